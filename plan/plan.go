@@ -52,6 +52,7 @@ type Plan struct {
 	Analyzed       bool   `json:"analyzed"`
 	StagesInferred bool   `json:"stages_inferred"` // the engine printed no stages
 	SQL            string `json:"sql,omitempty"`   // the statement, if it was pasted too
+	Error          string `json:"error,omitempty"` // the error message, if one was pasted too
 	Verdict        string `json:"verdict"`
 	Work           Metric `json:"work,omitempty"` // what shares are shares of; empty if the plan has no figures
 	Totals         Totals `json:"totals"`
