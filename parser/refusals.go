@@ -31,7 +31,8 @@ func otherFormat(lines []plan.Line) error {
 		default:
 			continue
 		}
-		return fmt.Errorf("line %d starts a plan in FORMAT %s, which is not read; run it with FORMAT TEXT", line.Number, format)
+		return plan.AtLine(line.Number, fmt.Errorf(
+			"line %d starts a plan in FORMAT %s, which is not read; run it with FORMAT TEXT", line.Number, format))
 	}
 	return nil
 }
@@ -44,7 +45,9 @@ func noPlan(lines []plan.Line, engine plan.Engine) error {
 		switch {
 		case text == "" || text == scan.Break:
 		case scan.ContainsAny(text, "ERROR:", "FATAL:", " failed: ", "SQL Error", "Exception: ", "Error: "):
-			return fmt.Errorf("line %d is an error message, not a plan: %q; fix the query and run EXPLAIN again", line.Number, plan.Shorten(text, 120))
+			return plan.AtLine(line.Number, fmt.Errorf(
+				"line %d is an error message, not a plan: %q; fix the query and run EXPLAIN again",
+				line.Number, plan.Shorten(text, 120)))
 		case startsStatement(text):
 			cause = errSQL
 		case strings.Trim(text, `"`) == "true":

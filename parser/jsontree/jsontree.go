@@ -67,9 +67,11 @@ func Read(lines []plan.Line) (*Value, int, error) {
 
 func broken(err error, line int) error {
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return fmt.Errorf("the JSON is cut off at line %d; copy all of it, or run EXPLAIN with FORMAT TEXT", line)
+		return plan.AtLine(line, fmt.Errorf(
+			"the JSON is cut off at line %d; copy all of it, or run EXPLAIN with FORMAT TEXT", line))
 	}
-	return fmt.Errorf("the JSON is broken at line %d (%w); copy it again, or run EXPLAIN with FORMAT TEXT", line, err)
+	return plan.AtLine(line, fmt.Errorf(
+		"the JSON is broken at line %d (%w); copy it again, or run EXPLAIN with FORMAT TEXT", line, err))
 }
 
 // lineReader serves lines up to the next break as one text, so that nothing past the value is copied.
