@@ -7,6 +7,7 @@ import (
 
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/markup"
+	"github.com/planscope/planscope/render/scheme"
 )
 
 // Style is the picture's style sheet, which the site shares.
@@ -68,24 +69,16 @@ func Legend(p *plan.Plan, metric plan.Metric) string {
 	return text
 }
 
-// styleFor picks one side of each light-dark(), which few programs but browsers know.
+// styleFor gives a fixed theme plain colours, since few programs but browsers know variables.
 func styleFor(theme Theme) string {
-	if theme == "" {
-		return ":root{color-scheme:light dark}" + Style
-	}
-	var style strings.Builder
-	for rest := Style; ; {
-		before, after, found := strings.Cut(rest, "light-dark(")
-		if style.WriteString(before); !found {
-			return strings.Join(strings.Fields(style.String()), " ")
-		}
-		var colours string
-		colours, rest, _ = strings.Cut(after, ")")
-		light, dark, _ := strings.Cut(colours, ", ")
-		if theme == Dark {
-			light = dark
-		}
-		style.WriteString(light)
+	style := strings.Join(strings.Fields(Style), " ")
+	switch theme {
+	case "":
+		return ":root{color-scheme:light dark}" + scheme.Both(style)
+	case Dark:
+		return scheme.Dark(style)
+	default:
+		return scheme.Light(style)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/planscope/planscope/render/graph"
 	"github.com/planscope/planscope/render/markup"
 	"github.com/planscope/planscope/render/panel"
+	"github.com/planscope/planscope/render/scheme"
 )
 
 const reportStyle = `:root{color-scheme:light dark}body{max-width:1100px;margin:0 auto;padding:8px 24px 40px}` +
@@ -16,7 +17,7 @@ func document(body markup.Raw) markup.Raw {
 	return markup.Of(`<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">`+
 		`<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">`+
 		`<title>Planscope report</title><style>{}{}</style><body class="panels"><main><h1>Planscope report</h1>{}</main></body></html>`+"\n",
-		markup.Raw(panel.Style), markup.Raw(reportStyle), body)
+		markup.Raw(scheme.Both(panel.Style)), markup.Raw(reportStyle), body)
 }
 
 func addFigure(w *panel.Panel, figures ...graph.Figure) {

@@ -12,6 +12,8 @@ import (
 	"github.com/tdewolff/minify/v2/css"
 	"github.com/tdewolff/minify/v2/html"
 	"github.com/tdewolff/minify/v2/svg"
+
+	"github.com/planscope/planscope/render/scheme"
 )
 
 // settings is BUILD in site/src/build.d.ts.
@@ -42,13 +44,14 @@ func run(options api.BuildOptions) (string, error) {
 	return string(result.OutputFiles[0].Contents), nil
 }
 
-// styleSheet resolves a file's imports and minifies it.
+// styleSheet resolves a file's imports, minifies it, and lowers light-dark().
 func styleSheet(path string) (string, error) {
 	text, err := run(api.BuildOptions{EntryPoints: []string{path}})
 	if err != nil {
 		return "", err
 	}
-	return minified("text/css", text)
+	text, err = minified("text/css", text)
+	return scheme.Both(text), err
 }
 
 // asText lets TypeScript import a style sheet or a template as a minified string.

@@ -70,7 +70,7 @@ function toggleTheme(): void {
   const dark = scope.hasAttribute("theme") ? scope.getAttribute("theme") === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   const theme = dark ? "light" : "dark";
   scope.setAttribute("theme", theme);
-  document.documentElement.style.colorScheme = theme;
+  document.documentElement.dataset.theme = theme;
 }
 
 if (!(scope instanceof PlanScope)) throw new Error("plan-scope is not defined");
