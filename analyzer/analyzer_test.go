@@ -11,6 +11,8 @@ import (
 	"github.com/planscope/planscope/analyzer"
 	"github.com/planscope/planscope/internal/plantest"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/profile"
+	"github.com/planscope/planscope/wording"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/rules.md")
@@ -151,10 +153,10 @@ func TestManualIsUpToDate(t *testing.T) {
 		fmt.Fprintf(&page, "\n## %s\n\n**%s.** %s\n\n%s\n", rule.ID, rule.Title, rule.Why, rule.When)
 		var engines []string
 		for _, engine := range rule.Engines {
-			engines = append(engines, engine.Words().Engine)
+			engines = append(engines, profile.For(engine).Name)
 		}
 		if engines != nil {
-			fmt.Fprintf(&page, "\nOnly for %s.\n", plan.List(engines))
+			fmt.Fprintf(&page, "\nOnly for %s.\n", wording.List(engines))
 		}
 	}
 	const path = "../docs/rules.md"

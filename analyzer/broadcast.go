@@ -1,6 +1,9 @@
 package analyzer
 
-import "github.com/planscope/planscope/plan"
+import (
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
+)
 
 // Each is the engine's own figure: Trino's cap in bytes, ORCA's penalty threshold and AWS's alert level in rows.
 var broadcastLimit = byEngine{trino: 100 * megabyte, greenplum: 100_000, redshift: 1e6}
@@ -41,7 +44,7 @@ func (a *pass) explainBroadcast(x *plan.Exchange, size float64) *finding {
 	if a.Engine == plan.Redshift {
 		worker = "node"
 	}
-	f := say(x.Measured, "%s is copied to every %s", a.Describe(x.Sender), worker).at(x.Line, x.Receiver.Line).
+	f := say(x.Measured, "%s is copied to every %s", wording.Rows(a.Lineage, x.Sender), worker).at(x.Line, x.Receiver.Line).
 		because("The broadcast %s %s (%s) to each.", expects(x.Measured, "deliver"), x.Rows.Rows(), x.Bytes.Bytes())
 	if size < 1 {
 		f = f.because("That is small enough to do no harm today.")

@@ -1,6 +1,9 @@
 package analyzer
 
-import "github.com/planscope/planscope/plan"
+import (
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
+)
 
 const (
 	buildSideFactor   = 4 // the build side's rows against the probe side's
@@ -28,8 +31,8 @@ func findLargeBuildSides(a *pass) {
 		}
 		bytes := origin(build).OutputBytes()
 		a.report(suspect{operators: []*plan.Operator{join}, stake: []*plan.Operator{join, build}, size: bytes.Value / buildSideBytes, origin: join, explain: func() *finding {
-			f := say(join.Rows.Known(), "%s holds its larger input in memory", join.Title()).
-				because("It builds on %s (%s) of %s, and probes with %s of %s.", held.Rows(), bytes.Bytes(), a.Describe(build), probed.Count(), a.Describe(probe)).
+			f := say(join.Rows.Known(), "%s holds its larger input in memory", wording.Title(join)).
+				because("It builds on %s (%s) of %s, and probes with %s of %s.", held.Rows(), bytes.Bytes(), wording.Rows(a.Lineage, build), probed.Count(), wording.Rows(a.Lineage, probe)).
 				fix("Refresh the statistics, from which the optimizer picks the sides.", a.analyzeTables(join)...)
 			if a.Engine == plan.Trino {
 				f = f.fix("Or write the smaller table on the right.").but("A dynamic filter may be what made the probe side small.")

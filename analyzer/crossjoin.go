@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
 )
 
 var crossJoinPairs = byEngine{trino: 10e6, greenplum: 1e6, redshift: 10e6}
@@ -60,7 +61,7 @@ func filterAbove(join *plan.Operator) *plan.Operator {
 
 func (a *pass) explainCrossJoin(join *plan.Operator, outer, inner plan.Figure) *finding {
 	measured := join.Rows.Known()
-	f := say(measured, "the join pairs every row of %s with every row of %s", a.Describe(join.Input(plan.Probe)), a.Describe(join.Input(plan.Build))).
+	f := say(measured, "the join pairs every row of %s with every row of %s", wording.Rows(a.Lineage, join.Input(plan.Probe)), wording.Rows(a.Lineage, join.Input(plan.Build))).
 		because("It %s %s pairs: %s by %s.", expects(measured, "build"), outer.Times(inner).Count(), outer.Rows(), inner.Count())
 	condition := join.Joins.Condition
 	if filter := filterAbove(join); filter != nil && condition == "" {
@@ -69,7 +70,7 @@ func (a *pass) explainCrossJoin(join *plan.Operator, outer, inner plan.Figure) *
 	if condition == "" || condition == "true" {
 		return f.because("It has no condition.").fix("Add the missing join condition.")
 	}
-	f = f.because("Its condition is %s.", plan.Shorten(condition, 140))
+	f = f.because("Its condition is %s.", wording.Shorten(condition, 140))
 	if strings.Contains(condition, " OR ") {
 		return f.fix("Split the OR into a UNION of two joins, each on one equality.")
 	}

@@ -1,6 +1,9 @@
 package analyzer
 
-import "github.com/planscope/planscope/plan"
+import (
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
+)
 
 const (
 	dominantShare = 0.5
@@ -42,8 +45,8 @@ func findDominantScans(a *pass) {
 			if !dominant {
 				f = say(a.Analyzed, "the scan of %s reads very many columns", name(op))
 			}
-			if f = f.because("It %s %s, with %s of the %s.", expects(a.Analyzed, "read"), read.Rows(), share.Percent(), a.Work.Name(a.Plan)); columns > 0 {
-				f = f.because("It takes %s.", plan.Plural(columns, "column"))
+			if f = f.because("It %s %s, with %s of the %s.", expects(a.Analyzed, "read"), read.Rows(), share.Percent(), wording.Metric(a.Work, a.Plan)); columns > 0 {
+				f = f.because("It takes %s.", wording.Plural(columns, "column"))
 			}
 			return f.fix("Select only the columns that you need, and filter on a column that the table is partitioned or sorted by.")
 		}})

@@ -1,6 +1,9 @@
 package analyzer
 
-import "github.com/planscope/planscope/plan"
+import (
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
+)
 
 const explosionFactor = 10 // of the join's larger input
 
@@ -26,9 +29,9 @@ func findExplosions(a *pass) {
 		a.report(suspect{
 			operators: []*plan.Operator{join}, stake: []*plan.Operator{join, join.Consumer}, size: output.Value / explosionRows.of(a),
 			explain: func() *finding {
-				return say(join.Rows.Known(), "%s multiplies its rows", join.Title()).
+				return say(join.Rows.Known(), "%s multiplies its rows", wording.Title(join)).
 					because("It %s %s from %s of %s and %s of %s.", expects(join.Rows.Known(), "return"), join.Output().Rows(),
-						probe.Count(), a.Describe(join.Input(plan.Probe)), build.Count(), a.Describe(join.Input(plan.Build))).
+						probe.Count(), wording.Rows(a.Lineage, join.Input(plan.Probe)), build.Count(), wording.Rows(a.Lineage, join.Input(plan.Build))).
 					fix("Add the missing key column, or aggregate or deduplicate one side first.").
 					fix("If only a match matters, use EXISTS.")
 			},

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/sqltext"
+	"github.com/planscope/planscope/wording"
 )
 
 var greenplumOnly = []plan.Engine{plan.Greenplum}
@@ -52,7 +54,7 @@ var motionCount = &Rule{
 		}
 		largest := slices.MaxFunc(moves, plan.ByVolume)
 		a.note(0, say(false, "the plan moves rows between segments %d times", len(moves)).at(largest.Line).
-			because("The largest Motion is the %s of %s (%s).", largest.Movement, a.Describe(largest.Sender), largest.Volume()).
+			because("The largest Motion is the %s of %s (%s).", largest.Movement, wording.Rows(a.Lineage, largest.Sender), wording.Volume(largest)).
 			fix("Review the distribution keys, starting with the largest Motion."))
 	},
 }
@@ -76,7 +78,7 @@ func (a *pass) setting(test func(name, value string) bool) (found []string, line
 			continue
 		}
 		for name, value := range d.Settings() {
-			if test(name, value) && plan.Quote(name) == name {
+			if test(name, value) && sqltext.Quote(name) == name {
 				found, line = append(found, name), d.Line
 			}
 		}
@@ -113,7 +115,7 @@ var plannerSettings = &Rule{
 			return strings.HasPrefix(name, "enable_") && (value == "on") == offByDefault
 		})
 		if names != nil {
-			a.note(0, say(false, "the planner's methods are not at their defaults").because("The settings change %s.", plan.List(names)).at(line).
+			a.note(0, say(false, "the planner's methods are not at their defaults").because("The settings change %s.", wording.List(names)).at(line).
 				fix("Reset them, and compare the plans.", "RESET "+strings.Join(names, ";\nRESET ")+";"))
 		}
 	},

@@ -1,6 +1,9 @@
 package analyzer
 
-import "github.com/planscope/planscope/plan"
+import (
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
+)
 
 const (
 	largeSortNoteRows = 1e6
@@ -21,7 +24,7 @@ func findLargeSorts(a *pass) {
 			continue
 		}
 		a.report(suspect{operators: []*plan.Operator{op}, size: rows.Value / largeSortRows, explain: func() *finding {
-			return say(op.Rows.Known(), "the sort of %s is large", a.Describe(op.Feed())).
+			return say(op.Rows.Known(), "the sort of %s is large", wording.Rows(a.Lineage, op.Feed())).
 				because("It %s %s (%s).", expects(op.Rows.Known(), "order"), rows.Rows(), op.OutputBytes().Bytes()).
 				fix("Add a LIMIT, drop an ORDER BY that nothing needs, or sort fewer columns.")
 		}})

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
 )
 
 // An estimate this far out changes the choice of join, and fewer rows than these make any choice cheap.
@@ -61,8 +62,8 @@ func (a *pass) groupOf(op *plan.Operator) any {
 }
 
 func (a *pass) explainMisestimate(op *plan.Operator) *finding {
-	f := say(true, "the optimizer expected %s from %s and got %s", op.EstimatedRows.Rows(), a.Describe(op), op.Rows.Count()).
-		because("%s returned %s its estimate.", op.Title(), op.Rows.Per(op.EstimatedRows.Larger(plan.Exactly(1))).Factor()).at(op.Line)
+	f := say(true, "the optimizer expected %s from %s and got %s", op.EstimatedRows.Rows(), wording.Rows(a.Lineage, op), op.Rows.Count()).
+		because("%s returned %s its estimate.", wording.Title(op), op.Rows.Per(op.EstimatedRows.Larger(plan.Exactly(1))).Factor()).at(op.Line)
 	hider := hiddenColumn(op.Predicate)
 	switch {
 	case hider != "":

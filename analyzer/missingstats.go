@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
 )
 
 // A table this small is planned well enough without statistics; Greenplum's may truly hold one row.
@@ -87,7 +88,7 @@ func (a *pass) explainMissingStats(op *plan.Operator, warning plan.Detail) *find
 		verb = "have"
 	}
 	confirmed := op.Rows.Known() && a.Engine != plan.Trino
-	f := say(confirmed, "%s %s no statistics", plan.List(names), verb).at(lines...).at(warning.Line)
+	f := say(confirmed, "%s %s no statistics", wording.List(names), verb).at(lines...).at(warning.Line)
 	switch {
 	case a.Engine == plan.Trino:
 		f = f.because("The scan of %s has no row estimate.", name(op)).but("Some connectors cannot keep statistics; SHOW STATS FOR the table tells.")

@@ -5,13 +5,15 @@ import (
 	"slices"
 
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/profile"
+	"github.com/planscope/planscope/wording"
 )
 
 // pass is the analysis of one plan.
 type pass struct {
 	*plan.Plan
 	*plan.Lineage
-	words      plan.Words
+	words      *profile.Profile
 	scanGroups [][]*plan.Operator
 	rule       *Rule // the one that is running
 	suspects   []suspect
@@ -19,7 +21,7 @@ type pass struct {
 }
 
 func newPass(p *plan.Plan) *pass {
-	return &pass{Plan: p, Lineage: plan.NewLineage(p), words: p.Engine.Words(), scanGroups: groupScans(p)}
+	return &pass{Plan: p, Lineage: plan.NewLineage(p), words: profile.Of(p), scanGroups: groupScans(p)}
 }
 
 // suspect is what a rule reports. It is cheap, because a thousand partitions may each be one; only the
@@ -106,7 +108,7 @@ func (a *pass) explain(group []suspect) *finding {
 	}
 	f.Operators, f.Share = distinct(f.Operators), sumShares(distinct(stake)).Scale(1-first.spared)
 	if len(group) > 1 && len(f.Operators) > len(distinct(first.operators)) {
-		f.Evidence += " The same holds for " + plan.Plural(len(f.Operators)-len(distinct(first.operators)), "more operator") + "."
+		f.Evidence += " The same holds for " + wording.Plural(len(f.Operators)-len(distinct(first.operators)), "more operator") + "."
 	}
 	if f.Lines == nil && len(first.operators) > 0 {
 		f.Lines = []int{first.operators[0].Line}

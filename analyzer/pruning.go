@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/sqltext"
 )
 
 const prunablePartitions = 25
@@ -89,9 +91,9 @@ func (a *pass) explainUnpruned(scans []*plan.Operator) *finding {
 	case a.Engine == plan.Redshift:
 		return f.because("Its PartitionInfo has no filter, so every partition on S3 is read.").fix("Filter on the partition column.")
 	case a.Engine == plan.Trino && reads.PartitionKeys != nil:
-		catalog, _ := plan.NameParts(op.Qualified)
+		catalog, _ := scan.NameParts(op.Qualified)
 		return explainWaste(f, op).fix("Filter on the partition column, "+strings.Join(reads.PartitionKeys, ", ")+".").
-			fix("Make Trino refuse queries that do not.", "SET SESSION "+plan.Quote(catalog[:min(len(catalog), 1)]...)+".query_partition_filter_required = true;")
+			fix("Make Trino refuse queries that do not.", "SET SESSION "+sqltext.Quote(catalog[:min(len(catalog), 1)]...)+".query_partition_filter_required = true;")
 	case a.Engine == plan.Trino:
 		f = explainWaste(f, op)
 	case len(scans) > 1:
@@ -108,9 +110,9 @@ func (a *pass) explainUnpruned(scans []*plan.Operator) *finding {
 
 // sortBy is the DDL for a Redshift sort key on the first column of a scan's filter.
 func (a *pass) sortBy(op *plan.Operator) []string {
-	parts, rest := plan.NameParts(strings.TrimLeft(op.Predicate, "("))
+	parts, rest := scan.NameParts(strings.TrimLeft(op.Predicate, "("))
 	if len(parts) == 0 || strings.HasPrefix(rest, "(") || op.Reads.Temporary {
 		return nil
 	}
-	return []string{"ALTER TABLE " + target(op) + " ALTER SORTKEY (" + plan.Quote(parts[len(parts)-1]) + ");"}
+	return []string{"ALTER TABLE " + target(op) + " ALTER SORTKEY (" + sqltext.Quote(parts[len(parts)-1]) + ");"}
 }

@@ -1,6 +1,9 @@
 package analyzer
 
-import "github.com/planscope/planscope/plan"
+import (
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
+)
 
 // A scan is wasteful if it keeps this part, or less, of so many rows.
 const (
@@ -49,7 +52,7 @@ func findMissedPushdowns(a *pass) {
 func (a *pass) reportLateFilter(op *plan.Operator) {
 	fetched := op.Feed().Output()
 	a.report(suspect{operators: []*plan.Operator{op}, size: fetched.Value / wastedRows, explain: func() *finding {
-		return say(false, "the filter on %s runs in the cluster, not in Spectrum", plan.List(a.Relations(op))).at(filterLine(op)).
+		return say(false, "the filter on %s runs in the cluster, not in Spectrum", wording.List(wording.Tables(a.Lineage, op))).at(filterLine(op)).
 			because("Spectrum is expected to send %s, which are then filtered by %s.", fetched.Rows(), quoteFilter(op)).
 			fix("Use plain comparisons or LIKE on bare columns, which Spectrum can apply itself.")
 	}})

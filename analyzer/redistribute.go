@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
 )
 
 var redistributeRows = byEngine{trino: 1e6, greenplum: 500_000, redshift: 1e6}
@@ -49,14 +50,14 @@ func findRedistributions(a *pass) {
 
 func (a *pass) explainRedistribution(join *plan.Operator, moved []*plan.Exchange) *finding {
 	first := moved[0]
-	f := say(first.Measured, "%s is moved across the network for a join", a.Describe(first.Sender))
+	f := say(first.Measured, "%s is moved across the network for a join", wording.Rows(a.Lineage, first.Sender))
 	if len(moved) == 2 {
-		f = say(first.Measured, "both sides of %s are moved across the network", join.Title())
+		f = say(first.Measured, "both sides of %s are moved across the network", wording.Title(join))
 	}
 	var ddl []string
 	cast := false
 	for _, x := range moved {
-		f = f.because("The %s %s %s of %s (%s).", x.Action(), expects(x.Measured, "move"), x.Rows.Rows(), a.Describe(x.Sender), x.Bytes.Bytes()).at(x.Line)
+		f = f.because("The %s %s %s of %s (%s).", wording.Action(x), expects(x.Measured, "move"), x.Rows.Rows(), wording.Rows(a.Lineage, x.Sender), x.Bytes.Bytes()).at(x.Line)
 		ddl = append(ddl, a.distributeBy(x.Sender, x.Keys))
 		cast = cast || len(x.Keys) > 0 && strings.Contains(x.Keys[0], ")::") && !strings.HasSuffix(x.Keys[0], "::text")
 	}

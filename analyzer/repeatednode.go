@@ -1,6 +1,9 @@
 package analyzer
 
-import "github.com/planscope/planscope/plan"
+import (
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
+)
 
 const (
 	repeatedLoops = 10
@@ -24,7 +27,7 @@ func findRepeatedNodes(a *pass) {
 		inner := subtree(op)
 		if share := sumShares(inner); share.Value >= repeatedShare {
 			a.report(suspect{operators: []*plan.Operator{op}, stake: inner, size: share.Value * a.Totals.Execution.Value / repeatedMs, explain: func() *finding {
-				return say(true, "%s is run %s times", op.Title(), op.Loops.Full()).
+				return say(true, "%s is run %s times", wording.Title(op), op.Loops.Full()).
 					because("It is the inner side of a loop, and its runs add up to %s of the time.", share.Percent()).
 					fix("Make the loop's outer side smaller, or give the join an equality so that it can hash.")
 			}})

@@ -6,7 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planscope/planscope/parser/expression"
+	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/sqltext"
+	"github.com/planscope/planscope/wording"
 )
 
 // origin follows an input down through the operators that only hand its rows on.
@@ -92,18 +96,19 @@ func (a *pass) alterable(op *plan.Operator) *plan.Operator {
 func columnList(scan *plan.Operator, keys []string) string {
 	var columns []string
 	for _, key := range keys {
-		_, name, ok := plan.ColumnOf(key)
-		if !ok {
+		e := expression.Read(key).Bare()
+		if !e.Is(plan.ColumnRef) {
 			return ""
 		}
+		name := e.Name
 		for _, column := range scan.Reads.Columns {
 			if column.Symbol == name {
 				name = column.Name
 				break
 			}
 		}
-		if !slices.Contains(columns, plan.Quote(name)) {
-			columns = append(columns, plan.Quote(name))
+		if !slices.Contains(columns, sqltext.Quote(name)) {
+			columns = append(columns, sqltext.Quote(name))
 		}
 	}
 	return strings.Join(columns, ", ")
@@ -145,7 +150,7 @@ func name(scan *plan.Operator) string {
 	if scan.Table == "" {
 		return "the table of " + scan.Name
 	}
-	return plan.Shorten(scan.Relation(), 60)
+	return wording.Shorten(scan.Relation(), 60)
 }
 
 // expects words a figure that may be an estimate: "delivers 5 rows" or "is expected to deliver 5 rows".
@@ -167,7 +172,7 @@ func hiddenColumn(predicate string) string {
 			continue
 		}
 		before := predicate[:i]
-		start := len(strings.TrimRightFunc(before, plan.InName))
+		start := len(strings.TrimRightFunc(before, scan.InName))
 		switch {
 		case predicate[i] == '(' && start < i && !strings.HasSuffix(before[:start], ":") && !isConstant(predicate[i+1:]):
 			return before[start:] + "()"
@@ -182,7 +187,7 @@ func isConstant(argument string) bool {
 	return argument == "" || argument[0] == '\'' || argument[0] == ')' || argument[0] >= '0' && argument[0] <= '9'
 }
 
-func quoteFilter(op *plan.Operator) string { return plan.Shorten(op.Predicate, 140) }
+func quoteFilter(op *plan.Operator) string { return wording.Shorten(op.Predicate, 140) }
 
 func filterLine(op *plan.Operator) int {
 	if line := plan.Find(op.Details, "Filter").Line; line > 0 {

@@ -1,6 +1,9 @@
 package analyzer
 
-import "github.com/planscope/planscope/plan"
+import (
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
+)
 
 var singleNodeRows = byEngine{trino: 1e6, greenplum: 100_000, redshift: 1e6}
 
@@ -45,8 +48,8 @@ func (a *pass) explainSingleNode(x *plan.Exchange, worker *plan.Operator) *findi
 	if a.Engine != plan.Trino && x.To.Distribution != "coordinator" && x.To.Distribution != "leader" {
 		place = "one " + a.words.Worker
 	}
-	f := say(x.Measured, "%s runs on %s alone", worker.Title(), place).at(worker.Line, x.Line).
-		because("The gather %s %s of %s there.", expects(x.Measured, "bring"), x.Rows.Rows(), a.Describe(x.Sender))
+	f := say(x.Measured, "%s runs on %s alone", wording.Title(worker), place).at(worker.Line, x.Line).
+		because("The gather %s %s of %s there.", expects(x.Measured, "bring"), x.Rows.Rows(), wording.Rows(a.Lineage, x.Sender))
 	switch {
 	case x.Label == "DS_DIST_ALL_INNER":
 		var ddl []string

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
 )
 
 const (
@@ -78,9 +79,9 @@ func (a *pass) explainSkew(op *plan.Operator, suspected bool) *finding {
 	case op.Kind == plan.Scan && op.Predicate == "":
 		f = say(true, "%s is stored unevenly", name(op))
 	case x != nil && len(x.Keys) > 0:
-		f = say(true, "the rows of %s pile up on one %s by %s", a.Describe(x.Sender), worker, plan.ColumnNames(x.Keys))
+		f = say(true, "the rows of %s pile up on one %s by %s", wording.Rows(a.Lineage, x.Sender), worker, wording.Keys(x.By))
 	default:
-		f = say(true, "one %s does most of %s", worker, op.Title())
+		f = say(true, "one %s does most of %s", worker, wording.Title(op))
 	}
 	switch f = f.at(s.Line); {
 	case suspected:
@@ -157,7 +158,7 @@ func skewLine(s *plan.Stage) int {
 }
 
 func (a *pass) explainTaskSkew(s *plan.Stage, x *plan.Exchange) *finding {
-	f := say(true, "the rows of %s pile up on one task by %s", a.Describe(x.Sender), plan.ColumnNames(x.Keys)).at(x.Line)
+	f := say(true, "the rows of %s pile up on one task by %s", wording.Rows(a.Lineage, x.Sender), wording.Keys(x.By)).at(x.Line)
 	if s.Spread != nil && s.Spread.StdDev.Known() {
 		f = f.at(s.Spread.Line).because("%s takes in %s on %s tasks: a mean of %s, with a deviation of %s.",
 			s.Name, s.InputRows.Rows(), s.Workers.Count(), s.Spread.Mean.Count(), s.Spread.StdDev.Count())

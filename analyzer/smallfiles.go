@@ -1,6 +1,10 @@
 package analyzer
 
-import "github.com/planscope/planscope/plan"
+import (
+	"github.com/planscope/planscope/parser/scan"
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/sqltext"
+)
 
 const (
 	smallFileCount = 1000
@@ -31,9 +35,9 @@ func findSmallFiles(a *pass) {
 
 func explainSmallFiles(op *plan.Operator, each plan.Figure) *finding {
 	var sql []string
-	if name, _ := plan.NameParts(op.Qualified); len(name) > 0 {
+	if name, _ := scan.NameParts(op.Qualified); len(name) > 0 {
 		if op.Reads.Connector == "hive" && len(name) == 3 {
-			sql = append(sql, "SET SESSION "+plan.Quote(name[0])+".non_transactional_optimize_enabled = true;")
+			sql = append(sql, "SET SESSION "+sqltext.Quote(name[0])+".non_transactional_optimize_enabled = true;")
 		}
 		sql = append(sql, "ALTER TABLE "+op.Qualified+" EXECUTE optimize(file_size_threshold => '128MB');")
 	}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
 )
 
 var spill = &Rule{
@@ -40,12 +41,12 @@ func findSpills(a *pass) {
 }
 
 func (a *pass) explainSpill(op, owner, held *plan.Operator) *finding {
-	f := say(true, "%s spills to disk", owner.Title()).at(op.SpillLine)
+	f := say(true, "%s spills to disk", wording.Title(owner)).at(op.SpillLine)
 	if spilled := owner.Spilled.Or(op.Spilled); spilled.Value > 0 {
 		f = f.because("It wrote %s.", spilled.Bytes())
 	}
 	if held != nil {
-		f = f.because("It works on %s of %s.", distinctRows(held).Rows(), a.Describe(held))
+		f = f.because("It works on %s of %s.", distinctRows(held).Rows(), wording.Rows(a.Lineage, held))
 	}
 	smaller := "Carry fewer columns and rows into it."
 	if owner.Kind == plan.Join {

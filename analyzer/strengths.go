@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
 )
 
 // Each strength words what went well at an operator, or returns "".
@@ -39,7 +40,7 @@ func collocatedJoin(a *pass, op *plan.Operator) string {
 			return ""
 		}
 	}
-	return fmt.Sprintf("%s and %s are joined where they lie; neither moves.", a.Describe(op.Inputs[0]), a.Describe(op.Inputs[1]))
+	return fmt.Sprintf("%s and %s are joined where they lie; neither moves.", wording.Rows(a.Lineage, op.Inputs[0]), wording.Rows(a.Lineage, op.Inputs[1]))
 }
 
 func directDispatch(a *pass, op *plan.Operator) string {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
 )
 
 const subplanRuns = 1000 // on one segment
@@ -30,8 +31,8 @@ func findCorrelatedSubplans(a *pass) {
 		a.report(suspect{
 			operators: []*plan.Operator{op}, stake: subtree(op), size: runs.Value / subplanRuns,
 			explain: func() *finding {
-				return say(op.Loops.Known(), "a subquery runs once for each row of %s", op.Parent.Title()).
-					because("%s, over %s, %s %s times on one %s.", label, plan.List(a.Relations(op)), expects(op.Loops.Known(), "run"), runs.Full(), a.words.Worker).
+				return say(op.Loops.Known(), "a subquery runs once for each row of %s", wording.Title(op.Parent)).
+					because("%s, over %s, %s %s times on one %s.", label, wording.List(wording.Tables(a.Lineage, op)), expects(op.Loops.Known(), "run"), runs.Full(), a.words.Worker).
 					fix("Rewrite it as a join to a grouped subquery, or as a window function.")
 			},
 		})

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
 )
 
 // verdict says where the work is, then why and what to do.
@@ -44,14 +45,14 @@ func (a *pass) whereTheWorkIs() string {
 		return ""
 	}
 	spot := spots[0]
-	top, place, share := spot.Top, spot.Title(), spot.Share
+	top, place, share := spot.Top, wording.Hotspot(spot), spot.Share
 	if x := arrival(top.Feed()); top.Kind == plan.Receive && x != nil && x.Receiver == top {
-		place = "the " + string(x.Movement) + " of " + a.Describe(x.Sender)
+		place = "the " + string(x.Movement) + " of " + wording.Rows(a.Lineage, x.Sender)
 		if x.Movement == plan.Gather && a.Engine == plan.Greenplum && a.Work == plan.ByTime {
 			place = "waiting at " + place // for the slowest segment, which the lines below it need not show
 		}
 	}
-	work := strings.TrimPrefix(a.Work.Name(a.Plan), "measured ")
+	work := strings.TrimPrefix(wording.Metric(a.Work, a.Plan), "measured ")
 	if share.Value < leadingShare {
 		return fmt.Sprintf("the %s is spread widely, with at most %s in one place, %s", work, share.Percent(), place)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
 )
 
 // More of one kind than this are counted instead of named.
@@ -75,25 +76,25 @@ func (m *matching) distributions() []string {
 	told := map[flow]bool{}
 	for _, f := range order {
 		was, is, twin := before[f], after[f], flow{f.tables, !f.aggregated}
-		gone := fmt.Sprintf("The %s of %s is gone", nouns[was.Movement], m.before.lineage.Describe(was.Sender))
+		gone := fmt.Sprintf("The %s of %s is gone", nouns[was.Movement], wording.Rows(m.before.lineage, was.Sender))
 		switch {
 		case is == nil && before[twin] == nil && after[twin] != nil:
 			told[twin] = true
 			changes = append(changes, change{slices.MaxFunc([]*plan.Exchange{was, after[twin]}, plan.ByVolume), fmt.Sprintf("The rows of %s are %s before they move.",
-				plan.List(m.before.lineage.Relations(was.Sender)), map[bool]string{false: "now reduced", true: "no longer reduced"}[f.aggregated])})
+				wording.List(wording.Tables(m.before.lineage, was.Sender)), map[bool]string{false: "now reduced", true: "no longer reduced"}[f.aggregated])})
 		case is == nil:
 			changes = append(changes, change{was, gone + "."})
 		case was.Movement == plan.Unlabelled || is.Movement == plan.Unlabelled:
 		case was.Movement != is.Movement:
 			changes = append(changes, change{slices.MaxFunc([]*plan.Exchange{was, is}, plan.ByVolume), gone + ", and it is " + participles[is.Movement] + " instead."})
-		case was.Keys != nil && is.Keys != nil && keySet(was.Keys) != keySet(is.Keys):
+		case was.Keys != nil && is.Keys != nil && keySet(was.By) != keySet(is.By):
 			changes = append(changes, change{was, fmt.Sprintf("The redistribution of %s is by %s instead of %s.",
-				m.after.lineage.Describe(is.Sender), plan.ColumnNames(is.Keys), plan.ColumnNames(was.Keys))})
+				wording.Rows(m.after.lineage, is.Sender), wording.Keys(is.By), wording.Keys(was.By))})
 		}
 	}
 	for _, f := range orderAfter {
 		if is := after[f]; before[f] == nil && !told[f] {
-			changes = append(changes, change{is, fmt.Sprintf("There is a new %s of %s.", nouns[is.Movement], m.after.lineage.Describe(is.Sender))})
+			changes = append(changes, change{is, fmt.Sprintf("There is a new %s of %s.", nouns[is.Movement], wording.Rows(m.after.lineage, is.Sender))})
 		}
 	}
 	slices.SortStableFunc(changes, func(a, b change) int { return plan.ByVolume(b.x, a.x) })
@@ -119,14 +120,14 @@ var methods = map[plan.Method]string{plan.HashJoin: "a hash join", plan.MergeJoi
 func (m *matching) joinMethods() (messages []string) {
 	for _, pair := range m.joins() {
 		if was, is := pair.Before.Joins.Method, pair.After.Joins.Method; was != is {
-			messages = append(messages, fmt.Sprintf("The join of %s is %s instead of %s.", plan.List(m.after.lineage.Relations(pair.After)), methods[is], methods[was]))
+			messages = append(messages, fmt.Sprintf("The join of %s is %s instead of %s.", wording.List(wording.Tables(m.after.lineage, pair.After)), methods[is], methods[was]))
 		}
 	}
 	switch was, is := m.before.subquery(), m.after.subquery(); {
 	case was != nil && is == nil:
-		messages = append(messages, "The subquery on "+plan.List(m.before.lineage.Relations(was))+" no longer runs for each row.")
+		messages = append(messages, "The subquery on "+wording.List(wording.Tables(m.before.lineage, was))+" no longer runs for each row.")
 	case was == nil && is != nil:
-		messages = append(messages, "A subquery on "+plan.List(m.after.lineage.Relations(is))+" now runs for each row.")
+		messages = append(messages, "A subquery on "+wording.List(wording.Tables(m.after.lineage, is))+" now runs for each row.")
 	}
 	return messages
 }
@@ -152,7 +153,7 @@ func (m *matching) joinSides() (messages []string) {
 	for _, pair := range m.joins() {
 		was, wasProbe, is := pair.Before.Input(plan.Build), pair.Before.Input(plan.Probe), pair.After.Input(plan.Build)
 		if was != nil && is != nil && m.before.tables[was.Index] != m.after.tables[is.Index] && m.before.tables[wasProbe.Index] == m.after.tables[is.Index] {
-			messages = append(messages, fmt.Sprintf("The join builds on %s instead of %s.", m.after.lineage.Describe(is), m.before.lineage.Describe(was)))
+			messages = append(messages, fmt.Sprintf("The join builds on %s instead of %s.", wording.Rows(m.after.lineage, is), wording.Rows(m.before.lineage, was)))
 		}
 	}
 	return messages
@@ -176,7 +177,7 @@ func (m *matching) joinOrder() []string {
 	if was == nil || is == nil || !m.related {
 		return nil
 	}
-	return []string{fmt.Sprintf("The join order changed: it starts with %s instead of %s.", plan.List(m.after.lineage.Relations(is)), plan.List(m.before.lineage.Relations(was)))}
+	return []string{fmt.Sprintf("The join order changed: it starts with %s instead of %s.", wording.List(wording.Tables(m.after.lineage, is)), wording.List(wording.Tables(m.before.lineage, was)))}
 }
 
 // reading is how much of one table a plan reads.
@@ -230,5 +231,5 @@ func (m *matching) stages() []string {
 	if was == is {
 		return nil
 	}
-	return []string{fmt.Sprintf("There %s %s instead of %d.", map[bool]string{true: "is", false: "are"}[is == 1], plan.Plural(is, "stage"), was)}
+	return []string{fmt.Sprintf("There %s %s instead of %d.", map[bool]string{true: "is", false: "are"}[is == 1], wording.Plural(is, "stage"), was)}
 }

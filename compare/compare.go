@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/profile"
+	"github.com/planscope/planscope/wording"
 )
 
 // Comparison is the difference between two plans. Swapping them mirrors it.
@@ -57,7 +59,7 @@ type Pair struct {
 func Plans(before, after *plan.Plan) (*Comparison, error) {
 	if before.Engine != after.Engine {
 		return nil, fmt.Errorf("one plan is from %s and the other from %s; their operators and figures do not correspond, so compare two plans of one engine",
-			before.Engine.Words().Engine, after.Engine.Words().Engine)
+			profile.Of(before).Name, profile.Of(after).Name)
 	}
 	c := &Comparison{Before: before, After: after, Cautions: []string{}, Changes: []Change{}}
 	m := match(before, after)
@@ -137,7 +139,7 @@ func (c *Comparison) judge(pair *Pair) {
 	case differ(before, after, rowsFactor, fewRows):
 		pair.Was, pair.Now = before.Rows(), after.Rows()
 	case was.Reads != nil && is.Reads != nil && was.Predicate != is.Predicate && plain(was.Predicate) != plain(is.Predicate):
-		pair.Was, pair.Now = cmp.Or(plan.Shorten(was.Predicate, 60), "unfiltered"), cmp.Or(plan.Shorten(is.Predicate, 60), "unfiltered")
+		pair.Was, pair.Now = cmp.Or(wording.Shorten(was.Predicate, 60), "unfiltered"), cmp.Or(wording.Shorten(is.Predicate, 60), "unfiltered")
 	default:
 		pair.Status = Same
 	}

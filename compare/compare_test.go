@@ -13,6 +13,7 @@ import (
 	"github.com/planscope/planscope/compare"
 	"github.com/planscope/planscope/internal/plantest"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
 )
 
 func read(t *testing.T, text string) *plan.Plan {
@@ -106,7 +107,7 @@ func TestChangesAreNamed(t *testing.T) {
 func TestSwappedSidesLeaveTheScansAndTheJoinMatched(t *testing.T) {
 	for _, pair := range diff(t, join("Hash Join DS_DIST_NONE", "a", "b"), join("Hash Join DS_DIST_NONE", "b", "a")).Pairs {
 		if pair.Before != nil && pair.Before.Kind != plan.Hash && pair.Status != compare.Same {
-			t.Errorf("%s is %s", pair.Before.Title(), pair.Status)
+			t.Errorf("%s is %s", wording.Title(pair.Before), pair.Status)
 		}
 	}
 }

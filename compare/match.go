@@ -129,15 +129,15 @@ func movementInto(op *plan.Operator) string {
 // keysOf lists an operator's keys in a fixed order, whichever side of a join each is on.
 func keysOf(op *plan.Operator) string {
 	if op.Kind == plan.Join {
-		return keySet(slices.Concat(op.Joins.ProbeKeys, op.Joins.BuildKeys))
+		return keySet(slices.Concat(op.Joins.ProbeBy, op.Joins.BuildBy))
 	}
-	return keySet(op.Keys)
+	return keySet(op.By)
 }
 
-func keySet(keys []string) string {
+func keySet(keys []*plan.Expr) string {
 	names := make([]string, len(keys))
 	for i, key := range keys {
-		names[i] = plain(plan.ColumnName(key))
+		names[i] = plain(key.Fingerprint())
 	}
 	slices.Sort(names)
 	return strings.Join(names, ",")

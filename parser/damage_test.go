@@ -9,6 +9,7 @@ import (
 
 	"github.com/planscope/planscope/internal/plantest"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
 )
 
 var engines = []plan.Engine{plan.Trino, plan.Greenplum, plan.Redshift}
@@ -57,7 +58,7 @@ func TestDamagedPlansAreRepaired(t *testing.T) {
 				}
 				for i, op := range p.Operators {
 					if was := clean.Operators[i]; shape(p) == shape(clean) && (op.Rows != was.Rows || op.EstimatedRows != was.EstimatedRows || op.Time != was.Time) {
-						t.Fatalf("%s has other figures: %s", op.Title(), op.Printed)
+						t.Fatalf("%s has other figures: %s", wording.Title(op), op.Printed)
 					}
 				}
 			})

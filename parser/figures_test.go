@@ -6,6 +6,7 @@ import (
 
 	"github.com/planscope/planscope/internal/plantest"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
 )
 
 var figures = map[string]func(*plan.Operator) string{
@@ -20,7 +21,7 @@ var figures = map[string]func(*plan.Operator) string{
 	"read":     func(op *plan.Operator) string { return op.RowsRead().Full() },
 	"splits":   func(op *plan.Operator) string { return op.Reads.Splits.Full() },
 	"table":    func(op *plan.Operator) string { return op.Qualified },
-	"sent":     func(op *plan.Operator) string { return op.Sent.Volume() },
+	"sent":     func(op *plan.Operator) string { return wording.Volume(op.Sent) },
 	"busiest":  func(op *plan.Operator) string { return op.Spread.Max.Full() + " against " + op.Spread.Mean.Full() },
 	"ran":      func(op *plan.Operator) string { return map[bool]string{true: "no", false: "yes"}[op.NeverRan] },
 }
@@ -123,7 +124,7 @@ func TestFigures(t *testing.T) {
 		}
 		op := parse(t, text).Operators[c.operator-1]
 		if got := figures[c.figure](op); got != c.want {
-			t.Errorf("%s: %s of %s is %s, want %s", c.trap, c.figure, op.Title(), got, c.want)
+			t.Errorf("%s: %s of %s is %s, want %s", c.trap, c.figure, wording.Title(op), got, c.want)
 		}
 	}
 }
@@ -152,7 +153,7 @@ func TestGreenplumJSONEstimatesAsItsText(t *testing.T) {
 		for i, op := range a.Operators {
 			const segments = 3
 			if gap := op.EstimatedRows.Value - b.Operators[i].EstimatedRows.Value; max(gap, -gap) > segments || shape(a) != shape(b) {
-				t.Errorf("%s: %s is %v apart", json, op.Title(), gap)
+				t.Errorf("%s: %s is %v apart", json, wording.Title(op), gap)
 			}
 		}
 	}

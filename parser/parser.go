@@ -20,6 +20,7 @@ import (
 	"github.com/planscope/planscope/parser/trino"
 	"github.com/planscope/planscope/parser/unwrap"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
 )
 
 // Decode turns a file into text: UTF-8, or UTF-16 if it has a byte-order mark.
@@ -107,6 +108,7 @@ func (p *parser) read(engine plan.Engine, dialect func(*plan.Plan, []plan.Line) 
 	if result.Flow == nil {
 		result.Connect()
 	}
+	wording.AddSubjects(result)
 	result.Line = lines[0].Number
 	p.plans = append(p.plans, result)
 	return used, nil

@@ -14,6 +14,7 @@ import (
 	"github.com/planscope/planscope/internal/plantest"
 	"github.com/planscope/planscope/parser"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
 )
 
 type fataler interface {
@@ -25,7 +26,7 @@ func parse(t fataler, text string) *plan.Plan {
 	t.Helper()
 	plans, err := parser.Parse(text, "")
 	if err != nil || len(plans) != 1 {
-		t.Fatalf("got %d plans and error %v from:\n%s", len(plans), err, plan.Shorten(text, 3000))
+		t.Fatalf("got %d plans and error %v from:\n%s", len(plans), err, wording.Shorten(text, 3000))
 	}
 	return plans[0]
 }
@@ -98,7 +99,7 @@ func TestExchanges(t *testing.T) {
 	} {
 		var got []string
 		for _, x := range parse(t, plantest.File(t, name)).Exchanges {
-			got = append(got, x.From.ID+">"+x.To.ID+" "+x.Action())
+			got = append(got, x.From.ID+">"+x.To.ID+" "+wording.Action(x))
 		}
 		if strings.Join(got, ", ") != want {
 			t.Errorf("%s: %s", name, strings.Join(got, ", "))
@@ -110,7 +111,7 @@ func TestLogicalAndJSONPlansMoveRowsAsTheTextDoes(t *testing.T) {
 	movements := func(name string) (list []string) {
 		for _, x := range parse(t, plantest.File(t, name)).Exchanges {
 			if x.Movement == plan.Broadcast || x.Keys != nil {
-				list = append(list, x.Action()+" "+x.Rows.Full())
+				list = append(list, wording.Action(x)+" "+x.Rows.Full())
 			}
 		}
 		slices.Sort(list)
@@ -174,7 +175,7 @@ func TestAnyWrappingReadsAsTheCleanPlan(t *testing.T) {
 			}
 			p := parse(r, text)
 			if diff := cmp.Diff(shape(clean)+plantest.Outline(clean), shape(p)+plantest.Outline(p)); diff != "" {
-				r.Fatalf("%s\n%s", diff, plan.Shorten(text, 1500))
+				r.Fatalf("%s\n%s", diff, wording.Shorten(text, 1500))
 			}
 		}
 	})
@@ -265,7 +266,7 @@ func TestRefusals(t *testing.T) {
 		{"Trino version: 434\nFragment 0 [SINGLE]\n", "cut off before its first operator"},
 	} {
 		if _, err := parser.Parse(c[0], ""); err == nil || !strings.Contains(err.Error(), c[1]) {
-			t.Errorf("%q: %v", plan.Shorten(c[0], 40), err)
+			t.Errorf("%q: %v", wording.Shorten(c[0], 40), err)
 		}
 	}
 }

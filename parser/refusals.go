@@ -7,6 +7,8 @@ import (
 
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/profile"
+	"github.com/planscope/planscope/wording"
 )
 
 var (
@@ -47,7 +49,7 @@ func noPlan(lines []plan.Line, engine plan.Engine) error {
 		case scan.ContainsAny(text, "ERROR:", "FATAL:", " failed: ", "SQL Error", "Exception: ", "Error: "):
 			return plan.AtLine(line.Number, fmt.Errorf(
 				"line %d is an error message, not a plan: %q; fix the query and run EXPLAIN again",
-				line.Number, plan.Shorten(text, 120)))
+				line.Number, wording.Shorten(text, 120)))
 		case startsStatement(text):
 			cause = errSQL
 		case strings.Trim(text, `"`) == "true":
@@ -57,7 +59,7 @@ func noPlan(lines []plan.Line, engine plan.Engine) error {
 		}
 	}
 	if engine != "" && errors.Is(cause, errNoPlan) {
-		return fmt.Errorf("no %s plan was found; choose another engine, or let Planscope detect it", engine.Words().Engine)
+		return fmt.Errorf("no %s plan was found; choose another engine, or let Planscope detect it", profile.For(engine).Name)
 	}
 	return cause
 }

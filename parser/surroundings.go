@@ -8,9 +8,11 @@ import (
 
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/sqltext"
+	"github.com/planscope/planscope/wording"
 )
 
-var statementStarts = plan.Set("explain select with insert update delete merge create set use reset analyze begin commit rollback alter drop")
+var statementStarts = sqltext.Words("explain select with insert update delete merge create set use reset analyze begin commit rollback alter drop")
 
 var chatter = []string{
 	"psql (", `Type "help"`, "Timing is ", "Time: ", "Expanded display", "Output format is", "Pager usage", "SSL connection",
@@ -69,9 +71,9 @@ func readSurroundings(p *plan.Plan, lines []plan.Line, chat map[int]bool) {
 	switch len(skipped) {
 	case 0:
 	case 1:
-		p.NotifyStray(skipped[0])
+		scan.NotifyStray(p, skipped[0])
 	default:
 		p.Notify(skipped[0].Number, fmt.Sprintf("%d lines from here to line %d are not part of a plan and are left out, starting with: %s",
-			len(skipped), skipped[len(skipped)-1].Number, plan.Shorten(skipped[0].Text, 60)))
+			len(skipped), skipped[len(skipped)-1].Number, wording.Shorten(skipped[0].Text, 60)))
 	}
 }

@@ -20,9 +20,9 @@ var (
 	ErrTooDeep  = errors.New("the plan is over the limit of 1,000 levels of nesting; explain a smaller part of the query")
 )
 
-// AddStage appends a stage.
-func (p *Plan) AddStage(id string, line int) *Stage {
-	s := &Stage{ID: id, Name: p.Engine.Words().Stage + " " + id, Line: line, Index: len(p.Stages), Inputs: []*Stage{}}
+// AddStage appends a stage. noun is what the engine calls one.
+func (p *Plan) AddStage(noun, id string, line int) *Stage {
+	s := &Stage{ID: id, Name: noun + " " + id, Line: line, Index: len(p.Stages), Inputs: []*Stage{}}
 	p.Stages = append(p.Stages, s)
 	return s
 }
@@ -77,6 +77,7 @@ func (p *Plan) AddExchange(x *Exchange) {
 // Connect fills in Flow, once all operators and exchanges are added. An edited paste can make fragments
 // read each other; such a circle is cut and noticed, so that no walk over Inputs is endless.
 func (p *Plan) Connect() {
+	p.markNamesakes()
 	p.Flow = make([]*Operator, 0, len(p.Operators))
 	seen := make([]bool, len(p.Operators))
 	var stack []*Operator

@@ -43,33 +43,35 @@ func (l *Lineage) Scans(op *Operator) []*Operator {
 	return l.scans[l.scansBefore[start]:l.scansBefore[start+l.size[op.Index]]]
 }
 
-// Relations names the tables at or below op, counting partitions as their parent. In a vast subtree it
-// looks only at the first scans and the last.
-func (l *Lineage) Relations(op *Operator) []string {
+// Tables lists the tables at or below op. In a vast subtree it looks only at the first scans and the last.
+func (l *Lineage) Tables(op *Operator) []Table {
 	const most = 32
 	scans := l.Scans(op)
 	if len(scans) > most {
 		scans = append(scans[:most:most], scans[len(scans)-1])
 	}
-	var names []string
+	var tables []Table
 	for _, scan := range scans {
-		if name := Shorten(scan.Relation(), 60); name != "" && !slices.Contains(names, name) {
-			names = append(names, name)
+		if table := scan.Reads.Table; table.Name != "" && !slices.Contains(tables, table) {
+			tables = append(tables, table)
 		}
 	}
-	return names
+	return tables
 }
+
+// Joined reports whether there is a join at or below op.
+func (l *Lineage) Joined(op *Operator) bool { return l.joins[op.Index] }
 
 // Base returns a scan if op's rows are simply rows of its one table, filtered or not. Otherwise it is nil.
 func (l *Lineage) Base(op *Operator) *Operator {
 	for op != nil && op.Reads == nil {
 		switch {
-		case op.Kind == Union || op.Name == "Sequence" || op.Name == "Partition Loop":
-			if len(l.Relations(op)) != 1 || l.joins[op.Index] {
+		case op.Kind == Union || op.Variant == OverPartitions:
+			if len(l.Tables(op)) != 1 || l.joins[op.Index] {
 				return nil
 			}
 			op = op.Inputs[len(op.Inputs)-1]
-		case op.Kind == Aggregate || op.Kind == Limit || op.Kind == Window:
+		case op.Kind == Aggregate || op.Kind == Limit || op.Kind == Window || op.Variant == Unnests:
 			return nil
 		default:
 			op = op.Feed()
@@ -79,24 +81,4 @@ func (l *Lineage) Base(op *Operator) *Operator {
 		return nil
 	}
 	return op
-}
-
-// Describe names op's rows for a sentence: "orders", "the join of orders and customer".
-func (l *Lineage) Describe(op *Operator) string {
-	if op == nil {
-		return "a missing input"
-	}
-	names := l.Relations(op)
-	switch {
-	case len(names) == 0:
-		for op.Relays() {
-			op = op.Feed()
-		}
-		return "the output of " + op.Name
-	case l.Base(op) != nil:
-		return names[0]
-	case l.joins[op.Index] && len(names) > 1:
-		return "the join of " + List(names)
-	}
-	return "the result from " + List(names)
 }

@@ -68,32 +68,6 @@ func (m Metric) Format(f Figure) string {
 	}
 }
 
-// Name says what the metric is in this plan, and whether it was measured.
-func (m Metric) Name(p *Plan) string {
-	basis := "estimated "
-	if p.Analyzed {
-		basis = "measured "
-	}
-	switch m {
-	case ByTime:
-		if p.Engine == Trino {
-			return "measured CPU time"
-		}
-		return "measured time"
-	case ByCost:
-		return "estimated cost"
-	case ByRows:
-		return basis + "rows"
-	case ByBytes:
-		return basis + "bytes moved"
-	case ByMemory:
-		return basis + "memory"
-	case ByError:
-		return "estimate error"
-	}
-	return "work"
-}
-
 // Total adds the metric over all operators.
 func (m Metric) Total(p *Plan) Figure {
 	var total Figure
@@ -142,35 +116,28 @@ type Hotspot struct {
 	Share Figure
 }
 
-// Title names the hotspot.
-func (h Hotspot) Title() string {
-	switch {
-	case h.Count == 1:
-		return h.Top.Title()
-	case h.Top.Reads != nil:
-		return Plural(h.Count, "scan") + " of " + Shorten(h.Top.Relation(), 60)
-	}
-	return Exactly(float64(h.Count)).Full() + " × " + h.Top.Title()
-}
-
 // Hotspots returns up to n places with the most work, most first.
 func (p *Plan) Hotspots(n int) []Hotspot {
 	var spots []Hotspot
-	index := map[[2]string]int{}
+	type likeness struct {
+		table     Table
+		name, key string // of a join
+	}
+	index := map[likeness]int{}
 	for _, op := range p.Operators {
-		var key [2]string
+		var like likeness
 		switch {
-		case op.Reads != nil && op.Table != "":
-			key = [2]string{"scan", op.Relation()}
-		case op.Kind == Join && op.Joins.Condition != "":
-			key = [2]string{op.Name, op.Title()}
+		case op.Reads != nil:
+			like.table = op.Reads.Table
+		case op.Kind == Join && len(op.Joins.ProbeBy) > 0:
+			like.name, like.key = op.Name, op.Joins.ProbeBy[0].Fingerprint()
 		}
-		i, seen := index[key]
+		i, seen := index[like]
 		if !seen {
 			i, spots = len(spots), append(spots, Hotspot{Top: op})
 		}
-		if key[0] != "" {
-			index[key] = i
+		if like != (likeness{}) {
+			index[like] = i
 		}
 		spot := &spots[i]
 		if spot.Count, spot.Share = spot.Count+1, spot.Share.Plus(op.Share); op.Share.Value > spot.Top.Share.Value {

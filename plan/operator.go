@@ -1,7 +1,5 @@
 package plan
 
-import "strings"
-
 // Kind is what an operator does, whatever its engine calls it.
 type Kind string
 
@@ -22,6 +20,26 @@ const (
 	Buffer    Kind = "buffer"         // keeps rows to read them again
 	Write     Kind = "write"
 	Other     Kind = "other"
+)
+
+// Variant tells apart the operators whose Kind does not say enough. Most have none.
+type Variant uint8
+
+// The variants.
+const (
+	MergesRuns        Variant = iota + 1 // of rows that are already sorted
+	Unnests                              // makes a row of each element of an array or a set
+	CallsFunction                        // reads the rows that a function returns
+	GroupingSets                         // copies each row for each grouping set
+	MarksDistinct                        // prepares rows for a DISTINCT aggregate
+	Deduplicates                         // and computes nothing
+	SetOperation                         // INTERSECT or EXCEPT
+	KeepsTop                             // sorts only as far as a limit needs
+	Shared                               // writes or reads a result that has several readers
+	SelectsPartitions                    // tells a scan which partitions to read
+	OverPartitions                       // runs its last input for the partitions that its first names
+	Fetches                              // takes in what an external layer has read
+	WritesFiles
 )
 
 // Role is what an operator is to its parent.
@@ -58,6 +76,14 @@ type Operator struct {
 	Joins     *Joins   `json:"join,omitempty"`
 	Reads     *Reads   `json:"scan,omitempty"`
 
+	// Keys and Predicate are as printed, and only for showing. Decisions are made on these.
+	Variant     Variant `json:"-"`
+	Where       *Expr   `json:"-"`
+	By          []*Expr `json:"-"` // the keys
+	Order       []*Expr `json:"-"` // of a window's rows
+	Computes    []*Expr `json:"-"` // its projections, aggregates and window functions, where the plan prints them
+	MovingFrame bool    `json:"-"` // of a window: rows leave the frame as well as enter it
+
 	EstimatedRows  Figure  `json:"estimated_rows,omitzero"`
 	EstimatedBytes Figure  `json:"estimated_bytes,omitzero"`
 	RoughEstimate  bool    `json:"rough_estimate,omitempty"` // a placeholder, not to be set against Rows
@@ -65,14 +91,18 @@ type Operator struct {
 	Bytes          Figure  `json:"bytes,omitzero"`
 	Loops          Figure  `json:"loops,omitzero"`
 	NeverRan       bool    `json:"never_ran,omitempty"`
-	Time           Figure  `json:"time_ms,omitzero"` // Trino: CPU; otherwise elapsed
+	Time           Figure  `json:"time_ms,omitzero"`      // Trino: CPU; otherwise elapsed
+	Scheduled      Figure  `json:"scheduled_ms,omitzero"` // Trino: time on a thread, waits for storage included
 	Blocked        Figure  `json:"blocked_ms,omitzero"`
-	Cost           Figure  `json:"cost,omitzero"` // without the engine's penalties
+	FirstRow       Figure  `json:"first_row_ms,omitzero"` // elapsed until it, in one loop, the inputs' time included
+	Elapsed        Figure  `json:"elapsed_ms,omitzero"`   // until the last row, the inputs' time included
+	Cost           Figure  `json:"cost,omitzero"`         // without the engine's penalties
 	Memory         Figure  `json:"memory_bytes,omitzero"`
 	Spilled        Figure  `json:"spilled_bytes,omitzero"`
 	SpillLine      int     `json:"spill_line,omitempty"` // proof of a spill, whose size may be unknown
 	Spread         *Spread `json:"spread,omitempty"`
-	Share          Figure  `json:"share,omitzero"` // of the plan's work, 0 to 1
+	Drivers        *Spread `json:"drivers,omitempty"` // Trino: how its input, or a join's probe side, falls on threads
+	Share          Figure  `json:"share,omitzero"`    // of the plan's work, 0 to 1
 
 	Details []Detail `json:"details,omitempty"`
 
@@ -103,11 +133,20 @@ type Joins struct {
 	ProbeKeys []string `json:"probe_keys,omitempty"`
 	BuildKeys []string `json:"build_keys,omitempty"`
 	Label     string   `json:"distribution,omitempty"` // the engine's word: REPLICATED, DS_DIST_NONE
+	Rejected  Figure   `json:"rejected_rows,omitzero"` // pairs that Residual dropped
+
+	// The strings above are as printed, and only for showing.
+	On             *Expr   `json:"-"` // what it hashes or merges on; nil for a nested loop
+	ProbeBy        []*Expr `json:"-"` // the sides of the equalities in On
+	BuildBy        []*Expr `json:"-"`
+	Residual       *Expr   `json:"-"` // tested on each pair
+	FirstMatchOnly bool    `json:"-"` // an inner join whose duplicates are dropped above it anyway
 }
 
 // Reads describes a scan.
 type Reads struct {
-	Connector string `json:"connector,omitempty"` // hive, iceberg or system (whose tables cannot be analyzed), where the handle shows it
+	Table     Table  `json:"table,omitzero"`
+	Connector string `json:"connector,omitempty"` // such as Hive, where the handle shows it
 	External  bool   `json:"external,omitempty"`  // files that the engine does not manage
 	Temporary bool   `json:"temporary,omitempty"` // the engine's own, so no DDL applies
 	Indexed   bool   `json:"indexed,omitempty"`
@@ -115,6 +154,8 @@ type Reads struct {
 	PartitionOf   string `json:"partition_of,omitempty"`
 	NoStatistics  bool   `json:"no_statistics,omitempty"`
 	PushedDown    string `json:"pushed_down,omitempty"` // the condition that storage applies
+	Lookup        *Expr  `json:"-"`                     // the condition that an index answers
+	StorageTime   Figure `json:"storage_ms,omitzero"`   // waiting for storage or the source database
 	EstimatedRows Figure `json:"estimated_rows,omitzero"`
 	Rows          Figure `json:"rows,omitzero"`  // before the filter
 	Bytes         Figure `json:"bytes,omitzero"` // from storage
@@ -135,6 +176,7 @@ type Reads struct {
 type Column struct {
 	Symbol string `json:"symbol"`
 	Name   string `json:"name"`
+	Type   string `json:"type,omitempty"`
 }
 
 // Spread is how rows fall on the workers.
@@ -152,6 +194,7 @@ type Spread struct {
 type Worker struct {
 	Name string  `json:"name"`
 	Rows float64 `json:"rows"`
+	Time Figure  `json:"elapsed_ms,omitzero"`
 }
 
 // Output is the number of rows produced: measured if possible, else estimated.
@@ -177,7 +220,7 @@ func (op *Operator) RowsRead() Figure {
 }
 
 func (op *Operator) unfiltered(output Figure) Figure {
-	if op.Predicate != "" {
+	if op.Where != nil {
 		return output.As(weaker(output.Precision, AtLeast))
 	}
 	return output
@@ -215,52 +258,8 @@ func (op *Operator) Feed() *Operator {
 func (op *Operator) Relays() bool {
 	switch op.Kind {
 	case Hash, Receive, Local, Buffer, Project:
-		return op.Predicate == "" && op.Feed() != nil
+		return op.Where == nil && op.Feed() != nil
 	default:
 		return false
 	}
-}
-
-// Relation names the scanned table without its schema; for a partition, it names the parent.
-func (op *Operator) Relation() string {
-	if op.Reads != nil && op.Reads.PartitionOf != "" {
-		name, _, _ := PartitionParent(op.Table)
-		return name
-	}
-	return op.Table
-}
-
-// PartitionParent splits a Greenplum partition's name, "sales_1_prt_jan", into "sales" and "_1_prt_jan".
-func PartitionParent(table string) (parent, suffix string, ok bool) {
-	i := strings.Index(table, "_1_prt_")
-	if i <= 0 {
-		return table, "", false
-	}
-	return table[:i], table[i:], true
-}
-
-// Title names the operator in a sentence or a list.
-func (op *Operator) Title() string {
-	switch {
-	case op.Table != "":
-		return op.Name + " on " + Shorten(op.Table, 60)
-	case op.Kind == Join && len(op.Joins.ProbeKeys) > 0:
-		return op.Name + " on " + Shorten(ColumnName(op.Joins.ProbeKeys[0]), 40)
-	}
-	return op.Name
-}
-
-// Summary gives the join's keys in short: "order_id", or "user_id = id" where the two sides differ.
-func (j *Joins) Summary() string {
-	terms := make([]string, len(j.ProbeKeys))
-	for i := range terms {
-		probe, build := ColumnName(j.ProbeKeys[i]), ColumnName(j.BuildKeys[i])
-		if terms[i] = probe + " = " + build; probe == build {
-			terms[i] = "on " + probe
-		}
-	}
-	if len(terms) == 0 {
-		return j.Condition
-	}
-	return strings.Join(terms, ", ")
 }

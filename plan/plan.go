@@ -24,38 +24,31 @@ const (
 // Engines lists every engine.
 var Engines = []Engine{Trino, Greenplum, Redshift, Postgres, Kognitio}
 
-// Words are an engine's own terms.
-type Words struct{ Engine, Stage, Worker, Coordinator string }
+// Flavour is a relative of an engine that prints the same plans and accepts other SQL.
+type Flavour string
 
-// Words returns the terms that the engine's users know.
-func (e Engine) Words() Words {
-	switch e {
-	case Trino:
-		return Words{"Trino", "Fragment", "worker", "one node"}
-	case Greenplum:
-		return Words{"Greenplum", "Slice", "segment", "the coordinator"}
-	case Redshift:
-		return Words{"Redshift", "Stage", "slice", "the leader"}
-	case Postgres:
-		return Words{"PostgreSQL", "Stage", "process", "one server"}
-	default:
-		return Words{"Kognitio", "Stage", "node", "one node"}
-	}
-}
+// The flavours. An engine's own plans, and those that do not show, have none.
+const (
+	Athena Flavour = "athena"
+	Presto Flavour = "presto"
+)
 
 // Plan is one EXPLAIN output.
 type Plan struct {
-	Engine         Engine `json:"engine"`
-	Line           int    `json:"line"` // where it starts in the input
-	Version        string `json:"version,omitempty"`
-	Optimizer      string `json:"optimizer,omitempty"` // Greenplum: ORCA or Planner
-	Analyzed       bool   `json:"analyzed"`
-	StagesInferred bool   `json:"stages_inferred"` // the engine printed no stages
-	SQL            string `json:"sql,omitempty"`   // the statement, if it was pasted too
-	Error          string `json:"error,omitempty"` // the error message, if one was pasted too
-	Verdict        string `json:"verdict"`
-	Work           Metric `json:"work,omitempty"` // what shares are shares of; empty if the plan has no figures
-	Totals         Totals `json:"totals"`
+	Engine         Engine  `json:"engine"`
+	Flavour        Flavour `json:"flavour,omitempty"`
+	Release        int     `json:"release,omitempty"` // the major version, where the plan shows it: 434, 6
+	Line           int     `json:"line"`              // where it starts in the input
+	Version        string  `json:"version,omitempty"`
+	Optimizer      string  `json:"optimizer,omitempty"` // Greenplum: ORCA or Planner
+	Analyzed       bool    `json:"analyzed"`
+	StagesInferred bool    `json:"stages_inferred"`      // the engine printed no stages
+	Incomplete     bool    `json:"incomplete,omitempty"` // part of it is not in the paste, as a notice says
+	SQL            string  `json:"sql,omitempty"`        // the statement, if it was pasted too
+	Error          string  `json:"error,omitempty"`      // the error message, if one was pasted too
+	Verdict        string  `json:"verdict"`
+	Work           Metric  `json:"work,omitempty"` // what shares are shares of; empty if the plan has no figures
+	Totals         Totals  `json:"totals"`
 
 	Stages    Stages      `json:"stages"`
 	Operators Operators   `json:"operators"` // in printed order
@@ -87,7 +80,8 @@ type Totals struct {
 	RowsRead     Figure `json:"rows_read,omitzero"`
 	RowsMoved    Figure `json:"rows_moved,omitzero"`
 	BytesMoved   Figure `json:"bytes_moved,omitzero"`
-	PeakMemory   Figure `json:"peak_memory_bytes,omitzero"` // of the hungriest stage
+	PeakMemory   Figure `json:"peak_memory_bytes,omitzero"`  // of the hungriest stage
+	MemoryGiven  Figure `json:"memory_given_bytes,omitzero"` // the statement's quota on a worker
 	MemoryWanted Figure `json:"memory_wanted_bytes,omitzero"`
 	Spilled      Figure `json:"spilled_bytes,omitzero"`
 }
@@ -147,19 +141,16 @@ func (p *Plan) Notify(line int, message string) {
 	p.Notices = append(p.Notices, Notice{line, message})
 }
 
+// NotifyLoss adds a notice that part of the plan is missing, so that it cannot pass for the whole.
+func (p *Plan) NotifyLoss(line int, message string) {
+	p.Incomplete = true
+	p.Notify(line, message)
+}
+
 // New returns an empty plan whose lists are not nil, so that JSON never has null for one.
 func New(engine Engine) *Plan {
 	return &Plan{
 		Engine: engine, Exchanges: []*Exchange{}, Links: []*Link{},
 		Findings: []*Finding{}, Strengths: []Strength{}, Notices: []Notice{},
 	}
-}
-
-// NotifyStray names a line inside the plan that is no part of it.
-func (p *Plan) NotifyStray(line Line) {
-	if strings.Trim(line.Text, ".… ") == "" {
-		p.Notify(line.Number, "Part of the plan is left out here.")
-		return
-	}
-	p.Notify(line.Number, "This line was not understood and is left out: "+Shorten(strings.Join(strings.Fields(Shorten(line.Text, 400)), " "), 60))
 }

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"cmp"
-	"strings"
 )
 
 // Placement says where a stage runs.
@@ -26,8 +25,10 @@ type Stage struct {
 	Missing      bool      `json:"missing,omitempty"` // named, but not in the paste
 	Placement    Placement `json:"placement,omitempty"`
 	Distribution string    `json:"distribution,omitempty"` // the placement in the engine's words
+	Coordinator  bool      `json:"coordinator,omitempty"`  // it runs on the coordinator or the leader, not on a worker
 	Workers      Figure    `json:"workers,omitzero"`
 	CPU          Figure    `json:"cpu_ms,omitzero"`
+	Scheduled    Figure    `json:"scheduled_ms,omitzero"`
 	Blocked      Figure    `json:"blocked_ms,omitzero"`
 	InputRows    Figure    `json:"input_rows,omitzero"`
 	Memory       Figure    `json:"memory_bytes,omitzero"` // peak, over all its workers
@@ -37,18 +38,10 @@ type Stage struct {
 	Details      []Detail  `json:"details,omitempty"`
 
 	Index     int         `json:"-"` // in Plan.Stages
+	SkewLine  int         `json:"-"` // where Trino says that its input might be skewed
 	Operators []*Operator `json:"-"`
 	Roots     []*Operator `json:"-"` // more than one only in an excerpt or a repeated subplan
 	Received  []*Exchange `json:"-"`
-}
-
-// Output is the number of rows that the stage produces.
-func (s *Stage) Output() Figure {
-	var rows Sum
-	for _, root := range s.Roots {
-		rows.Add(root.Output())
-	}
-	return rows.Total()
 }
 
 // Movement is how an exchange routes rows.
@@ -68,7 +61,8 @@ type Exchange struct {
 	From     *Stage    `json:"from"`
 	To       *Stage    `json:"to"`
 	Movement Movement  `json:"kind"`
-	Keys     []string  `json:"keys,omitempty"`
+	Keys     []string  `json:"keys,omitempty"` // as printed
+	By       []*Expr   `json:"-"`
 	Label    string    `json:"label,omitempty"` // the engine's word
 	Line     int       `json:"line"`
 	Sender   *Operator `json:"sender"` // nil if the stage is missing
@@ -90,33 +84,6 @@ func (x *Exchange) copies() Figure {
 		return x.Copies.Or(Figure{1, AtLeast})
 	}
 	return Exactly(1)
-}
-
-// Action says what the exchange does: "redistribute by order_id".
-func (x *Exchange) Action() string {
-	if len(x.Keys) == 0 {
-		return string(x.Movement)
-	}
-	return string(x.Movement) + " by " + ColumnNames(x.Keys)
-}
-
-// Volume says how much it carries: "600 k rows · 21 MB × 3".
-func (x *Exchange) Volume() string {
-	if !x.Rows.Known() {
-		return "rows unknown"
-	}
-	var text strings.Builder
-	if !x.Measured {
-		text.WriteString("est. ")
-	}
-	text.WriteString(x.Rows.Rows())
-	if x.Bytes.Value > 0 {
-		text.WriteString(" · " + x.Bytes.Bytes())
-	}
-	if x.Movement == Broadcast && x.Copies.Value > 1 {
-		text.WriteString(" × " + x.Copies.Count())
-	}
-	return text.String()
 }
 
 // Link is a dependency that is no exchange.

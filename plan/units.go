@@ -76,14 +76,6 @@ func (f Figure) Percent() string {
 	}
 }
 
-// Plural prints a number of things whose noun takes an s.
-func Plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return Exactly(float64(n)).Full() + " " + noun + "s"
-}
-
 func (f Figure) marked(text string) string {
 	if !f.Known() {
 		return "?"
@@ -109,41 +101,4 @@ func scaled(v float64, units []unit) string {
 		return strconv.FormatFloat(v, 'g', 1, 64) + u.name
 	}
 	return strings.TrimSuffix(strconv.FormatFloat(v, 'f', 1, 64), ".0") + u.name
-}
-
-// Shorten cuts text to at most n characters, ending it with an ellipsis if it was longer.
-func Shorten(text string, n int) string {
-	count, cut := 0, 0
-	for i := range text {
-		if count == n-1 {
-			cut = i
-		}
-		if count++; count > n {
-			return text[:cut] + "…"
-		}
-	}
-	return text
-}
-
-// List joins names as a sentence does, naming at most three: "a, b and 2 more".
-func List(names []string) string {
-	const most = 2
-	switch n := len(names); {
-	case n > most+1:
-		return strings.Join(names[:most], ", ") + " and " + strconv.Itoa(n-most) + " more"
-	case n > 1:
-		return strings.Join(names[:n-1], ", ") + " and " + names[n-1]
-	}
-	return strings.Join(names, "")
-}
-
-// Printable replaces the characters that could steer a terminal, reorder text or make XML invalid.
-func Printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		control := r < ' ' && r != '\n' && r != '\t' || r >= 0x7f && r < 0xa0
-		if control || r >= 0x202a && r <= 0x202e || r >= 0x2066 && r <= 0x2069 || r == 0xfffe || r == 0xffff {
-			return '\uFFFD'
-		}
-		return r
-	}, text)
 }

@@ -25,12 +25,6 @@ func TestFormats(t *testing.T) {
 		{Exactly(1).Per(Exactly(0)).Count(), "?"},
 		{Exactly(2).Times(Figure{}).Count(), "?"},
 		{gaps.Total().Count(), "≥5"},
-		{Shorten("größe", 4), "grö…"},
-		{Printable("a\x1b[2J\u202eb"), "a\uFFFD[2J\uFFFDb"},
-		{Quote("web", "Order", "user", `a"b`, "1st"), `web."Order"."user"."a""b"."1st"`},
-		{ColumnName(`(s."Ref")::text DESC`), "Ref"},
-		{ColumnName("lower(a)"), "lower(a)"},
-		{ColumnName("(a + b)"), "(a + b)"},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("got %q, want %q", c[0], c[1])

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/teach"
 )
@@ -180,7 +181,7 @@ func (w printer) head(op *plan.Operator) string {
 		}
 		return w.operatorName(op.Name) + w.expression(rest, inPlan)
 	}
-	parts, _ := plan.NameParts(op.Qualified)
+	parts, _ := scan.NameParts(op.Qualified)
 	for i, part := range parts {
 		parts[i] = w.name(part)
 	}

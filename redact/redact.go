@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/plan"
 )
 
@@ -75,7 +76,7 @@ func (m *Mapping) name(original string) string {
 	if parent, suffix, ok := plan.PartitionParent(original); ok {
 		return m.name(parent) + "_1_prt_" + m.replace("p", suffix)
 	}
-	for _, mark := range plan.TemporaryMarks {
+	for _, mark := range scan.TemporaryMarks {
 		if strings.HasPrefix(original, mark) {
 			return mark + m.replace("t", original)
 		}

@@ -5,7 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/parser/scan"
 )
 
 // place is where an expression stands, which decides the words that it may keep.
@@ -75,10 +75,10 @@ func (m *Mapping) token(text string, out []byte, at place) (token, rest string) 
 	r, size := utf8.DecodeRuneInString(text)
 	switch {
 	case r == '\'':
-		literal, rest := plan.CutQuoted(text)
+		literal, rest := scan.CutQuoted(text)
 		return "'" + m.replace("v", literal) + "'", rest
 	case r == '"':
-		name, rest := plan.CutQuoted(text)
+		name, rest := scan.CutQuoted(text)
 		if at == inPlan && (name == "outer" || name == "inner") && strings.HasPrefix(rest, ".") {
 			return `"` + name + `"`, rest
 		}
@@ -89,10 +89,10 @@ func (m *Mapping) token(text string, out []byte, at place) (token, rest string) 
 	case at == inSQL && strings.HasPrefix(text, "/*"):
 		_, rest, _ := strings.Cut(text, "*/")
 		return " ", rest
-	case !plan.InName(r):
+	case !scan.InName(r):
 		return text[:size], text[size:]
 	}
-	end := strings.IndexFunc(text, func(r rune) bool { return !plan.InName(r) })
+	end := strings.IndexFunc(text, func(r rune) bool { return !scan.InName(r) })
 	if end < 0 {
 		end = len(text)
 	}
@@ -121,7 +121,7 @@ func (m *Mapping) number(text string, end int, before string) (token, rest strin
 	}
 	rest = text[end:]
 	for len(rest) > 1 && rest[0] == '.' && rest[1] >= '0' && rest[1] <= '9' {
-		rest = strings.TrimLeftFunc(rest[1:], plan.InName)
+		rest = strings.TrimLeftFunc(rest[1:], scan.InName)
 	}
 	return m.replace("", text[:len(text)-len(rest)]), rest
 }

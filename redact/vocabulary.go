@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/sqltext"
 )
 
 // set waits with building a set until it is used, since most visits never redact.
@@ -38,7 +38,7 @@ var figureStarts = []string{"(seg", "(slice", "Hash chain", "Amount of input", "
 // What a bracket of figures on a node's line starts with.
 var figureGroups = []string{"cost", "actual", "never", "slice", "rows=", "share slice", "dynamic scan", "selector id"}
 
-var figureWords = set(plan.Set, `a active actual actuals all allstat amount analysis at avg b based batch batches be bitmaps blocked blocks broadcast
+var figureWords = set(sqltext.Words, `a active actual actuals all allstat amount analysis at avg b based batch batches be bitmaps blocked blocks broadcast
 	buckets buffer buffers build by bytes chain collisions columnar compressed connector c co cos cost count cpu d data db destination dev disk dispatched
 	distribute distribution dynamic e encoding end entry est estimates executed execution executor expansions external extra fetches file files
 	filter filtered filters finishing first firststart for fraction from g gang gb generation gporca greenplum groups h hash heap heapsort hit i id in
@@ -55,30 +55,30 @@ var expressionKeys = set(keys, `Filter, Join Filter, One-Time Filter, Hash Cond,
 	Sort Key, Sort Key (Distinct), Sort Key (Limit), Group Key, Group By, Partition By, Order By, Partition, Order, Inner Dist Key, Outer Dist Key, Output,
 	Function Call, Cache Key, Partition Selectors, Remarks, Layout, LAYOUT, Output layout, Output partitioning, Distribution`)
 
-var planWords = set(plan.Set, `AND OR NOT IN IS NULL ANY ALL AS ASC DESC NULLS FIRST LAST BETWEEN LIKE CASE WHEN THEN ELSE END DISTINCT FROM CAST ROW ARRAY
+var planWords = set(sqltext.Words, `AND OR NOT IN IS NULL ANY ALL AS ASC DESC NULLS FIRST LAST BETWEEN LIKE CASE WHEN THEN ELSE END DISTINCT FROM CAST ROW ARRAY
 	OVER true false SubPlan InitPlan PartSelected FINAL PARTIAL INTERMEDIATE SINGLE HASH FIXED SOURCE BROADCAST ROUND_ROBIN COORDINATOR_ONLY MERGE
 	GATHER REPARTITION REPLICATE REPLICATED PARTITIONED REGULAR PARTITION_KEY PlanNodeId`)
 
 // Plain words that are kept only before what follows them here.
 var phrases = map[string]string{"hashed": " SubPlan", "subplan": " ", "partition": " by (", "collection": " time="}
 
-var targetWords = set(plan.Set, `on using for of InitPlan SubPlan CTE returns TEXT PARQUET ORC ICEBERG
+var targetWords = set(sqltext.Words, `on using for of InitPlan SubPlan CTE returns TEXT PARQUET ORC ICEBERG
 	DS_DIST_NONE DS_DIST_ALL_NONE DS_DIST_INNER DS_DIST_OUTER DS_DIST_BOTH DS_BCAST_INNER DS_DIST_ALL_INNER`)
 
-var argumentNames = set(plan.Set, `type keys criteria filter distribution filterPredicate partitioning arguments orderBy partitionBy count limit
+var argumentNames = set(sqltext.Words, `type keys criteria filter distribution filterPredicate partitioning arguments orderBy partitionBy count limit
 	columnNames hash target table symbols distinct marker dynamicFilters dynamicFilterAssignments`)
 
-var types = set(plan.Set, `bigint integer int smallint tinyint int2 int4 int8 double real float numeric decimal boolean text varchar char bpchar
+var types = set(sqltext.Words, `bigint integer int smallint tinyint int2 int4 int8 double real float numeric decimal boolean text varchar char bpchar
 	character string varbinary bytea date time timestamp timestamptz interval json jsonb uuid array map row oid`)
 
-var typeTails = set(plan.Set, `with without time zone precision varying`)
+var typeTails = set(sqltext.Words, `with without time zone precision varying`)
 
-var functions = set(plan.Set, `count sum avg min max abs round floor ceil coalesce nullif lower upper length substr substring trim concat cast
+var functions = set(sqltext.Words, `count sum avg min max abs round floor ceil coalesce nullif lower upper length substr substring trim concat cast
 	to_char to_date date_trunc date_part date_format extract rank dense_rank row_number percent_rank lag lead approx_distinct`)
 
-var sqlWords = set(plan.Set, `explain analyze verbose select distinct from where group by having order limit offset join inner left right full outer
+var sqlWords = set(sqltext.Words, `explain analyze verbose select distinct from where group by having order limit offset join inner left right full outer
 	cross on using and or not in is null like between exists case when then else end as asc desc union all except intersect with recursive over
 	partition insert into values update set delete merge create table use reset session begin commit rollback alter drop true false`)
 
 // What follows "enable_" in the planner's settings.
-var plannerMethods = set(plan.Set, `seqscan indexscan indexonlyscan bitmapscan tidscan sort hashagg groupagg nestloop mergejoin hashjoin material memoize`)
+var plannerMethods = set(sqltext.Words, `seqscan indexscan indexonlyscan bitmapscan tidscan sort hashagg groupagg nestloop mergejoin hashjoin material memoize`)

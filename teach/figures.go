@@ -1,6 +1,10 @@
 package teach
 
-import "github.com/planscope/planscope/plan"
+import (
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/profile"
+	"github.com/planscope/planscope/wording"
+)
 
 // Reading is one figure of an operator or a stage, with what it means on its engine.
 type Reading struct{ Name, Value, Meaning string }
@@ -31,7 +35,7 @@ func (r *readings) add(name string, f plan.Figure, format func(plan.Figure) stri
 func OperatorReadings(p *plan.Plan, op *plan.Operator) []Reading {
 	full, bytes, duration := plan.Figure.Full, plan.Figure.Bytes, plan.Figure.Duration
 	r := readings{engine: p.Engine}
-	r.add("Share", op.Share, plan.Figure.Percent, meaning{trino: "Its own part of the " + p.Work.Name(p) + ", without its inputs."})
+	r.add("Share", op.Share, plan.Figure.Percent, meaning{trino: "Its own part of the " + wording.Metric(p.Work, p) + ", without its inputs."})
 	r.add("Time", op.Time, duration, meaning{
 		"CPU time of its own, summed over all threads. It can exceed the query's wall clock.",
 		"Elapsed time on the segment with the most rows, less its inputs'. A Motion's is partly waiting.",
@@ -88,7 +92,7 @@ func (r *readings) spread(s *plan.Spread) {
 	if s == nil {
 		return
 	}
-	worker := r.engine.Words().Worker
+	worker := profile.For(r.engine).Worker
 	r.add("Busiest "+worker, s.Max, plan.Figure.Full, meaning{trino: "Its rows. The stage waits for it."})
 	r.add("Mean per "+worker, s.Mean, plan.Figure.Full, meaning{trino: "The rows of each, if they were spread evenly."})
 	r.add("Deviation", s.StdDev, plan.Figure.Full, meaning{trino: "Of the rows between tasks, in rows. Half the mean or more is skew."})

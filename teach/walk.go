@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/profile"
+	"github.com/planscope/planscope/wording"
 )
 
 // Walk goes through a plan in the order in which rows flow.
@@ -78,14 +80,13 @@ func (w *Walk) Step(i int) Step {
 	s := w.stops[i]
 	op := s.operators[0]
 	if x := s.exchange; x != nil {
-		action := x.Action()
-		return Step{strings.ToUpper(action[:1]) + action[1:], w.move(x), s.operators, true}
+		return Step{wording.Capitalize(wording.Action(x)), w.move(x), s.operators, true}
 	}
 	text := w.work(s.operators)
 	if op.Share.Value >= 0.1 && w.plan.Work != plan.ByRows {
-		text += fmt.Sprintf(" This is %s of the %s.", op.Share.Percent(), w.plan.Work.Name(w.plan))
+		text += fmt.Sprintf(" This is %s of the %s.", op.Share.Percent(), wording.Metric(w.plan.Work, w.plan))
 	}
-	return Step{Title: op.Title(), Text: text, Operators: s.operators}
+	return Step{Title: wording.Title(op), Text: text, Operators: s.operators}
 }
 
 func (w *Walk) rows(f plan.Figure) string {
@@ -99,12 +100,12 @@ func (w *Walk) rows(f plan.Figure) string {
 }
 
 func (w *Walk) who(s *plan.Stage) string {
-	words := w.plan.Engine.Words()
+	words := profile.Of(w.plan)
 	switch {
 	case s.Placement == plan.External:
 		return "Spectrum"
-	case s.Placement == plan.Single && (s.Distribution == "coordinator" || s.Distribution == "leader"):
-		return "The " + s.Distribution
+	case s.Coordinator:
+		return wording.Capitalize(words.Coordinator)
 	case s.Placement == plan.Single || s.Placement == "" || s.Workers.Value == 1:
 		return "One " + words.Worker
 	}
@@ -120,28 +121,28 @@ func (w *Walk) work(operators []*plan.Operator) string {
 	case op.Reads != nil:
 		return w.scan(operators)
 	case op.Kind == plan.Hash:
-		return fmt.Sprintf("%s puts its rows of %s into a hash table in memory. The join cannot start before that is done.", who, w.lineage.Describe(op))
+		return fmt.Sprintf("%s puts its rows of %s into a hash table in memory. The join cannot start before that is done.", who, wording.Rows(w.lineage, op))
 	case op.Kind == plan.Join:
 		return w.join(op)
 	case op.Kind == plan.Aggregate && (op.Partial || op.Sent != nil && op.Stage.Placement != plan.Hashed):
-		return fmt.Sprintf("%s aggregates the rows that it has%s, so that only its partial results have to move.", who, by(op.Keys))
+		return fmt.Sprintf("%s aggregates the rows that it has%s, so that only its partial results have to move.", who, by(op.By))
 	case op.Kind == plan.Aggregate:
-		return fmt.Sprintf("%s computes the aggregates%s, which gives %s.", who, by(op.Keys), out)
-	case op.Kind == plan.Sort && op.Name != "Merge":
-		return fmt.Sprintf("%s sorts its rows%s. Nothing goes further until the last row has arrived.", who, by(op.Keys))
-	case op.Kind == plan.Filter && op.Predicate != "":
-		return fmt.Sprintf("%s keeps the rows where %s, which leaves %s.", who, plan.Shorten(op.Predicate, 120), out)
+		return fmt.Sprintf("%s computes the aggregates%s, which gives %s.", who, by(op.By), out)
+	case op.Kind == plan.Sort && op.Variant != plan.MergesRuns:
+		return fmt.Sprintf("%s sorts its rows%s. Nothing goes further until the last row has arrived.", who, by(op.By))
+	case op.Kind == plan.Filter && op.Where != nil:
+		return fmt.Sprintf("%s keeps the rows where %s, which leaves %s.", who, wording.Expression(op.Where), out)
 	case op.Consumer == nil && op.Relays():
 		return fmt.Sprintf("The result, %s, goes to the client.", out)
 	}
 	return strings.TrimSpace(fmt.Sprintf("%s It returns %s.", Define(op.Name), out))
 }
 
-func by(keys []string) string {
+func by(keys []*plan.Expr) string {
 	if len(keys) == 0 {
 		return ""
 	}
-	return " by " + plan.ColumnNames(keys)
+	return " by " + wording.Keys(keys)
 }
 
 func (w *Walk) scan(operators []*plan.Operator) string {
@@ -159,14 +160,14 @@ func (w *Walk) scan(operators []*plan.Operator) string {
 		text += "its part of "
 	}
 	if scans > 1 {
-		text += plan.Plural(scans, "partition") + " of "
+		text += wording.Plural(scans, "partition") + " of "
 	}
 	text += cmp.Or(op.Relation(), "the table")
 	if n := len(op.Reads.Columns); n > 0 {
-		text += ", only the " + plan.Plural(n, "column") + " that the query needs"
+		text += ", only the " + wording.Plural(n, "column") + " that the query needs"
 	}
-	if op.Predicate != "" {
-		text += ", and keeps the rows where " + plan.Shorten(op.Predicate, 120)
+	if op.Where != nil {
+		text += ", and keeps the rows where " + wording.Expression(op.Where)
 	}
 	if !rows.Total().Known() {
 		return text + "."
@@ -175,13 +176,13 @@ func (w *Walk) scan(operators []*plan.Operator) string {
 }
 
 func (w *Walk) join(op *plan.Operator) string {
-	who, probe, build := w.who(op.Stage), w.lineage.Describe(op.Input(plan.Probe)), w.lineage.Describe(op.Input(plan.Build))
-	how := fmt.Sprintf("%s streams its rows of %s past the hash table of %s, and looks up %s.", who, probe, build, plan.ColumnNames(op.Joins.ProbeKeys))
+	who, probe, build := w.who(op.Stage), wording.Rows(w.lineage, op.Input(plan.Probe)), wording.Rows(w.lineage, op.Input(plan.Build))
+	how := fmt.Sprintf("%s streams its rows of %s past the hash table of %s, and looks up %s.", who, probe, build, wording.Keys(op.Joins.ProbeBy))
 	switch op.Joins.Method {
 	case plan.NestedLoop:
 		how = fmt.Sprintf("%s goes through %s once for each of its rows of %s.", who, build, probe)
 	case plan.MergeJoin:
-		how = fmt.Sprintf("%s walks through %s and %s side by side, both sorted by %s.", who, probe, build, plan.ColumnNames(op.Joins.ProbeKeys))
+		how = fmt.Sprintf("%s walks through %s and %s side by side, both sorted by %s.", who, probe, build, wording.Keys(op.Joins.ProbeBy))
 	case plan.HashJoin:
 	}
 	if len(op.Stage.Received) == 0 && op.Stage.Placement != plan.Single {
@@ -192,8 +193,8 @@ func (w *Walk) join(op *plan.Operator) string {
 
 // move says what an exchange does, and why the operator above it needs that.
 func (w *Walk) move(x *plan.Exchange) string {
-	worker := w.plan.Engine.Words().Worker
-	what := w.rows(x.Rows) + " of " + w.lineage.Describe(x.Sender)
+	worker := profile.Of(w.plan).Worker
+	what := w.rows(x.Rows) + " of " + wording.Rows(w.lineage, x.Sender)
 	user := x.Receiver
 	for user != nil && (user.Relays() || user.Kind == plan.Receive) {
 		user = user.Consumer
@@ -204,7 +205,7 @@ func (w *Walk) move(x *plan.Exchange) string {
 		return fmt.Sprintf("%s sends a full copy of %s to every %s. Any row of the other side may need any of them, and this way that side can stay where it is.", x.From.Name, what, worker)
 	case x.Movement == plan.Fetch:
 		return fmt.Sprintf("Spectrum sends %s from S3 into the cluster.", what)
-	case x.Movement == plan.Gather && (user == nil || user.Name == "Merge"):
+	case x.Movement == plan.Gather && (user == nil || user.Variant == plan.MergesRuns):
 		return fmt.Sprintf("%s sends %s to one place, because the client reads one stream.", x.From.Name, what)
 	case x.Movement == plan.Gather:
 		return fmt.Sprintf("%s sends %s to one place, because %s has to see them all.", x.From.Name, what, user.Name)
@@ -215,5 +216,5 @@ func (w *Walk) move(x *plan.Exchange) string {
 	if joins {
 		reason = "Rows can only be joined on the same " + worker + ", and these are not yet where their matches are."
 	}
-	return fmt.Sprintf("%s sends %s on, each to the %s that its %s hashes to. %s", x.From.Name, what, worker, plan.ColumnNames(x.Keys), reason)
+	return fmt.Sprintf("%s sends %s on, each to the %s that its %s hashes to. %s", x.From.Name, what, worker, wording.Keys(x.By), reason)
 }

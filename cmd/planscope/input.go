@@ -8,6 +8,7 @@ import (
 
 	"github.com/planscope/planscope"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
 )
 
 func (o *options) analyze(arguments []string) (result, error) {
@@ -71,7 +72,7 @@ func (o *options) read(path string) (*planscope.Report, error) {
 	if o.format == string(planscope.SVG) || o.format == string(planscope.DOT) {
 		for _, p := range report.Plans {
 			for _, notice := range p.Notices {
-				fmt.Fprintf(os.Stderr, "planscope: %s:%d: %s\n", name, notice.Line, plan.Printable(notice.Message))
+				fmt.Fprintf(os.Stderr, "planscope: %s:%d: %s\n", name, notice.Line, wording.Printable(notice.Message))
 			}
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/planscope/planscope/parser/views"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/graph"
+	"github.com/planscope/planscope/wording"
 )
 
 const usage = `Planscope reads the EXPLAIN output of Trino, Greenplum, Redshift or PostgreSQL, and says where the
@@ -49,7 +50,7 @@ type options struct {
 func main() {
 	reached, err := run(os.Args[1:])
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "planscope:", plan.Printable(err.Error()))
+		fmt.Fprintln(os.Stderr, "planscope:", wording.Printable(err.Error()))
 		if errors.Is(err, views.ErrNoPlan) {
 			fmt.Fprintln(os.Stderr, "Print them with --redshift-query provisioned or --redshift-query serverless.")
 		}

@@ -24,7 +24,9 @@ import (
 	"github.com/planscope/planscope/graphviz"
 	"github.com/planscope/planscope/internal/plantest"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/sqltext"
 	"github.com/planscope/planscope/teach"
+	"github.com/planscope/planscope/wording"
 )
 
 type sample struct {
@@ -85,7 +87,7 @@ func TestJSONAndTextGiveTheSameEstimates(t *testing.T) {
 			const segments = 3
 			a, b := op.EstimatedRows.Per(op.Loops.Or(plan.Exactly(1))), text.Operators[i].EstimatedRows.Per(text.Operators[i].Loops.Or(plan.Exactly(1)))
 			if math.Abs(a.Value-b.Value) > segments || op.Name != text.Operators[i].Name {
-				t.Errorf("%s: %s has %v in JSON, and %s %v in text", s.name, op.Title(), a, text.Operators[i].Name, b)
+				t.Errorf("%s: %s has %v in JSON, and %s %v in text", s.name, wording.Title(op), a, text.Operators[i].Name, b)
 			}
 		}
 	}
@@ -126,13 +128,11 @@ var (
 func secrets(p *plan.Plan) (names, values []string) {
 	for _, op := range p.Operators {
 		names = append(names, op.Table, op.Alias)
-		keys := op.Keys
-		if op.Joins != nil {
-			keys = slices.Concat(op.Joins.ProbeKeys, op.Joins.BuildKeys)
-		}
-		for _, key := range keys {
-			if _, column, ok := plan.ColumnOf(key); ok {
-				names = append(names, column)
+		for e := range op.Expressions() {
+			for node := range e.Nodes() {
+				if node.Kind == plan.ColumnRef && node.Scan != nil {
+					names = append(names, node.Name)
+				}
 			}
 		}
 		if op.Reads != nil {
@@ -163,7 +163,7 @@ func expressions(p *plan.Plan) string {
 
 func TestRedactionKeepsThePlanAndNoName(t *testing.T) {
 	// Words of the engines' own that some plan also has as a name. They are looked for only among the expressions.
-	ordinary := plan.Set("a b c d e f g h i k m n o p s t x id name count sum avg min max rank date time text rows row bytes data size key type first start " +
+	ordinary := sqltext.Words("a b c d e f g h i k m n o p s t x id name count sum avg min max rank date time text rows row bytes data size key type first start " +
 		"total value hash expr part parts query table width end cost filter lower upper length method status partition distribution group order source " +
 		"seg slice task location limit marker char int2 int4 int8 inner outer bytea json jsonb oid row_number percent_rank disk")
 	generated := regexp.MustCompile(`^(name|table|v|p|t)?\d+$|^\$`)
@@ -176,12 +176,12 @@ func TestRedactionKeepsThePlanAndNoName(t *testing.T) {
 		}
 		was, is := s.report.Plans[0], redacted.Plans[0]
 		if diff := cmp.Diff(plantest.Outline(was), plantest.Outline(is)) + cmp.Diff(plantest.Rules(was), plantest.Rules(is)); diff != "" {
-			t.Errorf("%s changed:\n%s", s.name, plan.Shorten(diff, 900))
+			t.Errorf("%s changed:\n%s", s.name, wording.Shorten(diff, 900))
 		}
-		everywhere, inExpressions := plan.Set(strings.Join(words.FindAllString(text, -1), " ")), words.FindAllString(expressions(is), -1)
+		everywhere, inExpressions := sqltext.Words(strings.Join(words.FindAllString(text, -1), " ")), words.FindAllString(expressions(is), -1)
 		names, values := secrets(was)
 		for _, name := range names {
-			if !generated.MatchString(name) && name != "NULL" && (everywhere[name] && !ordinary[name] || slices.Contains(inExpressions, name)) {
+			if !generated.MatchString(name) && (everywhere[name] && !ordinary[name] || slices.Contains(inExpressions, name)) {
 				t.Errorf("%s: the name %q survives", s.name, name)
 				break
 			}
@@ -273,7 +273,7 @@ func TestOnePlanHasOneSetOfFigures(t *testing.T) {
 		if other, seen := first[family]; !seen {
 			first[family] = s
 		} else if diff := cmp.Diff(plantest.Outline(other.report.Plans[0]), plantest.Outline(s.report.Plans[0])); diff != "" {
-			t.Errorf("%s and %s differ:\n%s", other.name, s.name, plan.Shorten(diff, 600))
+			t.Errorf("%s and %s differ:\n%s", other.name, s.name, wording.Shorten(diff, 600))
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/planscope/planscope/render/graph"
 	"github.com/planscope/planscope/render/markup"
 	"github.com/planscope/planscope/render/panel"
+	"github.com/planscope/planscope/wording"
 )
 
 type option struct{ value, label string }
@@ -58,7 +59,7 @@ func (c *call) controls(w *panel.Panel) {
 	var metrics []option
 	for _, m := range plan.Metrics {
 		if m.In(p) {
-			metrics = append(metrics, option{string(m), "Heat: " + m.Name(p)})
+			metrics = append(metrics, option{string(m), "Heat: " + wording.Metric(m, p)})
 		}
 	}
 	if metric != "" {
@@ -78,7 +79,7 @@ func (c *call) controls(w *panel.Panel) {
 	w.Add(`<span class="legend quiet">`)
 	for i, s := range c.sides {
 		if drawn, all := c.scene(i).Drawn(), len(s.plan.Operators); drawn < all {
-			w.Add(`<b>{} of {} are folded.</b> `, plan.Exactly(float64(all-drawn)).Full(), plan.Plural(all, "operator"))
+			w.Add(`<b>{} of {} are folded.</b> `, plan.Exactly(float64(all-drawn)).Full(), wording.Plural(all, "operator"))
 		}
 	}
 	if metric == "" {

@@ -11,6 +11,7 @@ import (
 	"github.com/planscope/planscope/render/markup"
 	"github.com/planscope/planscope/render/panel"
 	"github.com/planscope/planscope/teach"
+	"github.com/planscope/planscope/wording"
 )
 
 // These need no plan.
@@ -66,7 +67,7 @@ func search(c *call) error {
 		if !strings.Contains(s.haystack[i], needle) {
 			continue
 		}
-		if strings.Contains(strings.ToLower(op.Title()), needle) {
+		if strings.Contains(strings.ToLower(wording.Title(op)), needle) {
 			named = append(named, op)
 		} else {
 			others = append(others, op)
@@ -74,10 +75,10 @@ func search(c *call) error {
 	}
 	found := slices.Concat(named, others)
 	var w markup.Writer
-	w.Add(`<p class="quiet" role="status">{}{}</p>`, plan.Plural(len(found), "operator"), markup.If(len(found) > listed, "; the first 30 are listed"))
+	w.Add(`<p class="quiet" role="status">{}{}</p>`, wording.Plural(len(found), "operator"), markup.If(len(found) > listed, "; the first 30 are listed"))
 	for i, op := range found[:min(len(found), marked)] {
 		if c.response.Marks = append(c.response.Marks, c.markOf(c.view.Side, op, "match")); i < listed {
-			w.Add(`<button data-act="select" data-arg="{}">{} <small>{}</small></button>`, op.ID, op.Title(), op.Stage.Name)
+			w.Add(`<button data-act="select" data-arg="{}">{} <small>{}</small></button>`, op.ID, wording.Title(op), op.Stage.Name)
 		}
 	}
 	c.parts["results"] = string(w.Raw())

@@ -7,6 +7,7 @@ import (
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/markup"
 	"github.com/planscope/planscope/render/panel"
+	"github.com/planscope/planscope/wording"
 )
 
 // changed reports whether what a part depends on differs from the view that the page has.
@@ -86,7 +87,7 @@ func (c *call) sidePanel(w *panel.Panel) {
 		if pinned := c.sides[0].find(note.Operator); pinned == nil && op == nil {
 			w.Add(`<p class="note">{} <span class="quiet">(The plan has no operator “{}”.)</span></p>`, note.Text, note.Operator)
 		} else if pinned != nil && (op == nil || op == pinned) {
-			w.Add(`<p class="note"><button class="link" data-act="select" data-arg="{}" data-side="0">{}</button> {}</p>`, pinned.ID, pinned.Title(), note.Text)
+			w.Add(`<p class="note"><button class="link" data-act="select" data-arg="{}" data-side="0">{}</button> {}</p>`, pinned.ID, wording.Title(pinned), note.Text)
 		}
 	}
 	switch {

@@ -28,6 +28,7 @@ func (d *dialect) measure() {
 		} else {
 			elapsed[n.Index] = d.readActual(n, op).Scale(1 / processes[n.Index])
 		}
+		op.Elapsed = elapsed[n.Index]
 		readAllstat(op)
 		boundByInput(op)
 		d.ownTime(n, op, elapsed)
@@ -61,7 +62,7 @@ func (d *dialect) readActual(n *pgtree.Node, op *plan.Operator) (elapsed plan.Fi
 		op.NeverRan = !slices.ContainsFunc(op.Children, func(c *plan.Operator) bool { return !c.NeverRan })
 		return plan.Figure{}
 	}
-	op.Loops = n.Loops
+	op.Loops, op.FirstRow = n.Loops, n.FirstRow
 	busiest := n.Actual.Times(n.Loops)
 	if n.Loops.Value > 1 { // the rows of a loop are rounded
 		busiest = busiest.As(plan.Approximate)
@@ -103,6 +104,7 @@ func readRowsOut(op *plan.Operator, line plan.Detail) (elapsed plan.Figure) {
 		op.Spread = &plan.Spread{Workers: op.Stage.Workers, Max: busiest, Line: line.Line}
 	}
 	op.Loops = scan.NumberAfter(text, "to end of ").Or(plan.Exactly(1))
+	op.FirstRow = scan.NumberBefore(text, " ms to first row")
 	return scan.NumberBefore(text, " ms to end")
 }
 
@@ -116,7 +118,8 @@ func readAllstat(op *plan.Operator) {
 	var total plan.Sum
 	for entry := range strings.SplitSeq(scan.After(strings.TrimSuffix(line.Value, "//end"), "/"), "/") {
 		rows, _ := scan.Number(entry[strings.LastIndexByte(entry, '_')+1:])
-		spread.Each = append(spread.Each, plan.Worker{Name: scan.Before(entry, "_"), Rows: rows.Value})
+		elapsed := scan.Duration(scan.After(scan.After(entry, "_"), "_"))
+		spread.Each = append(spread.Each, plan.Worker{Name: scan.Before(entry, "_"), Rows: rows.Value, Time: elapsed})
 		spread.Max = spread.Max.Larger(rows)
 		total.Add(rows)
 	}
@@ -211,6 +214,10 @@ func (d *dialect) finishActuals(n *pgtree.Node, op *plan.Operator) {
 	}
 	if op.Spread != nil {
 		op.Spread.Mean = op.Rows.Per(op.Spread.Workers)
+	}
+	if op.Joins != nil {
+		rejected, _ := scan.Number(n.Detail("Rows Removed by Join Filter"))
+		op.Joins.Rejected = rejected.Times(op.Loops).Times(op.Stage.Workers)
 	}
 	if removed, _ := scan.Number(n.Detail("Rows Removed by Filter")); removed.Known() && op.Reads != nil {
 		op.Reads.Rows = op.Rows.Plus(removed.Times(op.Loops).Times(op.Stage.Workers))

@@ -81,6 +81,8 @@ func (d *dialect) readFooter() {
 			d.Totals.Planning = scan.Duration(line.Value)
 		case "execution time", "total runtime":
 			d.Totals.Execution = scan.Duration(line.Value)
+		case "memory used":
+			d.Totals.MemoryGiven = scan.Bytes(line.Value)
 		case "memory wanted":
 			d.Totals.MemoryWanted = scan.Bytes(line.Value)
 		case "optimizer", "optimizer status":
@@ -115,4 +117,19 @@ func (d *dialect) guessOptimizer() {
 			d.Optimizer = plan.ORCA
 		}
 	}
+}
+
+// release tells Greenplum's major version by its grammar, counting 4.3 as 5. It is 0 if nothing shows it.
+func (d *dialect) release() int {
+	switch {
+	case d.Engine != plan.Greenplum:
+		return 0
+	case d.since7():
+		return 7
+	case plan.Find(d.Details, "Optimizer").Line > 0 || d.nodes[0].Actual.Known():
+		return 6
+	case plan.Find(d.Details, "Optimizer status").Line > 0 || rowsOut(d.nodes[0]).Line > 0:
+		return 5
+	}
+	return 0
 }

@@ -6,9 +6,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/planscope/planscope/parser/expression"
 	"github.com/planscope/planscope/parser/pgtree"
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/profile"
 )
 
 // dialect is one plan on its way into the model. Nodes and operators share their indexes.
@@ -44,6 +46,7 @@ func Build(p *plan.Plan, out *pgtree.Output) {
 		d.place(n)
 	}
 	d.readFooter()
+	d.Release = d.release()
 	d.describeSlices()
 	d.linkShared()
 	d.estimate()
@@ -55,6 +58,8 @@ func Build(p *plan.Plan, out *pgtree.Output) {
 	for _, x := range p.Exchanges {
 		weigh(x)
 	}
+	p.Connect()
+	pgtree.ResolveColumns(p)
 }
 
 func headingSlice(n *pgtree.Node) string {
@@ -68,7 +73,7 @@ func (d *dialect) slice(id string, line int) *plan.Stage {
 		id = strconv.Itoa(d.lastID)
 	}
 	if d.slices[id] == nil {
-		d.slices[id] = d.AddStage(id, line)
+		d.slices[id] = d.AddStage(profile.Of(d.Plan).Stage, id, line)
 	}
 	return d.slices[id]
 }
@@ -109,6 +114,7 @@ func (d *dialect) addExchange(motion *pgtree.Node, from *plan.Stage, sender *pla
 		From: from, Sender: sender, Receiver: d.Operators[motion.Index], Line: motion.Line,
 		Movement: plan.Redistribute, Label: motion.Name + " " + motion.Target, Keys: scan.Split(motion.Detail("Hash Key"), ", "),
 	}
+	x.By = expression.ReadEach(x.Keys)
 	switch {
 	case strings.Contains(motion.Name, "Gather"):
 		x.Movement = plan.Gather
@@ -138,7 +144,7 @@ func (d *dialect) describeSlices() {
 		case d.Engine == plan.Postgres:
 			s.Placement, s.Distribution = plan.Single, "one server"
 		case s.ID == "0" || len(s.Roots) > 0 && (s.Roots[0].Sent == nil || !d.nodes[s.Roots[0].Sent.Receiver.Index].Segments.Known()):
-			s.Placement, s.Distribution = plan.Single, "coordinator"
+			s.Placement, s.Distribution, s.Coordinator = plan.Single, "coordinator", true
 		default:
 			s.Placement, s.Distribution = plan.Single, "1 segment"
 		}
@@ -162,7 +168,7 @@ func (d *dialect) linkShared() {
 	for _, op := range d.Operators {
 		name := op.Subject
 		if op.Name == "CTE Scan" {
-			_, rest := plan.NameParts(name)
+			_, rest := scan.NameParts(name)
 			name = strings.TrimSuffix(name, rest)
 		} else if op.Name != "Shared Scan" {
 			continue

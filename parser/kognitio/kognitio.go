@@ -8,6 +8,7 @@ import (
 
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/profile"
 )
 
 const (
@@ -55,7 +56,7 @@ func Read(p *plan.Plan, lines []plan.Line) (used int, err error) {
 		return 0, plan.ErrTooDeep
 	}
 	p.StagesInferred = true
-	stage := p.AddStage("0", lines[0].Number)
+	stage := p.AddStage(profile.Of(p).Stage, "0", lines[0].Number)
 	var parent *plan.Operator
 	for _, step := range slices.Backward(steps) {
 		op := operator(step)
@@ -88,10 +89,12 @@ func operator(lines []plan.Line) *plan.Operator {
 		}
 	}
 	op.EstimatedRows, op.Cost = scan.NumberAfter(text, "Approximately "), scan.NumberAfter(text, "estimated cost of ")
-	if name, _ := plan.NameParts(scan.After(text, " table ")); len(name) > 0 {
-		op.Subject = name[len(name)-1]
-		if op.Name != "Lock" {
-			op.Table, op.Qualified, op.Reads = op.Subject, strings.Join(name, "."), &plan.Reads{}
+	if name, _ := scan.NameParts(scan.After(text, " table ")); len(name) > 0 {
+		if op.Name == "Lock" {
+			op.Subject = name[len(name)-1]
+		} else {
+			op.Table, op.Qualified = name[len(name)-1], strings.Join(name, ".")
+			op.Reads = &plan.Reads{Table: plan.TableOf(name...)}
 		}
 	}
 	return op

@@ -24,6 +24,7 @@ type Node struct {
 	Segments           plan.Figure
 
 	Cost, Rows, Width     plan.Figure // Cost includes the children's
+	FirstRow              plan.Figure
 	Time, Actual, Loops   plan.Figure // Time includes the children's; it and Actual are per loop
 	NeverRan, HasEstimate bool
 	clipped               bool
@@ -94,7 +95,7 @@ func (n *Node) readFigures(group string) {
 	case strings.HasPrefix(group, "never"):
 		n.NeverRan = true
 	case strings.HasPrefix(group, "actual"):
-		n.Time = scan.NumberAfter(group, "..")
+		n.FirstRow, n.Time = scan.NumberAfter(group, "time="), scan.NumberAfter(group, "..")
 		n.Actual = scan.NumberAfter(group, "rows=")
 		n.Loops = scan.NumberAfter(group, "loops=")
 		n.clipped = n.clipped || !n.Actual.Known() || !n.Loops.Known() || !n.Time.Known() && strings.Contains(group, "time")

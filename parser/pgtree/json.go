@@ -9,6 +9,7 @@ import (
 	"github.com/planscope/planscope/parser/jsontree"
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/sqltext"
 )
 
 // TotalsKey starts the footer line that marks a transcription, whose row estimates may be cluster totals.
@@ -111,16 +112,16 @@ func nodeTarget(v *jsontree.Value) string {
 	}
 	name := v.Field("Relation Name") + v.Field("Function Name") + v.Field("CTE Name")
 	if index := v.Field("Index Name"); index != "" {
-		text = when(name != "", " using ") + when(name == "", " on ") + plan.Quote(index)
+		text = when(name != "", " using ") + when(name == "", " on ") + sqltext.Quote(index)
 	}
 	alias := v.Field("Alias")
 	switch {
 	case name != "":
-		text += " on " + when(v.Get("Schema") != nil, plan.Quote(v.Field("Schema"))+".") + plan.Quote(name) + when(alias != "" && alias != name, " "+plan.Quote(alias))
+		text += " on " + when(v.Get("Schema") != nil, sqltext.Quote(v.Field("Schema"))+".") + sqltext.Quote(name) + when(alias != "" && alias != name, " "+sqltext.Quote(alias))
 	case alias != "":
-		text += " on " + plan.Quote(alias)
+		text += " on " + sqltext.Quote(alias)
 	case v.Get("Relation") != nil:
-		text += " for " + plan.Quote(v.Field("Relation"))
+		text += " for " + sqltext.Quote(v.Field("Relation"))
 	}
 	return text + when(v.Get("Dynamic Scan Id") != nil, " (dynamic scan id: "+v.Field("Dynamic Scan Id")+")")
 }

@@ -3,9 +3,11 @@ package pgtree
 import (
 	"strings"
 
+	"github.com/planscope/planscope/parser/expression"
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/parser/tree"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/sqltext"
 )
 
 var classes = tree.ByName(map[tree.Class]string{
@@ -59,33 +61,81 @@ func classify(name string) (tree.Class, bool) {
 	return tree.ClassOf(plan.Scan, tree.Leaf), true
 }
 
+var variants = tree.ByName(map[plan.Variant]string{
+	plan.MergesRuns:        "Merge",
+	plan.Unnests:           "ProjectSet",
+	plan.CallsFunction:     "Function Scan,Table Function Scan",
+	plan.GroupingSets:      "Repeat,MixedAggregate",
+	plan.MarksDistinct:     "TupleSplit",
+	plan.Deduplicates:      "Unique",
+	plan.Shared:            "Shared Scan,CTE Scan",
+	plan.SelectsPartitions: "Partition Selector,Seq Scan PartitionInfo",
+	plan.OverPartitions:    "Sequence,Partition Loop",
+	plan.Fetches:           "S3 Query Scan",
+})
+
 // Operator gives what a node is and does. Its figures are left to the engine's dialect.
 func (n *Node) Operator() *plan.Operator {
 	op := &plan.Operator{
-		Line: n.Line, Name: n.Name, Kind: n.class.Kind, Role: n.Role, Heading: n.Heading, Printed: n.Printed,
-		Details: n.Details, Predicate: n.Detail("Filter"), Partial: scan.ContainsAny(n.Name, "Partial ", "S3 "),
+		Line: n.Line, Name: n.Name, Kind: n.class.Kind, Variant: variants[n.Name], Role: n.Role, Heading: n.Heading,
+		Printed: n.Printed, Details: n.Details, Partial: scan.ContainsAny(n.Name, "Partial ", "S3 "),
+	}
+	if strings.Contains(n.Name, "SetOp") {
+		op.Variant = plan.SetOperation
 	}
 	for _, d := range n.Details {
-		switch d.Key {
-		case "Group Key", "Group By", "Sort Key", "Sort Key (Distinct)", "Sort Key (Limit)", "Merge Key", "Partition By", "Partition":
-			if op.Keys == nil && n.class.Kind != plan.Receive {
-				op.Keys = scan.Split(d.Value, ", ")
-			}
-		}
+		readExpressions(op, d)
 	}
 	switch {
 	case n.class.Kind == plan.Join:
 		n.describeJoin(op)
 	case n.class.Kind == plan.Scan:
 		n.DescribeScan(op)
-	case op.Keys != nil:
-		op.Subject = "by " + plan.ColumnNames(op.Keys)
-	case n.class.Kind != plan.Receive && n.Target != "":
+	case op.Keys == nil && n.class.Kind != plan.Receive:
 		op.Subject = withoutPreposition(scan.Before(n.Target, " (dynamic"))
-	case op.Predicate != "":
-		op.Subject = "where " + scan.Unbracket(op.Predicate)
 	}
 	return op
+}
+
+func readExpressions(op *plan.Operator, d plan.Detail) {
+	switch d.Key {
+	case "Filter":
+		if op.Where == nil {
+			op.Predicate, op.Where = d.Value, expression.Read(d.Value)
+		}
+	case "Group Key", "Group By", "Sort Key", "Sort Key (Distinct)", "Sort Key (Limit)", "Merge Key", "Partition By", "Partition":
+		if op.Keys == nil && op.Kind != plan.Receive {
+			op.Keys = scan.Split(d.Value, ", ")
+			op.By = expression.ReadEach(op.Keys)
+		}
+	case "Order By", "Order":
+		op.Order = expression.ReadEach(scan.Split(d.Value, ", "))
+	case "Output", "Function Call":
+		op.Computes = append(op.Computes, computed(d.Value)...)
+	case "Sort Method":
+		if strings.Contains(d.Value, "top-N") {
+			op.Variant = plan.KeepsTop
+		}
+	}
+}
+
+// computed picks from a node's output what the node works out itself. What an input has already worked out is
+// printed in one more pair of brackets.
+func computed(output string) (list []*plan.Expr) {
+	for _, item := range scan.Split(output, ", ") {
+		if !strings.Contains(item, "(") {
+			continue
+		}
+		e := expression.Read(item)
+		ownBrackets := 1 // an operator is always printed in a pair
+		if e.Kind == plan.Call || e.Kind == plan.Opaque || e.Kind == plan.Cast {
+			ownBrackets = 0
+		}
+		if e.Start <= ownBrackets {
+			list = append(list, e)
+		}
+	}
+	return list
 }
 
 func withoutPreposition(target string) string {
@@ -102,26 +152,27 @@ func (n *Node) DescribeScan(op *plan.Operator) {
 		External: scan.HasAnyPrefix(n.Name, "External", "Foreign", "S3 ") || strings.Contains(n.Target, " location:"),
 	}
 	op.Reads.PushedDown = n.Detail("Index Cond") + n.Detail("Recheck Cond")
+	op.Reads.Lookup = expression.Read(op.Reads.PushedDown)
 	target := n.Target
 	if strings.HasPrefix(target, "(") { // Custom Scan (provider) on t
 		target = scan.After(target, ") ")
 	}
-	parts, rest := plan.NameParts(withoutPreposition(strings.TrimPrefix(target, "using ")))
+	parts, rest := scan.NameParts(withoutPreposition(strings.TrimPrefix(target, "using ")))
 	if table, ok := strings.CutPrefix(rest, " on "); ok { // the first name was an index's
-		parts, rest = plan.NameParts(table)
+		parts, rest = scan.NameParts(table)
 	}
 	if len(parts) == 0 {
 		return
 	}
-	op.Table, op.Qualified = parts[len(parts)-1], plan.Quote(parts...)
-	if alias, _ := plan.NameParts(strings.TrimPrefix(rest, " ")); len(alias) == 1 && !strings.HasPrefix(rest, " location:") {
+	op.Table, op.Qualified = parts[len(parts)-1], sqltext.Quote(parts...)
+	if alias, _ := scan.NameParts(strings.TrimPrefix(rest, " ")); len(alias) == 1 && !strings.HasPrefix(rest, " location:") {
 		op.Alias = alias[0]
 	}
-	op.Subject = op.Table
 	if parent, _, ok := plan.PartitionParent(op.Table); ok {
 		parts[len(parts)-1] = parent
-		op.Reads.PartitionOf = plan.Quote(parts...)
+		op.Reads.PartitionOf = sqltext.Quote(parts...)
 	}
+	op.Reads.Table = plan.TableOf(parts...)
 }
 
 var joinTypes = []struct{ word, joinType string }{
@@ -146,12 +197,12 @@ func (n *Node) describeJoin(op *plan.Operator) {
 	default:
 		j.Condition = n.Detail("Hash Cond")
 	}
-	if j.Method == plan.NestedLoop {
-		if j.Condition != "" && j.Condition != "true" {
-			op.Subject = scan.Unbracket(j.Condition)
-		}
-		return
+	if filter := n.Detail("Join Filter"); filter != "true" {
+		j.Residual = expression.Read(filter)
 	}
-	j.ProbeKeys, j.BuildKeys = scan.Equalities(j.Condition)
-	op.Subject = j.Summary()
+	if j.Method != plan.NestedLoop {
+		j.On = expression.Read(j.Condition)
+		j.ProbeBy, j.BuildBy, _ = expression.Equalities(j.On)
+		j.ProbeKeys, j.BuildKeys = expression.Texts(j.ProbeBy), expression.Texts(j.BuildBy)
+	}
 }

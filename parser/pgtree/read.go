@@ -143,7 +143,7 @@ func (r *reader) follows() bool { return r.lines[r.at-1].Text != "" }
 // accept counts the current line as part of the plan, so that any strays before it were inside the plan.
 func (r *reader) accept() {
 	for _, stray := range r.strays {
-		r.plan.NotifyStray(stray)
+		scan.NotifyStray(r.plan, stray)
 	}
 	r.strays, r.Lines = nil, r.at+1
 }

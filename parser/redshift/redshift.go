@@ -7,9 +7,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/planscope/planscope/parser/expression"
 	"github.com/planscope/planscope/parser/pgtree"
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/profile"
 )
 
 // Recognises reports whether out is Redshift's.
@@ -34,10 +36,10 @@ func Build(p *plan.Plan, out *pgtree.Output) {
 		}
 		if n.Name == "Seq Scan PartitionInfo" { // it lists the table's partitions and reads none of its data
 			n.DescribeScan(op)
-			op.Reads = nil
+			op.Subject, op.Reads = op.Table, nil
 		}
 		if n.Label != "" {
-			op.Subject = strings.TrimSpace(n.Label + " " + op.Subject)
+			op.Subject = n.Label
 		}
 		place(p, n, op)
 		readActuals(p, n, op)
@@ -58,10 +60,12 @@ func Build(p *plan.Plan, out *pgtree.Output) {
 	for _, s := range p.Stages {
 		describeStage(s, out.Nodes[s.Roots[0].Index])
 	}
+	p.Connect()
+	pgtree.ResolveColumns(p)
 }
 
 func place(p *plan.Plan, n *pgtree.Node, op *plan.Operator) {
-	newStage := func() *plan.Stage { return p.AddStage(strconv.Itoa(len(p.Stages)), n.Line) }
+	newStage := func() *plan.Stage { return p.AddStage(profile.Of(p).Stage, strconv.Itoa(len(p.Stages)), n.Line) }
 	if n.Parent == nil {
 		p.AddOperator(op, newStage(), nil)
 		return
@@ -135,11 +139,11 @@ func joinMovement(join *plan.Operator, side plan.Role) *plan.Exchange {
 	x := &plan.Exchange{Movement: plan.Redistribute, Label: label, Line: join.Line}
 	switch {
 	case side == plan.Probe && (label == "DS_DIST_OUTER" || label == "DS_DIST_BOTH"):
-		x.Keys = distKeys(join, "Outer Dist Key", join.Joins.ProbeKeys)
+		x.Keys, x.By = distKeys(join, "Outer Dist Key", join.Joins.ProbeBy)
 	case side == plan.Probe:
 		return nil
 	case label == "DS_DIST_INNER" || label == "DS_DIST_BOTH":
-		x.Keys = distKeys(join, "Inner Dist Key", join.Joins.BuildKeys)
+		x.Keys, x.By = distKeys(join, "Inner Dist Key", join.Joins.BuildBy)
 	case label == "DS_BCAST_INNER":
 		x.Movement = plan.Broadcast
 	case label == "DS_DIST_ALL_INNER":
@@ -151,11 +155,11 @@ func joinMovement(join *plan.Operator, side plan.Role) *plan.Exchange {
 }
 
 // distKeys falls back on the join's keys, since older plans have no Dist Key lines.
-func distKeys(join *plan.Operator, key string, joinKeys []string) []string {
-	if keys := scan.Split(plan.Find(join.Details, key).Value, ", "); keys != nil {
-		return keys
+func distKeys(join *plan.Operator, key string, joinKeys []*plan.Expr) (printed []string, keys []*plan.Expr) {
+	if printed = scan.Split(plan.Find(join.Details, key).Value, ", "); printed != nil {
+		return printed, expression.ReadEach(printed)
 	}
-	return joinKeys
+	return expression.Texts(joinKeys), joinKeys
 }
 
 func describeStage(s *plan.Stage, root *pgtree.Node) {
@@ -164,7 +168,7 @@ func describeStage(s *plan.Stage, root *pgtree.Node) {
 		if x.Movement == plan.Gather {
 			s.Placement, s.Distribution = plan.Single, "one slice"
 			if strings.Contains(x.Label, "leader") {
-				s.Distribution = "leader"
+				s.Distribution, s.Coordinator = "leader", true
 			}
 		} else if len(x.Keys) > 0 && s.Placement == plan.Parallel {
 			s.Placement = plan.Hashed
@@ -172,7 +176,7 @@ func describeStage(s *plan.Stage, root *pgtree.Node) {
 	}
 	switch root.Site {
 	case "LD":
-		s.Placement, s.Distribution = plan.Single, "leader"
+		s.Placement, s.Distribution, s.Coordinator = plan.Single, "leader", true
 	case "S3":
 		s.Placement, s.Distribution = plan.External, "Spectrum"
 	}
@@ -182,13 +186,15 @@ func describeStage(s *plan.Stage, root *pgtree.Node) {
 const defaultExternalRows = 1e10
 
 func describeScan(n *pgtree.Node, op *plan.Operator, unanalyzed bool) {
-	op.Reads.Temporary = scan.HasAnyPrefix(op.Table, plan.TemporaryMarks...) || n.Site == "LD"
+	op.Reads.Temporary = scan.HasAnyPrefix(op.Table, scan.TemporaryMarks...) || n.Site == "LD"
 	op.Reads.NoStatistics = unanalyzed || op.Reads.External && n.Rows.Value == defaultExternalRows
 	if n.Site == "S3" {
 		op.Reads.PushedDown = op.Predicate
 	}
-	if strings.Contains(op.Predicate, "subplan ") { // a join filter made at run time
-		op.Reads.DynamicFilters = strings.Count(op.Predicate, "subplan ")
+	for node := range op.Where.Nodes() {
+		if node.Kind == plan.Subquery { // a join filter made at run time
+			op.Reads.DynamicFilters++
+		}
 	}
 }
 

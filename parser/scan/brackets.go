@@ -103,14 +103,3 @@ func Unbracket(text string) string {
 	}
 	return text
 }
-
-// Equalities reads "(a = b) AND (c = d)" as the keys a, c on the left and b, d on the right.
-func Equalities(condition string) (left, right []string) {
-	for _, term := range Split(Unbracket(condition), " AND ") {
-		term = Unbracket(term)
-		if i := Index(term, " = "); i > 0 {
-			left, right = append(left, term[:i]), append(right, term[i+len(" = "):])
-		}
-	}
-	return left, right
-}

@@ -15,13 +15,13 @@ type Class struct {
 // ClassOf is short for the tables that dialects keep.
 func ClassOf(kind plan.Kind, arity Arity) Class { return Class{kind, arity} }
 
-// ByName inverts a table that lists the names of each class, with commas between them.
-func ByName(table map[Class]string) map[string]Class {
-	classes := map[string]Class{}
-	for class, names := range table {
+// ByName inverts a table that lists the names of each class or variant, with commas between them.
+func ByName[T comparable](table map[T]string) map[string]T {
+	byName := map[string]T{}
+	for value, names := range table {
 		for name := range strings.SplitSeq(names, ",") {
-			classes[name] = class
+			byName[name] = value
 		}
 	}
-	return classes
+	return byName
 }

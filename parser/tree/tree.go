@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
 )
 
 // Many is the Most of an operator that takes any number of inputs.
@@ -119,7 +120,7 @@ func checkShape(p *plan.Plan, items []Item) error {
 	}
 	for i, item := range items {
 		if inputs[i] < item.Arity.Least {
-			p.Notify(item.Line, item.Name+" takes "+plan.Plural(item.Arity.Least, "input")+" and has "+
+			p.Notify(item.Line, item.Name+" takes "+wording.Plural(item.Arity.Least, "input")+" and has "+
 				strconv.Itoa(inputs[i])+" here: the plan is cut off or an excerpt.")
 		}
 	}

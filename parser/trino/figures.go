@@ -43,12 +43,15 @@ func readFigures(op *plan.Operator) {
 			} else {
 				readActuals(op, d)
 			}
-		case "Input avg.":
+		case "Input avg.", "Left (probe) Input avg.":
 			perDriver, _ = scan.Number(d.Value)
+			deviation := scan.NumberAfter(d.Value, "std.dev.: ").Scale(0.01) // printed as a percentage of the mean
+			op.Drivers = &plan.Spread{Mean: perDriver, StdDev: deviation.Times(perDriver), Line: d.Line}
 		case "Input":
 			if op.Reads != nil {
 				op.Reads.Rows, _ = volume(d.Value)
 				op.Reads.Bytes = scan.Bytes(scan.After(d.Value, "Physical input: "))
+				op.Reads.StorageTime = scan.Duration(scan.After(d.Value, "Physical input time: "))
 				op.Reads.Splits = scan.NumberAfter(d.Value, "Splits: ")
 			}
 		}
@@ -61,6 +64,7 @@ func readFigures(op *plan.Operator) {
 
 func readActuals(op *plan.Operator, d plan.Detail) {
 	op.Rows, op.Bytes = volume(scan.After(d.Value, "Output: ") + scan.After(d.Value, "Output "))
+	op.Scheduled = scan.Duration(scan.After(d.Value, "Scheduled: "))
 	op.Blocked = scan.Duration(scan.After(d.Value, "Blocked: "))
 	if d.Key == "CPU" {
 		op.Time = scan.Duration(d.Value)
@@ -133,6 +137,7 @@ func readStage(s *plan.Stage) (rows, bytes plan.Figure) {
 		case "CPU", "Cost":
 			text := strings.TrimPrefix(d.Value, "CPU ")
 			s.CPU, s.Blocked = scan.Duration(text), scan.Duration(scan.After(text, "Blocked "))
+			s.Scheduled = scan.Duration(scan.After(text, "Scheduled: "))
 			s.InputRows, _ = volume(field(text, "Input: ", "Input "))
 			rows, bytes = volume(field(text, "Output: ", "Output "))
 			mean := scan.NumberAfter(text, "avg.: ")
@@ -140,6 +145,10 @@ func readStage(s *plan.Stage) (rows, bytes plan.Figure) {
 			s.Workers.Value = math.Round(s.Workers.Value)
 			if mean.Known() {
 				s.Spread = &plan.Spread{Workers: s.Workers, Mean: mean, StdDev: scan.NumberAfter(text, "std.dev.: "), Line: d.Line}
+			}
+		case "":
+			if strings.HasSuffix(d.Value, "might be skewed") {
+				s.SkewLine = d.Line
 			}
 		case "Peak Memory":
 			s.Memory, s.Workers = scan.Bytes(d.Value), scan.NumberAfter(d.Value, "Tasks count: ").Or(s.Workers)
@@ -177,7 +186,7 @@ func inheritEstimates(p *plan.Plan) {
 		}
 		if op.Reads != nil {
 			// The engine's own tables never have statistics, and cannot be analyzed.
-			op.Reads.NoStatistics = printed && op.Reads.Connector != "system" && !op.Reads.EstimatedRows.Known()
+			op.Reads.NoStatistics = printed && op.Reads.Connector != plan.System && !op.Reads.EstimatedRows.Known()
 		}
 	}
 }

@@ -1,8 +1,10 @@
 package trino
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/planscope/planscope/parser/expression"
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/parser/tree"
 	"github.com/planscope/planscope/plan"
@@ -102,10 +104,21 @@ func (h head) sources() (ids []string) {
 	return ids
 }
 
+var variants = tree.ByName(map[plan.Variant]string{
+	plan.MergesRuns:    "LocalMerge,RemoteMerge",
+	plan.GroupingSets:  "GroupId",
+	plan.MarksDistinct: "MarkDistinct",
+	plan.KeepsTop:      "TopN,TopNPartial,TopNRanking,TopNRowNumber",
+	plan.WritesFiles:   "TableWriter",
+})
+
 func describe(n *node, h head) *plan.Operator {
 	op := &plan.Operator{
-		Line: n.line, Name: h.name, Kind: h.Kind, Printed: n.head, Details: n.details,
+		Line: n.line, Name: h.name, Kind: h.Kind, Variant: variants[h.name], Printed: n.head, Details: n.details,
 		Partial: strings.Contains(h.name+h.step, "Partial") || strings.Contains(h.step+h.value("type"), "PARTIAL") || h.value("type") == "INTERMEDIATE",
+	}
+	if strings.HasSuffix(h.name, "Unnest") {
+		op.Variant = plan.Unnests
 	}
 	if predicate := h.value("filterPredicate"); predicate != "true" {
 		op.Predicate = predicate
@@ -116,36 +129,36 @@ func describe(n *node, h head) *plan.Operator {
 	case plan.Join:
 		describeJoin(op, h)
 	case plan.Aggregate:
-		if op.Keys = h.list("keys"); h.value("type") == "" && h.name == "Aggregate" && h.first("keys") != "" && op.Keys == nil && h.arguments[0] != "$hashvalue" {
-			op.Keys = h.arguments
-		}
-		op.Subject = strings.TrimSpace(strings.ToLower(h.step+h.value("type")) + " " + by(op.Keys))
+		describeAggregate(op, h)
 	case plan.Sort, plan.Limit:
-		op.Keys = h.list("orderBy")
-		op.Subject = strings.TrimSpace(h.first("count") + " " + by(op.Keys))
+		op.Keys, op.Subject = h.list("orderBy"), h.first("count")
 	case plan.Window:
 		if op.Keys = h.list("partitionBy"); strings.HasPrefix(h.first("partitionBy"), "partition by (") {
 			op.Keys = scan.Split(scan.Unbracket(scan.After(h.arguments[0], "partition by ")), ", ")
 		}
-		op.Subject = by(op.Keys)
+		op.Order = symbols(h.list("orderBy"))
 	case plan.Filter:
 		op.Predicate = h.first("filterPredicate")
-		op.Subject = "where " + scan.Unbracket(op.Predicate)
 	case plan.Write:
 		if name := tableName(h.first("target") + h.value("table")); len(name) > 0 {
 			op.Subject = name[len(name)-1]
 		}
 	default:
 	}
+	op.Where, op.By = expression.Read(op.Predicate), symbols(op.Keys)
 	readFigures(op)
 	return op
 }
 
-func by(keys []string) string {
-	if len(keys) == 0 {
-		return ""
+func describeAggregate(op *plan.Operator, h head) {
+	op.Subject, op.Keys = strings.ToLower(h.step+h.value("type")), h.list("keys")
+	positional := h.value("type") == "" && h.name == "Aggregate" && h.first("keys") != ""
+	if op.Keys == nil && positional && h.arguments[0] != "$hashvalue" {
+		op.Keys = h.arguments
 	}
-	return "by " + plan.ColumnNames(keys)
+	for _, typed := range h.list("distinct") {
+		op.Keys = append(op.Keys, scan.Before(typed, ":"))
+	}
 }
 
 func describeJoin(op *plan.Operator, h head) {
@@ -157,126 +170,16 @@ func describeJoin(op *plan.Operator, h head) {
 	if j.Condition = h.first("criteria"); scan.HasAnyPrefix(j.Condition, "distribution = ", "filter = ", "$hash") {
 		j.Condition = ""
 	}
-	j.ProbeKeys, j.BuildKeys = scan.Equalities(j.Condition)
+	j.On, j.Residual = expression.Read(j.Condition), expression.Read(h.value("filter"))
+	j.ProbeBy, j.BuildBy, _ = expression.Equalities(j.On)
+	j.ProbeKeys, j.BuildKeys = expression.Texts(j.ProbeBy), expression.Texts(j.BuildBy)
+	j.FirstMatchOnly = slices.ContainsFunc(op.Details, func(d plan.Detail) bool { return d.Value == "maySkipOutputDuplicates = true" })
 	switch {
 	case j.Type == "merge" || j.Type == "spatial":
 		j.Type = "inner"
 	case j.Type == "cross":
 		j.Method, j.Type = plan.NestedLoop, "inner"
-	case j.Condition == "" && h.value("filter") != "": // with no equality to hash on, every pair is tried
+	case j.On == nil && j.Residual != nil: // with no equality to hash on, every pair is tried
 		j.Method, j.Condition = plan.NestedLoop, h.value("filter")
 	}
-	op.Subject = j.Summary()
-}
-
-func describeScan(op *plan.Operator, h head) {
-	handle := h.first("table")
-	op.Reads = &plan.Reads{PushedDown: scan.After(handle, "constraint on "), DynamicFilters: strings.Count(h.value("dynamicFilters"), "#")}
-	if strings.Contains(op.Reads.PushedDown, "]") {
-		op.Reads.PushedDown = scan.Before(op.Reads.PushedDown, "]") + "]"
-	}
-	if name := tableName(handle); len(name) > 0 {
-		op.Table, op.Qualified = name[len(name)-1], plan.Quote(name...)
-		op.Subject = op.Table
-		if len(name) == 3 && (name[0] == "system" || name[1] == "information_schema") {
-			op.Reads.Connector = "system"
-		}
-	} else {
-		op.Subject = handle
-	}
-	if strings.Contains(handle, "$data") {
-		op.Reads.Connector = "iceberg"
-	}
-	for i, d := range op.Details {
-		readColumn(op, d, op.Details[i+1:])
-	}
-}
-
-// readColumn reads "symbol := column:type:REGULAR", and the domain that may follow a column.
-func readColumn(op *plan.Operator, d plan.Detail, below []plan.Detail) {
-	if d.Key != "" {
-		return
-	}
-	reads := op.Reads
-	symbol, column, assigned := strings.Cut(d.Value, " := ")
-	if !assigned {
-		column = symbol
-	}
-	partitionKey := strings.Contains(column, ":PARTITION_KEY")
-	fields := strings.SplitN(scan.Before(column, " (1:"), ":", 4)
-	name := fields[0]
-	switch {
-	case partitionKey || strings.Contains(column, ":REGULAR"):
-		reads.Connector = "hive"
-	case strings.HasPrefix(d.Value, "- df_") && strings.Contains(d.Value, ", ALL, "):
-		reads.IdleFilters = append(reads.IdleFilters, d)
-		return
-	case len(fields) == 1 && scan.Digit(name): // the memory connector prints only a position
-		name = symbol
-	case len(fields) == 1 || !assigned || strings.ContainsAny(name, "('\""):
-		return // an expression
-	case scan.Digit(name) || name == "tpch" || name == "tpcds":
-		name = fields[1]
-	}
-	if assigned {
-		reads.Columns = append(reads.Columns, plan.Column{Symbol: symbol, Name: name})
-	}
-	if !partitionKey {
-		return
-	}
-	reads.Partitioned, reads.PartitionKeys = true, append(reads.PartitionKeys, name)
-	// Hive lists the partitions that are left, and shortens a long list to one range: the usual sign of no filter.
-	if len(below) > 0 && strings.HasPrefix(below[0].Value, ":: ") {
-		domain, _ := scan.Group(scan.After(below[0].Value, ":: "))
-		values := scan.Split(domain, ", ")
-		if len(values) != 1 || !strings.Contains(values[0], ", ") {
-			reads.Partitions = plan.Exactly(float64(max(len(values), 1)) * max(reads.Partitions.Value, 1)).As(plan.AtMost)
-		}
-	}
-}
-
-// tableName reads a connector's handle as catalog, schema and table, or as many of the last as it holds.
-func tableName(handle string) []string {
-	field := func(label string) string {
-		value := scan.After(handle, label)
-		if end := strings.IndexAny(value, ",}]' >"); end >= 0 {
-			return value[:end]
-		}
-		return value
-	}
-	if table := field("tableName="); table != "" {
-		catalog := field("connectorId='")
-		if catalog == "" {
-			catalog = scan.Before(handle, ":")
-		}
-		if schema := field("schemaName="); schema != "" && schema != "null" {
-			return []string{catalog, schema, table}
-		}
-		return []string{table}
-	}
-	if schema, table, ok := strings.Cut(field("schemaTableName="), "."); ok {
-		return []string{scan.Before(handle, ":"), schema, table}
-	}
-	if table := field(" table="); table != "" && strings.Contains(handle, "InformationSchemaTableHandle") {
-		return []string{scan.Before(handle, ":"), "information_schema", strings.ToLower(table)}
-	}
-	if inner := field("connectorHandle='"); inner != "" {
-		handle = field("connectorId='") + ":" + inner
-	}
-	if name, _, iceberg := strings.Cut(handle, "$data"); iceberg {
-		handle = name
-	} else {
-		handle = scan.Before(handle, " ")
-	}
-	parts := strings.Split(handle, ":")
-	last := parts[len(parts)-1]
-	switch scale, isScale := strings.CutPrefix(last, "sf"); {
-	case len(parts) < 2 || last == "" || strings.ContainsAny(handle, "[{") || len(parts) == 2 && strings.Trim(last, "0123456789") == "":
-		return nil
-	case isScale && scan.Digit(scale) && len(parts) > 2: // tpch:orders:sf1.0
-		return []string{parts[0], "sf" + strings.TrimSuffix(scale, ".0"), parts[len(parts)-2]}
-	case len(parts) == 2:
-		return append(parts[:1], strings.SplitN(scan.Before(last, "@"), ".", 2)...)
-	}
-	return append(parts[:1], parts[len(parts)-2:]...)
 }

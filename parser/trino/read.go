@@ -163,7 +163,7 @@ func (r *reader) line(line plan.Line) bool {
 		return !r.ends(r.lines[r.at:])
 	}
 	for _, stray := range r.strays {
-		r.plan.NotifyStray(stray)
+		scan.NotifyStray(r.plan, stray)
 	}
 	r.strays, r.used = nil, r.at+1
 	return true

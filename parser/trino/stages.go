@@ -9,6 +9,7 @@ import (
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/parser/tree"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/profile"
 )
 
 var errNoOperators = errors.New("the Trino plan is cut off before its first operator; copy all of the result")
@@ -63,12 +64,28 @@ func readPreamble(p *plan.Plan) {
 	for _, d := range p.Details {
 		if d.Key != "Queued" {
 			p.Version = d.Value
+			release, _ := scan.Digits(d.Value)
+			p.Release, _ = strconv.Atoi(release) // 0 if it is no number
 			continue
 		}
 		p.Totals.Queued = scan.Duration(d.Value)
 		p.Totals.Planning = scan.Duration(scan.After(d.Value, "Analysis: ")).Plus(scan.Duration(scan.After(d.Value, "Planning: ")))
 		p.Totals.Execution = scan.Duration(scan.After(d.Value, "Execution: "))
 	}
+}
+
+// flavour knows Athena by its catalog and its own stage figure, and Presto by the style that Trino left behind.
+func flavour(p *plan.Plan) (found plan.Flavour) {
+	for _, op := range p.Operators {
+		if op.Reads != nil && strings.HasPrefix(op.Reads.Table.Catalog, "awsdatacatalog") ||
+			strings.Contains(plan.Find(op.Stage.Details, "CPU").Value, "Data Scanned: ") {
+			return plan.Athena
+		}
+		if p.Version == "" && scan.ContainsAny(op.Printed, "] => [", ") => [", "[PlanNodeId ", "TableHandle {connectorId") {
+			found = plan.Presto
+		}
+	}
+	return found
 }
 
 func withoutInitialPlans(p *plan.Plan, nodes []*node) []*node {
@@ -87,17 +104,14 @@ func withoutInitialPlans(p *plan.Plan, nodes []*node) []*node {
 
 // stage adds a stage, under a number of our own if the engine printed none.
 func (b *builder) stage(id string, line int) *plan.Stage {
-	printed := id != ""
-	if !printed {
-		id = strconv.Itoa(b.next)
+	noun := profile.Of(b.Plan).Stage
+	if id == "" {
+		noun, id = "Stage", strconv.Itoa(b.next)
 		b.next++
 		b.StagesInferred = true
 	}
-	s := b.AddStage(id, line)
-	if b.stages[id] = s; !printed {
-		s.Name = "Stage " + id
-	}
-	return s
+	b.stages[id] = b.AddStage(noun, id, line)
+	return b.stages[id]
 }
 
 func (b *builder) addFragment(f *fragment, heads []head) error {
@@ -178,8 +192,9 @@ func (b *builder) connect(receiver *plan.Operator, id string) {
 			x.Movement = movement
 		}
 		x.Keys = scan.Split(scan.Unbracket(strings.TrimSpace(scan.Before(d.Value[keysAt:], "][$hash"))), ", ")
+		x.By = symbols(x.Keys)
 	}
-	receiver.Subject = "from " + strings.ToLower(b.Engine.Words().Stage) + " " + strings.Join(b.sources[receiver][:min(len(b.sources[receiver]), 8)], ", ")
+	receiver.Subject = "from " + strings.ToLower(profile.Of(b.Plan).Stage) + " " + strings.Join(b.sources[receiver][:min(len(b.sources[receiver]), 8)], ", ")
 	b.AddExchange(x)
 }
 
@@ -211,7 +226,7 @@ func inferRouting(x *plan.Exchange) {
 		x.Movement = movement
 	}
 	if x.Movement == plan.Redistribute && x.Keys == nil && x.Label != "ROUND_ROBIN" {
-		x.Keys = keys
+		x.Keys, x.By = keys, symbols(keys)
 	}
 }
 
@@ -228,13 +243,15 @@ func (b *builder) finish() {
 		inferRouting(x)
 	}
 	b.Connect()
+	resolveSymbols(b.Plan)
+	b.Flavour = flavour(b.Plan)
 	inheritEstimates(b.Plan)
 	ownCosts(b.Plan)
 	for _, x := range b.Exchanges {
 		weigh(x, sentRows[x.From.Index], sentBytes[x.From.Index])
 	}
 	for _, s := range b.Stages {
-		s.Placement = placement(s)
+		s.Placement, s.Coordinator = placement(s), s.Distribution == "COORDINATOR_ONLY"
 		if s.Distribution == "" {
 			s.Distribution = strings.ToUpper(string(s.Placement))
 		}

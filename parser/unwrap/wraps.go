@@ -9,6 +9,7 @@ import (
 
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
 )
 
 // A seam reports whether line i continues on the next. If so, it gives the bytes to drop from the end of
@@ -124,7 +125,7 @@ func hardWraps(p *Paste) bool {
 		}
 		return end, min(w.margin, len(next)-len(scan.Unindent(next))), w.fills(text) && next != "" && !w.startsLine(text, next)
 	})
-	p.notify(line, "Long lines were wrapped at "+plan.Plural(w.width, "column")+" and have been joined again.")
+	p.notify(line, "Long lines were wrapped at "+wording.Plural(w.width, "column")+" and have been joined again.")
 	return true
 }
 

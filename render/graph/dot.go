@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
 )
 
 // Graphviz reads backslashes and entities in a label.
@@ -14,7 +15,7 @@ func dotLabel(lines ...string) string {
 	var kept []string
 	for _, line := range lines {
 		if line != "" {
-			kept = append(kept, dotEscapes.Replace(plan.Printable(plan.Shorten(line, 60))))
+			kept = append(kept, dotEscapes.Replace(wording.Printable(wording.Shorten(line, 60))))
 		}
 	}
 	return `"` + strings.Join(kept, `\n`) + `"`
@@ -64,7 +65,7 @@ func (s *Scene) DOT(metric plan.Metric) string {
 		}
 		target, label := b.target, []string{"InitPlan"}
 		if b.exchange != nil {
-			label = []string{b.exchange.Action(), b.exchange.Volume()}
+			label = []string{wording.Action(b.exchange), wording.Volume(b.exchange)}
 		}
 		if target != nil && target.port {
 			target, label = owner[target], append(label, target.role)

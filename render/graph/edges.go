@@ -5,6 +5,7 @@ import (
 
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/markup"
+	"github.com/planscope/planscope/wording"
 )
 
 const (
@@ -43,7 +44,7 @@ func (s *Scene) drawExchanges(w *markup.Writer) {
 			continue
 		}
 		w.Add(`<g class="exchange{}" data-exchange="{}" data-op="{}">`, markup.If(s.flagged(x), " flagged"), string(x.Movement), x.Receiver.ID)
-		s.drawEdge(w, b, thinnest+(thickest-thinnest)*math.Sqrt(volume(x)/largest), x.Action(), x.Volume())
+		s.drawEdge(w, b, thinnest+(thickest-thinnest)*math.Sqrt(volume(x)/largest), wording.Action(x), wording.Volume(x))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
 )
 
 // Sizes in pixels, for text of 12 px.
@@ -118,7 +119,7 @@ func (b *builder) operator(op *plan.Operator, parent *card) {
 		role = ""
 	}
 	if key := "o" + op.ID; b.folds.part[op.Index] && !b.folds.open(key) {
-		b.fold(&card{node: node{role: role}, key: key, title: plan.Plural(b.folds.size[op.Index], "operator")}, parent, op)
+		b.fold(&card{node: node{role: role}, key: key, title: wording.Plural(b.folds.size[op.Index], "operator")}, parent, op)
 		return
 	}
 	c := b.describe(op)
@@ -155,7 +156,7 @@ func (b *builder) operator(op *plan.Operator, parent *card) {
 func roleOf(op *plan.Operator) string {
 	if op.Heading != "" {
 		name, _, _ := strings.Cut(op.Heading, " (")
-		return plan.Shorten(strings.TrimSpace(name), 14)
+		return wording.Shorten(strings.TrimSpace(name), 14)
 	}
 	return string(op.Role)
 }
@@ -203,11 +204,11 @@ func groupTitle(g *group) string {
 	}
 	switch {
 	case !g.alike:
-		return plan.Plural(count, "other input")
+		return wording.Plural(count, "other input")
 	case leaf.Reads != nil && leaf.Reads.PartitionOf != "":
-		return plan.Plural(count, "partition scan")
+		return wording.Plural(count, "partition scan")
 	}
-	return plan.Plural(count, "similar input")
+	return wording.Plural(count, "similar input")
 }
 
 // hide folds op into c, and with it what feeds op: everything, or only within its stage.
@@ -306,11 +307,11 @@ func (b *builder) summary() {
 		for _, op := range c.hidden {
 			stages[op.Stage] = true
 		}
-		c.key, c.title = "b"+stage.ID, "With "+plan.Plural(len(stages)-1, "stage")+" below"
+		c.key, c.title = "b"+stage.ID, "With "+wording.Plural(len(stages)-1, "stage")+" below"
 	} else {
 		c.title = mainOperator(c.hidden).Name
 	}
-	c.lines = append(contents(c.hidden), plan.Plural(len(c.hidden), "operator")+", folded")
+	c.lines = append(contents(c.hidden), wording.Plural(len(c.hidden), "operator")+", folded")
 	b.add(c, nil)
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/markup"
 	"github.com/planscope/planscope/render/scheme"
+	"github.com/planscope/planscope/wording"
 )
 
 // Style is the picture's style sheet, which the site shares.
@@ -59,7 +60,7 @@ func File(theme Theme, figures ...Figure) markup.Raw {
 
 // Legend says what the heat stands for, and whether the stages are the engine's.
 func Legend(p *plan.Plan, metric plan.Metric) string {
-	text := "Heat: " + metric.Name(p) + "."
+	text := "Heat: " + wording.Metric(metric, p) + "."
 	if metric == "" {
 		text = "No heat: the plan has no figures."
 	}

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
 )
 
 // Raw is markup that is already safe.
@@ -44,7 +44,7 @@ func (w *Writer) Add(format Raw, values ...any) {
 func (w *Writer) text(text string) {
 	for i := range len(text) {
 		if c := text[i]; c < ' ' || c == 0x7f || c == 0xc2 || c == 0xe2 || c == 0xef {
-			text = plan.Printable(text)
+			text = wording.Printable(text)
 			break
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/markup"
+	"github.com/planscope/planscope/wording"
 )
 
 // Basis says what a finding rests on, and how much is at stake.
@@ -14,7 +15,7 @@ func Basis(p *plan.Plan, f *plan.Finding) string {
 		basis = "From actuals"
 	}
 	if f.Share.Known() && p.Work != plan.ByRows {
-		basis += "; " + f.Share.Percent() + " of the " + p.Work.Name(p) + " is at stake"
+		basis += "; " + f.Share.Percent() + " of the " + wording.Metric(p.Work, p) + " is at stake"
 	}
 	return basis + "."
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/graph"
 	"github.com/planscope/planscope/render/markup"
+	"github.com/planscope/planscope/wording"
 )
 
 const (
@@ -41,15 +42,15 @@ func (w *Panel) Flame(selected *plan.Operator) {
 			x, depth[op.Index] = &next[up.Index], depth[up.Index]+1
 		}
 		if next[op.Index] = *x; width[op.Index] >= thinnest && drawn < mostFrames {
-			label := op.Title() + ", " + op.Share.Percent() + " own"
+			label := wording.Title(op) + ", " + op.Share.Percent() + " own"
 			frames.Add(`<svg class="card h{}{}" data-op="{}" x="{}" y="{}" width="{}" height="{}"><title>{}</title><rect width="100%" height="100%"/>`,
 				graph.Level(op.Share.Per(hottest).Value), markup.If(op == selected, " selected"), op.ID, percent(*x), depth[op.Index]*frameHeight, percent(width[op.Index]), frameHeight-1, label)
-			frames.Add(`{}</svg>`, markup.If(width[op.Index] > 0.05, markup.Of(`<text x="6" y="16">{}</text>`, plan.Shorten(label, int(width[op.Index]*charactersAcross)))))
+			frames.Add(`{}</svg>`, markup.If(width[op.Index] > 0.05, markup.Of(`<text x="6" y="16">{}</text>`, wording.Shorten(label, int(width[op.Index]*charactersAcross)))))
 			drawn, deepest = drawn+1, max(deepest, depth[op.Index])
 		}
 		*x += width[op.Index]
 	}
 	w.Add(`<p class="quiet">A frame is as wide as the {} of an operator and its inputs, which lie below it. Its colour is the operator's own share. {} too narrow to draw.</p>`,
-		p.Work.Name(p), plan.Plural(n-drawn, "operator")+map[bool]string{true: " is", false: " are"}[n-drawn == 1])
+		wording.Metric(p.Work, p), wording.Plural(n-drawn, "operator")+map[bool]string{true: " is", false: " are"}[n-drawn == 1])
 	w.Add(`<svg class="plan flame" width="100%" height="{}" role="img" aria-label="Flame graph; the outline has the same figures">{}</svg>`, (deepest+1)*frameHeight, frames.Raw())
 }

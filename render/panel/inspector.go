@@ -5,13 +5,15 @@ import (
 	"slices"
 
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/profile"
 	"github.com/planscope/planscope/render/markup"
 	"github.com/planscope/planscope/teach"
+	"github.com/planscope/planscope/wording"
 )
 
 // Operator writes everything that is known of an operator.
 func (w *Panel) Operator(op *plan.Operator, hideFindings bool) {
-	w.Add(`<h2>{}</h2><p class="quiet">{} · {}`, op.Title(), w.control("select", "s"+op.Stage.ID, text(op.Stage.Name)), w.lineLink(op.Line))
+	w.Add(`<h2>{}</h2><p class="quiet">{} · {}`, wording.Title(op), w.control("select", "s"+op.Stage.ID, text(op.Stage.Name)), w.lineLink(op.Line))
 	if op.Role != "" {
 		w.Add(` · {}`, string(op.Role))
 	}
@@ -29,7 +31,7 @@ func (w *Panel) Operator(op *plan.Operator, hideFindings bool) {
 	for _, x := range op.Stage.Received {
 		if x.Receiver == op && shown < mostExchanges {
 			w.Add(`<p><b>{}</b> from {}: {}. <span class="quiet">{}</span></p>`,
-				x.Action(), w.control("select", "s"+x.From.ID, text(x.From.Name)), x.Volume(), teach.Define(string(x.Movement)))
+				wording.Action(x), w.control("select", "s"+x.From.ID, text(x.From.Name)), wording.Volume(x), teach.Define(string(x.Movement)))
 			shown++
 		}
 	}
@@ -70,7 +72,7 @@ func (w *Panel) spread(s *plan.Spread) {
 		return
 	}
 	each := slices.SortedStableFunc(slices.Values(s.Each), func(a, b plan.Worker) int { return cmp.Compare(b.Rows, a.Rows) })
-	w.Add(`<h3>Rows by {} <small>busiest first</small></h3><ul class="ranked">`, w.Plan.Engine.Words().Worker)
+	w.Add(`<h3>Rows by {} <small>busiest first</small></h3><ul class="ranked">`, profile.Of(w.Plan).Worker)
 	for _, worker := range each[:min(len(each), most)] {
 		rows := plan.Exactly(worker.Rows)
 		w.Add(`<li><span>{}</span><b>{}</b>{}</li>`, worker.Name, rows.Full(), bar(rows.Per(s.Max).Value))
@@ -85,9 +87,9 @@ const (
 )
 
 func (w *Panel) printed(head string, details []plan.Detail) {
-	w.Add(`<h3>As printed</h3><pre class="printed">{}`, plan.Shorten(head, longestLine))
+	w.Add(`<h3>As printed</h3><pre class="printed">{}`, wording.Shorten(head, longestLine))
 	for _, d := range details[:min(len(details), mostDetails)] {
-		w.Add("\n  {}", plan.Shorten(d.String(), longestLine))
+		w.Add("\n  {}", wording.Shorten(d.String(), longestLine))
 	}
 	w.Add(`{}</pre>`, markup.If(len(details) > mostDetails, "\n  … the rest is in the text"))
 }

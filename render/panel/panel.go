@@ -9,6 +9,7 @@ import (
 
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/markup"
+	"github.com/planscope/planscope/wording"
 )
 
 // Style is the panels' style sheet, which the site shares.
@@ -33,7 +34,7 @@ func (w *Panel) control(action, argument string, label markup.Raw) markup.Raw {
 }
 
 func (w *Panel) operator(op *plan.Operator) markup.Raw {
-	return w.control("select", op.ID, text(op.Title()))
+	return w.control("select", op.ID, text(wording.Title(op)))
 }
 
 func (w *Panel) lineLink(line int) markup.Raw {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/markup"
+	"github.com/planscope/planscope/wording"
 )
 
 const sourcePage = 400
@@ -44,7 +45,7 @@ func (w *Panel) Source(paste string, at Place) {
 		if op := owners[number-1-v.from]; op != nil {
 			w.Add(`{}" data-op="{}`, markup.If(op == at.Selected, " selected"), op.ID)
 		}
-		w.Add(`"><i>{}</i>{}</div>`, number, plan.Shorten(strings.TrimRight(line, " "), longestLine))
+		w.Add(`"><i>{}</i>{}</div>`, number, wording.Shorten(strings.TrimRight(line, " "), longestLine))
 		for _, message := range notices[number][:min(len(notices[number]), 5)] {
 			w.Add(`<div class="margin"><i>!</i>{}</div>`, message)
 		}

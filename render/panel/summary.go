@@ -5,7 +5,9 @@ import (
 	"strings"
 
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/profile"
 	"github.com/planscope/planscope/render/markup"
+	"github.com/planscope/planscope/wording"
 )
 
 // Fact is one item of the summary strip.
@@ -17,7 +19,7 @@ func Facts(p *plan.Plan) []Fact {
 	if p.Analyzed {
 		basis, estimated = "measured", ""
 	}
-	facts := []Fact{{"Engine", strings.Join(strings.Fields(p.Engine.Words().Engine+" "+p.Version+" "+p.Optimizer), " ") + ", " + basis}}
+	facts := []Fact{{"Engine", strings.Join(strings.Fields(profile.Of(p).Name+" "+p.Version+" "+p.Optimizer), " ") + ", " + basis}}
 	add := func(name, prefix string, f plan.Figure, format func(plan.Figure) string) {
 		if f.Known() {
 			facts = append(facts, Fact{name, prefix + format(f)})
@@ -64,7 +66,7 @@ func (w *Panel) Notices(label string) {
 		return
 	}
 	w.Add(`<details class="notices"{}><summary>{}{}, from line {}: {}</summary><ul>`,
-		markup.If(w.Static, " open"), label, plan.Plural(len(notices), "notice"), notices[0].Line, notices[0].Message)
+		markup.If(w.Static, " open"), label, wording.Plural(len(notices), "notice"), notices[0].Line, notices[0].Message)
 	for _, notice := range notices[:min(len(notices), most)] {
 		w.Add(`<li>{}: {}</li>`, w.lineLink(notice.Line), notice.Message)
 	}
@@ -77,9 +79,9 @@ const highlights = 4
 func (w *Panel) Highlights() {
 	p := w.Plan
 	if p.Work != "" {
-		w.Add(`<h3>Where the work is <small>{}</small></h3><ul class="ranked">`, p.Work.Name(p))
+		w.Add(`<h3>Where the work is <small>{}</small></h3><ul class="ranked">`, wording.Metric(p.Work, p))
 		for _, spot := range p.Hotspots(highlights) {
-			w.Add(`<li>{}<b>{}</b>{}</li>`, w.control("select", spot.Top.ID, text(spot.Title())), spot.Share.Percent(), bar(spot.Share.Value))
+			w.Add(`<li>{}<b>{}</b>{}</li>`, w.control("select", spot.Top.ID, text(wording.Hotspot(spot))), spot.Share.Percent(), bar(spot.Share.Value))
 		}
 		w.Add(`</ul>`)
 	}
@@ -88,13 +90,13 @@ func (w *Panel) Highlights() {
 	}
 	lineage := plan.NewLineage(p)
 	largest := slices.SortedStableFunc(slices.Values(p.Exchanges), func(a, b *plan.Exchange) int { return plan.ByVolume(b, a) })
-	w.Add(`<h3>What moves <small>{}</small></h3><ul class="ranked moves">`, plan.Plural(len(largest), "exchange"))
+	w.Add(`<h3>What moves <small>{}</small></h3><ul class="ranked moves">`, wording.Plural(len(largest), "exchange"))
 	// A query that repeats a subquery repeats its exchanges, which would fill the list.
 	const considered = 100
 	var labels []markup.Raw
 	alike := map[markup.Raw][]*plan.Exchange{}
 	for _, x := range largest[:min(len(largest), considered)] {
-		label := markup.Of("<b>{}</b> {}", string(x.Movement), lineage.Describe(x.Sender))
+		label := markup.Of("<b>{}</b> {}", string(x.Movement), wording.Rows(lineage, x.Sender))
 		if alike[label] = append(alike[label], x); len(alike[label]) == 1 {
 			labels = append(labels, label)
 		}
@@ -105,7 +107,7 @@ func (w *Panel) Highlights() {
 		for _, each := range alike[label] {
 			moved = moved.Plus(each.BytesMoved())
 		}
-		w.Add(`<li>{}<small>{}{}</small>{}</li>`, w.control("select", x.Receiver.ID, label), x.Volume(),
+		w.Add(`<li>{}<small>{}{}</small>{}</li>`, w.control("select", x.Receiver.ID, label), wording.Volume(x),
 			markup.If(more > 0, markup.Of(", and {} more like it", more)), bar(moved.Per(p.Totals.BytesMoved).Value))
 	}
 	w.Add(`</ul>`)
@@ -115,6 +117,6 @@ func (w *Panel) Highlights() {
 func (w *Panel) SQL() {
 	if w.Plan.SQL != "" {
 		w.Add(`<h3>The statement</h3>`)
-		w.code(plan.Shorten(w.Plan.SQL, 20_000))
+		w.code(wording.Shorten(w.Plan.SQL, 20_000))
 	}
 }

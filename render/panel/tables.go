@@ -7,6 +7,7 @@ import (
 
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/markup"
+	"github.com/planscope/planscope/wording"
 )
 
 type column struct {
@@ -81,7 +82,7 @@ func (w *Panel) Outline(sortBy string, at Place) {
 func outlineNote(op *plan.Operator) string {
 	note := string(op.Role)
 	if op.Sent != nil {
-		note += " then " + plan.Shorten(op.Sent.Action(), 40)
+		note += " then " + wording.Shorten(wording.Action(op.Sent), 40)
 	}
 	return strings.TrimSpace(note)
 }
@@ -125,7 +126,7 @@ func (w *Panel) totalsBy(heading string, name func(*plan.Operator) string) {
 	}
 	slices.SortStableFunc(totals, func(a, b *total) int { return cmp.Compare(b.share.Value, a.share.Value) })
 	w.Add(`<table class="totals"><caption>By {}{}</caption><thead><tr><th scope="col">{}</th>`, strings.ToLower(heading), markup.If(len(totals) > most, ", the first hundred"), heading)
-	for _, name := range []string{"Share", w.Plan.Work.Name(w.Plan), "Operators", "Rows read", "Received"} {
+	for _, name := range []string{"Share", wording.Metric(w.Plan.Work, w.Plan), "Operators", "Rows read", "Received"} {
 		w.Add(`<th scope="col" class="number">{}</th>`, strings.ToUpper(name[:1])+name[1:])
 	}
 	w.Add(`</tr></thead><tbody>`)

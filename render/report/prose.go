@@ -4,7 +4,7 @@ package report
 import (
 	"strings"
 
-	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
 )
 
 // Prose is a document of headings, paragraphs, lists, code and tables, in one of two notations.
@@ -20,7 +20,7 @@ func (w *Prose) String() string { return strings.TrimRight(w.text.String(), "\n"
 const terminalWidth = 100
 
 func (w *Prose) escape(text string) string {
-	text = strings.Join(strings.Fields(plan.Printable(text)), " ")
+	text = strings.Join(strings.Fields(wording.Printable(text)), " ")
 	if !w.Markdown {
 		return text
 	}
@@ -93,7 +93,7 @@ func (w *Prose) list(heading string, items []string) {
 }
 
 func (w *Prose) code(sql string) {
-	sql = plan.Printable(sql)
+	sql = wording.Printable(sql)
 	if !w.Markdown {
 		w.text.WriteString("      " + strings.ReplaceAll(sql, "\n", "\n      ") + "\n")
 		return

@@ -7,6 +7,7 @@ import (
 	"github.com/planscope/planscope/compare"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/panel"
+	"github.com/planscope/planscope/wording"
 )
 
 // Plan writes the verdict, the findings and where the work is.
@@ -36,9 +37,9 @@ func (w *Prose) Plan(p *plan.Plan, title string) {
 	if p.Work != "" {
 		rows := [][]string{{"Share", "Operator", "Stage", "Line"}}
 		for _, spot := range p.Hotspots(5) {
-			rows = append(rows, []string{spot.Share.Percent(), spot.Title(), spot.Top.Stage.ID, fmt.Sprint(spot.Top.Line)})
+			rows = append(rows, []string{spot.Share.Percent(), wording.Hotspot(spot), spot.Top.Stage.ID, fmt.Sprint(spot.Top.Line)})
 		}
-		w.heading(3, "Where the work is ("+p.Work.Name(p)+")")
+		w.heading(3, "Where the work is ("+wording.Metric(p.Work, p)+")")
 		w.table(rows)
 	}
 	for _, s := range p.Strengths {
@@ -104,7 +105,7 @@ func (w *Prose) Comparison(c *compare.Comparison) {
 		if op == nil {
 			op = pair.Before
 		}
-		rows = append(rows, append([]string{op.Title(), string(pair.Status)}, panel.DifferenceCells(c, pair)...))
+		rows = append(rows, append([]string{wording.Title(op), string(pair.Status)}, panel.DifferenceCells(c, pair)...))
 	}
 	if len(rows) > 1 {
 		w.table(rows)

@@ -1,0 +1,160 @@
+package trino
+
+// Trino's expressions name symbols, which are unique in a plan: n_name_353 for a column, expr_26 for something
+// computed. Going from the scans upwards, each is tied to what it stands for before it is used, so that no
+// definition can lead back to itself.
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/planscope/planscope/parser/expression"
+	"github.com/planscope/planscope/parser/scan"
+	"github.com/planscope/planscope/plan"
+)
+
+// symbols reads keys, which are printed without quotes whatever they hold.
+func symbols(keys []string) (list []*plan.Expr) {
+	for _, key := range keys {
+		name, descending := strings.Trim(key, `"`), false
+		for _, order := range []string{" ASC NULLS ", " DESC NULLS ", " ASC_NULLS_", " DESC_NULLS_"} {
+			if at := strings.LastIndex(name, order); at > 0 {
+				name, descending = name[:at], strings.HasPrefix(order, " DESC")
+			}
+		}
+		list = append(list, &plan.Expr{Kind: plan.ColumnRef, Name: name, Text: key, Descending: descending})
+	}
+	return list
+}
+
+// scope holds what each symbol means: a column that is resolved, or an expression.
+type scope map[string]*plan.Expr
+
+func resolveSymbols(p *plan.Plan) {
+	known := scope{}
+	for _, op := range slices.Backward(p.Flow) {
+		known.addColumns(op)
+		known.addReceived(op)
+		computes := known.addAssignments(op) // already resolved, and not to be again with their own symbols known
+		for e := range op.Expressions() {
+			known.resolve(e)
+		}
+		op.Computes = computes
+		markNotIn(op)
+	}
+}
+
+func (known scope) resolve(e *plan.Expr) {
+	for node := range e.Nodes() {
+		if node.Kind != plan.ColumnRef || node.Scan != nil || node.Definition != nil {
+			continue
+		}
+		switch meaning := known.find(node); {
+		case meaning.Is(plan.ColumnRef):
+			node.Name, node.Qualifier, node.Scan = meaning.Name, "", meaning.Scan
+		default:
+			node.Definition = meaning
+		}
+	}
+}
+
+func (known scope) find(column *plan.Expr) *plan.Expr {
+	if column.Qualifier != "" { // a field of a row is one symbol: info.name
+		return known[column.Qualifier+"."+column.Name]
+	}
+	if meaning := known[column.Name]; meaning != nil {
+		return meaning
+	}
+	return known[strings.Trim(column.Name, "<>")] // a window's key by which its input is already partitioned
+}
+
+func (known scope) addColumns(op *plan.Operator) {
+	if op.Reads == nil {
+		return
+	}
+	for _, column := range op.Reads.Columns {
+		known[column.Symbol] = &plan.Expr{Kind: plan.ColumnRef, Name: column.Name, Text: column.Symbol, Scan: op}
+	}
+}
+
+// addReceived follows the symbols that an exchange renames, as it does under a UNION. They keep their positions.
+func (known scope) addReceived(op *plan.Operator) {
+	if op.Kind != plan.Receive || len(op.Inputs) == 0 {
+		return
+	}
+	sent := scan.Split(scan.Unbracket(plan.Find(op.Inputs[0].Stage.Details, "Output layout").Value), ", ")
+	received := scan.Split(scan.Unbracket(plan.Find(op.Details, "Layout").Value), ", ")
+	for i := range min(len(sent), len(received)) {
+		if symbol := scan.Before(received[i], ":"); known[symbol] == nil {
+			known[symbol] = known[sent[i]]
+		}
+	}
+}
+
+// addAssignments reads the lines "symbol := expression". Those of a writer or the output name columns, not symbols.
+func (known scope) addAssignments(op *plan.Operator) (computes []*plan.Expr) {
+	if op.Kind == plan.Write || op.Name == "Output" {
+		return nil
+	}
+	defined := scope{}
+	for _, d := range op.Details {
+		symbol, text, assigned := strings.Cut(d.Value, " := ")
+		isColumn := op.Reads != nil && known[symbol] != nil && known[symbol].Scan == op
+		if d.Key != "" || !assigned || isColumn || text == "" || strings.HasPrefix(symbol, "$hashvalue") {
+			continue
+		}
+		e := expression.Read(cutTrailers(op, text))
+		known.resolve(e)
+		defined[symbol] = finalStep(op, e).Meaning()
+		if e != nil && e.Kind != plan.ColumnRef {
+			computes = append(computes, e)
+		}
+	}
+	maps.Copy(known, defined)
+	if op.Name == "Aggregate" && len(op.By) > 0 && len(defined) == 0 {
+		op.Variant = plan.Deduplicates
+	}
+	return computes
+}
+
+// cutTrailers removes what follows an expression: its position, an aggregate's mask, a window's frame.
+func cutTrailers(op *plan.Operator, text string) string {
+	text = withoutPosition(text)
+	if op.Kind == plan.Aggregate {
+		return scan.Before(text, " (mask = ")
+	}
+	for _, unit := range []string{") RANGE ", ") ROWS ", ") GROUPS "} {
+		if at := strings.LastIndex(text, unit); op.Kind == plan.Window && at >= 0 {
+			op.MovingFrame = op.MovingFrame || !strings.HasPrefix(text[at+len(unit):], "UNBOUNDED_PRECEDING")
+			return text[:at+1]
+		}
+	}
+	return text
+}
+
+// finalStep gives sum(x) for the sum of the partial sums of x.
+func finalStep(op *plan.Operator, e *plan.Expr) *plan.Expr {
+	if op.Kind == plan.Aggregate && e.Is(plan.Call) && len(e.Args) == 1 {
+		if partial := e.Args[0].Meaning(); partial.Is(plan.Call) && partial.Name == e.Name {
+			return partial
+		}
+	}
+	return e
+}
+
+// markNotIn knows NOT IN by a semi join whose mark is negated in the filter above it.
+func markNotIn(filter *plan.Operator) {
+	join := filter.Feed()
+	for join != nil && join.Kind == plan.Project {
+		join = join.Feed()
+	}
+	if join == nil || join.Kind != plan.Join || join.Joins.Type != "semi" {
+		return
+	}
+	for _, term := range filter.Where.Conjuncts() {
+		if term.Is(plan.Not) && term.Args[0].Is(plan.ColumnRef) && term.Args[0].Scan == nil {
+			join.Joins.NotIn = true
+		}
+	}
+}

@@ -1,0 +1,80 @@
+package plan
+
+import "strings"
+
+// Table is a table as its user knows it: a partition counts as its parent. The parts have no quotes, and one
+// that the plan does not show is empty. Within a plan, two values are equal if they are one table.
+type Table struct {
+	Catalog  string `json:"catalog,omitempty"`
+	Schema   string `json:"schema,omitempty"`
+	Name     string `json:"name"`
+	Namesake bool   `json:"-"` // the plan has another table of this name
+}
+
+// TableOf takes a table's name with as many of its schema and catalog as precede it.
+func TableOf(parts ...string) Table {
+	padded := append([]string{"", "", ""}, parts...)
+	last := padded[len(padded)-3:]
+	return Table{Catalog: last[0], Schema: last[1], Name: last[2]}
+}
+
+// Parts lists the parts of the name that are known, ending with the table's own.
+func (t Table) Parts() []string {
+	switch {
+	case t.Name == "":
+		return nil
+	case t.Schema == "":
+		return []string{t.Name}
+	case t.Catalog == "":
+		return []string{t.Schema, t.Name}
+	}
+	return []string{t.Catalog, t.Schema, t.Name}
+}
+
+// The connectors that a Trino plan can show, as Reads.Connector has them.
+const (
+	Hive      = "hive"
+	Iceberg   = "iceberg"
+	Delta     = "delta"
+	JDBC      = "jdbc"
+	System    = "system"    // the engine's own tables
+	Generated = "generated" // TPC-H and TPC-DS, whose rows are computed
+)
+
+// Relation names the scanned table without its schema; for a partition, it names the parent.
+func (op *Operator) Relation() string {
+	if op.Reads == nil {
+		return op.Table
+	}
+	return op.Reads.Table.Name
+}
+
+// PartitionParent splits a Greenplum partition's name, "sales_1_prt_jan", into "sales" and "_1_prt_jan".
+func PartitionParent(table string) (parent, suffix string, ok bool) {
+	i := strings.Index(table, "_1_prt_")
+	if i <= 0 {
+		return table, "", false
+	}
+	return table[:i], table[i:], true
+}
+
+func (p *Plan) markNamesakes() {
+	first := map[string]Table{}
+	shared := map[string]bool{}
+	for _, op := range p.Operators {
+		if op.Reads == nil {
+			continue
+		}
+		table := op.Reads.Table
+		if other, seen := first[table.Name]; !seen {
+			first[table.Name] = table
+		} else if other != table {
+			shared[table.Name] = true
+		}
+	}
+	for _, op := range p.Operators {
+		if op.Reads != nil {
+			op.Reads.Table.Namesake = shared[op.Reads.Table.Name]
+		}
+	}
+}
