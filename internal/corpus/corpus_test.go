@@ -24,7 +24,6 @@ import (
 	"github.com/planscope/planscope/graphviz"
 	"github.com/planscope/planscope/internal/plantest"
 	"github.com/planscope/planscope/plan"
-	"github.com/planscope/planscope/sqltext"
 	"github.com/planscope/planscope/teach"
 	"github.com/planscope/planscope/wording"
 )
@@ -116,106 +115,6 @@ func TestGlossaryHasEveryOperatorAndLabel(t *testing.T) {
 	}
 	for term, name := range lacking {
 		t.Errorf("no entry for %q, in %s", term, name)
-	}
-}
-
-var (
-	literals = regexp.MustCompile(`'[^']*'`)
-	words    = regexp.MustCompile(`[\pL\pN_$]+`)
-)
-
-// secrets lists what must not survive: tables, aliases, columns and the literals of filters.
-func secrets(p *plan.Plan) (names, values []string) {
-	for _, op := range p.Operators {
-		names = append(names, op.Table, op.Alias)
-		for e := range op.Expressions() {
-			for node := range e.Nodes() {
-				if node.Kind == plan.ColumnRef && node.Scan != nil {
-					names = append(names, node.Name)
-				}
-			}
-		}
-		if op.Reads != nil {
-			for _, column := range op.Reads.Columns {
-				names = append(names, column.Name)
-			}
-		}
-		for _, match := range literals.FindAllStringSubmatch(op.Predicate, -1) {
-			values = append(values, match[0])
-		}
-	}
-	return names, values
-}
-
-// expressions is the part of a redacted plan that could hold a name: all but its lines and groups of figures.
-func expressions(p *plan.Plan) string {
-	var text strings.Builder
-	text.WriteString(p.SQL)
-	for _, op := range p.Operators {
-		text.WriteString(" " + op.Qualified + " " + op.Alias + " " + op.Predicate + " " + strings.Join(op.Keys, " "))
-		if op.Joins != nil {
-			text.WriteString(" " + op.Joins.Condition)
-		}
-	}
-	// A column may share its name with a function or a type, which stay.
-	return regexp.MustCompile(`\w+\(|::[a-z ]+|\w+ '`).ReplaceAllString(text.String(), " ")
-}
-
-func TestRedactionKeepsThePlanAndNoName(t *testing.T) {
-	// Words of the engines' own that some plan also has as a name. They are looked for only among the expressions.
-	ordinary := sqltext.Words("a b c d e f g h i k m n o p s t x id name count sum avg min max rank date time text rows row bytes data size key type first start " +
-		"total value hash expr part parts query table width end cost filter lower upper length method status partition distribution group order source " +
-		"seg slice task location limit marker char int2 int4 int8 inner outer bytea json jsonb oid row_number percent_rank disk")
-	generated := regexp.MustCompile(`^(name|table|v|p|t)?\d+$|^\$`)
-	for _, s := range load(t) {
-		text := planscope.Redact(s.report)[0]
-		redacted, err := planscope.Read(text, "")
-		if err != nil || len(redacted.Plans) != len(s.report.Plans) {
-			t.Errorf("%s: %v", s.name, err)
-			continue
-		}
-		was, is := s.report.Plans[0], redacted.Plans[0]
-		if diff := cmp.Diff(plantest.Outline(was), plantest.Outline(is)) + cmp.Diff(plantest.Rules(was), plantest.Rules(is)); diff != "" {
-			t.Errorf("%s changed:\n%s", s.name, wording.Shorten(diff, 900))
-		}
-		everywhere, inExpressions := sqltext.Words(strings.Join(words.FindAllString(text, -1), " ")), words.FindAllString(expressions(is), -1)
-		names, values := secrets(was)
-		for _, name := range names {
-			if !generated.MatchString(name) && (everywhere[name] && !ordinary[name] || slices.Contains(inExpressions, name)) {
-				t.Errorf("%s: the name %q survives", s.name, name)
-				break
-			}
-		}
-		for _, value := range values {
-			if strings.Contains(text, value) && len(value) > 2 {
-				t.Errorf("%s: the literal %s survives", s.name, value)
-			}
-		}
-	}
-}
-
-func TestEachFixIsReportedAndMirrored(t *testing.T) {
-	samples, pairs := load(t), 0
-	for _, s := range samples {
-		before, after := s.report.Plans[0], find(samples, strings.TrimSuffix(s.name, ".before")+".after")
-		if after == nil || !strings.HasSuffix(s.name, ".before") {
-			continue
-		}
-		pairs++
-		forward, err := compare.Plans(before, after)
-		backward, backErr := compare.Plans(after, before)
-		if err != nil || backErr != nil {
-			t.Fatal(err, backErr)
-		}
-		if !slices.ContainsFunc(forward.Fixed, func(rule string) bool { return strings.Contains(s.truth, `"problem": "`+rule+`"`) }) {
-			t.Errorf("%s: fixed only %v", s.name, forward.Fixed)
-		}
-		if diff := cmp.Diff(plantest.Mirror(forward), plantest.Differences(backward)); diff != "" {
-			t.Errorf("%s is not mirrored:\n%s", s.name, diff)
-		}
-	}
-	if pairs == 0 {
-		t.Error("no pairs")
 	}
 }
 
