@@ -162,28 +162,33 @@ func (e *Expr) terms(kind ExprKind) (terms []*Expr) {
 // Fingerprint is equal for two expressions that mean the same, whatever their aliases and generated symbols,
 // and whichever way round an equality, an AND or an OR is written. A column counts by its name alone.
 func (e *Expr) Fingerprint() string {
-	budget := mostExpanded
-	return e.fingerprint(&budget)
+	return e.FingerprintBy(func(column *Expr) string { return column.Name })
 }
 
-func (e *Expr) fingerprint(budget *int) string {
+// FingerprintBy is Fingerprint with the caller's notion of which columns are the same.
+func (e *Expr) FingerprintBy(identify func(column *Expr) string) string {
+	budget := mostExpanded
+	return e.fingerprint(identify, &budget)
+}
+
+func (e *Expr) fingerprint(identify func(*Expr) string, budget *int) string {
 	e = e.Bare()
 	*budget--
 	switch {
 	case e == nil:
 		return ""
 	case e.Kind == ColumnRef:
-		return `"` + e.Name + `"`
+		return `"` + identify(e) + `"`
 	case e.Kind == Parameter || e.Kind == Subquery: // their numbers change from plan to plan
 		return "?"
 	case e.Kind == Literal || *budget < 0:
 		return e.Text
 	case e.Kind == Opaque:
-		return e.Splice(func(arg *Expr) string { return arg.fingerprint(budget) })
+		return e.Splice(func(arg *Expr) string { return arg.fingerprint(identify, budget) })
 	}
 	args := make([]string, len(e.Args))
 	for i, arg := range e.Args {
-		args[i] = arg.fingerprint(budget)
+		args[i] = arg.fingerprint(identify, budget)
 	}
 	if e.Kind == And || e.Kind == Or || e.Kind == Comparison && (e.Name == "=" || e.Name == "<>") {
 		slices.Sort(args)
