@@ -28,6 +28,9 @@ func Decode(input []byte) (string, error) {
 	if len(input) > plan.MaxBytes {
 		return "", plan.ErrTooLarge
 	}
+	if err := notText(input); err != nil {
+		return "", err
+	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), input)
 	return string(text), err
 }
@@ -55,6 +58,7 @@ func Parse(text string, engine plan.Engine) ([]*plan.Plan, error) {
 	}
 	p := &parser{engine: engine}
 	lines, from := paste.Lines, 0 // from is the first line since the last plan
+	around := surroundings{chat: paste.Chat}
 	for at := 0; at < len(lines); {
 		first := len(p.plans)
 		used, err := p.planAt(lines[at:])
@@ -62,7 +66,8 @@ func Parse(text string, engine plan.Engine) ([]*plan.Plan, error) {
 			return nil, err
 		}
 		if len(p.plans) > first {
-			readSurroundings(p.plans[first], lines[from:at], paste.Chat)
+			around.read(lines[from:at], p.plans[first])
+			around.previous = p.plans[len(p.plans)-1]
 			from = at + used
 		}
 		at += max(used, 1)
@@ -70,8 +75,8 @@ func Parse(text string, engine plan.Engine) ([]*plan.Plan, error) {
 	if len(p.plans) == 0 {
 		return nil, noPlan(lines, engine)
 	}
-	readSurroundings(p.plans[len(p.plans)-1], lines[from:], paste.Chat)
-	p.fileNotices(paste.Notices)
+	around.read(lines[from:], nil)
+	p.fileNotices(paste)
 	return p.plans, nil
 }
 
@@ -117,7 +122,8 @@ func (p *parser) read(engine plan.Engine, dialect func(*plan.Plan, []plan.Line) 
 // startsOther reports whether lines start with something that ends a plan of any engine.
 func startsOther(lines []plan.Line) bool {
 	text, prompted := cutPrompt(lines[0].Text)
-	return prompted || startsStatement(text) && scan.Detail(lines[0]).Key == "" || startsJSON(lines)
+	_, logged := scan.LoggedDuration(text)
+	return prompted || logged || isError(text) || startsStatement(text) && scan.Detail(lines[0]).Key == "" || startsJSON(lines)
 }
 
 func readTrino(p *plan.Plan, lines []plan.Line) (int, error) {
@@ -183,15 +189,21 @@ func (p *parser) readJSON(lines []plan.Line) (int, error) {
 }
 
 // fileNotices gives each notice of the unwrapping to the plan that it falls in, and puts all in order.
-func (p *parser) fileNotices(notices []plan.Notice) {
-	for _, notice := range notices {
-		i, found := slices.BinarySearchFunc(p.plans, notice.Line, func(result *plan.Plan, line int) int {
+func (p *parser) fileNotices(paste *unwrap.Paste) {
+	around := func(line int) *plan.Plan {
+		i, found := slices.BinarySearchFunc(p.plans, line, func(result *plan.Plan, line int) int {
 			return cmp.Compare(result.Line, line)
 		})
 		if !found {
 			i = max(i-1, 0)
 		}
-		p.plans[i].Notices = append(p.plans[i].Notices, notice)
+		return p.plans[i]
+	}
+	for _, notice := range paste.Notices {
+		around(notice.Line).Notify(notice.Line, notice.Message)
+	}
+	for _, loss := range paste.Losses {
+		around(loss.Line).NotifyLoss(loss.Line, loss.Message)
 	}
 	for _, result := range p.plans {
 		slices.SortStableFunc(result.Notices, func(a, b plan.Notice) int { return cmp.Compare(a.Line, b.Line) })

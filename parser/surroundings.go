@@ -1,9 +1,12 @@
 package parser
 
-// What lies between plans is SQL, a client's chatter, or something that the user should hear was skipped.
+// What lies between plans is SQL, an error message, a log's heading, a client's chatter,
+// or something that the user should hear was skipped.
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/planscope/planscope/parser/scan"
@@ -12,7 +15,8 @@ import (
 	"github.com/planscope/planscope/wording"
 )
 
-var statementStarts = sqltext.Words("explain select with insert update delete merge create set use reset analyze begin commit rollback alter drop")
+var statementStarts = sqltext.Words("explain select with insert update delete merge create set use reset analyze begin commit " +
+	"rollback alter drop vacuum truncate")
 
 var chatter = []string{
 	"psql (", `Type "help"`, "Timing is ", "Time: ", "Expanded display", "Output format is", "Pager usage", "SSL connection",
@@ -44,30 +48,121 @@ func isChatter(text string) bool {
 		scan.Digit(text) && scan.ContainsAny(text, " rows/s, ", " row(s)", " rows affected", " rows in set")
 }
 
-// readSurroundings keeps the SQL that stands beside a plan, and names the lines that are nothing we know.
-func readSurroundings(p *plan.Plan, lines []plan.Line, chat map[int]bool) {
+// isError reports whether text starts an error message of an engine or of a driver.
+func isError(text string) bool {
+	if scan.HasAnyPrefix(text, "--", "Query Text:") {
+		return false
+	}
+	if scan.HasAnyPrefix(text, "SQL Error", "Query exceeded ", "Query exhausted ", "Query timeout", "Query failed") {
+		return true
+	}
+	for _, label := range []string{"ERROR:", "FATAL:", "PANIC:", " failed: ", "Exception: ", "Error: ", "Invalid operation: "} {
+		if strings.Contains(text, label) && scan.Index(text, label) >= 0 {
+			return true
+		}
+	}
+	// Python names an exception with its module, and Trino an error with its code.
+	name, _, found := strings.Cut(text, ": ")
+	return found && !strings.Contains(name, " ") && scan.ContainsAny(name, ".errors.", ".exceptions.", "EXCEEDED_", "_ERROR")
+}
+
+func continuesError(line plan.Line) bool {
+	return errorFields[strings.ToLower(scan.Detail(line).Key)]
+}
+
+var errorFields = sqltext.Words("detail hint context error code query location process where")
+
+// surroundings gives the plans what stands between them.
+type surroundings struct {
+	chat     map[int]bool // the lines that need no notice
+	previous *plan.Plan
+	logged   bool // the plans are entries of a server's log, whose errors are other statements'
+}
+
+// read takes the lines between the previous plan and the next. After the last plan, next is nil.
+func (s *surroundings) read(lines []plan.Line, next *plan.Plan) {
+	owner := cmp.Or(next, s.previous)
+	lines = s.readLogEntry(lines, next)
 	var sql []string
 	var skipped []plan.Line
 	inStatement := false
-	for _, line := range lines {
+	for i := 0; i < len(lines); i++ {
+		line := lines[i]
 		text, prompted := cutPrompt(line.Text)
 		switch {
 		case text == scan.Break || text == "" && !inStatement:
 			inStatement = false
+		case !prompted && !s.logged && !startsStatement(text) && isError(text):
+			failed := owner
+			if sql == nil { // nothing else has been run since the previous plan
+				failed = cmp.Or(s.previous, next)
+			}
+			i += readError(failed, lines[i:]) - 1
+			inStatement = false
 		case !inStatement && isChatter(text):
 		case inStatement || startsStatement(text):
 			if !prompted {
-				text = strings.Repeat(" ", min(line.Indent, 40)) + text
+				text = indented(line)
 			}
 			sql = append(sql, text)
 			inStatement = !strings.HasSuffix(text, ";")
-		case !prompted && !chat[line.Number]:
+		case !prompted && !s.chat[line.Number]:
 			skipped = append(skipped, line)
 		}
 	}
-	if p.SQL == "" {
-		p.SQL = strings.TrimSpace(strings.Join(sql, "\n"))
+	if owner.SQL == "" {
+		owner.SQL = strings.TrimSpace(strings.Join(sql, "\n"))
 	}
+	notifySkipped(owner, skipped)
+}
+
+func indented(line plan.Line) string { return strings.Repeat(" ", min(line.Indent, 40)) + line.Text }
+
+// readLogEntry reads what auto_explain prints above a plan, and returns the lines that come before it.
+func (s *surroundings) readLogEntry(lines []plan.Line, next *plan.Plan) []plan.Line {
+	if next == nil {
+		return lines
+	}
+	end := len(lines)
+	for i := end - 1; i >= 0 && lines[i].Text != scan.Break; i-- {
+		if statement, found := strings.CutPrefix(lines[i].Text, "Query Text:"); found {
+			sql := []string{statement}
+			for _, line := range lines[i+1 : end] {
+				line.Indent = max(line.Indent-lines[i].Indent, 0)
+				sql = append(sql, indented(line))
+			}
+			next.SQL, end = strings.TrimSpace(strings.Join(sql, "\n")), i
+		}
+		if ms, found := scan.LoggedDuration(lines[i].Text); found {
+			s.logged = true
+			if !next.Totals.Execution.Known() {
+				next.Totals.Execution = ms
+			}
+			return slices.Concat(lines[:i], lines[i+1:end])
+		}
+	}
+	return lines[:end]
+}
+
+// readError keeps the message that lines start with, and returns how many it takes up.
+func readError(p *plan.Plan, lines []plan.Line) (used int) {
+	const longest = 300
+	parts := []string{lines[0].Text}
+	for used = 1; used < len(lines); used++ {
+		if continuesError(lines[used]) {
+			parts = append(parts, lines[used].Text)
+		} else if lines[used].Text != "" {
+			break
+		}
+	}
+	message := strings.Join(parts, "\n")
+	p.Error = cmp.Or(p.Error, message)
+	quoted := strings.Join(strings.Fields(wording.Shorten(message, longest)), " ")
+	p.Notify(lines[0].Number, "An error message was pasted with the plan: "+quoted)
+	return used
+}
+
+func notifySkipped(p *plan.Plan, skipped []plan.Line) {
 	switch len(skipped) {
 	case 0:
 	case 1:

@@ -64,7 +64,15 @@ func quoteJSON(text string) string {
 
 func quoteCSV(text string) string { return `"` + strings.ReplaceAll(text, `"`, `""`) + `"` }
 
+func quoteIfNeeded(text, separator string) string {
+	if strings.ContainsAny(text, separator+`"`) {
+		return quoteCSV(text)
+	}
+	return text
+}
+
 var (
+	escapeSQL    = strings.NewReplacer(`'`, `''`)
 	escapeTSV    = strings.NewReplacer(`\`, `\\`, "\n", `\n`, "\t", `\t`)
 	escapePython = strings.NewReplacer(`\`, `\\`, "\n", `\n`, `'`, `\'`)
 )
@@ -91,6 +99,22 @@ var Clients = []Wrapping{
 	{"Python cell", func(text string) string { return "[['" + escapePython.Replace(text) + "']]\n" }},
 	{"Python rows", eachLine(func(_ int, line string) string { return "('" + escapePython.Replace(line) + "',)" })},
 	{"row numbers", eachLine(func(n int, line string) string { return fmt.Sprint(n, "\t", line) })},
+	{"spreadsheet", eachLine(func(_ int, line string) string { return "," + quoteIfNeeded(line, ",") + ",," })},
+	{"spreadsheet, one empty column", eachLine(func(_ int, line string) string { return quoteIfNeeded(line, ",") + "," })},
+	{"spreadsheet, semicolons", eachLine(func(n int, line string) string { return fmt.Sprint(n, ";", quoteIfNeeded(line, ";"), ";ok") })},
+	{"spreadsheet, clipboard", eachLine(func(_ int, line string) string { return "before\t" + line + "\tsee me" })},
+	{"CSV log", func(text string) string {
+		return `2026-03-01 10:00:01 UTC,"ann",p59,"LOG",` + quoteCSV(text) + ",,,\"a.c\",366,\n"
+	}},
+	{"INSERT statements", eachLine(func(_ int, line string) string {
+		return `INSERT INTO export("QUERY PLAN") VALUES ('` + escapeSQL.Replace(line) + "');"
+	})},
+	{"INSERT of rows", func(text string) string {
+		return "INSERT INTO export VALUES\n" + eachLine(func(_ int, line string) string { return "\t('" + escapeSQL.Replace(line) + "')," })(text)
+	}},
+	{"Jupyter", func(text string) string { return "Out[3]: '" + escapePython.Replace(text) + "'\n" }},
+	{"Python records", eachLine(func(_ int, line string) string { return "Row(plan='" + escapePython.Replace(line) + "')" })},
+	{"R vector", eachLine(func(n int, line string) string { return fmt.Sprintf("%5s %s", fmt.Sprintf("[%d]", n), quoteJSON(line)) })},
 	{"prompt", func(text string) string {
 		return "shop=# EXPLAIN SELECT 1\nshop-# FROM t;\n" + text + "\nTime: 3.1 ms\nshop=# \n"
 	}},
@@ -104,7 +128,24 @@ var Carriers = []Wrapping{
 	{"block comment", func(text string) string { return "/*\n" + text + "\n*/\n" }},
 	{"indented", prefixed("    ")},
 	{"chat", func(text string) string { return "Why is this slow?\n\n```sql\n" + text + "\n```\nThanks!\n" }},
+	{"Jira", func(text string) string { return "{code:sql}" + strings.TrimRight(text, "\n") + "{code}\n" }},
 	{"CRLF", func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }},
 	{"non-breaking spaces", func(text string) string { return strings.ReplaceAll(text, "  ", "\u00a0\u00a0") }},
 	{"HTML", func(text string) string { return "<pre>\n" + html.EscapeString(text) + "</pre>\n" }},
+}
+
+// Logs put a prefix, in which only numbers change, before each line that a program prints.
+var Logs = []Wrapping{
+	logged("Python", "2026-03-01 10:00:01,%03d INFO explain: "),
+	logged("Airflow", "[2026-03-01, 10:00:01 UTC] {logging_mixin.py:%d} INFO - "),
+	logged("dbt", "\x1b[0m10:00:%02d  "),
+	logged("kubectl", "[pod/trino-cli-7d9f8/cli] 2026-03-01T10:00:01.%dZ "),
+	logged("Compose", "db-1  | 10:%d "),
+	logged("syslog", "Mar  1 10:00:01 mdw postgres[4711]: [5-%d] "),
+	logged("Trino's server", "2026-03-01T10:00:01.%03dZ\tINFO\tmain\tstdout\t"),
+	logged("grep", "plans/q7.txt:%d:"),
+}
+
+func logged(name, format string) Wrapping {
+	return Wrapping{name, eachLine(func(n int, line string) string { return fmt.Sprintf(format, n) + line })}
 }

@@ -63,7 +63,8 @@ func figuresAt(text string) int {
 
 func startsFigures(text string) bool {
 	const cost = "(cost"
-	return scan.HasAnyPrefix(text, cost, "(actual", "(never exec", "(slice", "(rows=") || len(text) < len(cost) && text == cost[:len(text)]
+	return scan.HasAnyPrefix(text, cost, "(actual", "(never exec", "(slice", "(rows=", "(..", "(…") ||
+		len(text) < len(cost) && text == cost[:len(text)]
 }
 
 // parseHead reads a node's own line, without its arrow.
@@ -80,11 +81,35 @@ func parseHead(text string, line int) *Node {
 		group, rest, closed := strings.Cut(figures[open+1:], ")")
 		if !closed { // half a number is a wrong number
 			n.clipped = true
-			group = strings.TrimRight(group, "0123456789.")
+			group = strings.TrimRight(group, "0123456789.…")
 		}
-		n.readFigures(group)
+		n.readFigures(withoutElisions(group))
 		figures = rest
 	}
+}
+
+// withoutElisions drops the figures that an author has shortened, as in "(... rows=5 width=4)" or "rows=12…".
+func withoutElisions(group string) string {
+	if !scan.ContainsAny(group, "...", "…") && !strings.HasPrefix(group, "..") {
+		return group
+	}
+	kind := "cost"
+	if scan.ContainsAny(group, "actual", "loops=") {
+		kind = "actual"
+	}
+	kept := []string{kind}
+	for figure := range strings.FieldsSeq(group) {
+		// A figure that follows the dots is whole: "cost=...rows=5".
+		for _, dots := range []string{"…", "..."} {
+			if at := strings.LastIndex(figure, dots); at >= 0 {
+				figure = strings.TrimLeft(figure[at+len(dots):], ".")
+			}
+		}
+		if strings.Contains(figure, "=") {
+			kept = append(kept, figure)
+		}
+	}
+	return strings.Join(kept, " ")
 }
 
 func (n *Node) readFigures(group string) {

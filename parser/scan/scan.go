@@ -176,3 +176,13 @@ func Next(lines []plan.Line, i int) int {
 	}
 	return i
 }
+
+// LoggedDuration reads the line with which auto_explain starts an entry, after whatever prefix the log has:
+// "duration: 12.3 ms  plan:".
+func LoggedDuration(text string) (ms plan.Figure, found bool) {
+	if !strings.HasSuffix(text, " plan:") {
+		return plan.Figure{}, false
+	}
+	ms = Duration(After(text, "duration: "))
+	return ms, ms.Known()
+}

@@ -9,9 +9,10 @@ import (
 // A gutter returns a line without its prefix, and whether the line had it.
 type gutter func(string) (string, bool)
 
-var gutterKinds = []gutter{mark(">"), mark("--"), mark("#"), mark("//"), mark("*"), columnName, rowNumber}
+var gutterKinds = []gutter{mark(">"), mark("--"), mark("#"), mark("//"), mark("*"), columnName}
 
-// gutters removes a prefix that the plan's lines share: mail quoting, comment marks, row numbers.
+// gutters removes a prefix that the plan's lines share: mail quoting, comment marks, a column's name.
+// These are known, so they need neither the evidence that step leadIns asks for nor a notice.
 func gutters(p *Paste) bool {
 	for _, cut := range gutterKinds {
 		if p.most(func(text string) bool { _, ok := cut(text); return ok }) {
@@ -21,7 +22,7 @@ func gutters(p *Paste) bool {
 	return indentedCells(p)
 }
 
-// indentedCells takes quoted cells back to the margin, where step csv looks for them.
+// indentedCells takes quoted cells back to the margin, where step quotedCells looks for them.
 func indentedCells(p *Paste) bool {
 	for _, line := range p.Lines {
 		if body := scan.Unindent(line.Text); planLike(body) || opensCell(body) {
@@ -51,26 +52,4 @@ func columnName(text string) (string, bool) {
 		}
 	}
 	return text, false
-}
-
-func rowNumber(text string) (string, bool) {
-	digits, rest := scan.Digits(scan.Unindent(text))
-	// Rows of Redshift's views start with several numbers.
-	if digits == "" || scan.Digit(strings.TrimLeft(rest, " \t|,")) && !scan.HasAnyPrefix(rest, "\t", "  ") || isViewRow(rest) {
-		return text, false
-	}
-	for _, separator := range []string{" |", "|", "\t", ",", ":", ". ", " "} {
-		if after, ok := strings.CutPrefix(rest, separator); ok {
-			return after, true
-		}
-	}
-	if rest == "" {
-		return "", true
-	}
-	return text, false
-}
-
-func isViewRow(rest string) bool {
-	digits, after := scan.Digits(strings.TrimLeft(rest, " \t|,"))
-	return digits != "" && scan.HasAnyPrefix(strings.TrimLeft(after, " "), "\t", "|", ",")
 }

@@ -1,6 +1,6 @@
 package unwrap
 
-// A program that fetched a plan prints it as string literals inside JSON or Python brackets.
+// A program that fetched a plan prints it as string literals inside the brackets of JSON, Python, R or SQL.
 
 import (
 	"slices"
@@ -28,14 +28,21 @@ func literals(p *Paste) bool {
 		start--
 	}
 	found, used := readLiterals(p.Lines[start:])
+	if strings.HasSuffix(p.text(start-1), ",") && strings.HasSuffix(p.text(start+used-1), ",") ||
+		strings.HasSuffix(p.text(start+used), ",") {
+		return false // these are the quoted ones among rows of CSV
+	}
 	first := slices.IndexFunc(found, func(l literal) bool { return planLike(l.text) })
 	if first < 0 || isPlanKey(found[first].key) {
 		return false
 	}
 	lines := slices.Clone(p.Lines[:start])
+	if start > 0 && isInsert(p.text(start-1)) {
+		lines = lines[:start-1]
+	}
 	for _, l := range found {
-		if l.key == found[first].key {
-			lines = appendLines(lines, l.line, unescape(l.text))
+		if l.key == found[first].key && !isHeader(l.text) {
+			lines = appendLines(lines, l.line, strings.TrimSuffix(unescape(l.text), "\n"))
 		}
 	}
 	p.Lines = slices.Concat(lines, []plan.Line{{Number: p.Lines[start+used-1].Number, Text: scan.Break}}, p.Lines[start+used:])
@@ -47,15 +54,39 @@ func isPlanKey(key string) bool {
 	return slices.Contains([]string{"details", "identifier", "name", "Filter", "Extra Text", "Subplan Name"}, key)
 }
 
-func codeLike(text string) bool {
+func isInsert(text string) bool {
+	return strings.HasPrefix(text, "INSERT INTO ") && strings.Contains(text, " VALUES")
+}
+
+// fromValue removes what names a value before its bracket or quote: "Row(", "<Record plan=", R's "[1]", or an
+// INSERT up to its VALUES.
+func fromValue(text string) string {
 	text = scan.Unindent(text)
-	return text != "" && strings.IndexByte(`[]{}()'"`, text[0]) >= 0 && !isRowCount(text) || strings.HasPrefix(text, "Row(")
+	if isInsert(text) {
+		return "(" + scan.After(text, " VALUES")
+	}
+	name, rest := cutToken(strings.TrimPrefix(strings.TrimPrefix(text, "<"), "["))
+	isIndex := scan.Digit(name) && strings.HasPrefix(rest, `] "`)
+	if isIndex || name == "Record" || strings.HasPrefix(rest, "(") {
+		if quote := strings.IndexAny(rest, `'"`); quote > 0 && !planLike(rest[:quote]) {
+			return "(" + rest[quote:]
+		}
+	}
+	return text
+}
+
+func codeLike(text string) bool {
+	text = fromValue(text)
+	return text != "" && strings.IndexByte(`[]{}()'"`, text[0]) >= 0 && !isRowCount(text)
 }
 
 func quotedInCode(text string) bool {
-	text = scan.Unindent(text)
-	rest := strings.TrimLeft(strings.TrimPrefix(text, "Row"), "[{( ")
-	if strings.HasPrefix(rest, "'") {
+	text = fromValue(text)
+	rest := strings.TrimLeft(text, "[{( ")
+	if len(rest) < len(text) {
+		rest = strings.TrimLeft(fromValue(rest), "( ")
+	}
+	if scan.HasAnyPrefix(rest, "'", "b'", "u'") {
 		return true
 	}
 	if scan.ContainsAny(text, `"Node Type"`, `"outputs"`, `"children"`) || !strings.HasPrefix(rest, `"`) {
@@ -70,7 +101,7 @@ func quotedInCode(text string) bool {
 func readLiterals(lines []plan.Line) (found []literal, used int) {
 	key := ""
 	for ; used < len(lines) && codeLike(lines[used].Text); used++ {
-		text := lines[used].Text
+		text := fromValue(lines[used].Text)
 		for {
 			open := strings.IndexAny(text, `"'`)
 			if open < 0 {
@@ -87,6 +118,16 @@ func readLiterals(lines []plan.Line) (found []literal, used int) {
 				more, text, _ = cutLiteral(lines[used].Text, quote)
 				l.text += " " + more
 			}
+			// Python's pprint breaks a long string after a space or a line break, and puts no comma between the parts.
+			parts := []string{l.text}
+			for text == "" && used+1 < len(lines) && continuesLiteral(parts[len(parts)-1], lines[used+1].Text) {
+				used++
+				var more string
+				next := scan.Unindent(lines[used].Text)
+				more, text, _ = cutLiteral(next[1:], next[0])
+				parts = append(parts, more)
+			}
+			l.text = strings.Join(parts, "")
 			if strings.HasPrefix(scan.Unindent(text), ":") {
 				key = l.text
 			} else {
@@ -97,16 +138,26 @@ func readLiterals(lines []plan.Line) (found []literal, used int) {
 	return found, used
 }
 
+func continuesLiteral(part, next string) bool {
+	return (strings.HasSuffix(part, " ") || strings.HasSuffix(part, `\n`)) && scan.HasAnyPrefix(scan.Unindent(next), "'", `"`)
+}
+
+// cutLiteral reads up to the closing quote. SQL and CSV double a quote that does not close.
 func cutLiteral(text string, quote byte) (inside, rest string, closed bool) {
+	var read strings.Builder
 	for i := 0; i < len(text); i++ {
-		switch text[i] {
-		case '\\':
+		switch {
+		case text[i] == '\\' && i+1 < len(text):
+			read.WriteByte(text[i])
 			i++
-		case quote:
-			return text[:i], text[i+1:], true
+		case text[i] == quote && i+1 < len(text) && text[i+1] == quote:
+			i++
+		case text[i] == quote:
+			return read.String(), text[i+1:], true
 		}
+		read.WriteByte(text[i])
 	}
-	return text, "", false
+	return read.String(), "", false
 }
 
 // unescape decodes the backslash escapes of JSON, Python and TSV.

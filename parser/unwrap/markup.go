@@ -5,42 +5,64 @@ import (
 	"strings"
 
 	"github.com/planscope/planscope/parser/scan"
+	"github.com/planscope/planscope/plan"
 )
 
 // fences ends plans at Markdown's and Jira's code fences, and marks the text outside them as chat.
-func fences(p *Paste) (changed bool) {
-	if !p.some(isFence) {
+// Jira and Slack let the text start right after one fence and end right before the other.
+func fences(p *Paste) bool {
+	if !p.some(func(text string) bool { _, opens, closes := cutFences(text); return opens || closes }) {
 		return false
 	}
 	inside := false
 	p.Chat = map[int]bool{}
-	for i, line := range p.Lines {
-		text := trim(line.Text)
-		switch {
-		case isFence(text):
-			p.Lines[i].Text = scan.Break
-			if rest := strings.TrimLeft(line.Text, "`"); planLike(text) && len(rest) < len(line.Text) {
-				p.Lines[i].Text = rest // Slack starts the text right after the fence
-			}
-			inside, changed = !inside, true
-		case inside && strings.HasSuffix(text, "```"):
-			p.Lines[i].Text, inside = strings.TrimRight(line.Text, "` "), false
-		case !inside:
+	lines := p.Lines
+	p.Lines = make([]plan.Line, 0, len(lines))
+	fence := func(number int) {
+		p.Lines, inside = append(p.Lines, plan.Line{Number: number, Text: scan.Break}), !inside
+	}
+	for _, line := range lines {
+		text, before, after := cutFences(line.Text)
+		if before {
+			fence(line.Number)
+		}
+		if !inside {
 			p.Chat[line.Number] = true
 		}
+		if trim(text) != "" || !before && !after {
+			p.Lines = append(p.Lines, plan.Line{Number: line.Number, Text: text})
+		}
+		if after {
+			fence(line.Number)
+		}
 	}
-	return changed
+	return true
 }
 
-func isFence(text string) bool {
-	return scan.HasAnyPrefix(scan.Unindent(text), "```", "~~~", "{code", "{noformat}")
+// cutFences removes the fences before and after the text of a line.
+func cutFences(text string) (rest string, before, after bool) {
+	switch body := scan.Unindent(text); {
+	case scan.HasAnyPrefix(body, "```", "~~~"):
+		text, before = strings.TrimLeft(body, "`~"), true
+		if !strings.ContainsAny(trim(text), " [{") { // it names the language
+			text = ""
+		}
+	case scan.HasAnyPrefix(body, "{code}", "{code:", "{noformat}", "{noformat:"):
+		text, before = scan.After(body, "}"), true
+	}
+	for _, fence := range []string{"```", "{code}", "{noformat}"} {
+		if start, found := strings.CutSuffix(trimRight(text), fence); found {
+			return start, before, true
+		}
+	}
+	return text, before, false
 }
 
 // comments removes the marks of a block comment.
 func comments(p *Paste) bool {
 	opens := func(text string) bool {
 		text = trim(text)
-		return text == "/*" || strings.HasPrefix(text, "/*") && (planLike(text) || !strings.Contains(text, "*/"))
+		return text == "/*" || strings.HasPrefix(text, "/*") && (planLike(scan.Before(text, "*/")) || !strings.Contains(text, "*/"))
 	}
 	return p.some(opens) && p.edit(func(text string) string {
 		if strings.HasPrefix(scan.Unindent(text), "/*") && !opens(text) {
@@ -56,19 +78,21 @@ func comments(p *Paste) bool {
 	})
 }
 
-// tags removes HTML tags around a line or a plan. Those within a line may be part of a name.
+// tags removes HTML tags around a plan, and those that open a line or follow its arrow. Others may be part of a name.
 func tags(p *Paste) bool {
 	return p.edit(func(text string) string {
-		body := trim(text)
-		if body == "" || body[0] != '<' && body[len(body)-1] != '>' {
+		if strings.IndexByte(text, '<') < 0 {
 			return text
 		}
-		indent := text[:len(text)-len(scan.Unindent(text))]
-		for _, tag := range []string{"b", "strong", "i", "em", "p", "div"} {
-			if inner, ok := strings.CutPrefix(body, "<"+tag+">"); ok && strings.HasSuffix(inner, "</"+tag+">") {
-				return indent + strings.TrimSuffix(inner, "</"+tag+">")
+		start := strings.TrimLeft(text, drawing+"->")
+		for _, tag := range []string{"b", "strong", "i", "em", "u", "mark", "p", "div"} {
+			inner, opens := strings.CutPrefix(start, "<"+tag+">")
+			if end := strings.LastIndex(inner, "</"+tag+">"); opens && end >= 0 && !strings.Contains(inner, " := ") {
+				return text[:len(text)-len(start)] + inner[:end] + inner[end+len("</>")+len(tag):]
 			}
 		}
+		body := trim(text)
+		indent := text[:len(text)-len(scan.Unindent(text))]
 		if scan.HasAnyPrefix(body, "<pre>", "<pre ", "<code>", "<code ") {
 			return indent + scan.After(body, ">")
 		}
@@ -101,6 +125,36 @@ func hasBareEntity(text string) bool {
 		n.Step(text[i])
 	}
 	return false
+}
+
+// escapes removes the backslashes that Markdown puts before punctuation, if one stands outside all quotes.
+func escapes(p *Paste) bool {
+	return p.some(hasBareEscape) && p.edit(withoutEscapes)
+}
+
+func hasBareEscape(text string) bool {
+	if strings.IndexByte(text, '\\') < 0 || !planLike(text) && scan.Detail(plan.Line{Text: trim(text)}).Key == "" {
+		return false
+	}
+	var n scan.Nesting
+	for i := range len(text) - 1 {
+		if text[i] == '\\' && n.Quote == 0 && strings.IndexByte("_([*>-", text[i+1]) >= 0 {
+			return true
+		}
+		n.Step(text[i])
+	}
+	return false
+}
+
+func withoutEscapes(text string) string {
+	var plain strings.Builder
+	for i := 0; i < len(text); i++ {
+		if text[i] == '\\' && i+1 < len(text) && strings.IndexByte("!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~", text[i+1]) >= 0 {
+			i++
+		}
+		plain.WriteByte(text[i])
+	}
+	return plain.String()
 }
 
 // emphasis removes the asterisks with which Markdown stresses lines of a plan.

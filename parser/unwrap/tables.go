@@ -3,9 +3,12 @@ package unwrap
 // The steps in this file undo the table that a SQL client prints around a result.
 
 import (
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/planscope/planscope/parser/scan"
+	"github.com/planscope/planscope/plan"
 )
 
 func isHeader(text string) bool {
@@ -23,7 +26,7 @@ func frames(p *Paste) (changed bool) {
 			p.Lines[i].Text = ""
 		case isRowCount(body):
 			if count, _ := scan.Number(body[1:]); header >= 0 && count.Value > float64(2*(i-header)) {
-				p.notify(line.Number, "The client counted "+count.Rows()+", and far fewer are here: part of the output is missing.")
+				p.notifyLoss(line.Number, "The client counted "+count.Rows()+", and far fewer are here: part of the output is missing.")
 			}
 			p.Lines[i].Text, header = scan.Break, -1
 		case scan.HasAnyPrefix(body, "Q", "q", "|", `"`, "│ ", "#") && isHeader(strings.Trim(body, " \t|│\">#")) && strings.Count(body, `"`) != 1:
@@ -76,43 +79,75 @@ func borders(p *Paste) bool {
 	return false
 }
 
-// lineEnds removes the mark that ends each row, or each line of a cell, or that a pager puts where it cuts.
+// lineEnds removes the mark that ends each row, or each line of a cell.
 func lineEnds(p *Paste) bool {
-	for _, mark := range []string{"|", "+", "↵", ">"} {
-		if !p.most(func(text string) bool { return strings.HasSuffix(trimRight(text), mark) }) {
+	for _, mark := range []string{"|", "+", "↵"} {
+		if p.most(func(text string) bool { return strings.HasSuffix(trimRight(text), mark) }) {
+			return p.edit(func(text string) string {
+				if rest, ok := strings.CutSuffix(trimRight(text), mark); ok {
+					return rest
+				}
+				return text
+			})
+		}
+	}
+	return false
+}
+
+// cutLines removes the mark that a pager or a data frame puts where it cuts a line. The number before the mark
+// goes too, since half a number is a wrong number.
+func cutLines(p *Paste) bool {
+	for _, mark := range []string{">", "...", "…", "~"} {
+		isCut := func(text string) bool { return strings.HasSuffix(trimRight(text), mark) && !isEllipsis(text) }
+		if !p.most(isCut) {
 			continue
 		}
-		if mark == ">" {
-			p.noticePagerCut()
+		// A pager also marks the lines of which it cut only padding.
+		first := slices.IndexFunc(p.Lines, func(line plan.Line) bool {
+			return isCut(line.Text) && !strings.HasSuffix(trimRight(line.Text), "  "+mark)
+		})
+		if first >= 0 {
+			p.notifyLoss(p.Lines[first].Number, "The client cut the long lines at “"+mark+"”, so the figures at their ends are missing. "+
+				"Turn off its pager or its limit on a column's width, and copy the plan again.")
 		}
 		return p.edit(func(text string) string {
-			if rest, ok := strings.CutSuffix(trimRight(text), mark); ok {
-				return rest
+			if !isCut(text) {
+				return text
 			}
-			return text
+			return strings.TrimRight(strings.TrimSuffix(trimRight(text), mark), "0123456789.,m")
 		})
 	}
 	return false
 }
 
-// noticePagerCut also drops the word that each cut runs through, since half a number is a wrong number.
-func (p *Paste) noticePagerCut() {
-	noticed := false
-	for i, line := range p.Lines {
-		rest, cut := strings.CutSuffix(trimRight(line.Text), ">")
-		if !cut || rest == "" || strings.HasSuffix(rest, " ") {
-			continue
-		}
-		if !noticed {
-			p.notify(line.Number, "A pager cut the long lines at “>”, so the figures at their ends are missing. Turn the pager off and copy the plan again.")
-		}
-		noticed = true
-		p.Lines[i].Text = strings.TrimRight(rest, "0123456789.,m") + ">"
+// rightAligned takes to the margin the numbered rows of a data frame, which pandas and R align on the right.
+// Their indentation means nothing.
+func rightAligned(p *Paste) bool {
+	numbered := func(text string) bool {
+		digits, rest := scan.Digits(text)
+		return digits != "" && strings.HasPrefix(rest, " ") && !scan.HasAnyPrefix(scan.Unindent(rest), "|", "│")
 	}
+	if len(p.samples) < 2 {
+		return false
+	}
+	width := utf8.RuneCountInString(p.samples[0])
+	aligned := func(text string) bool { return numbered(text) && utf8.RuneCountInString(text) == width }
+	for _, text := range p.samples {
+		if !aligned(text) || strings.TrimRight(text, " |│+") != text {
+			return false
+		}
+	}
+	return p.edit(func(text string) string {
+		if !aligned(text) {
+			return text
+		}
+		_, rest := scan.Digits(text)
+		return scan.Unindent(rest)
+	})
 }
 
-// csv removes the quotes around cells. pgAdmin 3 does not double the quotes within them; all others do.
-func csv(p *Paste) bool {
+// quotedCells removes the quotes around cells. pgAdmin 3 does not double the quotes within them; all others do.
+func quotedCells(p *Paste) bool {
 	if !p.some(opensCell) {
 		return false
 	}

@@ -18,7 +18,8 @@ import (
 type Paste struct {
 	Lines   []plan.Line
 	Notices []plan.Notice
-	Chat    map[int]bool // numbers of the lines outside Markdown's code fences
+	Losses  []plan.Notice // the notices that part of a plan is missing
+	Chat    map[int]bool  // numbers of the lines outside Markdown's code fences
 
 	samples []string // the first lines that are surely plan text
 	err     error
@@ -26,8 +27,9 @@ type Paste struct {
 
 // A step reports whether it changed the lines. The outermost wrappings come first.
 var steps = []func(*Paste) bool{
-	fences, comments, tags, entities, gutters, literals, frames, viewRows, csv, borders, lineEnds, cells,
-	punctuation, emphasis, doubleSpacing, markedWraps, hardWraps, oneLine, nodeDumps, stepLists,
+	fences, comments, tags, entities, gutters, jsonWraps, formulaGuards, literals, rightAligned, frames, viewRows,
+	columns, quotedCells, borders, lineEnds, cells, escapes, garbledDrawing, punctuation, emphasis, leadIns,
+	doubleSpacing, markedWraps, cutLines, hardWraps, oneLine, commaDecimals, nodeDumps, stepLists,
 }
 
 const (
@@ -79,6 +81,18 @@ func (p *Paste) step() bool {
 
 func (p *Paste) notify(line int, message string) {
 	p.Notices = append(p.Notices, plan.Notice{Line: line, Message: message})
+}
+
+func (p *Paste) notifyLoss(line int, message string) {
+	p.Losses = append(p.Losses, plan.Notice{Line: line, Message: message})
+}
+
+// text returns line i, or "" if there is none.
+func (p *Paste) text(i int) string {
+	if i < 0 || i >= len(p.Lines) {
+		return ""
+	}
+	return p.Lines[i].Text
 }
 
 // planLike reports whether a line is surely plan text, however it is wrapped.

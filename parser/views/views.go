@@ -41,23 +41,38 @@ type node struct {
 func Transcribe(lines []plan.Line) ([]plan.Line, []plan.Notice, error) {
 	for start, line := range lines {
 		t, ok := header(line.Text)
-		if !ok {
+		if !ok || !t.has("nodeid", "plan_node_id") || !t.has("parentid", "plan_parent_id") || !t.startsRows(lines[start+1:]) {
 			continue
 		}
-		if !t.has("nodeid", "plan_node_id") || !t.has("parentid", "plan_parent_id") {
-			if slices.ContainsFunc(lines, func(l plan.Line) bool { return strings.Contains(l.Text, "(cost=") }) {
-				continue
-			}
-			return nil, nil, ErrNoPlan
-		}
 		nodes, used, err := t.readNodes(lines[start+1:])
-		if err != nil || len(nodes) == 0 {
+		if err != nil {
 			return nil, nil, err
+		}
+		if len(nodes) == 0 {
+			continue
 		}
 		text, notices := write(nodes)
 		return slices.Concat(lines[:start], text, lines[start+1+used:]), notices, nil
 	}
 	return nil, nil, nil
+}
+
+// Starts reports whether lines start with a table from any of the views, with or without a plan.
+func Starts(lines []plan.Line) bool {
+	t, ok := header(lines[0].Text)
+	return ok && t.startsRows(lines[1:])
+}
+
+// startsRows tells a table from SQL that lists the same columns.
+func (t table) startsRows(lines []plan.Line) bool {
+	const lookAhead = 4 // the header may be wrapped, and has a rule under it
+	for _, line := range lines[:min(len(lines), lookAhead)] {
+		cells := t.cells(line.Text)
+		if len(cells) >= 3 && slices.ContainsFunc(cells, func(cell string) bool { return scan.Digit(strings.TrimSpace(cell)) }) {
+			return true
+		}
+	}
+	return false
 }
 
 func header(text string) (table, bool) {
