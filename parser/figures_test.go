@@ -131,7 +131,8 @@ func TestFigures(t *testing.T) {
 
 func TestQueryTimes(t *testing.T) {
 	p := parse(t, "Queued: 1.50s, Analysis: 250.00ms, Planning: 750.00ms, Execution: 1.50m\n"+scanOf("a:b:c"))
-	if got := p.Totals; got.Queued.Value != 1500 || got.Planning.Value != 1000 || got.Execution.Value != 90_000 {
+	if got := p.Totals; got.Queued.Value != 1500 || got.Planning.Value != 1000 || got.Execution.Value != 90_000 ||
+		got.Elapsed.Value != 91_500 {
 		t.Errorf("%+v", got)
 	}
 }
@@ -156,5 +157,31 @@ func TestGreenplumJSONEstimatesAsItsText(t *testing.T) {
 				t.Errorf("%s: %s is %v apart", json, wording.Title(op), gap)
 			}
 		}
+	}
+}
+
+// Links that were shared with a redacted JSON plan by release 0.1 hold the second footer.
+func TestRedactedJSONKeepsItsTotals(t *testing.T) {
+	for _, footer := range []string{"Row estimates: totals over all segments", "Transcribed from: JSON with total rows"} {
+		p := parse(t, gather+"\n  ->  Seq Scan on t  (cost=0.00..40.00 rows=400 width=8)\n"+footer)
+		if got := p.Operators[1].EstimatedRows.Value; got != 400 || len(p.Notices) > 0 {
+			t.Error(footer, got, p.Notices)
+		}
+	}
+}
+
+func TestJSONIsNotReadAsText(t *testing.T) {
+	const node = `"Node Type": "Seq Scan", "Relation Name": "a\nb (cost=", "Alias": "->  x", "Filter": "(c = '\nSettings: ')"`
+	p := parse(t, `[{"Plan": {`+node+`}}]`)
+	if op := p.Operators[0]; op.Table != "a\nb (cost=" || op.Alias != "->  x" || len(p.Details)+len(p.Notices) > 0 {
+		t.Errorf("%q %q %v %v", op.Table, op.Alias, p.Details, p.Notices)
+	}
+	p = parse(t, `{"0": {"name": "ScanFilter", "children": [],
+		"descriptor": {"table": "hive:web:o'brien", "filterPredicate": "(a = 1)"}}}`)
+	if op := p.Operators[0]; op.Table != "o'brien" || op.Predicate != "(a = 1)" {
+		t.Errorf("%q %q", op.Table, op.Predicate)
+	}
+	if got := parse(t, plantest.File(t, "greenplum/gp6-orca-healthy-star-json")).Release; got != 6 {
+		t.Error("release", got)
 	}
 }

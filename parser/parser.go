@@ -107,16 +107,22 @@ func (p *parser) read(engine plan.Engine, dialect func(*plan.Plan, []plan.Line) 
 	if err != nil {
 		return 0, err
 	}
-	if p.operators += len(result.Operators); p.operators > plan.MaxOperators {
-		return 0, plan.ErrTooMany
+	return used, p.add(result, lines[0].Number)
+}
+
+// add finishes a plan that starts at the given line.
+func (p *parser) add(result *plan.Plan, line int) error {
+	p.operators += len(result.Operators)
+	if p.operators > plan.MaxOperators {
+		return plan.ErrTooMany
 	}
 	if result.Flow == nil {
 		result.Connect()
 	}
 	wording.AddSubjects(result)
-	result.Line = lines[0].Number
+	result.Line = line
 	p.plans = append(p.plans, result)
-	return used, nil
+	return nil
 }
 
 // startsOther reports whether lines start with something that ends a plan of any engine.
@@ -135,6 +141,11 @@ func readArrowTree(p *plan.Plan, lines []plan.Line) (int, error) {
 	if err != nil {
 		return 0, err
 	}
+	buildArrowTree(p, out)
+	return out.Lines, nil
+}
+
+func buildArrowTree(p *plan.Plan, out *pgtree.Output) {
 	switch {
 	case p.Engine != "":
 	case redshift.Recognises(out):
@@ -149,7 +160,6 @@ func readArrowTree(p *plan.Plan, lines []plan.Line) (int, error) {
 	} else {
 		greenplum.Build(p, out)
 	}
-	return out.Lines, nil
 }
 
 func startsJSON(lines []plan.Line) bool {
@@ -173,15 +183,24 @@ func (p *parser) readJSON(lines []plan.Line) (int, error) {
 	if document.Get("inputTableColumnInfos") != nil {
 		return 0, errTypeIO
 	}
-	if text := trino.Transcribe(document); text != nil && p.allows(plan.Trino) {
-		_, err = p.read(plan.Trino, readTrino, text)
-		return used, err
-	}
-	for _, result := range pgtree.FindJSON(document) {
-		if !p.allows(plan.Greenplum, plan.Postgres, plan.Redshift) {
-			break
+	if trino.IsJSON(document) && p.allows(plan.Trino) {
+		result := plan.New(plan.Trino)
+		if err := trino.ReadJSON(result, document); err != nil {
+			return 0, err
 		}
-		if _, err := p.read(p.engine, readArrowTree, pgtree.Transcribe(result)); err != nil {
+		return used, p.add(result, document.Line)
+	}
+	if !p.allows(plan.Greenplum, plan.Postgres, plan.Redshift) {
+		return used, nil
+	}
+	for _, explained := range pgtree.FindJSON(document) {
+		result := plan.New(p.engine)
+		out, err := pgtree.ReadJSON(result, explained)
+		if err != nil {
+			return 0, err
+		}
+		buildArrowTree(result, out)
+		if err := p.add(result, out.Nodes[0].Line); err != nil {
 			return 0, err
 		}
 	}

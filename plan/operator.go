@@ -145,11 +145,12 @@ type Joins struct {
 
 // Reads describes a scan.
 type Reads struct {
-	Table     Table  `json:"table,omitzero"`
-	Connector string `json:"connector,omitempty"` // such as Hive, where the handle shows it
-	External  bool   `json:"external,omitempty"`  // files that the engine does not manage
-	Temporary bool   `json:"temporary,omitempty"` // the engine's own, so no DDL applies
-	Indexed   bool   `json:"indexed,omitempty"`
+	Table      Table  `json:"table,omitzero"`
+	Connector  string `json:"connector,omitempty"` // such as Hive, where the handle shows it
+	External   bool   `json:"external,omitempty"`  // files that the engine does not manage
+	Temporary  bool   `json:"temporary,omitempty"` // the engine's own, so no DDL applies
+	Indexed    bool   `json:"indexed,omitempty"`
+	Replicated bool   `json:"replicated,omitempty"` // every worker holds the whole table, where the plan shows it
 	// PartitionOf is the qualified parent, when the table is one partition of it.
 	PartitionOf   string `json:"partition_of,omitempty"`
 	NoStatistics  bool   `json:"no_statistics,omitempty"`

@@ -63,6 +63,8 @@ type Plan struct {
 
 	Flow    []*Operator `json:"-"` // every operator before the inputs that feed it, across stages
 	Rebuilt bool        `json:"-"` // the tree comes from the order of the operators, not their indentation
+
+	TotalEstimates bool `json:"-"` // Greenplum: the printed rows are of all segments, as in JSON up to 6
 }
 
 // Greenplum's two optimizers, whose costs are on unrelated scales.
@@ -75,7 +77,8 @@ const (
 type Totals struct {
 	Queued       Figure `json:"queued_ms,omitzero"`
 	Planning     Figure `json:"planning_ms,omitzero"`
-	Execution    Figure `json:"execution_ms,omitzero"` // wall clock
+	Execution    Figure `json:"execution_ms,omitzero"` // wall clock, as printed: Trino's includes its planning
+	Elapsed      Figure `json:"elapsed_ms,omitzero"`   // wall clock from submission, queueing and planning included
 	CPU          Figure `json:"cpu_ms,omitzero"`
 	RowsRead     Figure `json:"rows_read,omitzero"`
 	RowsMoved    Figure `json:"rows_moved,omitzero"`

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/planscope/planscope/parser/pgtree"
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/teach"
@@ -101,6 +102,9 @@ func (w printer) arrows() {
 		if text := w.detail(d); d.Key == "Settings" || figureKeys()[d.Key] || isFigureLine(d.Value) {
 			w.line(0, text)
 		}
+	}
+	if w.plan.TotalEstimates {
+		w.line(0, pgtree.TotalsKey+": totals over all segments")
 	}
 	for _, warning := range w.plan.Warnings {
 		w.line(0, "----- "+w.warning(warning.Value)+" -----")

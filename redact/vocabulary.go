@@ -3,9 +3,12 @@ package redact
 // Everything that redaction may keep. A word that is missing here costs readability, never secrecy.
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
+	"github.com/planscope/planscope/parser/pgtree"
+	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/sqltext"
 )
 
@@ -14,46 +17,33 @@ func set(read func(string) map[string]bool, list string) func() map[string]bool 
 	return sync.OnceValue(func() map[string]bool { return read(list) })
 }
 
-func keys(list string) map[string]bool {
-	set := map[string]bool{}
-	for key := range strings.SplitSeq(list, ",") {
-		set[strings.TrimSpace(key)] = true
-	}
-	return set
-}
-
 // The keys of the lines that hold only measurements.
-var figureKeys = set(keys, `Estimates, CPU, CPU fraction, Cost, Input, Input avg., Input total, Left (probe) Input avg., Right (build) Input avg.,
+var figureKeys = set(scan.Set, `Estimates, CPU, CPU fraction, Cost, Input, Input avg., Input total, Left (probe) Input avg., Right (build) Input avg.,
 	Left (probe) Input total, Right (build) Input total, Collisions avg., Peak Memory, Queued, Trino version, metrics, connector metrics,
 	Left (probe) metrics, Right (build) metrics, Task input distribution, Task output distribution, Output buffer active time,
 	Dynamic filters, Stage Execution Strategy, Output encoding, Output partition count, Input partition count,
-	Rows out, Rows in, Bitmaps out, Extra Text, allstat, Sort Method, Buckets, Batches, Planned Partitions, Executor memory, Executor Memory,
-	work_mem, Work_mem, Work_mem used, Work_mem wanted, Memory, Memory used, Memory wanted, Rows Removed by Filter, Rows Removed by Join Filter,
-	Partitions selected, Partitions scanned, Number of partitions to scan, Subplans Removed, Heap Fetches, Heap Blocks, Buffers,
-	Workers Planned, Workers Launched, Planning, Planning time, Planning Time, Execution time, Execution Time, Total runtime, Optimizer,
-	Optimizer status, Slice statistics, Statement statistics, Transcribed from, Actuals`)
+	Actuals,`+strings.Join(slices.Concat(pgtree.FigureKeys, pgtree.FooterFigureKeys), ","))
 
-var figureStarts = []string{"(seg", "(slice", "Hash chain", "Amount of input", "Send to ", "Distribute", "Broadcast"}
+var figureStarts = append([]string{"(slice", "Amount of input"}, pgtree.KeylessStarts...)
 
 // What a bracket of figures on a node's line starts with.
 var figureGroups = []string{"cost", "actual", "never", "slice", "rows=", "share slice", "dynamic scan", "selector id"}
 
-var figureWords = set(sqltext.Words, `a active actual actuals all allstat amount analysis at avg b based batch batches be bitmaps blocked blocks broadcast
+var figureWords = set(sqltext.Words, `a across active actual actuals all allstat amount analysis at avg b based batch batches be bitmaps blocked blocks broadcast
 	buckets buffer buffers build by bytes chain collisions columnar compressed connector c co cos cost count cpu d data db destination dev disk dispatched
 	distribute distribution dynamic e encoding end entry est estimates executed execution executor expansions external extra fetches file files
-	filter filtered filters finishing first firststart for fraction from g gang gb generation gporca greenplum groups h hash heap heapsort hit i id in
-	initial inner input io join json k kb last launched ld leader left legacy length lessen lines loops m max mb mem memory merge method metrics might
+	filter filtered filters finishing first firststart for fraction from g gang gb generation gporca greenplum groups h hash heap heapsort hit i id in index
+	initial inner input io join k kb last launched ld leader left legacy length lessen lines loops m max mb mem memory merge method metrics might
 	min ms n network never no nonempty not ns ntuples number o of offset operatormem optimizer originally out outer output overflow overflowing
 	overflows p partition partitions parts pb peak per physical pivotal planned planner planning postgres pqo probe processed query queued quicksort
 	read removed requested reused right robin round row rows runtime s scan scanned scans scheduled seg segment segments selected selector send set
 	share shared size skewed skewness slice slices sort source spill spilled spilling splits stage start statement statistics status std strategy
-	subplans t table task tasks tb text the this time to top total transcribed trino ungrouped us usage used using utilization version wait wanted
+	subplans t table task tasks tb text the this time to top total trino ungrouped us usage used using utilization version wait wanted
 	width with work worker workers workfile wrote x xn affecting`)
 
 // The keys of the lines that hold expressions.
-var expressionKeys = set(keys, `Filter, Join Filter, One-Time Filter, Hash Cond, Merge Cond, Index Cond, Recheck Cond, Assert Cond, Hash Key, Merge Key,
-	Sort Key, Sort Key (Distinct), Sort Key (Limit), Group Key, Group By, Partition By, Order By, Partition, Order, Inner Dist Key, Outer Dist Key, Output,
-	Function Call, Cache Key, Partition Selectors, Remarks, Layout, LAYOUT, Output layout, Output partitioning, Distribution`)
+var expressionKeys = set(scan.Set, "Layout, LAYOUT, Output layout, Output partitioning, Distribution,"+
+	strings.Join(pgtree.ExpressionKeys, ","))
 
 var planWords = set(sqltext.Words, `AND OR NOT IN IS NULL ANY ALL AS ASC DESC NULLS FIRST LAST BETWEEN LIKE CASE WHEN THEN ELSE END DISTINCT FROM CAST ROW ARRAY
 	OVER true false SubPlan InitPlan PartSelected FINAL PARTIAL INTERMEDIATE SINGLE HASH FIXED SOURCE BROADCAST ROUND_ROBIN COORDINATOR_ONLY MERGE

@@ -29,7 +29,7 @@ func (d *dialect) measure() {
 			elapsed[n.Index] = d.readActual(n, op).Scale(1 / processes[n.Index])
 		}
 		op.Elapsed = elapsed[n.Index]
-		readAllstat(op)
+		readAllstat(n, op)
 		boundByInput(op)
 		d.ownTime(n, op, elapsed)
 	}
@@ -48,7 +48,7 @@ func (d *dialect) parallelProcesses() []float64 {
 	for i, n := range d.nodes {
 		processes[i] = 1
 		if n.Parent != nil {
-			launched, _ := scan.Number(n.Parent.Detail("Workers Launched"))
+			launched := n.Parent.Number("Workers Launched")
 			processes[i] = processes[n.Parent.Index] + launched.Value
 		}
 	}
@@ -108,24 +108,38 @@ func readRowsOut(op *plan.Operator, line plan.Detail) (elapsed plan.Figure) {
 	return scan.NumberBefore(text, " ms to end")
 }
 
-// readAllstat reads "allstat: seg_firststart_total_ntuples/seg0_25 ms_20 ms_30016/...//end".
-func readAllstat(op *plan.Operator) {
+// readAllstat takes an exact total from the figures of each segment, where they are printed.
+func readAllstat(n *pgtree.Node, op *plan.Operator) {
 	line := plan.Find(op.Details, "allstat")
-	if !strings.HasSuffix(line.Value, "//end") || op.Stage.Workers.Value < 2 {
+	workers := workersInJSON(n.JSON)
+	if n.JSON == nil {
+		workers = workersInText(line.Value)
+	}
+	if workers == nil || op.Stage.Workers.Value < 2 {
 		return
 	}
-	spread := &plan.Spread{Workers: op.Stage.Workers, Line: line.Line}
-	var total plan.Sum
-	for entry := range strings.SplitSeq(scan.After(strings.TrimSuffix(line.Value, "//end"), "/"), "/") {
+	op.Spread, op.Rows = &plan.Spread{Workers: op.Stage.Workers, Each: workers, Line: line.Line}, plan.Figure{}
+	for _, worker := range workers {
+		op.Spread.Max = op.Spread.Max.Larger(plan.Exactly(worker.Rows))
+		op.Rows = op.Rows.Plus(plan.Exactly(worker.Rows))
+	}
+}
+
+// workersInText reads "seg_firststart_total_ntuples/seg0_25 ms_20 ms_30016/...//end", if it is whole.
+func workersInText(allstat string) (workers []plan.Worker) {
+	entries, whole := strings.CutSuffix(allstat, "//end")
+	if !whole {
+		return nil
+	}
+	for entry := range strings.SplitSeq(scan.After(entries, "/"), "/") {
 		rows, _ := scan.Number(entry[strings.LastIndexByte(entry, '_')+1:])
+		if !rows.Known() {
+			return nil
+		}
 		elapsed := scan.Duration(scan.After(scan.After(entry, "_"), "_"))
-		spread.Each = append(spread.Each, plan.Worker{Name: scan.Before(entry, "_"), Rows: rows.Value, Time: elapsed})
-		spread.Max = spread.Max.Larger(rows)
-		total.Add(rows)
+		workers = append(workers, plan.Worker{Name: scan.Before(entry, "_"), Rows: rows.Value, Time: elapsed})
 	}
-	if total.Total().Precision == plan.Exact {
-		op.Spread, op.Rows = spread, total.Total()
-	}
+	return workers
 }
 
 // keepsCount reports whether op returns as many rows as it reads.
@@ -216,13 +230,20 @@ func (d *dialect) finishActuals(n *pgtree.Node, op *plan.Operator) {
 		op.Spread.Mean = op.Rows.Per(op.Spread.Workers)
 	}
 	if op.Joins != nil {
-		rejected, _ := scan.Number(n.Detail("Rows Removed by Join Filter"))
-		op.Joins.Rejected = rejected.Times(op.Loops).Times(op.Stage.Workers)
+		op.Joins.Rejected = rowsRemoved(n, "Join Filter").Times(op.Loops).Times(op.Stage.Workers)
 	}
-	if removed, _ := scan.Number(n.Detail("Rows Removed by Filter")); removed.Known() && op.Reads != nil {
+	if removed := rowsRemoved(n, "Filter"); removed.Known() && op.Reads != nil {
 		op.Reads.Rows = op.Rows.Plus(removed.Times(op.Loops).Times(op.Stage.Workers))
 		if op.Stage.Workers.Value > 1 {
 			op.Reads.Rows = op.Reads.Rows.As(plan.Approximate)
 		}
 	}
+}
+
+// rowsRemoved does not believe a zero, which the JSON of Greenplum 6 gives for all but the coordinator.
+func rowsRemoved(n *pgtree.Node, by string) plan.Figure {
+	if removed := n.Number("Rows Removed by " + by); removed.Value > 0 {
+		return removed
+	}
+	return plan.Figure{}
 }

@@ -4,13 +4,22 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planscope/planscope/parser/pgtree"
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/plan"
 )
 
 // readMemory also looks for proof of a spill. The asterisk in the slice statistics is none.
-func readMemory(op *plan.Operator) {
-	var written plan.Figure // to work files, by the segment that the line is about
+func readMemory(n *pgtree.Node, op *plan.Operator) {
+	if n.JSON != nil {
+		readMemoryInJSON(n.JSON, op)
+	} else {
+		readMemoryInText(op)
+	}
+	readWorkFiles(op)
+}
+
+func readMemoryInText(op *plan.Operator) {
 	for _, d := range op.Details {
 		spilled := false
 		switch d.Key {
@@ -28,14 +37,25 @@ func readMemory(op *plan.Operator) {
 			op.Memory = op.Memory.Larger(scan.Bytes(scan.After(d.Value, "Memory Usage: ")).Times(op.Stage.Workers))
 			op.Spilled = op.Spilled.Or(scan.Bytes(scan.After(d.Value, "Disk Usage: ")))
 			spilled = scan.NumberAfter(d.String(), "Batches: ").Value > 1
-		case "", "Extra Text":
-			for rest := scan.After(d.Value, "Wrote "); rest != ""; rest = scan.After(rest, "Wrote ") {
-				written = written.Plus(scan.Bytes(rest))
-			}
-			written = written.Plus(scan.Bytes(scan.After(d.Value, "disk usage: ")))
-			spilled = written.Value > 0 || scan.NumberBefore(d.Value, " spill groups").Value > 0
 		}
 		if spilled && op.SpillLine == 0 {
+			op.SpillLine = d.Line
+		}
+	}
+}
+
+// readWorkFiles reads an operator's own remarks, which are sentences in either format.
+func readWorkFiles(op *plan.Operator) {
+	var written plan.Figure // by the segment that the line is about
+	for _, d := range op.Details {
+		if d.Key != "" && d.Key != "Extra Text" {
+			continue
+		}
+		for rest := scan.After(d.Value, "Wrote "); rest != ""; rest = scan.After(rest, "Wrote ") {
+			written = written.Plus(scan.Bytes(rest))
+		}
+		written = written.Plus(scan.Bytes(scan.After(d.Value, "disk usage: ")))
+		if op.SpillLine == 0 && (written.Value > 0 || scan.NumberBefore(d.Value, " spill groups").Value > 0) {
 			op.SpillLine = d.Line
 		}
 	}
@@ -74,6 +94,20 @@ func (d *dialect) readPartitions(op *plan.Operator) {
 }
 
 func (d *dialect) readFooter() {
+	if d.json != nil {
+		d.readFooterInJSON(d.json)
+	} else {
+		d.readFooterInText()
+	}
+	if d.Totals.Execution.Known() { // which starts when planning ends
+		d.Totals.Elapsed = d.Totals.Execution.Plus(d.Totals.Planning)
+	}
+	if d.Optimizer == "" && d.Engine == plan.Greenplum {
+		d.guessOptimizer()
+	}
+}
+
+func (d *dialect) readFooterInText() {
 	var slice *plan.Stage
 	for _, line := range d.Details {
 		switch strings.ToLower(line.Key) {
@@ -86,10 +120,7 @@ func (d *dialect) readFooter() {
 		case "memory wanted":
 			d.Totals.MemoryWanted = scan.Bytes(line.Value)
 		case "optimizer", "optimizer status":
-			d.Optimizer = plan.Planner
-			if scan.ContainsAny(line.Value, "ORCA", "PQO") {
-				d.Optimizer = plan.ORCA
-			}
+			d.Optimizer = optimizerNamed(line.Value)
 		}
 		text := line.String()
 		if id, rest := scan.Digits(scan.After(text, "(slice")); id != "" {
@@ -99,15 +130,23 @@ func (d *dialect) readFooter() {
 		}
 		// An InitPlan's line is broken in two, so the memory may come a line after the slice's number.
 		if memory := scan.After(text, "Executor memory: "); memory != "" && slice != nil {
-			workers := scan.NumberAfter(memory, "avg x ")
-			slice.Memory = scan.Bytes(memory).Times(workers.Or(plan.Exactly(1)))
-			slice.Workers = slice.Workers.Or(workers)
-			slice.Details = append(slice.Details, plan.Detail{Key: "Executor memory", Value: memory, Line: line.Line})
+			shown := plan.Detail{Key: "Executor memory", Value: memory, Line: line.Line}
+			setSliceMemory(slice, scan.Bytes(memory), scan.NumberAfter(memory, "avg x "), shown)
 		}
 	}
-	if d.Optimizer == "" && d.Engine == plan.Greenplum {
-		d.guessOptimizer()
+}
+
+func setSliceMemory(slice *plan.Stage, each, workers plan.Figure, shown plan.Detail) {
+	slice.Memory = each.Times(workers.Or(plan.Exactly(1)))
+	slice.Workers = slice.Workers.Or(workers)
+	slice.Details = append(slice.Details, shown)
+}
+
+func optimizerNamed(name string) string {
+	if scan.ContainsAny(name, "ORCA", "PQO") {
+		return plan.ORCA
 	}
+	return plan.Planner
 }
 
 // guessOptimizer serves the versions that do not name it: only ORCA has these nodes.
@@ -126,7 +165,7 @@ func (d *dialect) release() int {
 		return 0
 	case d.since7():
 		return 7
-	case plan.Find(d.Details, "Optimizer").Line > 0 || d.nodes[0].Actual.Known():
+	case d.json != nil || plan.Find(d.Details, "Optimizer").Line > 0 || d.nodes[0].Actual.Known():
 		return 6
 	case plan.Find(d.Details, "Optimizer status").Line > 0 || rowsOut(d.nodes[0]).Line > 0:
 		return 5

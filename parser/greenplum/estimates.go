@@ -20,13 +20,13 @@ const disablePenalty = 1e10
 const orcaScanFloor = 431
 
 func (d *dialect) estimate() {
-	totals := d.estimatesAreTotals()
-	dividesCoordinator := d.Optimizer == plan.ORCA && !d.since7() && !totals
+	d.TotalEstimates = d.estimatesAreTotals()
+	dividesCoordinator := d.Optimizer == plan.ORCA && !d.since7() && !d.TotalEstimates
 	for _, n := range slices.Backward(d.nodes) {
 		op := d.Operators[n.Index]
 		feed := op.Feed()
 		switch {
-		case totals:
+		case d.TotalEstimates:
 			op.EstimatedRows = n.Rows
 		case n.Motion():
 			op.EstimatedRows = motionEstimate(n, feed)
@@ -49,9 +49,12 @@ func (d *dialect) estimate() {
 // estimatesAreTotals reports whether the plan came from the JSON of a version that does not divide. The
 // pre-releases of 7 have its keys and still 6's totals, which shows in a Gather that adds no rows to its child's.
 func (d *dialect) estimatesAreTotals() bool {
-	source := plan.Find(d.Details, pgtree.TotalsKey).Value
-	if source == "" || strings.Contains(source, "total") {
-		return source != ""
+	redacted := plan.Find(d.Details, pgtree.TotalsKey).Value + plan.Find(d.Details, pgtree.OldTotalsKey).Value
+	switch {
+	case d.Engine != plan.Greenplum, d.json == nil && redacted == "":
+		return false
+	case strings.Contains(redacted, "total"), d.json != nil && !d.since7():
+		return true
 	}
 	return slices.ContainsFunc(d.nodes, func(n *pgtree.Node) bool {
 		return n.Name == "Gather Motion" && n.Senders.Value > 1 && len(n.Children) == 1 && n.Rows.Value > 1 && n.Rows == n.Children[0].Rows
@@ -60,6 +63,9 @@ func (d *dialect) estimatesAreTotals() bool {
 
 // since7 reports whether anything shows the grammar of Greenplum 7.
 func (d *dialect) since7() bool {
+	if d.json != nil {
+		return pgtree.ParallelAware(d.json)
+	}
 	for _, line := range d.Details {
 		if strings.HasSuffix(line.Key, " Time") || line.Key == "Optimizer" && scan.HasAnyPrefix(line.Value, "GPORCA", "Postgres-based") {
 			return true

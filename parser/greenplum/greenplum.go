@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/planscope/planscope/parser/expression"
+	"github.com/planscope/planscope/parser/jsontree"
 	"github.com/planscope/planscope/parser/pgtree"
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/plan"
@@ -17,6 +18,7 @@ import (
 type dialect struct {
 	*plan.Plan
 	nodes    []*pgtree.Node
+	json     *jsontree.Value // nil in FORMAT TEXT
 	slices   map[string]*plan.Stage
 	lastID   int     // the highest slice number, for Motions that have none
 	segments float64 // the most that any slice runs on
@@ -25,7 +27,7 @@ type dialect struct {
 // Recognises reports whether out has anything that plain PostgreSQL would not print.
 func Recognises(out *pgtree.Output) bool {
 	return slices.ContainsFunc(out.Nodes, func(n *pgtree.Node) bool {
-		return n.Motion() || n.Slice != "" || n.Detail("Rows out") != "" ||
+		return n.Motion() || n.Slice != "" || n.Detail("Rows out") != "" || n.JSON.Get("Gang Type") != nil ||
 			scan.HasAnyPrefix(n.Name, "Dynamic ", "Append-only", "Table Scan", "Shared Scan", "Partition Selector")
 	}) || slices.ContainsFunc(out.Footer, func(d plan.Detail) bool {
 		return scan.HasAnyPrefix(d.Key, "Optimizer", "Slice stat", "Memory used") || strings.Contains(d.Value, "(slice")
@@ -34,11 +36,11 @@ func Recognises(out *pgtree.Output) bool {
 
 // Build fills in p, whose engine is set.
 func Build(p *plan.Plan, out *pgtree.Output) {
-	d := &dialect{Plan: p, nodes: out.Nodes, slices: map[string]*plan.Stage{}, segments: 1}
+	d := &dialect{Plan: p, nodes: out.Nodes, json: out.JSON, slices: map[string]*plan.Stage{}, segments: 1}
 	p.Details = out.Footer
 	for _, n := range d.nodes {
 		id, _ := strconv.Atoi(n.Slice)
-		heading, _ := strconv.Atoi(headingSlice(n))
+		heading, _ := strconv.Atoi(n.OwnSlice)
 		d.lastID = max(d.lastID, id, heading)
 		d.segments = max(d.segments, n.Senders.Value, n.Receivers.Value)
 	}
@@ -51,8 +53,8 @@ func Build(p *plan.Plan, out *pgtree.Output) {
 	d.linkShared()
 	d.estimate()
 	d.measure()
-	for _, op := range p.Operators {
-		readMemory(op)
+	for i, op := range p.Operators {
+		readMemory(d.nodes[i], op)
 		d.readPartitions(op)
 	}
 	for _, x := range p.Exchanges {
@@ -60,11 +62,6 @@ func Build(p *plan.Plan, out *pgtree.Output) {
 	}
 	p.Connect()
 	pgtree.ResolveColumns(p)
-}
-
-func headingSlice(n *pgtree.Node) string {
-	id, _ := scan.Digits(scan.After(n.Heading, "(slice"))
-	return id
 }
 
 func (d *dialect) slice(id string, line int) *plan.Stage {
@@ -88,8 +85,8 @@ func (d *dialect) place(n *pgtree.Node) {
 	switch {
 	case parent == nil:
 		d.AddOperator(op, d.slice("0", n.Line), nil)
-	case n.Role == plan.InitPlan && headingSlice(n) != "":
-		d.AddOperator(op, d.slice(headingSlice(n), n.Line), parent)
+	case n.Role == plan.InitPlan && n.OwnSlice != "":
+		d.AddOperator(op, d.slice(n.OwnSlice, n.Line), parent)
 	case n.Parent.Motion() && n.Role == "":
 		d.AddOperator(op, d.slice(n.Parent.Slice, n.Parent.Line), parent)
 		d.addExchange(n.Parent, op.Stage, op)
@@ -154,26 +151,20 @@ func (d *dialect) describeSlices() {
 // linkShared links each shared result, and each of PostgreSQL's CTEs, to its readers.
 func (d *dialect) linkShared() {
 	producers := map[string]*plan.Operator{}
-	for _, op := range d.Operators {
+	for i, op := range d.Operators {
 		if name, ok := strings.CutPrefix(op.Heading, "CTE "); ok {
 			producers[name] = op
-		} else if op.Name == "Shared Scan" {
-			id, _ := scan.Digits(scan.After(scan.After(op.Subject, "id "), ":"))
+		}
+		if op.Name == "Shared Scan" {
+			id := d.nodes[i].SharedResult()
 			op.Subject = "shared result " + id
 			if len(op.Children) > 0 {
-				producers[op.Subject] = op
+				producers[id] = op
 			}
 		}
 	}
-	for _, op := range d.Operators {
-		name := op.Subject
-		if op.Name == "CTE Scan" {
-			_, rest := scan.NameParts(name)
-			name = strings.TrimSuffix(name, rest)
-		} else if op.Name != "Shared Scan" {
-			continue
-		}
-		if from := producers[name]; from != nil && from != op {
+	for i, op := range d.Operators {
+		if from := producers[d.nodes[i].SharedResult()]; op.Variant == plan.Shared && from != nil && from != op {
 			d.Links = append(d.Links, &plan.Link{Kind: plan.SharedLink, From: from, To: op})
 		}
 	}

@@ -2,6 +2,7 @@
 package jsontree
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -159,10 +160,42 @@ func (v *Value) writeItems(text *strings.Builder) {
 	}
 }
 
-// Transcript is a JSON plan printed as text, each line under the number of the value that it comes from.
-type Transcript struct{ Lines []plan.Line }
-
-// Add prints one line for v.
-func (t *Transcript) Add(v *Value, indent int, text string) {
-	t.Lines = append(t.Lines, plan.Line{Number: v.Line, Indent: indent, Text: strings.ReplaceAll(strings.TrimSpace(text), "\n", " ")})
+// Number is the member with the given key as a figure. It is unknown if it is absent, or a string such as "NaN".
+func (v *Value) Number(key string) plan.Figure {
+	member := v.Get(key)
+	if member == nil {
+		return plan.Figure{}
+	}
+	number, _ := scan.Number(member.Text)
+	return number
 }
+
+// LineOf is the line of the member with the given key, or v's own if it has none. v must not be nil.
+func (v *Value) LineOf(key string) int { return cmp.Or(v.Get(key), v).Line }
+
+// Fill replaces each "{key}" in a template with that member. If one is absent, it returns "".
+func (v *Value) Fill(template string) string {
+	var text strings.Builder
+	for {
+		before, rest, found := strings.Cut(template, "{")
+		text.WriteString(before)
+		if !found {
+			return text.String()
+		}
+		key, after, _ := strings.Cut(rest, "}")
+		member := v.Get(key)
+		if member == nil {
+			return ""
+		}
+		text.WriteString(member.String())
+		template = after
+	}
+}
+
+// Detail makes the one line that shows v. v must not be nil.
+func (v *Value) Detail(key, value string) plan.Detail {
+	return plan.Detail{Key: key, Value: OneLine(value), Line: v.Line}
+}
+
+// OneLine is for a string that is shown as a line, and may hold line breaks.
+func OneLine(text string) string { return strings.ReplaceAll(strings.TrimSpace(text), "\n", " ") }

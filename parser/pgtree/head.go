@@ -3,6 +3,7 @@ package pgtree
 import (
 	"strings"
 
+	"github.com/planscope/planscope/parser/jsontree"
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/parser/tree"
 	"github.com/planscope/planscope/plan"
@@ -29,7 +30,10 @@ type Node struct {
 	NeverRan, HasEstimate bool
 	clipped               bool
 
+	JSON *jsontree.Value // nil in FORMAT TEXT
+
 	Heading  string // the line above the root of a subplan
+	OwnSlice string // that an InitPlan opens
 	Role     plan.Role
 	Details  []plan.Detail
 	Parent   *Node

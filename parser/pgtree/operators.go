@@ -153,6 +153,23 @@ func (n *Node) DescribeScan(op *plan.Operator) {
 	}
 	op.Reads.PushedDown = n.Detail("Index Cond") + n.Detail("Recheck Cond")
 	op.Reads.Lookup = expression.Read(op.Reads.PushedDown)
+	parts, alias := n.table()
+	if len(parts) == 0 {
+		return
+	}
+	op.Table, op.Qualified, op.Alias = parts[len(parts)-1], sqltext.Quote(parts...), alias
+	if parent, _, ok := plan.PartitionParent(op.Table); ok {
+		parts[len(parts)-1] = parent
+		op.Reads.PartitionOf = sqltext.Quote(parts...)
+	}
+	op.Reads.Table = plan.TableOf(parts...)
+}
+
+// table returns the parts of the name that n reads from, and its alias if it has one.
+func (n *Node) table() (parts []string, alias string) {
+	if n.JSON != nil {
+		return tableInJSON(n.JSON)
+	}
 	target := n.Target
 	if strings.HasPrefix(target, "(") { // Custom Scan (provider) on t
 		target = scan.After(target, ") ")
@@ -161,18 +178,35 @@ func (n *Node) DescribeScan(op *plan.Operator) {
 	if table, ok := strings.CutPrefix(rest, " on "); ok { // the first name was an index's
 		parts, rest = scan.NameParts(table)
 	}
-	if len(parts) == 0 {
-		return
+	names, _ := scan.NameParts(strings.TrimPrefix(rest, " "))
+	if len(names) == 1 && !strings.HasPrefix(rest, " location:") {
+		alias = names[0]
 	}
-	op.Table, op.Qualified = parts[len(parts)-1], sqltext.Quote(parts...)
-	if alias, _ := scan.NameParts(strings.TrimPrefix(rest, " ")); len(alias) == 1 && !strings.HasPrefix(rest, " location:") {
-		op.Alias = alias[0]
+	return parts, alias
+}
+
+// SharedResult names what a Shared Scan or a CTE Scan is of: a number, or the CTE. Other nodes have none.
+func (n *Node) SharedResult() string {
+	switch {
+	case n.JSON != nil:
+		return n.JSON.Field("Share ID") + n.JSON.Field("CTE Name")
+	case n.Name == "Shared Scan":
+		id, _ := scan.Digits(scan.After(scan.After(n.Target, "id "), ":"))
+		return id
+	case n.Name == "CTE Scan":
+		parts, _ := n.table()
+		return strings.Join(parts, ".")
 	}
-	if parent, _, ok := plan.PartitionParent(op.Table); ok {
-		parts[len(parts)-1] = parent
-		op.Reads.PartitionOf = sqltext.Quote(parts...)
+	return ""
+}
+
+// Number reads the detail that is just a count.
+func (n *Node) Number(key string) plan.Figure {
+	if n.JSON != nil {
+		return n.JSON.Number(key)
 	}
-	op.Reads.Table = plan.TableOf(parts...)
+	number, _ := scan.Number(n.Detail(key))
+	return number
 }
 
 var joinTypes = []struct{ word, joinType string }{

@@ -5,6 +5,7 @@ package pgtree
 import (
 	"strings"
 
+	"github.com/planscope/planscope/parser/jsontree"
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/parser/tree"
 	"github.com/planscope/planscope/plan"
@@ -15,7 +16,8 @@ type Output struct {
 	Nodes    []*Node // in printed order; only Redshift has more than one root
 	Footer   []plan.Detail
 	Warnings []plan.Detail
-	Lines    int // how many were used
+	Lines    int             // how many were used
+	JSON     *jsontree.Value // nil in FORMAT TEXT
 }
 
 type reader struct {
@@ -60,8 +62,11 @@ func cutArrow(text string) (rest string, found bool) {
 	return scan.Unindent(rest), found
 }
 
-func isHeading(text string) bool {
-	return scan.HasAnyPrefix(text, "InitPlan", "SubPlan") || strings.HasPrefix(text, "CTE ") && !strings.HasPrefix(text, "CTE Scan")
+func roleOf(heading string) plan.Role {
+	if strings.HasPrefix(heading, "SubPlan") {
+		return plan.SubPlan
+	}
+	return plan.InitPlan
 }
 
 // Read reads one plan from the start of lines, and adds its notices to p.
@@ -159,10 +164,8 @@ func (r *reader) node(text string, line plan.Line) error {
 	}
 	r.awaited += n.class.Arity.Least
 	if r.heading.Text != "" {
-		n.Heading, n.Role, n.column = r.heading.Text, plan.InitPlan, r.heading.Indent+len("->  ")
-		if strings.HasPrefix(n.Heading, "SubPlan") {
-			n.Role = plan.SubPlan
-		}
+		n.Heading, n.Role, n.column = r.heading.Text, roleOf(r.heading.Text), r.heading.Indent+len("->  ")
+		n.OwnSlice, _ = scan.Digits(scan.After(n.Heading, "(slice"))
 		if r.heading.Indent <= r.margin+1 { // it has lost its indentation, so no column tells whose it is
 			n.column = -1
 		}
@@ -176,23 +179,9 @@ func (r *reader) node(text string, line plan.Line) error {
 	return nil
 }
 
-func startsFooter(text string) bool {
-	if len(text) > 2 && text[1] == ' ' && strings.IndexByte("*_X", text[0]) >= 0 {
-		text = strings.TrimLeft(text[2:], " ")
-	}
-	return scan.HasAnyPrefix(text, "(slice", "Planning time", "Planning Time", "Planning:", "Execution time", "Execution Time",
-		"Total runtime", "Optimizer:", "Optimizer status", "Settings:", "Memory used", "Memory wanted", "Slice statistics",
-		"Statement statistics", "JIT:", "Trigger ", "Query Identifier", "Total memory used", TotalsKey)
-}
-
-// startsDetail knows the details that have no key.
-func startsDetail(text string) bool {
-	return scan.HasAnyPrefix(text, "(seg", "Hash chain", "Send to ", "Distribute", "Broadcast")
-}
-
 func (r *reader) isDetail(line plan.Line) bool {
 	if line.Indent > r.margin+1 && !strings.HasPrefix(line.Text, "--") && strings.Trim(line.Text, ".…") != "" ||
-		startsDetail(line.Text) {
+		scan.HasAnyPrefix(line.Text, KeylessStarts...) {
 		return true
 	}
 	return !r.indented && scan.Detail(line).Key != ""
@@ -215,11 +204,7 @@ func (r *reader) closeTree() error {
 	r.treeFrom, r.awaited = len(r.Nodes), 0
 	items := make([]tree.Item, len(nodes))
 	for i, n := range nodes {
-		arity := n.class.Arity
-		if n.Detail("Subplans Removed") != "" { // perhaps all of them
-			arity.Least = 0
-		}
-		items[i] = tree.Item{Name: n.Name, Line: n.Line, Column: n.column, Arity: arity, Cost: n.Cost, Role: n.Role}
+		items[i] = n.item()
 	}
 	if err := tree.Build(r.plan, items, func(op, sub int) bool { return nodes[op].mentions(nodes[sub]) }); err != nil {
 		return err
@@ -231,6 +216,14 @@ func (r *reader) closeTree() error {
 		}
 	}
 	return nil
+}
+
+func (n *Node) item() tree.Item {
+	arity := n.class.Arity
+	if n.Detail("Subplans Removed") != "" { // perhaps all of them
+		arity.Least = 0
+	}
+	return tree.Item{Name: n.Name, Line: n.Line, Column: n.column, Arity: arity, Cost: n.Cost, Role: n.Role, Parent: -1}
 }
 
 // mentions reports whether a leaf's details use an InitPlan's result, or any node's details use a SubPlan.

@@ -65,6 +65,7 @@ func readActuals(p *plan.Plan, n *pgtree.Node, op *plan.Operator) {
 	op.Bytes = get("actual_bytes").Or(op.Rows.Times(n.Width).As(plan.Approximate))
 	op.Time = get("time_us").Scale(1e-3).As(plan.Approximate) // a part of its segment's
 	p.Totals.Execution = p.Totals.Execution.Or(get("query_us").Scale(1e-3))
+	p.Totals.Elapsed = p.Totals.Execution
 	if op.Reads != nil {
 		op.Reads.Rows = get("rows_read")
 	}

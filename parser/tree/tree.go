@@ -47,7 +47,7 @@ func Build(p *plan.Plan, items []Item, owns Owns) error {
 	byColumn(items)
 	misfit, starved := firstMisfit(items)
 	if misfit == 0 && starved == 0 {
-		return checkShape(p, items)
+		return Check(p, items)
 	}
 	rebuilt := slices.Clone(items)
 	guessed, whole := byArity(rebuilt, owns)
@@ -62,7 +62,7 @@ func Build(p *plan.Plan, items []Item, owns Owns) error {
 	case misfit > 0:
 		p.Notify(misfit, "This operator does not fit where its indentation puts it. Lines may be missing above it; it is drawn as printed.")
 	}
-	return checkShape(p, items)
+	return Check(p, items)
 }
 
 func byColumn(items []Item) {
@@ -105,7 +105,8 @@ func flat(items []Item) bool {
 	return true
 }
 
-func checkShape(p *plan.Plan, items []Item) error {
+// Check reports on p the inputs that are missing from a tree whose parents are set, and refuses one that is too deep.
+func Check(p *plan.Plan, items []Item) error {
 	inputs, depth := make([]int, len(items)), make([]int, len(items))
 	for i, item := range items {
 		if item.Parent < 0 {

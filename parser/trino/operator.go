@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/planscope/planscope/parser/expression"
+	"github.com/planscope/planscope/parser/jsontree"
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/parser/tree"
 	"github.com/planscope/planscope/plan"
@@ -31,9 +32,10 @@ var classes = tree.ByName(map[tree.Class]string{
 
 // head is an operator's own line, taken apart: Name(step)[argument, ...][...] => outputs.
 type head struct {
-	name      string
-	step      string   // FINAL or PARTIAL, in the old style
-	arguments []string // of the first bracket that has any
+	name       string
+	step       string          // FINAL or PARTIAL, in the old style
+	arguments  []string        // of the first bracket that has any
+	descriptor *jsontree.Value // JSON has the named arguments apart
 	tree.Class
 }
 
@@ -56,14 +58,21 @@ func parseHead(text string) head {
 			h.arguments = scan.Split(inside, ", ")
 		}
 	}
-	if h.name == "RemoteMerge" && h.sources() == nil { // in a logical plan it has its input below it
-		h.Arity = tree.Several
-	}
 	return h
+}
+
+func (h head) arity() tree.Arity {
+	if h.name == "RemoteMerge" && h.sources() == nil { // in a logical plan it has its input below it
+		return tree.Several
+	}
+	return h.Arity
 }
 
 // value returns a named argument.
 func (h head) value(name string) string {
+	if value := h.descriptor.Field(name); value != "" && value != "[]" {
+		return jsontree.OneLine(value)
+	}
 	for _, argument := range h.arguments {
 		if rest, ok := strings.CutPrefix(argument, name); ok && strings.HasPrefix(rest, " = ") {
 			return rest[len(" = "):]
@@ -83,7 +92,7 @@ func (h head) first(name string) string {
 	return h.arguments[0]
 }
 
-func (h head) list(name string) []string { return scan.Split(scan.Unbracket(h.value(name)), ", ") }
+func (h head) list(name string) []string { return readList(h.value(name)) }
 
 // sources lists the fragments that the operator reads.
 func (h head) sources() (ids []string) {
@@ -112,9 +121,10 @@ var variants = tree.ByName(map[plan.Variant]string{
 	plan.WritesFiles:   "TableWriter",
 })
 
-func describe(n *node, h head) *plan.Operator {
+func describe(n *node) *plan.Operator {
+	h := n.head
 	op := &plan.Operator{
-		Line: n.line, Name: h.name, Kind: h.Kind, Variant: variants[h.name], Printed: n.head, Details: n.details,
+		Line: n.line, Name: h.name, Kind: h.Kind, Variant: variants[h.name], Printed: n.printed, Details: n.details,
 		Partial: strings.Contains(h.name+h.step, "Partial") || strings.Contains(h.step+h.value("type"), "PARTIAL") || h.value("type") == "INTERMEDIATE",
 	}
 	if strings.HasSuffix(h.name, "Unnest") {
@@ -146,13 +156,13 @@ func describe(n *node, h head) *plan.Operator {
 	default:
 	}
 	op.Where, op.By = expression.Read(op.Predicate), symbols(op.Keys)
-	readFigures(op)
+	n.setFigures(op)
 	return op
 }
 
 func describeAggregate(op *plan.Operator, h head) {
 	op.Subject, op.Keys = strings.ToLower(h.step+h.value("type")), h.list("keys")
-	positional := h.value("type") == "" && h.name == "Aggregate" && h.first("keys") != ""
+	positional := h.descriptor == nil && h.value("type") == "" && h.name == "Aggregate" && h.first("keys") != ""
 	if op.Keys == nil && positional && h.arguments[0] != "$hashvalue" {
 		op.Keys = h.arguments
 	}

@@ -11,23 +11,6 @@ import (
 	"github.com/planscope/planscope/plan"
 )
 
-// fragment is a printed tree with its header. A logical plan, or the top of an excerpt, has no id.
-type fragment struct {
-	id      string
-	line    int
-	runs    string // the partitioning after the id
-	details []plan.Detail
-	nodes   []*node
-}
-
-type node struct {
-	head    string
-	line    int
-	column  int
-	last    bool // has the glyph of a last child
-	details []plan.Detail
-}
-
 type reader struct {
 	plan      *plan.Plan
 	lines     []plan.Line
@@ -130,6 +113,12 @@ func Read(p *plan.Plan, lines []plan.Line, ends func([]plan.Line) bool) (used in
 			return 0, plan.ErrTooMany
 		}
 	}
+	readPreamble(p)
+	for _, f := range r.fragments {
+		if err := f.interpret(p); err != nil {
+			return 0, err
+		}
+	}
 	return r.used, build(p, r.fragments)
 }
 
@@ -203,9 +192,9 @@ func (r *reader) isOperator(body string, branch bool) bool {
 func (r *reader) operator(head string, line plan.Line, column int) {
 	f := r.current()
 	r.operators++
-	n := &node{head: head, line: line.Number, column: column, last: strings.Contains(line.Text[:len(line.Text)-len(head)], "└")}
+	n := &node{printed: head, line: line.Number, column: column, last: strings.Contains(line.Text[:len(line.Text)-len(head)], "└")}
 	if !layoutFollows(r.lines, r.at) {
-		n.head = r.withRestOfHead(head)
+		n.printed = r.withRestOfHead(head)
 	}
 	f.nodes = append(f.nodes, n)
 }

@@ -1,13 +1,13 @@
 package trino
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/planscope/planscope/parser/scan"
-	"github.com/planscope/planscope/parser/tree"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/profile"
 )
@@ -16,41 +16,45 @@ var errNoOperators = errors.New("the Trino plan is cut off before its first oper
 
 type builder struct {
 	*plan.Plan
-	stages  map[string]*plan.Stage
-	sources map[*plan.Operator][]string
-	next    int // the lowest stage number that nothing printed uses
+	stages    map[string]*plan.Stage
+	fragments map[*plan.Stage]*fragment
+	nodes     []*node // by the index of their operators
+	next      int     // the lowest stage number that nothing printed uses
 }
 
+// build turns the fragments that a reader has found into p's stages, operators and exchanges.
 func build(p *plan.Plan, fragments []*fragment) error {
-	b := &builder{Plan: p, stages: map[string]*plan.Stage{}, sources: map[*plan.Operator][]string{}}
-	readPreamble(p)
-	heads := make([][]head, len(fragments))
-	for i, f := range fragments {
-		f.nodes = withoutInitialPlans(p, f.nodes)
+	b := &builder{Plan: p, stages: map[string]*plan.Stage{}, fragments: map[*plan.Stage]*fragment{}}
+	for _, f := range fragments {
 		b.reserve(f.id)
 		for _, n := range f.nodes {
-			h := parseHead(n.head)
-			heads[i] = append(heads[i], h)
-			b.reserve(h.sources()...)
+			b.reserve(n.head.sources()...)
 		}
 	}
-	for i, f := range fragments {
-		if err := b.addFragment(f, heads[i]); err != nil {
-			return err
-		}
+	for _, f := range fragments {
+		b.addFragment(f)
 	}
 	if len(p.Operators) == 0 {
 		return errNoOperators
 	}
 	for _, op := range p.Operators {
-		for _, id := range b.sources[op] {
+		sources := b.nodes[op.Index].head.sources()
+		for _, id := range sources {
 			b.connect(op, id)
+		}
+		if sources != nil {
+			const mostNamed = 8
+			named := strings.Join(sources[:min(len(sources), mostNamed)], ", ")
+			op.Subject = "from " + strings.ToLower(profile.Of(p).Stage) + " " + named
 		}
 		p.Analyzed = p.Analyzed || op.Rows.Known() || op.Time.Known()
 	}
 	b.finish()
 	return nil
 }
+
+// fragmentOf returns an empty fragment for a stage that is missing or inferred.
+func (b *builder) fragmentOf(s *plan.Stage) *fragment { return cmp.Or(b.fragments[s], &fragment{}) }
 
 func (b *builder) reserve(ids ...string) {
 	for _, id := range ids {
@@ -60,46 +64,17 @@ func (b *builder) reserve(ids ...string) {
 	}
 }
 
-func readPreamble(p *plan.Plan) {
-	for _, d := range p.Details {
-		if d.Key != "Queued" {
-			p.Version = d.Value
-			release, _ := scan.Digits(d.Value)
-			p.Release, _ = strconv.Atoi(release) // 0 if it is no number
-			continue
-		}
-		p.Totals.Queued = scan.Duration(d.Value)
-		p.Totals.Planning = scan.Duration(scan.After(d.Value, "Analysis: ")).Plus(scan.Duration(scan.After(d.Value, "Planning: ")))
-		p.Totals.Execution = scan.Duration(scan.After(d.Value, "Execution: "))
-	}
-}
-
 // flavour knows Athena by its catalog and its own stage figure, and Presto by the style that Trino left behind.
-func flavour(p *plan.Plan) (found plan.Flavour) {
-	for _, op := range p.Operators {
-		if op.Reads != nil && strings.HasPrefix(op.Reads.Table.Catalog, "awsdatacatalog") ||
-			strings.Contains(plan.Find(op.Stage.Details, "CPU").Value, "Data Scanned: ") {
+func (b *builder) flavour() (found plan.Flavour) {
+	for i, op := range b.Operators {
+		if op.Reads != nil && strings.HasPrefix(op.Reads.Table.Catalog, "awsdatacatalog") || b.fragmentOf(op.Stage).athena {
 			return plan.Athena
 		}
-		if p.Version == "" && scan.ContainsAny(op.Printed, "] => [", ") => [", "[PlanNodeId ", "TableHandle {connectorId") {
+		if b.Version == "" && b.nodes[i].presto {
 			found = plan.Presto
 		}
 	}
 	return found
-}
-
-func withoutInitialPlans(p *plan.Plan, nodes []*node) []*node {
-	below := -1 // the column of the initial plan that is being left out
-	return slices.DeleteFunc(nodes, func(n *node) bool {
-		if n.column <= below {
-			below = -1
-		}
-		if below < 0 && strings.HasPrefix(n.head, initialPlan) {
-			below = n.column
-			p.Notify(n.line, "This is the initial version of an adaptive plan. Only the current one is drawn.")
-		}
-		return below >= 0
-	})
 }
 
 // stage adds a stage, under a number of our own if the engine printed none.
@@ -114,46 +89,34 @@ func (b *builder) stage(id string, line int) *plan.Stage {
 	return b.stages[id]
 }
 
-func (b *builder) addFragment(f *fragment, heads []head) error {
+func (b *builder) addFragment(f *fragment) {
 	s := b.stage(f.id, f.line)
-	s.Distribution, s.Details = f.runs, f.details
+	b.fragments[s] = f
+	f.setFigures(s)
 	if len(f.nodes) == 0 {
 		s.Missing = true
 		b.Notify(f.line, s.Name+" is cut off before its first operator.")
-		return nil
+		return
 	}
-	if f.id == "" && heads[0].name != "Output" {
+	if f.id == "" && f.nodes[0].head.name != "Output" {
 		b.Notify(f.line, "This is an excerpt: the top of the plan is not in the paste.")
 	}
-	items := make([]tree.Item, len(f.nodes))
-	for i, n := range f.nodes {
-		items[i] = tree.Item{Name: heads[i].name, Line: n.line, Column: n.column, Arity: heads[i].Arity}
-		if items[i].Arity == tree.Several && i+1 < len(f.nodes) && f.nodes[i+1].last {
-			items[i].Arity = tree.Unary
-		}
-	}
-	if err := tree.Build(b.Plan, items, nil); err != nil {
-		return err
-	}
 	first := len(b.Operators)
-	for i, n := range f.nodes {
-		op := describe(n, heads[i])
-		if ids := heads[i].sources(); ids != nil {
-			b.sources[op] = ids
-		}
-		if items[i].Parent < 0 {
+	for _, n := range f.nodes {
+		op := describe(n)
+		b.nodes = append(b.nodes, n)
+		if n.parent < 0 {
 			b.AddOperator(op, s, nil)
 			continue
 		}
-		parent := b.Operators[first+items[i].Parent]
+		parent := b.Operators[first+n.parent]
 		if parent.Kind != plan.Receive {
 			b.AddOperator(op, parent.Stage, parent)
 			continue
 		}
 		b.AddOperator(op, b.stage("", n.line), parent)
-		b.AddExchange(logicalExchange(heads[items[i].Parent], op, parent))
+		b.AddExchange(logicalExchange(f.nodes[n.parent].head, op, parent))
 	}
-	return nil
 }
 
 var movements = map[string]plan.Movement{
@@ -194,7 +157,6 @@ func (b *builder) connect(receiver *plan.Operator, id string) {
 		x.Keys = scan.Split(scan.Unbracket(strings.TrimSpace(scan.Before(d.Value[keysAt:], "][$hash"))), ", ")
 		x.By = symbols(x.Keys)
 	}
-	receiver.Subject = "from " + strings.ToLower(profile.Of(b.Plan).Stage) + " " + strings.Join(b.sources[receiver][:min(len(b.sources[receiver]), 8)], ", ")
 	b.AddExchange(x)
 }
 
@@ -231,30 +193,27 @@ func inferRouting(x *plan.Exchange) {
 }
 
 func (b *builder) finish() {
-	sentRows, sentBytes := make([]plan.Figure, len(b.Stages)), make([]plan.Figure, len(b.Stages))
 	var cpu plan.Sum
-	for i, s := range b.Stages {
-		sentRows[i], sentBytes[i] = readStage(s)
+	for _, s := range b.Stages {
 		cpu.Add(s.CPU)
 	}
 	b.Totals.CPU = cpu.Total()
-	timeFromShares(b.Plan)
+	b.timeFromShares()
 	for _, x := range b.Exchanges {
 		inferRouting(x)
 	}
 	b.Connect()
-	resolveSymbols(b.Plan)
-	b.Flavour = flavour(b.Plan)
-	inheritEstimates(b.Plan)
-	ownCosts(b.Plan)
+	b.resolveSymbols()
+	b.Flavour = b.flavour()
+	b.inheritEstimates()
+	b.ownCosts()
 	for _, x := range b.Exchanges {
-		weigh(x, sentRows[x.From.Index], sentBytes[x.From.Index])
+		weigh(x, b.fragmentOf(x.From).sent)
 	}
 	for _, s := range b.Stages {
-		s.Placement, s.Coordinator = placement(s), s.Distribution == "COORDINATOR_ONLY"
-		if s.Distribution == "" {
-			s.Distribution = strings.ToUpper(string(s.Placement))
-		}
+		runs := b.fragmentOf(s).runs
+		s.Placement, s.Coordinator = placement(s, runs), runs == "COORDINATOR_ONLY"
+		s.Distribution = cmp.Or(runs, strings.ToUpper(string(s.Placement)))
 		if s.Workers.Value > 1 {
 			s.Distribution = strings.TrimPrefix(s.Distribution+", "+s.Workers.Count()+" tasks", ", ")
 		}
@@ -262,13 +221,13 @@ func (b *builder) finish() {
 }
 
 // weigh takes the volume from the producer, which counts one copy of a broadcast; the receiver counts all.
-func weigh(x *plan.Exchange, rows, bytes plan.Figure) {
+func weigh(x *plan.Exchange, sent volume) {
 	counted := x.Sender
 	if counted == nil {
 		counted = x.Receiver
 	}
-	x.Rows, x.Bytes = rows.Or(counted.Output()), bytes.Or(counted.OutputBytes())
-	x.Measured = rows.Known() || counted.Rows.Known()
+	x.Rows, x.Bytes = sent.rows.Or(counted.Output()), sent.bytes.Or(counted.OutputBytes())
+	x.Measured = sent.rows.Known() || counted.Rows.Known()
 	// A partial aggregate's estimate repeats its input.
 	if !x.Measured && counted.RoughEstimate {
 		x.Rows, x.Bytes = x.Rows.As(plan.AtMost), x.Bytes.As(plan.AtMost)
@@ -284,8 +243,8 @@ func weigh(x *plan.Exchange, rows, bytes plan.Figure) {
 	}
 }
 
-func placement(s *plan.Stage) plan.Placement {
-	switch scan.Before(s.Distribution, " ") {
+func placement(s *plan.Stage, runs string) plan.Placement {
+	switch scan.Before(runs, " ") {
 	case "SINGLE", "COORDINATOR_ONLY":
 		return plan.Single
 	case "SOURCE":

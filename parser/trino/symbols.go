@@ -31,11 +31,13 @@ func symbols(keys []string) (list []*plan.Expr) {
 // scope holds what each symbol means: a column that is resolved, or an expression.
 type scope map[string]*plan.Expr
 
-func resolveSymbols(p *plan.Plan) {
+func (b *builder) resolveSymbols() {
 	known := scope{}
-	for _, op := range slices.Backward(p.Flow) {
+	for _, op := range slices.Backward(b.Flow) {
 		known.addColumns(op)
-		known.addReceived(op)
+		if op.Kind == plan.Receive && len(op.Inputs) > 0 {
+			known.addReceived(b.fragmentOf(op.Inputs[0].Stage).layout, b.nodes[op.Index].outputs)
+		}
 		computes := known.addAssignments(op) // already resolved, and not to be again with their own symbols known
 		for e := range op.Expressions() {
 			known.resolve(e)
@@ -79,15 +81,10 @@ func (known scope) addColumns(op *plan.Operator) {
 }
 
 // addReceived follows the symbols that an exchange renames, as it does under a UNION. They keep their positions.
-func (known scope) addReceived(op *plan.Operator) {
-	if op.Kind != plan.Receive || len(op.Inputs) == 0 {
-		return
-	}
-	sent := scan.Split(scan.Unbracket(plan.Find(op.Inputs[0].Stage.Details, "Output layout").Value), ", ")
-	received := scan.Split(scan.Unbracket(plan.Find(op.Details, "Layout").Value), ", ")
+func (known scope) addReceived(sent, received []string) {
 	for i := range min(len(sent), len(received)) {
-		if symbol := scan.Before(received[i], ":"); known[symbol] == nil {
-			known[symbol] = known[sent[i]]
+		if known[received[i]] == nil {
+			known[received[i]] = known[sent[i]]
 		}
 	}
 }

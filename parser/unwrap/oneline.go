@@ -4,21 +4,14 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/planscope/planscope/parser/pgtree"
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/plan"
 )
 
 // What starts a line of each grammar.
 var (
-	arrowStarts = []string{
-		"-> ", "InitPlan ", "Hash Cond:", "Merge Cond:", "Index Cond:", "Recheck Cond:", "Join Filter:", "One-Time Filter:",
-		"Rows Removed by", "Filter:", "Hash Key:", "Sort Key:", "Merge Key:", "Group Key:", "Group By:", "Partition By:", "Order By:",
-		"Inner Dist Key:", "Outer Dist Key:", "Partition:", "Order:", "Send to ", "Distribute ", "Output:", "Rows out:", "Rows in:",
-		"Sort Method:", "Extra Text:", "Buckets:", "Work_mem used:", "Work_mem wanted:", "work_mem:", "allstat:", "Partitions s",
-		"Number of partitions", "SubPlan ", "Planning time:", "Planning Time:", "Execution time:", "Execution Time:", "Total runtime:",
-		"Slice statistics:", "Statement statistics:", "Memory used:", "Memory wanted:", "Optimizer:", "Optimizer status:", "Settings:",
-		"Buffers:", "Workers Planned:", "Workers Launched:", "Worker ", "Batches:", "JIT:", "Planning:", "----- Tables", "----- Update", "----- Nested",
-	}
+	arrowStarts    = append(pgtree.LineStarts(), "-> ", "Worker ", "----- Tables", "----- Update", "----- Nested")
 	fragmentStarts = []string{
 		"Fragment ", "Queued: ", "CPU: ", "Peak Memory: ", "Amount of input", "Output layout: ", "Output partitioning: ",
 		"Stage Execution Strategy", "├─ ", "└─ ", "Layout: ", "Estimates: ", "Left (probe) ", "Right (build) ", "Input avg.: ",

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/planscope/planscope/parser/pgtree"
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/wording"
@@ -180,7 +181,5 @@ func (w wrapped) startsLine(text, next string) bool {
 }
 
 // Words that start a line at the left edge of a plan.
-var lineOpeners = []string{
-	"-> ", "- ", "XN ", "InitPlan", "SubPlan", "Planning ", "Execution ", "Optimizer", "Memory used", "Memory wanted",
-	"Settings:", "Total runtime", "Slice stat", "Statement stat", "* (slice", "Queued:", "Output layout",
-}
+var lineOpeners = slices.Concat(pgtree.FooterStarts, pgtree.HeadingStarts,
+	[]string{"-> ", "- ", "XN ", "* (slice", "Queued:", "Output layout"})

@@ -1,0 +1,21 @@
+package scan
+
+import "strings"
+
+// List reads a table of keys that is written with commas between them, over any number of lines.
+func List(keys string) []string {
+	list := strings.Split(keys, ",")
+	for i, key := range list {
+		list[i] = strings.TrimSpace(key)
+	}
+	return list
+}
+
+// Set is List for looking keys up.
+func Set(keys string) map[string]bool {
+	set := map[string]bool{}
+	for _, key := range List(keys) {
+		set[key] = true
+	}
+	return set
+}
