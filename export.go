@@ -88,7 +88,7 @@ func (doc document) export(format Format, d Drawing) (string, error) {
 	case DOT:
 		var dot strings.Builder
 		for _, f := range doc.figures(d) {
-			dot.WriteString(f.Scene.DOT(f.Metric))
+			dot.WriteString(f.DOT())
 		}
 		return dot.String(), nil
 	case SVG, HTML:

@@ -100,10 +100,11 @@ func (r *Report) Reaches(level plan.Severity) bool {
 	return false
 }
 
-// Reaches reports whether a finding that the second plan introduced is at least as severe as level.
+// Reaches reports whether a finding that is new in the second plan, on other tables or clearly worse is at least
+// as severe as level.
 func (d *Diff) Reaches(level plan.Severity) bool {
-	for _, rule := range d.Introduced {
-		if compare.Warning(d.After, rule).Severity.Level() >= level.Level() {
+	for _, w := range d.Warnings {
+		if w.Regressed() && w.After.Severity.Level() >= level.Level() {
 			return true
 		}
 	}

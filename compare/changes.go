@@ -1,113 +1,125 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
+	"math"
 	"slices"
 
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/wording"
 )
 
+// Change is one difference in how the query runs.
+type Change struct {
+	// One of join-method, join-condition, join-order, join-sides, join-size, distribution, pruning, table, filter,
+	// keys, spill and stages.
+	Kind    string `json:"kind"`
+	Message string `json:"message"`
+
+	growth float64 // of the work that it can account for; below zero for a saving
+}
+
+// change describes a difference that accounts for the work of the given operators.
+func (c *Comparison) change(kind string, before, after []*plan.Operator, format string, args ...any) Change {
+	change := Change{Kind: kind, Message: fmt.Sprintf(format, args...)}
+	for _, op := range after {
+		change.growth += c.work(op)
+	}
+	for _, op := range before {
+		change.growth -= c.work(op)
+	}
+	return change
+}
+
+// minor lets a change that says little of the cause give way to another that concerns the same work.
+func (change Change) minor() Change {
+	change.growth /= 4
+	return change
+}
+
+// pointing keeps a change from explaining what it cannot: reading more rows does not save time.
+func (change Change) pointing(direction float64) Change {
+	if change.growth*direction < 0 {
+		change.growth = 0
+	}
+	return change
+}
+
 // More of one kind than this are counted instead of named.
 const mostOfAKind = 5
 
-func (c *Comparison) addChanges(m *matching) {
-	for _, kind := range []struct {
-		name     string
-		messages []string
-	}{
-		{"join-method", m.joinMethods()}, {"distribution", m.distributions()}, {"pruning", c.pruning(m)},
-		{"join-order", m.joinOrder()}, {"join-sides", m.joinSides()}, {"table", m.tables()}, {"stages", m.stages()},
-	} {
-		if extra := len(kind.messages) - mostOfAKind; extra > 0 {
-			kind.messages = append(kind.messages[:mostOfAKind], fmt.Sprintf("There are %d more changes of this kind.", extra))
-		}
-		for _, message := range kind.messages {
-			c.Changes = append(c.Changes, Change{kind.name, message})
+func (m *matching) changes() []Change {
+	all := slices.Concat(m.joinMethods(), m.operatorChanges(), m.joinSizes())
+	if m.whole() { // these rest on what a plan lacks, or on sums over all of it
+		all = slices.Concat(m.subqueries(), all, m.exchangeChanges(), m.scanChanges(), m.joinOrder(), m.joinSides(), m.stages())
+	}
+	slices.SortStableFunc(all, func(a, b Change) int { return cmp.Compare(math.Abs(b.growth), math.Abs(a.growth)) })
+	changes, counts := []Change{}, map[string]int{}
+	for _, change := range all {
+		counts[change.Kind]++
+		if counts[change.Kind] <= mostOfAKind {
+			changes = append(changes, change)
 		}
 	}
+	for _, change := range slices.Clone(changes) {
+		if extra := counts[change.Kind] - mostOfAKind; extra > 0 {
+			message := fmt.Sprintf("There are %d changes of the kind “%s” in all.", counts[change.Kind], change.Kind)
+			changes, counts[change.Kind] = append(changes, Change{Kind: change.Kind, Message: message}), 0
+		}
+	}
+	return changes
 }
 
-// flow is the rows of some tables, as they are before or after being aggregated.
-type flow struct {
-	tables     uint64
-	aggregated bool
+func (s *side) tablesOf(op *plan.Operator) string {
+	return cmp.Or(wording.List(wording.Tables(s.lineage, op)), wording.Rows(s.lineage, op))
 }
 
-func (s *side) flows() (order []flow, exchanges map[flow]*plan.Exchange) {
-	exchanges = map[flow]*plan.Exchange{}
-	for _, x := range s.Exchanges {
-		if x.Sender == nil {
+func (m *matching) pairChange(kind string, pair *Pair, format string, args ...any) Change {
+	return m.change(kind, []*plan.Operator{pair.Before}, []*plan.Operator{pair.After}, format, args...)
+}
+
+// operatorChanges names the conditions and keys that differ, and the spills. The partitions of a table, and the
+// two steps of an aggregate, make one change together.
+func (m *matching) operatorChanges() (changes []Change) {
+	type topic struct {
+		feeds   uint64
+		subject string
+	}
+	told := map[topic]int{}
+	add := func(about topic, change Change) {
+		if i, seen := told[about]; seen {
+			changes[i].growth += change.growth
+			return
+		}
+		told[about] = len(changes)
+		changes = append(changes, change)
+	}
+	for _, pair := range m.Pairs {
+		if pair.Status != Changed {
 			continue
 		}
-		source := x.Sender
-		for source.Feed() != nil && source.Kind != plan.Aggregate && source.Kind != plan.Limit {
-			source = source.Feed()
+		feeds, tables := m.after.feeds[pair.After.Index]+m.before.feeds[pair.Before.Index], m.after.tablesOf(pair.After)
+		for _, d := range pair.differences {
+			if d.kind == "" {
+				continue
+			}
+			change := m.pairChange(d.kind, pair, "%s", d.sentence(tables))
+			add(topic{feeds, d.subject}, change.minor())
 		}
-		f := flow{s.tables[x.Sender.Index], source.Kind == plan.Aggregate || source.Kind == plan.Limit}
-		if exchanges[f] == nil {
-			order = append(order, f)
-		}
-		if exchanges[f] == nil || x.RowsMoved().Value > exchanges[f].RowsMoved().Value {
-			exchanges[f] = x
-		}
-	}
-	return order, exchanges
-}
-
-var participles = map[plan.Movement]string{
-	plan.Broadcast: "broadcast", plan.Redistribute: "redistributed", plan.Gather: "gathered", plan.Fetch: "fetched", plan.Unlabelled: "sent",
-}
-
-var nouns = map[plan.Movement]string{
-	plan.Broadcast: "broadcast", plan.Redistribute: "redistribution", plan.Gather: "gather", plan.Fetch: "fetch", plan.Unlabelled: "exchange",
-}
-
-// distributions names the rows that travel differently, the largest first.
-func (m *matching) distributions() []string {
-	type change struct {
-		x       *plan.Exchange
-		message string
-	}
-	var changes []change
-	order, before := m.before.flows()
-	orderAfter, after := m.after.flows()
-	told := map[flow]bool{}
-	for _, f := range order {
-		was, is, twin := before[f], after[f], flow{f.tables, !f.aggregated}
-		gone := fmt.Sprintf("The %s of %s is gone", nouns[was.Movement], wording.Rows(m.before.lineage, was.Sender))
-		switch {
-		case is == nil && before[twin] == nil && after[twin] != nil:
-			told[twin] = true
-			changes = append(changes, change{slices.MaxFunc([]*plan.Exchange{was, after[twin]}, plan.ByVolume), fmt.Sprintf("The rows of %s are %s before they move.",
-				wording.List(wording.Tables(m.before.lineage, was.Sender)), map[bool]string{false: "now reduced", true: "no longer reduced"}[f.aggregated])})
-		case is == nil:
-			changes = append(changes, change{was, gone + "."})
-		case was.Movement == plan.Unlabelled || is.Movement == plan.Unlabelled:
-		case was.Movement != is.Movement:
-			changes = append(changes, change{slices.MaxFunc([]*plan.Exchange{was, is}, plan.ByVolume), gone + ", and it is " + participles[is.Movement] + " instead."})
-		case was.Keys != nil && is.Keys != nil && keySet(was.By) != keySet(is.By):
-			changes = append(changes, change{was, fmt.Sprintf("The redistribution of %s is by %s instead of %s.",
-				wording.Rows(m.after.lineage, is.Sender), wording.Keys(is.By), wording.Keys(was.By))})
+		if m.Measured() && spills(pair.Before) != spills(pair.After) {
+			verb := map[bool]string{true: "now spills", false: "no longer spills"}[spills(pair.After)]
+			direction := map[bool]float64{true: 1, false: -1}[spills(pair.After)]
+			change := m.pairChange("spill", pair, "The %s of %s %s to disk.", pair.After.Kind, tables, verb)
+			add(topic{feeds, "spill"}, change.pointing(direction))
 		}
 	}
-	for _, f := range orderAfter {
-		if is := after[f]; before[f] == nil && !told[f] {
-			changes = append(changes, change{is, fmt.Sprintf("There is a new %s of %s.", nouns[is.Movement], wording.Rows(m.after.lineage, is.Sender))})
-		}
-	}
-	slices.SortStableFunc(changes, func(a, b change) int { return plan.ByVolume(b.x, a.x) })
-	messages := make([]string, len(changes))
-	for i, change := range changes {
-		messages[i] = change.message
-	}
-	return messages
+	return changes
 }
 
 // joins lists the joins that both plans have.
 func (m *matching) joins() (pairs []*Pair) {
-	for _, pair := range m.pairs {
+	for _, pair := range m.Pairs {
 		if pair.Before != nil && pair.After != nil && pair.Before.Kind == plan.Join {
 			pairs = append(pairs, pair)
 		}
@@ -115,121 +127,117 @@ func (m *matching) joins() (pairs []*Pair) {
 	return pairs
 }
 
-var methods = map[plan.Method]string{plan.HashJoin: "a hash join", plan.MergeJoin: "a merge join", plan.NestedLoop: "a nested loop"}
-
-func (m *matching) joinMethods() (messages []string) {
-	for _, pair := range m.joins() {
-		if was, is := pair.Before.Joins.Method, pair.After.Joins.Method; was != is {
-			messages = append(messages, fmt.Sprintf("The join of %s is %s instead of %s.", wording.List(wording.Tables(m.after.lineage, pair.After)), methods[is], methods[was]))
-		}
-	}
-	switch was, is := m.before.subquery(), m.after.subquery(); {
-	case was != nil && is == nil:
-		messages = append(messages, "The subquery on "+wording.List(wording.Tables(m.before.lineage, was))+" no longer runs for each row.")
-	case was == nil && is != nil:
-		messages = append(messages, "A subquery on "+wording.List(wording.Tables(m.after.lineage, is))+" now runs for each row.")
-	}
-	return messages
+var methods = map[plan.Method]string{
+	plan.HashJoin: "a hash join", plan.MergeJoin: "a merge join", plan.NestedLoop: "a nested loop",
 }
 
-// subquery returns the root of the first SubPlan, or nil.
-func (s *side) subquery() *plan.Operator {
-	for _, op := range s.Operators {
-		if op.Role == plan.SubPlan {
-			return op
+func (m *matching) joinMethods() (changes []Change) {
+	// A nested loop also spends time in reading its inner side again and again, and in a filter above it.
+	withHelpers := func(join *plan.Operator) []*plan.Operator {
+		operators := []*plan.Operator{join}
+		for op := join.Input(plan.Build); op != nil && op.Stage == join.Stage; op = op.Feed() {
+			operators = append(operators, op)
 		}
+		if join.Consumer != nil && join.Consumer.Kind == plan.Filter {
+			operators = append(operators, join.Consumer)
+		}
+		return operators
+	}
+	for _, pair := range m.joins() {
+		if was, is := pair.Before.Joins.Method, pair.After.Joins.Method; was != is {
+			changes = append(changes, m.change("join-method", withHelpers(pair.Before), withHelpers(pair.After),
+				"The join of %s is %s instead of %s.", m.after.tablesOf(pair.After), methods[is], methods[was]))
+		}
+	}
+	return changes
+}
+
+// joinSizes names the joins that make far more or fewer rows, which all the operators above them must handle.
+func (m *matching) joinSizes() (changes []Change) {
+	for _, pair := range m.joins() {
+		was, is := m.Rows(pair.Before), m.Rows(pair.After)
+		if !(gap{10, 10_000}).parts(was, is) {
+			continue
+		}
+		change := m.change("join-size", nil, nil,
+			"The join of %s makes %s instead of %s.", m.after.tablesOf(pair.After), is.Rows(), was.Count())
+		change.growth = m.after.workFrom[pair.After.Index] - m.before.workFrom[pair.Before.Index]
+		changes = append(changes, change.pointing(is.Value-was.Value).minor())
+	}
+	return changes
+}
+
+func (m *matching) subqueries() []Change {
+	switch was, is := m.before.subquery(), m.after.subquery(); {
+	case was != nil && is == nil:
+		return []Change{m.change("join-method", was, nil,
+			"The subquery on %s no longer runs for each row.", m.before.tablesOf(was[0]))}
+	case was == nil && is != nil:
+		return []Change{m.change("join-method", nil, is, "A subquery on %s now runs for each row.", m.after.tablesOf(is[0]))}
 	}
 	return nil
 }
 
-func (m *matching) other(s *side) *side {
-	if s == m.before {
-		return m.after
+// subquery lists the operators of the first SubPlan, from its root down, and then the one that calls it.
+func (s *side) subquery() (operators []*plan.Operator) {
+	at := slices.IndexFunc(s.Flow, func(op *plan.Operator) bool { return op.Role == plan.SubPlan })
+	if at < 0 {
+		return nil
 	}
-	return m.before
+	root := s.Flow[at]
+	for ; at < len(s.Flow) && s.lineage.Feeds(s.Flow[at], root); at++ {
+		operators = append(operators, s.Flow[at])
+	}
+	if root.Consumer != nil {
+		operators = append(operators, root.Consumer)
+	}
+	return operators
 }
 
-func (m *matching) joinSides() (messages []string) {
+func (m *matching) joinSides() (changes []Change) {
 	for _, pair := range m.joins() {
 		was, wasProbe, is := pair.Before.Input(plan.Build), pair.Before.Input(plan.Probe), pair.After.Input(plan.Build)
-		if was != nil && is != nil && m.before.tables[was.Index] != m.after.tables[is.Index] && m.before.tables[wasProbe.Index] == m.after.tables[is.Index] {
-			messages = append(messages, fmt.Sprintf("The join builds on %s instead of %s.", wording.Rows(m.after.lineage, is), wording.Rows(m.before.lineage, was)))
+		if was == nil || wasProbe == nil || is == nil {
+			continue
+		}
+		built := m.after.feeds[is.Index]
+		if built != m.before.feeds[was.Index] && built == m.before.feeds[wasProbe.Index] {
+			changes = append(changes, m.change("join-sides", []*plan.Operator{pair.Before, was}, []*plan.Operator{pair.After, is},
+				"The join builds on %s instead of %s.", wording.Rows(m.after.lineage, is), wording.Rows(m.before.lineage, was)))
 		}
 	}
-	return messages
+	return changes
 }
 
 // joinOrder reports the first join that only the second plan has, if the first has one of its own too.
-func (m *matching) joinOrder() []string {
-	own := func(s *side) (lowest *plan.Operator) {
-		others := map[uint64]bool{}
-		for _, op := range m.other(s).Operators {
-			others[m.other(s).tables[op.Index]] = true
-		}
-		for _, op := range s.Flow {
-			if op.Kind == plan.Join && !others[s.tables[op.Index]] {
-				lowest = op
-			}
-		}
-		return lowest
-	}
-	was, is := own(m.before), own(m.after)
+func (m *matching) joinOrder() []Change {
+	was, is := m.before.ownJoins(m.after), m.after.ownJoins(m.before)
 	if was == nil || is == nil || !m.related {
 		return nil
 	}
-	return []string{fmt.Sprintf("The join order changed: it starts with %s instead of %s.", wording.List(wording.Tables(m.after.lineage, is)), wording.List(wording.Tables(m.before.lineage, was)))}
+	return []Change{m.change("join-order", was, is, "The join order changed: it starts with %s instead of %s.",
+		m.after.tablesOf(is[len(is)-1]), m.before.tablesOf(was[len(was)-1]))}
 }
 
-// reading is how much of one table a plan reads.
-type reading struct{ partitions, rows, splits plan.Figure }
-
-func readings(p *plan.Plan, renamed map[string]string) map[string]reading {
-	byTable := map[string]reading{}
-	for _, op := range p.Operators {
-		if op.Reads == nil || op.Table == "" {
-			continue
-		}
-		name := op.Relation()
-		if copied, ok := renamed[name]; ok {
-			name = copied
-		}
-		r := byTable[name]
-		if r.partitions = r.partitions.Plus(op.Reads.Partitions); op.Reads.PartitionOf != "" {
-			r.partitions = r.partitions.Plus(plan.Exactly(1))
-		}
-		r.rows, r.splits = r.rows.Plus(op.Reads.Rows), r.splits.Plus(op.Reads.Splits)
-		byTable[name] = r
+// ownJoins lists, from the top down, the joins of tables that the other plan never has together.
+func (s *side) ownJoins(other *side) (joins []*plan.Operator) {
+	others := map[uint64]bool{}
+	for _, feeds := range other.feeds {
+		others[feeds] = true
 	}
-	return byTable
-}
-
-func (c *Comparison) pruning(m *matching) (messages []string) {
-	const manyRows, manySplits = 10_000, 100
-	before, after := readings(c.Before, m.renamed), readings(c.After, nil)
-	for _, name := range slices.Sorted(maps.Keys(before)) {
-		switch was, is := before[name], after[name]; {
-		case differ(was.partitions, is.partitions, 1, 1):
-			messages = append(messages, fmt.Sprintf("The partitions read of %s went from %s to %s.", name, was.partitions.Count(), is.partitions.Count()))
-		case differ(was.rows, is.rows, rowsFactor, manyRows):
-			messages = append(messages, fmt.Sprintf("The rows read of %s went from %s to %s.", name, was.rows.Count(), is.rows.Count()))
-		case differ(was.splits, is.splits, rowsFactor, manySplits):
-			messages = append(messages, fmt.Sprintf("The splits of %s went from %s to %s.", name, was.splits.Count(), is.splits.Count()))
+	for _, op := range s.Flow {
+		if op.Kind == plan.Join && !others[s.feeds[op.Index]] {
+			joins = append(joins, op)
 		}
 	}
-	return messages
+	return joins
 }
 
-func (m *matching) tables() (messages []string) {
-	for _, name := range slices.Sorted(maps.Keys(m.renamed)) {
-		messages = append(messages, "The plan reads "+m.renamed[name]+" in place of "+name+".")
-	}
-	return messages
-}
-
-func (m *matching) stages() []string {
+func (m *matching) stages() []Change {
 	was, is := len(m.before.Stages), len(m.after.Stages)
 	if was == is {
 		return nil
 	}
-	return []string{fmt.Sprintf("There %s %s instead of %d.", map[bool]string{true: "is", false: "are"}[is == 1], wording.Plural(is, "stage"), was)}
+	verb := map[bool]string{true: "is", false: "are"}[is == 1]
+	return []Change{m.change("stages", nil, nil, "There %s %s instead of %d.", verb, wording.Plural(is, "stage"), was)}
 }

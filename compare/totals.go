@@ -1,11 +1,7 @@
 package compare
 
 import (
-	"cmp"
-	"fmt"
-	"math"
 	"slices"
-	"strings"
 
 	"github.com/planscope/planscope/plan"
 )
@@ -15,9 +11,10 @@ type Trend string
 
 // The trends.
 const (
-	Fell   Trend = "fell"
-	Rose   Trend = "rose"
-	Steady Trend = "steady" // equal, or within noise
+	Fell    Trend = "fell"
+	Rose    Trend = "rose"
+	Steady  Trend = "steady"  // equal, or within noise
+	Unclear Trend = "unclear" // the figures differ, but the lower is only a lower bound
 )
 
 // Total is one figure of the whole query in both plans.
@@ -27,46 +24,82 @@ type Total struct {
 	After  plan.Figure              `json:"after"`
 	Trend  Trend                    `json:"trend"`
 	Format func(plan.Figure) string `json:"-"`
+
+	measure measure
 }
 
-// Two runs of one plan differ by this much.
+type measure int
+
 const (
-	noiseFactor = 1.25
-	noiseMs     = 50
+	wallTime measure = iota
+	cpuTime
+	rowsMoved
+	bytesMoved
+	rowsRead
+	spill
+	peakMemory
+	stageCount
 )
 
 func (c *Comparison) addTotals() {
 	was, is := c.Before.Totals, c.After.Totals
-	add := func(name string, before, after plan.Figure, format func(plan.Figure) string, factor, amount float64) {
-		if !before.Known() || !after.Known() {
-			return
+	add := func(m measure, name string, before, after plan.Figure, format func(plan.Figure) string, noise gap) {
+		if before.Known() && after.Known() {
+			c.Totals = append(c.Totals, Total{name, before, after, trend(before, after, noise), format, m})
 		}
-		t := Total{name, before, after, Steady, format}
-		if differ(before, after, factor, amount) {
-			if t.Trend = Fell; after.Value > before.Value {
-				t.Trend = Rose
-			}
-		}
-		c.Totals = append(c.Totals, t)
 	}
 	count, bytes, duration := plan.Figure.Count, plan.Figure.Bytes, plan.Figure.Duration
-	if c.Before.Analyzed == c.After.Analyzed {
+	comparable := c.alike() && c.finished()
+	if comparable { // the engine prints it, so it holds for a plan that is cut off too
+		add(wallTime, "time", was.Execution, is.Execution, duration, timeNoise)
+	}
+	if !c.whole() {
+		return
+	}
+	if comparable {
 		prefix := ""
 		if !c.Measured() {
 			prefix = "estimated "
 		}
-		add("time", was.Execution, is.Execution, duration, noiseFactor, noiseMs)
-		add("CPU time", was.CPU, is.CPU, duration, noiseFactor, noiseMs)
-		add(prefix+"rows moved", orNone(c.Before, was.RowsMoved), orNone(c.After, is.RowsMoved), count, 1.1, fewRows)
-		add(prefix+"bytes moved", orNone(c.Before, was.BytesMoved), orNone(c.After, is.BytesMoved), bytes, 1.1, 1<<10)
-		add(prefix+"rows read", was.RowsRead, is.RowsRead, count, 1.1, fewRows)
+		rows := gap{1.1, 100}
+		add(cpuTime, "CPU time", was.CPU, is.CPU, duration, timeNoise)
+		add(rowsMoved, prefix+"rows moved", orNone(c.Before, was.RowsMoved), orNone(c.After, is.RowsMoved), count, rows)
+		add(bytesMoved, prefix+"bytes moved", orNone(c.Before, was.BytesMoved), orNone(c.After, is.BytesMoved), bytes, gap{1.1, 1 << 10})
+		add(rowsRead, prefix+"rows read", was.RowsRead, is.RowsRead, count, rows)
 		if was.Spilled.Known() || is.Spilled.Known() {
-			add("spill", spilled(c.Before), spilled(c.After), bytes, 1.1, 1)
+			add(spill, "spill", spilled(c.Before), spilled(c.After), bytes, gap{1.1, 1})
 		}
-		add("peak memory", was.PeakMemory, is.PeakMemory, bytes, noiseFactor, 1<<20)
+		add(peakMemory, "peak memory", was.PeakMemory, is.PeakMemory, bytes, gap{1.25, 1 << 20})
 	}
-	add("stages", plan.Exactly(float64(len(c.Before.Stages))), plan.Exactly(float64(len(c.After.Stages))), count, 1, 1)
+	stages := func(p *plan.Plan) plan.Figure { return plan.Exactly(float64(len(p.Stages))) }
+	add(stageCount, "stages", stages(c.Before), stages(c.After), count, anyQuantity)
 }
+
+func trend(before, after plan.Figure, noise gap) Trend {
+	low, high, direction := after, before, Fell
+	if after.Value > before.Value {
+		low, high, direction = before, after, Rose
+	}
+	switch {
+	case !noise.parts(low, high):
+		return Steady
+	case low.Precision == plan.AtLeast && high.Precision != plan.AtLeast:
+		return Unclear
+	}
+	return direction
+}
+
+// total returns the total of a measure. Its Trend is empty unless both plans have it.
+func (c *Comparison) total(m measure) Total {
+	for _, t := range c.Totals {
+		if t.measure == m {
+			return t
+		}
+	}
+	return Total{}
+}
+
+func (t Total) moved() bool { return t.Trend == Fell || t.Trend == Rose }
 
 // orNone is zero for a plan that has no exchange to move anything.
 func orNone(p *plan.Plan, moved plan.Figure) plan.Figure {
@@ -78,65 +111,8 @@ func orNone(p *plan.Plan, moved plan.Figure) plan.Figure {
 
 // spilled is zero for a plan that ran with no sign of a spill.
 func spilled(p *plan.Plan) plan.Figure {
-	if slices.ContainsFunc(p.Operators, func(op *plan.Operator) bool { return op.SpillLine > 0 }) {
+	if slices.ContainsFunc(p.Operators, spills) {
 		return p.Totals.Spilled
 	}
 	return plan.Exactly(0)
-}
-
-// Largest lists up to n pairs that differ most: in time if both plans were timed, and otherwise in rows.
-func (c *Comparison) Largest(n int) []*Pair {
-	timed := c.Before.Work == plan.ByTime && c.After.Work == plan.ByTime
-	weigh := func(op *plan.Operator) float64 {
-		if timed && op != nil {
-			return op.Time.Value
-		}
-		return c.Rows(op).Value
-	}
-	gap := func(pair *Pair) float64 { return math.Abs(weigh(pair.Before) - weigh(pair.After)) }
-	pairs := slices.DeleteFunc(slices.Clone(c.Pairs), func(pair *Pair) bool {
-		return pair.Status == Same && (!timed || !differ(pair.Before.Time, pair.After.Time, noiseFactor, noiseMs))
-	})
-	slices.SortStableFunc(pairs, func(a, b *Pair) int { return cmp.Compare(gap(b), gap(a)) })
-	return pairs[:min(len(pairs), n)]
-}
-
-func (c *Comparison) verdict() string {
-	var sentences []string
-	for _, change := range c.Changes[:min(len(c.Changes), 2)] {
-		if change.Kind != "stages" || len(c.Changes) == 1 {
-			sentences = append(sentences, change.Message)
-		}
-	}
-	same := !slices.ContainsFunc(c.Pairs, func(pair *Pair) bool { return pair.Status != Same })
-	if len(c.Changes) == 0 && same {
-		sentences = append(sentences, "The plan is the same.")
-	} else if len(c.Changes) == 0 {
-		sentences = append(sentences, "The joins and exchanges are the same.")
-	}
-	told := 0
-	for _, t := range c.Totals {
-		switch name := strings.ToUpper(t.Name[:1]) + t.Name[1:]; {
-		case t.Name == "stages", t.Name == "CPU time", strings.HasSuffix(t.Name, "bytes moved"): // another total says the same
-		case t.Name == "rows read" && strings.Contains(strings.Join(sentences, ""), "rows read"):
-		case t.Trend != Steady && told < 2:
-			sentences = append(sentences, fmt.Sprintf("%s %s from %s to %s.", name, t.Trend, t.Format(t.Before), t.Format(t.After)))
-			told++
-		case t.Name == "time" && t.Trend == Steady && t.Before != t.After:
-			sentences = append(sentences, fmt.Sprintf("The time, %s and then %s, differs only by noise.", t.Format(t.Before), t.Format(t.After)))
-		}
-	}
-	fixed := "Fixed: "
-	if c.Before.Analyzed && !c.After.Analyzed {
-		fixed = "No longer shown: "
-	}
-	for _, rules := range []struct {
-		label string
-		ids   []string
-	}{{fixed, c.Fixed}, {"New: ", c.Introduced}, {"Still there: ", c.Remaining}} {
-		if len(rules.ids) > 0 {
-			sentences = append(sentences, rules.label+strings.Join(rules.ids, ", ")+".")
-		}
-	}
-	return strings.Join(sentences, " ")
 }

@@ -97,11 +97,10 @@ func differences(c *compare.Comparison, swap bool) (list []string) {
 			add("operator", id(pair.Before), id(pair.After))
 		}
 	}
-	for _, rule := range c.Fixed {
-		add("rule", rule, "")
-	}
-	for _, rule := range c.Introduced {
-		add("rule", "", rule)
+	for _, w := range c.Warnings {
+		if w.Before == nil || w.After == nil {
+			add(w.Rule, w.BeforeID, w.AfterID)
+		}
 	}
 	for _, total := range c.Totals {
 		if total.Trend != compare.Steady {

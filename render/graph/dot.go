@@ -24,8 +24,9 @@ func dotLabel(lines ...string) string {
 // The light side of the heat ramp in graph.css.
 var dotHeat = [...]string{"#ffffff", "#fff3d6", "#ffdd99", "#ffb75e", "#ff8a3d"}
 
-// DOT writes the scene for Graphviz's own tools, with a cluster for each stage. It needs no layout.
-func (s *Scene) DOT(metric plan.Metric) string {
+// DOT writes the figure for Graphviz's own tools, with a cluster for each stage. It needs no layout.
+func (f Figure) DOT() string {
+	s, metric := f.Scene, f.Metric
 	h := s.heat(metric)
 	direction := "BT"
 	if s.options.Sideways {
@@ -33,7 +34,7 @@ func (s *Scene) DOT(metric plan.Metric) string {
 	}
 	var dot strings.Builder
 	line := func(format string, args ...any) { dot.WriteString(fmt.Sprintf(format, args...) + "\n") }
-	line("digraph plan {\n  rankdir=%s; ordering=in; fontname=Helvetica; label=%s;", direction, dotLabel(Legend(s.plan, metric)))
+	line("digraph plan {\n  rankdir=%s; ordering=in; fontname=Helvetica; label=%s;", direction, dotLabel(f.Caption, Legend(s.plan, metric)))
 	line(`  node [shape=box, style="rounded,filled", fontname=Helvetica, fontsize=11]; edge [fontname=Helvetica, fontsize=10];`)
 	ids := map[*card]int{}
 	for i, b := range s.boxes {

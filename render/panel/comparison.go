@@ -21,6 +21,8 @@ func Tags(c *compare.Comparison) map[*plan.Operator]graph.Tag {
 			tags[pair.Before] = graph.Tag{Class: class, Text: "− removed"}
 		case compare.Changed:
 			tags[pair.Before], tags[pair.After] = graph.Tag{Class: class, Text: "≠ now " + pair.Now}, graph.Tag{Class: class, Text: "≠ was " + pair.Was}
+		case compare.Unmatched:
+			tags[pair.Operator()] = graph.Tag{Class: class, Text: "? no match"}
 		case compare.Same:
 		}
 	}
@@ -35,7 +37,7 @@ func (w *Panel) on(c *compare.Comparison, side int) *Panel {
 
 // ComparisonSummary writes the verdict, its cautions and both plans' notices.
 func (w *Panel) ComparisonSummary(c *compare.Comparison) {
-	w.Add(`<p class="verdict {}">{}</p>`, markup.If(len(c.Introduced) > 0, "sick"), c.Verdict)
+	w.Add(`<p class="verdict {}">{}</p>`, markup.If(c.Alarming(), "sick"), c.Verdict)
 	for _, caution := range c.Cautions {
 		w.Add(`<p class="caution">{}</p>`, caution)
 	}
@@ -44,25 +46,29 @@ func (w *Panel) ComparisonSummary(c *compare.Comparison) {
 	}
 }
 
+// Fates gives the heading over the warnings of each fate, in the order in which they are listed.
+var Fates = []struct {
+	Fate    compare.Fate
+	Heading string
+}{
+	{compare.Fixed, "Fixed"}, {compare.Introduced, "Introduced"}, {compare.Worse, "Worse"},
+	{compare.Revealed, "Shown only in the second plan"}, {compare.Remaining, "Remaining"},
+	{compare.Unconfirmed, "No longer shown"},
+}
+
 // Comparison writes the findings that went, came and stayed, the totals and the changes.
 func (w *Panel) Comparison(c *compare.Comparison) {
-	for _, list := range []struct {
-		heading string
-		rules   []string
-		side    int
-	}{{"Fixed", c.Fixed, 0}, {"Introduced", c.Introduced, 1}, {"Remaining", c.Remaining, 1}} {
-		if len(list.rules) > 0 {
-			w.Add(`<h3>{}</h3>`, list.heading)
-		}
-		for _, rule := range list.rules {
-			w.on(c, list.side).Finding(compare.Warning(w.on(c, list.side).Plan, rule), false)
+	for _, group := range Fates {
+		heading := markup.Of(`<h3>{}</h3>`, group.Heading)
+		for _, warning := range c.Warnings {
+			if warning.Fate == group.Fate {
+				w.Add(`{}`, heading)
+				w.comparedWarning(c, warning)
+				heading = ""
+			}
 		}
 	}
-	w.Add(`<h3>Totals</h3><table><thead><tr><td></td><th scope="col" class="number">Before</th><th scope="col" class="number">After</th><td></td></tr></thead><tbody>`)
-	for _, t := range c.Totals {
-		w.Add(`<tr><th scope="row">{}</th><td class="number">{}</td><td class="number">{}</td><td>{}</td></tr>`, t.Name, t.Format(t.Before), t.Format(t.After), string(t.Trend))
-	}
-	w.Add(`</tbody></table>`)
+	w.totals(c)
 	if len(c.Changes) > 0 {
 		w.Add(`<h3>What changed</h3><ul>`)
 		for _, change := range c.Changes {
@@ -70,6 +76,28 @@ func (w *Panel) Comparison(c *compare.Comparison) {
 		}
 		w.Add(`</ul>`)
 	}
+}
+
+func (w *Panel) comparedWarning(c *compare.Comparison, warning compare.Warning) {
+	if warning.After != nil {
+		w.on(c, 1).Finding(warning.After, false)
+	} else {
+		w.on(c, 0).Finding(warning.Before, false)
+	}
+	if warning.Note != "" {
+		w.Add(`<p class="quiet">{}</p>`, warning.Note)
+	}
+}
+
+func (w *Panel) totals(c *compare.Comparison) {
+	if len(c.Totals) == 0 {
+		return
+	}
+	w.Add(`<h3>Totals</h3><table><thead><tr><td></td><th scope="col" class="number">Before</th><th scope="col" class="number">After</th><td></td></tr></thead><tbody>`)
+	for _, t := range c.Totals {
+		w.Add(`<tr><th scope="row">{}</th><td class="number">{}</td><td class="number">{}</td><td>{}</td></tr>`, t.Name, t.Format(t.Before), t.Format(t.After), string(t.Trend))
+	}
+	w.Add(`</tbody></table>`)
 }
 
 // MostDifferences is the length of the table of differences.
@@ -92,7 +120,7 @@ func (w *Panel) Differences(c *compare.Comparison) {
 		if op == nil {
 			op, side = pair.Before, 0
 		}
-		w.Add(`<tr><th scope="row">{}</th><td>{}{}</td>`, w.on(c, side).operator(op), string(pair.Status), markup.If(pair.Status == compare.Changed, markup.Of(": {} → {}", pair.Was, pair.Now)))
+		w.Add(`<tr><th scope="row">{}</th><td>{}</td>`, w.on(c, side).operator(op), pair.Summary())
 		for _, cell := range DifferenceCells(c, pair) {
 			w.Add(`<td class="number">{}</td>`, cell)
 		}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/planscope/planscope/compare"
@@ -20,20 +21,22 @@ func (w *Prose) Comparison(c *compare.Comparison) {
 		}
 	}
 	w.list("Cautions", cautions)
-	headlines := func(p *plan.Plan, rules []string) (items []string) {
-		for _, rule := range rules {
-			items = append(items, rule+": "+compare.Warning(p, rule).Headline)
+	for _, group := range panel.Fates {
+		var items []string
+		for _, warning := range c.Warnings {
+			if warning.Fate == group.Fate {
+				items = append(items, warning.Rule+": "+cmp.Or(warning.After, warning.Before).Headline+" "+warning.Note)
+			}
 		}
-		return items
+		w.list(group.Heading, items)
 	}
-	w.list("Fixed", headlines(c.Before, c.Fixed))
-	w.list("Introduced", headlines(c.After, c.Introduced))
-	w.list("Remaining", headlines(c.After, c.Remaining))
 	rows := [][]string{{"Total", "Before", "After", "Trend"}}
 	for _, t := range c.Totals {
 		rows = append(rows, []string{t.Name, t.Format(t.Before), t.Format(t.After), string(t.Trend)})
 	}
-	w.table(rows)
+	if len(rows) > 1 {
+		w.table(rows)
+	}
 	var changes []string
 	for _, change := range c.Changes {
 		changes = append(changes, change.Message)
@@ -41,11 +44,8 @@ func (w *Prose) Comparison(c *compare.Comparison) {
 	w.list("What changed", changes)
 	rows = [][]string{append([]string{"Operator", "Change"}, panel.DifferenceColumns(c)...)}
 	for _, pair := range c.Largest(10) {
-		op := pair.After
-		if op == nil {
-			op = pair.Before
-		}
-		rows = append(rows, append([]string{wording.Title(op), string(pair.Status)}, panel.DifferenceCells(c, pair)...))
+		cells := []string{wording.Title(pair.Operator()), pair.Summary()}
+		rows = append(rows, append(cells, panel.DifferenceCells(c, pair)...))
 	}
 	if len(rows) > 1 {
 		w.table(rows)

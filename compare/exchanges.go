@@ -1,0 +1,122 @@
+package compare
+
+import (
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
+)
+
+// flow is the rows of some tables, as they are before or after being aggregated.
+type flow struct {
+	tables  uint64
+	reduced bool
+}
+
+// flows gives the largest exchange of each flow.
+func (s *side) flows() (order []flow, exchanges map[flow]*plan.Exchange) {
+	reduced := make([]bool, len(s.Operators))
+	for i := len(s.Flow) - 1; i >= 0; i-- {
+		op := s.Flow[i]
+		reduced[op.Index] = op.Kind == plan.Aggregate || op.Kind == plan.Limit || op.Feed() != nil && reduced[op.Feed().Index]
+	}
+	exchanges = map[flow]*plan.Exchange{}
+	for _, x := range s.Exchanges {
+		if x.Sender == nil {
+			continue
+		}
+		f := flow{s.feeds[x.Sender.Index], reduced[x.Sender.Index]}
+		if exchanges[f] == nil {
+			order = append(order, f)
+		}
+		if exchanges[f] == nil || x.RowsMoved().Value > exchanges[f].RowsMoved().Value {
+			exchanges[f] = x
+		}
+	}
+	return order, exchanges
+}
+
+var movements = map[plan.Movement]struct{ noun, participle string }{
+	plan.Broadcast:    {"broadcast", "broadcast"},
+	plan.Redistribute: {"redistribution", "redistributed"},
+	plan.Gather:       {"gather", "gathered"},
+	plan.Fetch:        {"fetch", "fetched"},
+	plan.Unlabelled:   {"exchange", "sent"},
+}
+
+// exchangeChanges names the rows that travel differently.
+func (m *matching) exchangeChanges() (changes []Change) {
+	add := func(was, is *plan.Exchange, format string, args ...any) {
+		change := m.change("distribution", served(was), served(is), format, args...)
+		if m.alike() {
+			change = m.weighMoved(change, was, is)
+		}
+		changes = append(changes, change)
+	}
+	order, before := m.before.flows()
+	orderAfter, after := m.after.flows()
+	told := map[flow]bool{}
+	for _, f := range order {
+		was, is, twin := before[f], after[f], flow{f.tables, !f.reduced}
+		noun, rows := movements[was.Movement].noun, wording.Rows(m.before.lineage, was.Sender)
+		switch {
+		case is == nil && before[twin] == nil && after[twin] != nil:
+			told[twin] = true
+			add(was, after[twin], "The rows of %s are %s reduced before they move.",
+				m.before.tablesOf(was.Sender), map[bool]string{false: "now", true: "no longer"}[f.reduced])
+		case is == nil:
+			add(was, nil, "The %s of %s is gone.", noun, rows)
+		case was.Movement == plan.Unlabelled || is.Movement == plan.Unlabelled:
+		case was.Movement != is.Movement:
+			add(was, is, "The %s of %s is gone, and it is %s instead.", noun, rows, movements[is.Movement].participle)
+		case !f.reduced && was.By != nil && is.By != nil && m.before.set(was.By) != m.after.set(is.By):
+			add(was, is, "The %s of %s is by %s instead of %s.", noun, rows, wording.Keys(is.By), wording.Keys(was.By))
+		case m.alike() && movedMuch.parts(was.RowsMoved(), is.RowsMoved()):
+			add(was, is, "The %s of %s moves %s instead of %s.", noun, rows, is.RowsMoved().Rows(), was.RowsMoved().Count())
+		}
+	}
+	for _, f := range orderAfter {
+		if is := after[f]; before[f] == nil && !told[f] {
+			add(nil, is, "There is a new %s of %s.", movements[is.Movement].noun, wording.Rows(m.after.lineage, is.Sender))
+		}
+	}
+	return changes
+}
+
+// An exchange of fewer rows than this costs next to nothing, whatever time is spent around it.
+var movedMuch = gap{2, 10_000}
+
+// weighMoved lets a change of an exchange explain only the direction in which its rows went.
+func (m *matching) weighMoved(change Change, was, is *plan.Exchange) Change {
+	moved := func(x *plan.Exchange) plan.Figure {
+		if x == nil {
+			return plan.Exactly(0)
+		}
+		return x.RowsMoved()
+	}
+	before, after := moved(was), moved(is)
+	switch {
+	case !before.Known() || !after.Known():
+		return change
+	case !m.timed():
+		change.growth = after.Value - before.Value
+	case max(before.Value, after.Value) < movedMuch.amount:
+		change = change.minor()
+	}
+	if was == nil || is == nil || movedMuch.parts(before, after) {
+		return change.pointing(after.Value - before.Value)
+	}
+	return change
+}
+
+// served lists the operators whose work an exchange decides: its receiver, up to the first that uses the rows.
+func served(x *plan.Exchange) (operators []*plan.Operator) {
+	if x == nil {
+		return nil
+	}
+	for op := x.Receiver; op != nil && op.Stage == x.To; op = op.Consumer {
+		operators = append(operators, op)
+		if !op.Relays() && op.Kind != plan.Sort {
+			break
+		}
+	}
+	return operators
+}

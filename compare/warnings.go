@@ -1,0 +1,277 @@
+package compare
+
+// A warning is followed from one plan to the other by its rule and by the tables that it is about. Whether it got
+// worse is judged by the figures of its operators, since a share or a severity also moves when something else does.
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/planscope/planscope/plan"
+)
+
+// Fate is what became of a warning.
+type Fate string
+
+// The fates.
+const (
+	Fixed       Fate = "fixed"
+	Unconfirmed Fate = "unconfirmed" // only the first plan has it, but the two cannot show that it was fixed
+	Introduced  Fate = "introduced"  // only the second plan has it, or has it on these tables
+	Revealed    Fate = "revealed"    // only the second plan has it, and the first could not have shown it
+	Worse       Fate = "worse"
+	Remaining   Fate = "remaining"
+)
+
+// Warning is a finding that is a warning or worse, in one plan or both.
+type Warning struct {
+	Rule     string `json:"rule"`
+	Fate     Fate   `json:"fate"`
+	BeforeID string `json:"before,omitempty"` // of the finding in each plan
+	AfterID  string `json:"after,omitempty"`
+	Note     string `json:"note,omitempty"` // how it got worse, or where it is now
+
+	Before *plan.Finding `json:"-"`
+	After  *plan.Finding `json:"-"`
+}
+
+// Regressed reports whether the second plan has the warning anew, or clearly worse.
+func (w Warning) Regressed() bool {
+	return w.Fate == Introduced || w.Fate == Revealed || w.Fate == Worse
+}
+
+// warning is a finding with what it is about.
+type warning struct {
+	*plan.Finding
+	places map[uint64]*plan.Operator // the tables that feed its lowest operators, each with one of those
+}
+
+func (s *side) warnings() (list []warning) {
+	for _, f := range s.Findings {
+		if !f.Alarms() {
+			continue
+		}
+		// A broadcast is about the table that is sent, even if the finding marks the join above it too.
+		above := map[*plan.Operator]bool{}
+		for _, op := range f.Operators {
+			for up := op.Consumer; up != nil && !above[up]; up = up.Consumer {
+				above[up] = true
+			}
+		}
+		w := warning{f, map[uint64]*plan.Operator{}}
+		for _, op := range slices.Backward(f.Operators) {
+			if !above[op] {
+				w.places[s.places[op.Index]] = op
+			}
+		}
+		list = append(list, w)
+	}
+	return list
+}
+
+// ofRule picks the warnings of one rule.
+func ofRule(list []warning, rule string) []warning {
+	return slices.DeleteFunc(slices.Clone(list), func(w warning) bool { return w.Rule != rule })
+}
+
+// counterparts picks those of others that are about any of w's tables, or like w about the whole query.
+func (w warning) counterparts(others []warning) []warning {
+	return slices.DeleteFunc(ofRule(others, w.Rule), func(other warning) bool {
+		for place := range w.places {
+			if other.places[place] != nil {
+				return false
+			}
+		}
+		return len(w.places)+len(other.places) > 0
+	})
+}
+
+// elsewhere returns an operator of w that is on tables which none of others is about, or nil.
+func (w warning) elsewhere(s *side, others []warning) *plan.Operator {
+	for _, op := range w.Operators {
+		place := s.places[op.Index]
+		if w.places[place] == op && !slices.ContainsFunc(others, func(other warning) bool { return other.places[place] != nil }) {
+			return op
+		}
+	}
+	return nil
+}
+
+func (c *Comparison) addWarnings(m *matching) {
+	before, after := m.before.warnings(), m.after.warnings()
+	for _, was := range before {
+		if len(was.counterparts(after)) == 0 {
+			c.Warnings = append(c.Warnings, m.gone(was, ofRule(after, was.Rule), before))
+		}
+	}
+	for _, is := range after {
+		c.Warnings = append(c.Warnings, m.present(is, before, after))
+	}
+	c.Fixed, c.Unconfirmed = c.rules(Fixed), c.rules(Unconfirmed)
+	c.Introduced, c.Worse, c.Remaining = c.rules(Introduced, Revealed), c.rules(Worse), c.rules(Remaining, Worse)
+	stillWarns := func(rule string) bool { return len(ofRule(after, rule)) > 0 }
+	c.Unconfirmed = slices.DeleteFunc(c.Unconfirmed, stillWarns)
+	c.Fixed = slices.DeleteFunc(c.Fixed, func(rule string) bool { return stillWarns(rule) || slices.Contains(c.Unconfirmed, rule) })
+}
+
+// rules lists the rules of the warnings that have one of the given fates.
+func (c *Comparison) rules(fates ...Fate) []string {
+	rules := []string{}
+	for _, w := range c.Warnings {
+		if slices.Contains(fates, w.Fate) && !slices.Contains(rules, w.Rule) {
+			rules = append(rules, w.Rule)
+		}
+	}
+	return rules
+}
+
+// gone judges a warning that the second plan does not have on the same tables.
+func (m *matching) gone(was warning, sameRuleAfter, before []warning) Warning {
+	w := Warning{Rule: was.Rule, Fate: Unconfirmed, Before: was.Finding, BeforeID: was.ID}
+	switch {
+	case !m.whole() || !m.finished() || !m.Measured() || !m.related: // as a caution says
+	case !couldShow(m.After, m.Before, was.Finding):
+		w.Note = "The second plan lacks the figures that showed it."
+	case slices.ContainsFunc(sameRuleAfter, func(is warning) bool { return len(is.counterparts(before)) == 0 }):
+		w.Note = "The same warning is now on other tables."
+	case m.untouched(was.Finding):
+		w.Note = "Its operators do the same work as before."
+	default:
+		w.Fate = Fixed
+	}
+	return w
+}
+
+// present judges a warning of the second plan.
+func (m *matching) present(is warning, before, after []warning) Warning {
+	w := Warning{Rule: is.Rule, Fate: Introduced, After: is.Finding, AfterID: is.ID}
+	earlier, sameRule := is.counterparts(before), ofRule(before, is.Rule)
+	moved := is.elsewhere(m.after, sameRule)
+	if len(earlier) == 0 || moved != nil {
+		if !couldShow(m.Before, m.After, is.Finding) {
+			w.Fate = Revealed
+		} else if len(sameRule) > 0 && moved != nil {
+			w.Note = "It is now on " + m.after.tablesOf(moved) + "."
+		}
+		return w
+	}
+	w.Fate, w.Before, w.BeforeID = Remaining, earlier[0].Finding, earlier[0].ID
+	if m.alike() && m.finished() {
+		w.Note = worsening(earlier, is.counterparts(after), w.After.Severity.Level() > w.Before.Severity.Level())
+	}
+	if w.Note != "" {
+		w.Fate = Worse
+	}
+	return w
+}
+
+// couldShow reports whether p has the kind of figures on which a finding of the other plan rests.
+func couldShow(p, other *plan.Plan, f *plan.Finding) bool {
+	listsWorkers := func(op *plan.Operator) bool { return op.Spread != nil && len(op.Spread.Each) > 0 }
+	switch {
+	case cutOff(p):
+		return false
+	case f.Measured && (!p.Analyzed || other.Work == plan.ByTime && p.Work != plan.ByTime):
+		return false
+	case f.Rule == "skew" && slices.ContainsFunc(f.Operators, listsWorkers): // Greenplum lists them only on request
+		return slices.ContainsFunc(p.Operators, listsWorkers)
+	}
+	return true
+}
+
+// loads are the figures by which the same warning can be better or worse, the most telling first.
+var loads = []struct {
+	name   string
+	of     func(*plan.Operator) plan.Figure
+	gap    gap
+	format func(plan.Figure) string
+}{
+	{"rows moved", moved((*plan.Exchange).RowsMoved), gap{2, 1000}, plan.Figure.Count},
+	{"data moved", moved((*plan.Exchange).BytesMoved), manyBytes, plan.Figure.Bytes},
+	{"spill", func(op *plan.Operator) plan.Figure { return op.Spilled }, manyBytes, plan.Figure.Bytes},
+	{"rows", (*plan.Operator).Output, gap{2, 1000}, plan.Figure.Count},
+	{"rows read", (*plan.Operator).RowsRead, gap{2, 1000}, plan.Figure.Count},
+	{"rows on the busiest worker", busiest, gap{2, 1000}, plan.Figure.Count},
+	{"partitions read", read(func(r *plan.Reads) plan.Figure { return r.Partitions }), gap{2, 4}, plan.Figure.Count},
+	{"splits", read(func(r *plan.Reads) plan.Figure { return r.Splits }), manySplits, plan.Figure.Count},
+	// An operator's time varies more between runs than a query's does.
+	{"time", plan.ByTime.Of, gap{3, 500}, plan.Figure.Duration},
+}
+
+// moved measures the exchanges that an operator sends or receives.
+func moved(measure func(*plan.Exchange) plan.Figure) func(*plan.Operator) plan.Figure {
+	return func(op *plan.Operator) (total plan.Figure) {
+		if op.Sent != nil && op.Kind != plan.Receive {
+			total = measure(op.Sent)
+		}
+		for _, in := range op.Inputs {
+			if in.Sent != nil {
+				total = total.Plus(measure(in.Sent))
+			}
+		}
+		return total
+	}
+}
+
+func read(measure func(*plan.Reads) plan.Figure) func(*plan.Operator) plan.Figure {
+	return func(op *plan.Operator) plan.Figure {
+		if op.Reads == nil {
+			return plan.Figure{}
+		}
+		return measure(op.Reads)
+	}
+}
+
+func busiest(op *plan.Operator) plan.Figure {
+	if spread := cmp.Or(op.Spread, op.Stage.Spread); spread != nil {
+		return spread.Max
+	}
+	return plan.Figure{}
+}
+
+// worsening says which figure of the warnings clearly grew, or nothing. Less is enough if the severity rose too.
+func worsening(before, after []warning, graver bool) string {
+	// The largest, since one finding may mark an exchange at both ends, or the same rows at several operators.
+	largest := func(list []warning, measure func(*plan.Operator) plan.Figure) (most plan.Figure) {
+		for _, w := range list {
+			for _, op := range w.Operators {
+				most = most.Larger(measure(op))
+			}
+		}
+		return most
+	}
+	for _, load := range loads {
+		was, is, enough := largest(before, load.of), largest(after, load.of), load.gap
+		if graver {
+			enough.factor = timeNoise.factor
+		}
+		if enough.grew(was, is) {
+			return fmt.Sprintf("Its %s rose from %s to %s.", load.name, load.format(was), load.format(is))
+		}
+	}
+	return ""
+}
+
+// untouched reports whether nothing improved at the operators of a finding of the first plan. It then ceased to
+// warn only because something else became larger.
+func (m *matching) untouched(f *plan.Finding) bool {
+	if !f.Measured || len(f.Operators) == 0 || !m.timed() {
+		return false
+	}
+	fell := func(before, after plan.Figure) bool {
+		return gap{factor: timeNoise.factor, amount: 1}.grew(after, before)
+	}
+	for _, was := range f.Operators {
+		is := m.before.partner[was.Index]
+		if is == nil || m.Pairs[was.Index].Status != Same || fell(plan.ByError.Of(was), plan.ByError.Of(is)) {
+			return false
+		}
+		for _, load := range loads {
+			if fell(load.of(was), load.of(is)) {
+				return false
+			}
+		}
+	}
+	return m.total(wallTime).Trend != Fell && m.total(cpuTime).Trend != Fell
+}
