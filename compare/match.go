@@ -85,9 +85,13 @@ func (m *matching) index(p *plan.Plan, seed maphash.Seed) *side {
 
 func hashTables(p *plan.Plan, seed maphash.Seed, tableOf func(*plan.Operator) int) []uint64 {
 	hashes := make([]uint64, len(p.Operators))
+	partial := cutOff(p)
 	for _, op := range slices.Backward(p.Flow) {
-		if op.Reads != nil {
+		switch {
+		case op.Reads != nil:
 			hashes[op.Index] = maphash.Comparable(seed, tableOf(op))
+		case partial && (len(op.Inputs) == 0 || op.Kind == plan.Join && len(op.Inputs) < 2):
+			hashes[op.Index] = maphash.Comparable(seed, p) // unknown tables, which match none of another plan's
 		}
 		var previous uint64
 		for _, in := range op.Inputs {

@@ -26,7 +26,11 @@ func TestEachFixIsReportedAndMirrored(t *testing.T) {
 		if err != nil || backErr != nil {
 			t.Fatal(err, backErr)
 		}
-		if !slices.ContainsFunc(forward.Fixed, func(rule string) bool { return strings.Contains(s.truth, `"problem": "`+rule+`"`) }) {
+		gone := forward.Fixed
+		if !forward.Measured() { // estimates prove no fix
+			gone = forward.Unconfirmed
+		}
+		if !slices.ContainsFunc(gone, func(rule string) bool { return strings.Contains(s.truth, `"problem": "`+rule+`"`) }) {
 			t.Errorf("%s: fixed only %v", s.name, forward.Fixed)
 		}
 		if diff := cmp.Diff(plantest.Mirror(forward), plantest.Differences(backward)); diff != "" {
