@@ -7,7 +7,12 @@ import (
 	"sync"
 
 	"github.com/goccy/go-graphviz"
+
+	"github.com/planscope/planscope/graphviz/internal/cache"
 )
+
+// By now go-graphviz has been initialised.
+func init() { cache.Finish() }
 
 // go-graphviz has one WebAssembly instance for the whole process.
 var instance sync.Mutex
