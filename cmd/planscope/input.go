@@ -6,6 +6,8 @@ import (
 	"io"
 	"os"
 
+	"golang.org/x/term"
+
 	"github.com/planscope/planscope"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/wording"
@@ -52,13 +54,17 @@ func (o *options) read(path string) (*planscope.Report, error) {
 			return nil, err
 		}
 		defer func() { _ = file.Close() }() // it was only read
-		if name = path; o.overwrites(file) {
-			return nil, fmt.Errorf("-o would overwrite the plan in %s; choose another file", path)
-		}
+		name = path
+	}
+	if isTerminal(file) {
+		fmt.Fprintln(os.Stderr, "planscope: paste the plan, then press Ctrl+D on an empty line")
 	}
 	input, err := io.ReadAll(io.LimitReader(file, plan.MaxBytes+1))
 	if err != nil {
 		return nil, err
+	}
+	if o.overwrites(input) {
+		return nil, fmt.Errorf("-o would overwrite the plan in %s; choose another file", o.output)
 	}
 	text, err := planscope.Decode(input)
 	var report *planscope.Report
@@ -79,8 +85,4 @@ func (o *options) read(path string) (*planscope.Report, error) {
 	return report, nil
 }
 
-func (o *options) overwrites(input *os.File) bool {
-	in, inErr := input.Stat()
-	out, outErr := os.Stat(o.output)
-	return inErr == nil && outErr == nil && os.SameFile(in, out)
-}
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }

@@ -29,7 +29,7 @@ Options:
 %s
 Examples:
   psql -c 'EXPLAIN ANALYZE SELECT ...' | planscope
-  planscope --format svg -o plan.svg plan.txt
+  planscope -o plan.svg plan.txt
   planscope --redact --format md plan.txt
   planscope diff --fail-on warning before.txt after.txt
 
@@ -76,8 +76,7 @@ func parseFlags(arguments []string) (*options, *pflag.FlagSet, error) {
 			return nil
 		})
 	}
-	o.format = string(planscope.Text)
-	choice(&o.format, "format", "what to write", names(planscope.Formats)...)
+	choice(&o.format, "format", "what to write, if -o's extension does not say", names(planscope.Formats)...)
 	choice(&o.engine, "engine", "skip detection", names(plan.Engines)...)
 	choice(&o.failOn, "fail-on", "exit 1 on such a finding; in a diff, on a new one", string(plan.Warning), string(plan.Critical))
 	flags.BoolVar(&o.redact, "redact", false, "replace names, literals, paths and the SQL")
@@ -90,6 +89,10 @@ func parseFlags(arguments []string) (*options, *pflag.FlagSet, error) {
 	flags.BoolVarP(&o.help, "help", "h", false, "print this help")
 	if err := flags.Parse(arguments); err != nil {
 		return nil, nil, fmt.Errorf("%w; see planscope --help", err)
+	}
+	if o.format == "" {
+		format, err := formatOf(o.output)
+		o.format, choices = string(format), append(choices, err)
 	}
 	return o, flags, errors.Join(choices...)
 }
@@ -112,7 +115,7 @@ func run(arguments []string) (reached bool, err error) {
 	switch {
 	case err != nil:
 		return false, err
-	case o.help:
+	case o.help, len(arguments) == 0 && isTerminal(os.Stdin):
 		return false, o.write(fmt.Sprintf(usage, flags.FlagUsagesWrapped(110)))
 	case o.version:
 		return false, o.write("planscope " + planscope.Version + "\n")
@@ -132,12 +135,4 @@ func run(arguments []string) (reached bool, err error) {
 		return false, err
 	}
 	return o.failOn != "" && r.Reaches(plan.Severity(o.failOn)), o.write(document)
-}
-
-func (o *options) write(document string) error {
-	if o.output != "" && o.output != "-" {
-		return os.WriteFile(o.output, []byte(document), 0o666)
-	}
-	_, err := io.WriteString(os.Stdout, document)
-	return err
 }

@@ -33,9 +33,9 @@ func TestScripts(t *testing.T) {
 		"after.txt": plantest.File(t, "lessons/partition-pruning"), "trino.txt": plantest.File(t, "lessons/group-by"),
 		"manual.sh": shellBlocks(t, "cli.md"),
 	}
-	cache := t.TempDir() // go-graphviz compiles itself into the temporary folder once
+	cache := t.TempDir() // Graphviz is compiled into it once
 	testscript.Run(t, testscript.Params{Dir: "testdata", Setup: func(env *testscript.Env) error {
-		env.Setenv("TMPDIR", cache)
+		env.Setenv("XDG_CACHE_HOME", cache)
 		for name, content := range files {
 			if err := os.WriteFile(filepath.Join(env.WorkDir, name), []byte(content), 0o666); err != nil {
 				return err
