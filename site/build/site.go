@@ -63,8 +63,8 @@ func buildSite(m modules) (files, error) {
 	inline := settings{Worker: hosted.Worker, Inline: true}
 	notices := s.must(thirdPartyNotices())
 	s.files["site/notices.txt"] = []byte(notices)
-	s.files["site/planscope.js"] = []byte(s.must(script("embed.ts", hosted, nil)))
-	s.files["planscope.bundle.js"] = append(packed, s.must(script("embed.ts", inline, nil))...)
+	s.files["site/planscope.js"] = []byte(onlyInBrowser(s.must(script("embed.ts", hosted, nil))))
+	s.files["planscope.bundle.js"] = []byte(onlyInBrowser(string(packed) + s.must(script("embed.ts", inline, nil))))
 
 	style, icon := s.must(styleSheet("site/src/page.css")), s.must(minified("image/svg+xml", s.read("site/icon.svg")))
 	verdict, preview := s.preview()
@@ -92,6 +92,9 @@ func buildSite(m modules) (files, error) {
 	s.files["site/service-worker.js"] = []byte(s.must(script("service-worker.ts", hosted, nil)))
 	return s.files, s.err
 }
+
+// onlyInBrowser makes a script do nothing in Node, where a site that renders on the server imports it too.
+func onlyInBrowser(script string) string { return "globalThis.document&&(()=>{" + script + "})();\n" }
 
 // page adds styles and scripts after minifying, since the policy names them by their hashes.
 func (s *site) page(p page, head, scripts string) string {

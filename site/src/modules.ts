@@ -9,8 +9,15 @@ declare global {
   var planscopeModules: { go: string; graphviz: string } | undefined;
 }
 
+function findScript(): string {
+  if (document.currentScript instanceof HTMLScriptElement) return document.currentScript.src;
+  if (BUILD.inline) return "";
+  // A module has no currentScript, and import.meta would not parse in a classic script. A stack trace names the file.
+  return new Error().stack?.match(/(?:https?|file):\/\/\S+?(?=:\d+:\d+)/)?.[0] ?? "";
+}
+
 /** Where this script came from, or "" if it is inline. It can only be read while the script first runs. */
-export const scriptURL: string = document.currentScript instanceof HTMLScriptElement ? document.currentScript.src : "";
+export const scriptURL: string = findScript();
 
 export function documentParsed(): Promise<unknown> {
   if (document.readyState !== "loading") return Promise.resolve();

@@ -2,6 +2,7 @@
 
 import { closest, find, messageOf } from "./dom.ts";
 import { PlanScope } from "./element.ts";
+import { keepOffline } from "./offline.ts";
 import { setUpShelf, storageProblem } from "./shelf.ts";
 import { isPacked, pack, unpack } from "./stored.ts";
 
@@ -89,7 +90,4 @@ document.addEventListener("paste", (event) => {
 addEventListener("hashchange", () => openStored(linked()));
 const first = linked() ?? keptInTab();
 void (first ? openStored(first) : scope.show(""));
-// The download of the offline copy waits, so as not to compete with the first graph.
-if (!BUILD.inline && location.protocol !== "file:") {
-  setTimeout(() => navigator.serviceWorker?.register("service-worker.js").catch(() => undefined), 1500);
-}
+keepOffline();

@@ -40,7 +40,7 @@ export async function serve(folder, intercept) {
     const path = new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html");
     const file = join(folder, path);
     requests.push(path);
-    const own = intercept?.(path);
+    const own = intercept?.(path, request.url);
     const body = own?.body ?? (existsSync(file) && statSync(file).isFile() ? readFileSync(file) : undefined);
     response.writeHead(own?.status ?? (body === undefined ? 404 : 200), {
       "content-type": types[extname(path)] ?? "text/plain",

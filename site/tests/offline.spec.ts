@@ -23,6 +23,35 @@ test("hosted as the manual says, the site works offline after one visit", async 
   await expect(page.locator("dialog .target")).toContainText("10 times its estimate");
 });
 
+test("a host may redirect the page's address, either way", async ({ browser, host }) => {
+  for (const [from, to] of [
+    ["/", "/index.html"],
+    ["/index.html", "/"],
+  ]) {
+    const page = await browser.newPage();
+    const server = await host(join(root, "dist/site"), (_, url) => (url === from ? { status: 302, headers: { location: to } } : undefined));
+    await page.goto(server.url);
+    await installed(page);
+    await page.goto(server.url);
+    server.close();
+    await page.goto(`${server.url}index.html`);
+    await show(page, fixture("lessons/skew"));
+    await page.close();
+  }
+});
+
+test("offline, Download works, and so does a host that does not know WebAssembly's type", async ({ page, host }) => {
+  const untyped = { headers: { "content-type": "application/octet-stream" } };
+  const server = await host(join(root, "dist/site"), (path) => (path.endsWith(".wasm") ? untyped : undefined));
+  await page.goto(server.url);
+  await installed(page);
+  server.close();
+  await page.reload();
+  await show(page, fixture("lessons/skew"));
+  const file = await downloaded(page, page.getByRole("link", { name: "Download" }));
+  expect(file.equals(readFileSync(join(root, "dist/planscope.html")))).toBe(true);
+});
+
 test("an update arrives whole, and never half", async ({ page, course, host }) => {
   const folder = join(course(), "planscope");
   const edit = (name, from, to) => writeFileSync(join(folder, name), readFileSync(join(folder, name), "utf8").replaceAll(from, to));
