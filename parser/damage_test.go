@@ -1,7 +1,6 @@
 package parser_test
 
 import (
-	"regexp"
 	"strings"
 	"testing"
 
@@ -14,34 +13,6 @@ import (
 
 var engines = []plan.Engine{plan.Trino, plan.Greenplum, plan.Redshift}
 
-func wrapAt(width int) func(string) string {
-	return func(text string) string {
-		var wrapped strings.Builder
-		for line := range strings.SplitSeq(text, "\n") {
-			runes := []rune(line)
-			for ; len(runes) > width; runes = runes[width:] {
-				wrapped.WriteString(string(runes[:width]) + "\n")
-			}
-			wrapped.WriteString(string(runes) + "\n")
-		}
-		return wrapped.String()
-	}
-}
-
-var spaces = regexp.MustCompile(` +`)
-
-var damages = map[string]func(string) string{
-	"flat":                plantest.Flat,
-	"collapsed":           func(text string) string { return spaces.ReplaceAllString(text, " ") },
-	"one line":            plantest.OneLine,
-	"one line, collapsed": func(text string) string { return spaces.ReplaceAllString(plantest.OneLine(text), " ") },
-	"wrapped at 80":       wrapAt(80),
-	"wrapped at 100":      wrapAt(100),
-	"wrapped at 132":      wrapAt(132),
-	"double-spaced":       func(text string) string { return strings.ReplaceAll(text, "\n", "\n\n") },
-	"smart punctuation":   strings.NewReplacer("->", "→", "..", "…").Replace,
-}
-
 func TestDamagedPlansAreRepaired(t *testing.T) {
 	for _, name := range textFixtures(t) {
 		text := plantest.File(t, name)
@@ -50,7 +21,7 @@ func TestDamagedPlansAreRepaired(t *testing.T) {
 		if strings.Contains(name, "newline") || strings.Contains(name, "splits-line") {
 			continue
 		}
-		for damage, apply := range damages {
+		for damage, apply := range plantest.Damages {
 			t.Run(name+"/"+damage, func(t *testing.T) {
 				p := parse(t, apply(bare(text, clean)))
 				if shape(p) != shape(clean) && !strings.Contains(notices(p), "is a guess") {

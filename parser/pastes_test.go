@@ -156,7 +156,7 @@ func TestWrappedJSON(t *testing.T) {
 		for _, width := range []int{80, 97, 132} {
 			p := readsAlike(t, name, func(text string) string {
 				text = text[strings.IndexAny(text, "[{"):]
-				return wrapAt(width)(regexp.MustCompile(` *\+?\n *|\(1 row\)`).ReplaceAllString(text, ""))
+				return plantest.WrapAt(width)(regexp.MustCompile(` *\+?\n *|\(1 row\)`).ReplaceAllString(text, ""))
 			})
 			if !strings.Contains(notices(p), "line breaks") {
 				t.Error(name, width, p.Notices)

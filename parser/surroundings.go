@@ -82,7 +82,7 @@ type surroundings struct {
 // read takes the lines between the previous plan and the next. After the last plan, next is nil.
 func (s *surroundings) read(lines []plan.Line, next *plan.Plan) {
 	owner := cmp.Or(next, s.previous)
-	lines = s.readLogEntry(lines, next)
+	lines = readPrefaces(owner, s.readLogEntry(lines, next))
 	var sql []string
 	var skipped []plan.Line
 	inStatement := false

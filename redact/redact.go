@@ -1,8 +1,10 @@
-// Package redact rewrites plans so that they can be shared: names, literals, paths and the SQL are replaced
-// consistently, and the result reads as the same plan with the same figures.
+// Package redact rewrites plans so that they can be shared: names, literals and paths are replaced consistently,
+// and the result reads as the same plan with the same figures, findings and notices.
 //
-// The text is printed anew from the model, and only words of a known vocabulary are kept, each only where
-// the grammar can have it. So a line that was not understood cannot leak, nor a column that is called "date".
+// Nothing is searched for and struck out. The text is printed anew, and every piece of it has one of three sources:
+// a replacement from the Mapping; a word that a grammar here expects at that very place; or a number in the place
+// of a figure. Whatever fits no grammar is left out, so a form that is missing here costs detail, never secrecy.
+// There is no grammar of SQL, so the statement is left out too.
 package redact
 
 import (
@@ -15,23 +17,18 @@ import (
 
 // Mapping holds the replacements. Use one for plans that belong together.
 type Mapping struct {
-	replacements map[string]string
+	replacements map[[2]string]string // by the kind and the original
 	counts       map[string]int
 	tables       map[string]bool
-	known        map[string]bool // tables and columns, which are replaced wherever they stand
 }
 
 // NewMapping prepares to redact the given plans.
 func NewMapping(plans ...*plan.Plan) *Mapping {
-	m := &Mapping{replacements: map[string]string{}, counts: map[string]int{}, tables: map[string]bool{}, known: map[string]bool{}}
+	m := &Mapping{replacements: map[[2]string]string{}, counts: map[string]int{}, tables: map[string]bool{}}
 	for _, p := range plans {
 		for _, op := range p.Operators {
-			m.tables[strings.ToLower(op.Relation())] = true
-			m.known[op.Relation()] = true
 			if op.Reads != nil {
-				for _, column := range op.Reads.Columns {
-					m.known[column.Name] = true
-				}
+				m.tables[strings.ToLower(op.Reads.Table.Name)] = true
 			}
 		}
 	}
@@ -42,13 +39,7 @@ func NewMapping(plans ...*plan.Plan) *Mapping {
 func (m *Mapping) Text(plans ...*plan.Plan) string {
 	var text strings.Builder
 	for _, p := range plans {
-		w := printer{Mapping: m, plan: p, text: &text}
-		if p.SQL != "" {
-			w.line(0, strings.TrimSuffix(strings.TrimSpace(m.expression(p.SQL, inSQL)), ";")+";")
-		}
-		if len(plans) > 1 || p.SQL != "" {
-			w.line(0, "QUERY PLAN")
-		}
+		w := &printer{Mapping: m, plan: p}
 		switch p.Engine {
 		case plan.Trino:
 			w.fragments()
@@ -57,32 +48,96 @@ func (m *Mapping) Text(plans ...*plan.Plan) string {
 		default:
 			w.arrows()
 		}
+		w.failure()
+		if len(plans) > 1 {
+			text.WriteString("QUERY PLAN\n")
+		}
+		text.WriteString(preface(p, w.text.String()))
+		text.WriteString(w.text.String())
 	}
 	return text.String()
 }
 
-func (m *Mapping) replace(kind, original string) string {
-	key := kind + "\x00" + original
-	if _, seen := m.replacements[key]; !seen {
+type printer struct {
+	*Mapping
+	plan *plan.Plan
+	text strings.Builder
+}
+
+// line writes text, unless there is none.
+func (w *printer) line(indent int, text string) {
+	if text != "" {
+		w.text.WriteString(strings.Repeat(" ", indent) + text + "\n")
+	}
+}
+
+// serial numbers the originals of one kind in the order in which they are met.
+func (m *Mapping) serial(kind, original string) string {
+	key := [2]string{kind, original}
+	if m.replacements[key] == "" {
 		m.counts[kind]++
-		m.replacements[key] = kind + strconv.Itoa(m.counts[kind])
+		m.replacements[key] = strconv.Itoa(m.counts[kind])
 	}
 	return m.replacements[key]
 }
 
-// name replaces an identifier, and keeps the marks by which partitions and temporary tables are known.
+func (m *Mapping) value(original string) string { return "v" + m.serial("value", original) }
+
+// number keeps only whether a number is whole, and whether it has more than two digits, which no rank has.
+func (m *Mapping) number(original string) string {
+	if len(original) <= 2 {
+		return m.serial("short number", original)
+	}
+	replacement := "100" + m.serial("number", original)
+	if strings.ContainsAny(original, ".eE") { // in Trino a whole number can be a column's position
+		return replacement + ".5"
+	}
+	return replacement
+}
+
+// name replaces an identifier. It keeps the marks by which the engines' own names are known: partitions, temporary
+// tables, primary keys, and the number that makes a symbol of a column.
 func (m *Mapping) name(original string) string {
 	original = strings.ToLower(original)
 	if parent, suffix, ok := plan.PartitionParent(original); ok {
-		return m.name(parent) + "_1_prt_" + m.replace("p", suffix)
+		return m.name(parent) + "_1_prt_p" + m.serial("partition", suffix)
 	}
 	for _, mark := range scan.TemporaryMarks {
 		if strings.HasPrefix(original, mark) {
-			return mark + m.replace("t", original)
+			return mark + "t" + m.serial("temporary", original)
 		}
 	}
-	if m.tables[original] {
-		return m.replace("table", original)
+	if index, ok := strings.CutSuffix(original, "_pkey"); ok && !m.tables[original] {
+		return m.name(index) + "_pkey"
 	}
-	return m.replace("name", original)
+	if m.tables[original] {
+		return "table" + m.serial("table", original)
+	}
+	stem, number, numbered := plan.CutSymbol(original)
+	if stem != hashSymbol {
+		stem = "name" + m.serial("name", stem)
+	}
+	if numbered {
+		return stem + "_" + m.serial("suffix", number)
+	}
+	return stem
+}
+
+// Trino's symbol for a hash that it has worked out in advance.
+const hashSymbol = "$hashvalue"
+
+// names replaces each part of a dotted name.
+func (m *Mapping) names(parts []string) string {
+	return each(parts, ".", m.name)
+}
+
+// each redacts the items of a list, and leaves out those of which nothing remains.
+func each(items []string, separator string, redact func(string) string) string {
+	kept := make([]string, 0, len(items))
+	for _, item := range items {
+		if text := redact(item); text != "" {
+			kept = append(kept, text)
+		}
+	}
+	return strings.Join(kept, separator)
 }

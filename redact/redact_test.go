@@ -1,6 +1,7 @@
 package redact_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -8,6 +9,7 @@ import (
 
 	"github.com/planscope/planscope"
 	"github.com/planscope/planscope/internal/plantest"
+	"github.com/planscope/planscope/plan"
 )
 
 func read(t *testing.T, text string) *planscope.Report {
@@ -23,7 +25,8 @@ func TestShapeFiguresAndFindingsStay(t *testing.T) {
 	for _, name := range plantest.Names(t) {
 		report := read(t, plantest.File(t, name))
 		was, is := report.Plans[0], read(t, planscope.Redact(report)[0]).Plans[0]
-		if diff := cmp.Diff(plantest.Outline(was), plantest.Outline(is)) + cmp.Diff(plantest.Rules(was), plantest.Rules(is)); diff != "" || len(is.Notices) > 0 {
+		diff := cmp.Diff(plantest.Evidence(was), plantest.Evidence(is))
+		if diff != "" || len(is.Notices) != len(was.Notices) {
 			t.Errorf("%s: %v\n%s", name, is.Notices, diff)
 		}
 	}
@@ -69,5 +72,68 @@ func TestAGuessIsStillDeclared(t *testing.T) {
 	flat := plantest.Flat(plantest.File(t, "lessons/ds-moving"))
 	if p := read(t, planscope.Redact(read(t, flat))[0]).Plans[0]; len(p.Notices) == 0 || !strings.Contains(p.Notices[0].Message, "rebuilt") {
 		t.Error(p.Notices)
+	}
+}
+
+func TestWhatADiagnosisReadsStays(t *testing.T) {
+	const scan = "Seq Scan on t  (cost=0.00..1.00 rows=1 width=4)\n  "
+	for _, c := range [][2]string{
+		{"Rows Removed by Index Recheck: 4821", "Rows Removed by Index Recheck: 4821"},
+		{"Buffers: shared hit=3 read=2, temp written=9 <-- 123", "Buffers: shared hit=3 read=2, temp written=9"},
+		{"Filter: ((a ~~ '%x'::text) OR (a ~~ 'x%'::text))", "Filter: ((name1 ~~ '%v1'::text) OR (name1 ~~ 'v2%'::text))"},
+		{"Filter: ((a = 'x') AND (b = 'y') AND (c = 'x'))", "Filter: ((name1 = 'v1') AND (name2 = 'v2') AND (name3 = 'v1'))"},
+		{"Filter: (regexp_like(a, 'x') AND mine(a) AND my.lower(a))", "Filter: (regexp_like(name1, 'v1') AND name2(name1) AND name3.name4(name1))"},
+		{"Filter: ((a)::character varying(9) = (b)::mood)", "Filter: ((name1)::character varying = (name2)::name3)"},
+	} {
+		_, got, _ := strings.Cut(planscope.Redact(read(t, scan+c[0]))[0], "\n")
+		if strings.TrimSpace(got) != c[1] {
+			t.Errorf("%s became %s", c[0], got)
+		}
+	}
+}
+
+func TestAFailureAndALossStay(t *testing.T) {
+	report := read(t, plantest.File(t, "lessons/spill")+"\nERROR:  Out of memory on host secret\n")
+	report.Plans[0].NotifyLoss(1, "A notice of a later release: secret")
+	for range 2 { // redacting again loses nothing either
+		redacted, err := planscope.Redacted(report)
+		if err != nil {
+			t.Fatal(err)
+		}
+		report = redacted[0]
+		if p := report.Plans[0]; !p.Incomplete || !strings.Contains(p.Error, "memory") || strings.Contains(fmt.Sprint(p.Error, p.Notices), "secret") {
+			t.Error(p.Incomplete, p.Error, p.Notices)
+		}
+	}
+}
+
+// Links hold these lines, so every release must read them.
+func TestAStoredRedactionStillReads(t *testing.T) {
+	p := read(t, plantest.File(t, "stored/redacted-v1")).Plans[0]
+	if !p.Incomplete || p.Flavour != plan.Athena || p.Release != 434 || len(p.Notices) != 2 {
+		t.Error(p.Incomplete, p.Flavour, p.Release, p.Notices)
+	}
+}
+
+func TestAComparisonStays(t *testing.T) {
+	for _, pair := range [][2]string{
+		{"lessons/large-broadcast", "lessons/before-and-after"}, {"lessons/no-pruning", "lessons/partition-pruning"},
+		{"trino/sick-redistribute.before", "trino/sick-redistribute.after"},
+	} {
+		judge := func(reports ...*planscope.Report) []string {
+			d, err := planscope.Compare(reports[0].Plans[0], reports[1].Plans[0])
+			if err != nil {
+				t.Fatal(err)
+			}
+			return plantest.Judgement(d.Comparison)
+		}
+		before, after := read(t, plantest.File(t, pair[0])), read(t, plantest.File(t, pair[1]))
+		redacted, err := planscope.Redacted(before, after)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if diff := cmp.Diff(judge(before, after), judge(redacted...)); diff != "" {
+			t.Errorf("%s:\n%s", pair[0], diff)
+		}
 	}
 }

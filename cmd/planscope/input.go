@@ -40,6 +40,12 @@ func (o *options) analyze(arguments []string) (result, error) {
 			return nil, err
 		}
 	}
+	// Only now, since the notices of the original may quote it.
+	if o.format == string(planscope.SVG) || o.format == string(planscope.DOT) {
+		for i, path := range arguments {
+			printNotices(path, reports[i])
+		}
+	}
 	if diff {
 		return planscope.Compare(reports[0].Plans[0], reports[1].Plans[0])
 	}
@@ -47,7 +53,7 @@ func (o *options) analyze(arguments []string) (result, error) {
 }
 
 func (o *options) read(path string) (*planscope.Report, error) {
-	file, name := os.Stdin, "standard input"
+	file, name := os.Stdin, standardInput
 	if path != "-" {
 		var err error
 		if file, err = os.Open(path); err != nil {
@@ -74,15 +80,21 @@ func (o *options) read(path string) (*planscope.Report, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	// A picture has no place for notices, and must not pass for the whole truth.
-	if o.format == string(planscope.SVG) || o.format == string(planscope.DOT) {
-		for _, p := range report.Plans {
-			for _, notice := range p.Notices {
-				fmt.Fprintf(os.Stderr, "planscope: %s:%d: %s\n", name, notice.Line, wording.Printable(notice.Message))
-			}
-		}
-	}
 	return report, nil
 }
+
+// printNotices serves a picture, which has no place for notices and must not pass for the whole truth.
+func printNotices(path string, report *planscope.Report) {
+	if path == "-" {
+		path = standardInput
+	}
+	for _, p := range report.Plans {
+		for _, notice := range p.Notices {
+			fmt.Fprintf(os.Stderr, "planscope: %s:%d: %s\n", path, notice.Line, wording.Printable(notice.Message))
+		}
+	}
+}
+
+const standardInput = "standard input"
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }

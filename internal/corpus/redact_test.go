@@ -3,6 +3,10 @@
 package corpus
 
 import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -73,8 +77,11 @@ func TestRedactionKeepsThePlanAndNoName(t *testing.T) {
 			continue
 		}
 		was, is := s.report.Plans[0], redacted.Plans[0]
-		if diff := cmp.Diff(plantest.Outline(was), plantest.Outline(is)) + cmp.Diff(plantest.Rules(was), plantest.Rules(is)); diff != "" {
+		if diff := cmp.Diff(plantest.Evidence(was), plantest.Evidence(is)); diff != "" {
 			t.Errorf("%s changed:\n%s", s.name, wording.Shorten(diff, 900))
+		}
+		if len(was.Notices) > 0 != (len(is.Notices) > 0) {
+			t.Errorf("%s: the notices %v became %v", s.name, was.Notices, is.Notices)
 		}
 		everywhere, inExpressions := sqltext.Words(strings.Join(words.FindAllString(text, -1), " ")), words.FindAllString(expressions(is), -1)
 		names, values := secrets(was)
@@ -89,5 +96,36 @@ func TestRedactionKeepsThePlanAndNoName(t *testing.T) {
 				t.Errorf("%s: the literal %s survives", s.name, value)
 			}
 		}
+	}
+}
+
+func TestRedactionKeepsEachComparison(t *testing.T) {
+	pairs := 0
+	for _, s := range load(t) {
+		stem, isFirst := strings.CutSuffix(s.name, ".before")
+		file, err := os.ReadFile(filepath.Join(os.Getenv("CORPUS"), stem+".after.txt")) // which may have no truth file
+		if !isFirst || errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		pairs++
+		after, err := planscope.Read(string(file), "")
+		if err != nil {
+			t.Fatal(s.name, err)
+		}
+		redacted, err := planscope.Redacted(s.report, after)
+		if err != nil {
+			t.Fatal(s.name, err)
+		}
+		was, wasErr := planscope.Compare(s.report.Plans[0], after.Plans[0])
+		is, isErr := planscope.Compare(redacted[0].Plans[0], redacted[1].Plans[0])
+		if wasErr != nil || isErr != nil {
+			t.Fatal(s.name, wasErr, isErr)
+		}
+		if diff := cmp.Diff(plantest.Judgement(was.Comparison), plantest.Judgement(is.Comparison)); diff != "" {
+			t.Errorf("%s:\n%s\n%s\n%s", s.name, was.Verdict, is.Verdict, diff)
+		}
+	}
+	if pairs == 0 {
+		t.Error("no pairs")
 	}
 }

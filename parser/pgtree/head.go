@@ -48,8 +48,8 @@ func (n *Node) Detail(key string) string { return plan.Find(n.Details, key).Valu
 // Motion reports whether n is one of Greenplum's Motions.
 func (n *Node) Motion() bool { return strings.HasSuffix(n.Name, " Motion") }
 
-// figuresAt finds where a node's line stops naming things and starts giving figures.
-func figuresAt(text string) int {
+// FiguresAt finds where a node's line stops naming things and starts giving figures.
+func FiguresAt(text string) int {
 	quoted := false
 	for i := range len(text) {
 		switch {
@@ -74,7 +74,7 @@ func startsFigures(text string) bool {
 // parseHead reads a node's own line, without its arrow.
 func parseHead(text string, line int) *Node {
 	n := &Node{Line: line, Printed: text}
-	at := figuresAt(text)
+	at := FiguresAt(text)
 	n.readName(strings.TrimSpace(text[:at]))
 	n.class, n.known = classify(n.Name)
 	for figures := text[at:]; ; {

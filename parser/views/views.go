@@ -19,8 +19,8 @@ import (
 // ActualsKey starts the detail line that holds a node's actuals, as "name=number" pairs.
 const ActualsKey = "Actuals"
 
-// The columns that Provisioned and Serverless add.
-var actualColumns = []string{"actual_rows", "actual_bytes", "rows_read", "slices", "max_slice_rows", "skewness", "time_us", "spilled", "spilled_mb", "query_us"}
+// ActualColumns are those that Provisioned and Serverless add.
+var ActualColumns = []string{"actual_rows", "actual_bytes", "rows_read", "slices", "max_slice_rows", "skewness", "time_us", "spilled", "spilled_mb", "query_us"}
 
 // ErrNoPlan refuses rows of the views that hold only steps.
 var ErrNoPlan = errors.New("these rows of a Redshift system view have figures but no plan to put them on; " +
@@ -165,7 +165,7 @@ func (t table) readNodes(lines []plan.Line) (nodes []*node, used int, err error)
 
 func (t table) actuals(cell func(int) string) string {
 	var pairs []string
-	for _, name := range actualColumns {
+	for _, name := range ActualColumns {
 		if value := cell(t.column(name)); scan.Digit(value) {
 			pairs = append(pairs, name+"="+value)
 		}
