@@ -90,6 +90,12 @@ func TestSmallPastes(t *testing.T) {
 		{limit + "\n  \\-\\>  Seq Scan on t  \\(cost=0.00..8.00 rows=70 width=4\\)", ""},
 		{limit + "\n  ->  Seq Scan on t  (... rows=70 width=4)", "cut short"},
 		{limit + "\n  ->  Seq Scan on t  (cost=… rows=70 width=4)", "cut short"},
+		{"Out[3]: [('" + limit + "',),\n ('  ->  " + seqScan + "',),\n ('        Filter: (a = 1)',)]", "Out[3]:"},
+		{"INFO - Returned: [('" + limit + "',), ('  ->  " + seqScan + "',)]", "INFO - Returned:"},
+		{"b'" + limit + `\n  ->  ` + seqScan + "'", ""},
+		{"<tr><td>" + limit + "</td></tr>\n<tr><td>  -&gt;  " + seqScan + "</td></tr>", ""},
+		{"[code]" + small + "[/code]", ""},
+		{"INSERT INTO t VALUES ('a')\n" + small, ""},
 		{"{noformat}" + strings.TrimSpace(small) + "{noformat}", ""},
 		{"The plan: {code}\n" + small + "{code}", ""},
 		{"- Plan: see below\n\n" + small, "- Plan: see below"},
@@ -176,6 +182,9 @@ func TestAutoExplain(t *testing.T) {
 		"stderr": func(severity, message string) string {
 			return "2026-03-01 10:00:01 UTC [59] ann@shop " + severity + ":  " + strings.ReplaceAll(message, "\n", "\n\t") + "\n"
 		},
+		"syslog": func(severity, message string) string {
+			return "Mar  1 10:00:01 mdw postgres[59]: " + severity + ":  " + strings.ReplaceAll(message, "\n", "#012#011") + "\n"
+		},
 		"JSON": func(severity, message string) string {
 			return fmt.Sprintf(`{"pid":59,"error_severity":%q,"message":%q}`+"\n", severity, message)
 		},
@@ -231,6 +240,7 @@ func TestWhatIsNotOursIsNamed(t *testing.T) {
 		{strings.Join(strings.Split(small, ""), "\x00"), "UTF-16 without a byte-order mark"},
 		{"-> Limit: 5 row(s)  (cost=9.1 rows=5)\n    -> Table scan on t  (cost=9.1 rows=90)", "MySQL"},
 		{"| EXPLAIN |\n| -> Filter: (a = 1)  (cost=9.1 rows=9)\n    -> Index range scan on t using i  (cost=9.1 rows=90)\n |", "MySQL"},
+		{"   Query Plan\n0  Trino version: 434\\nQueued: 1.2ms, Analysis: 3...", "data frame"},
 		{"| id | select_type | table |\n| 1 | SIMPLE | t |", "MySQL"},
 		{"== Physical Plan ==\n*(1) Project [id#0L]\n+- *(1) Range (0, 9, step=1, splits=2)", "Spark"},
 	} {

@@ -14,12 +14,13 @@ import (
 )
 
 var (
-	errEmpty    = errors.New("the input is empty; paste the output of EXPLAIN or EXPLAIN ANALYZE")
-	errSQL      = errors.New("this is SQL without its plan; run it with EXPLAIN or EXPLAIN ANALYZE in front, and paste the result")
-	errTypeIO   = errors.New("this is the output of EXPLAIN (TYPE IO), which lists tables and holds no plan; run plain EXPLAIN or EXPLAIN ANALYZE")
-	errValidate = errors.New("this looks like the output of EXPLAIN (TYPE VALIDATE), which holds no plan; run plain EXPLAIN or EXPLAIN ANALYZE")
-	errEncoding = errors.New("this is not UTF-8 text: it has zero bytes, as binary files and UTF-16 without a byte-order mark do; save the plan as UTF-8")
-	errNoPlan   = errors.New("this is not a plan that Planscope knows; paste the output of EXPLAIN from Trino, Greenplum, Redshift or PostgreSQL")
+	errEmpty     = errors.New("the input is empty; paste the output of EXPLAIN or EXPLAIN ANALYZE")
+	errSQL       = errors.New("this is SQL without its plan; run it with EXPLAIN or EXPLAIN ANALYZE in front, and paste the result")
+	errTypeIO    = errors.New("this is the output of EXPLAIN (TYPE IO), which lists tables and holds no plan; run plain EXPLAIN or EXPLAIN ANALYZE")
+	errValidate  = errors.New("this looks like the output of EXPLAIN (TYPE VALIDATE), which holds no plan; run plain EXPLAIN or EXPLAIN ANALYZE")
+	errEncoding  = errors.New("this is not UTF-8 text: it has zero bytes, as binary files and UTF-16 without a byte-order mark do; save the plan as UTF-8")
+	errShortened = errors.New("a data frame shows only the start of this cell; print the cell itself, as in print(df.iloc[0, 0])")
+	errNoPlan    = errors.New("this is not a plan that Planscope knows; paste the output of EXPLAIN from Trino, Greenplum, Redshift or PostgreSQL")
 )
 
 // The first bytes of files that people take for a plan's.
@@ -108,6 +109,8 @@ func noPlan(lines []plan.Line, engine plan.Engine) error {
 			return errEncoding
 		case views.Starts(lines[i:]):
 			return views.ErrNoPlan
+		case strings.HasPrefix(text, "0  ") && scan.ContainsAny(text, "...", "(cost="):
+			return errShortened
 		case isError(text):
 			return plan.AtLine(line.Number, fmt.Errorf(
 				"line %d is an error message, not a plan: %q; fix the query and run EXPLAIN again",

@@ -112,6 +112,9 @@ var Clients = []Wrapping{
 	{"INSERT of rows", func(text string) string {
 		return "INSERT INTO export VALUES\n" + eachLine(func(_ int, line string) string { return "\t('" + escapeSQL.Replace(line) + "')," })(text)
 	}},
+	{"INSERT of a cell", func(text string) string {
+		return "insert into export values (7, 'q', '" + escapeSQL.Replace(text) + "');\n"
+	}},
 	{"Jupyter", func(text string) string { return "Out[3]: '" + escapePython.Replace(text) + "'\n" }},
 	{"Python records", eachLine(func(_ int, line string) string { return "Row(plan='" + escapePython.Replace(line) + "')" })},
 	{"R vector", eachLine(func(n int, line string) string { return fmt.Sprintf("%5s %s", fmt.Sprintf("[%d]", n), quoteJSON(line)) })},
@@ -139,6 +142,7 @@ var Logs = []Wrapping{
 	logged("Python", "2026-03-01 10:00:01,%03d INFO explain: "),
 	logged("Airflow", "[2026-03-01, 10:00:01 UTC] {logging_mixin.py:%d} INFO - "),
 	logged("dbt", "\x1b[0m10:00:%02d  "),
+	logged("dbt's file", "10:00:01.%06d [info ] [Thread-1 (]: "),
 	logged("kubectl", "[pod/trino-cli-7d9f8/cli] 2026-03-01T10:00:01.%dZ "),
 	logged("Compose", "db-1  | 10:%d "),
 	logged("syslog", "Mar  1 10:00:01 mdw postgres[4711]: [5-%d] "),

@@ -77,32 +77,35 @@ func (p *Paste) leadIn(i int, inPlan bool) (lead string, nested bool) {
 	if scan.HasAnyPrefix(scan.Unindent(text), "-> ", "├─ ", "└─ ") {
 		return "", false
 	}
+	if at := quotedPlanAt(text); at >= 0 && !inPlan { // within a plan, it is just a literal
+		return beforeValue(text[:at]), false
+	}
 	at := branchAt(text)
 	nested = at >= 0 && !planLike(text[:at]) && !holdsMoreLines(text[at:])
 	if !nested {
 		at = topAt(text, p.text(i-1), p.text(i+1), inPlan)
 	}
-	if at <= 0 || strings.Trim(text[:at], drawing+"-") == "" {
+	if at <= 0 || planLike(text[:at]) || strings.Trim(text[:at], drawing+"-") == "" {
 		return "", false
 	}
-	lead = text[:at]
-	if n := scan.NestingOf(lead); n.Open() {
-		// The plan may be in a printed value, such as a row of a cursor. Within a plan, it is just a literal.
-		if inPlan || n.Quote == 0 {
-			return "", false
-		}
-		lead, nested = beforeValue(lead), false
-	}
+	lead = trimRight(text[:at])
 	if nested {
 		lead = strings.TrimRight(lead, drawing)
 	}
 	if strings.HasSuffix(trimRight(text), "|") { // the bar is a table's border
-		lead = strings.TrimSuffix(trimRight(lead), "|")
+		lead = trimRight(strings.TrimSuffix(lead, "|"))
 	}
-	if planLike(lead) {
+	switch unquoted := strings.TrimRight(lead, `'"`); {
+	case !scan.NestingOf(lead).Open():
+		return lead, nested
+	case inPlan:
 		return "", false
+	case unquoted != lead: // the string goes on below
+		return beforeValue(unquoted), false
+	case p.repeats(i, lead) && !isCode(lead): // some logs cut a thread's name in the middle of a bracket
+		return lead, nested
 	}
-	return trimRight(lead), nested
+	return "", false
 }
 
 // holdsMoreLines reports whether text, from an operator on, is a plan that has lost its line breaks.
@@ -110,17 +113,44 @@ func holdsMoreLines(text string) bool {
 	return strings.Contains(text, `\n `) || scan.Upper(scan.Unindent(scan.After(text, " -> ")))
 }
 
-// beforeValue cuts text where the bracket or quote that it leaves open begins, with any name attached to it.
-func beforeValue(text string) string {
-	var n scan.Nesting
-	end := 0
-	for i := range len(text) {
-		n.Step(text[i])
-		if !n.Open() && !isWord(text[i]) {
-			end = i + 1
+// isCode reports whether a lead-in is no more than the start of a value, as in JSON or a row of Python.
+func isCode(lead string) bool {
+	return strings.Trim(lead, drawing+`-[{("'`) == "" || strings.Contains(lead, `"`)
+}
+
+// quotedPlanAt finds the quote that opens the first string of a printed value that holds plan text, or returns -1.
+func quotedPlanAt(text string) int {
+	first := -1
+	for rest := text; ; {
+		open := strings.IndexAny(rest, `'"`)
+		if open < 0 || planLike(rest[:open]) {
+			return -1
 		}
+		at := len(text) - len(rest) + open
+		if at > 1 && isWord(text[at-1]) && isWord(text[at-2]) { // an apostrophe
+			rest = rest[open+1:]
+			continue
+		}
+		if first < 1 || strings.IndexByte("[{(", text[first-1]) < 0 { // after a bracket, the earlier string is of this value
+			first = at
+		}
+		inside, after, closed := cutLiteral(rest[open+1:], rest[open])
+		if closed && planLike(inside) && !strings.HasPrefix(scan.Unindent(after), ":") {
+			return first
+		}
+		rest = after
 	}
-	return text[:end]
+}
+
+// beforeValue cuts text, which a quote follows, before the brackets and the name that belong to that value.
+func beforeValue(text string) string {
+	for text != "" && (isWord(text[len(text)-1]) || strings.IndexByte("[{(", text[len(text)-1]) >= 0) {
+		text = text[:len(text)-1]
+	}
+	if isCode(text) {
+		return ""
+	}
+	return trimRight(text)
 }
 
 // branchAt finds the arrow or the branch before an operator, or returns -1.
@@ -171,7 +201,9 @@ func topAt(text, above, below string, inPlan bool) int {
 	if at := strings.Index(text, "Fragment "); follows(at, "CPU: ", "Output layout: ", "Cost: ") && planLike(text[at:]) {
 		found(at)
 	}
-	if at := strings.Index(text, "Output["); !inPlan && (follows(at, "Layout: [") || at >= 0 && strings.Contains(text[at:], " => [")) {
+	if at := strings.Index(text, "Output["); !inPlan && follows(at, "Layout: [") {
+		found(at)
+	} else if !inPlan && at >= 0 && strings.Contains(text[at:], " => [") { // the older style starts an operator with a dash
 		found(len(strings.TrimSuffix(text[:at], "- ")))
 	}
 	if !planLike(above) {
@@ -179,10 +211,6 @@ func topAt(text, above, below string, inPlan bool) int {
 	}
 	if !inPlan {
 		found(jsonAt(text, below))
-	}
-	// A whole plan in one string starts somewhere before its first line break.
-	if at := strings.Index(text, `\n`); at >= 0 && planLike(text[at:]) && scan.NestingOf(text[:at]).Quote != 0 {
-		found(at)
 	}
 	if first == len(text) {
 		return -1

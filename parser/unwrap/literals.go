@@ -1,6 +1,6 @@
 package unwrap
 
-// A program that fetched a plan prints it as string literals inside the brackets of JSON, Python, R or SQL.
+// A program that fetched a plan prints it as string literals inside the brackets of JSON, Python or R.
 
 import (
 	"slices"
@@ -27,6 +27,9 @@ func literals(p *Paste) bool {
 	for start > 0 && codeLike(p.Lines[start-1].Text) {
 		start--
 	}
+	if quotedPlanAt(p.text(start-1)) >= 0 {
+		return false // the value starts after other text, which step leadIns removes
+	}
 	found, used := readLiterals(p.Lines[start:])
 	if strings.HasSuffix(p.text(start-1), ",") && strings.HasSuffix(p.text(start+used-1), ",") ||
 		strings.HasSuffix(p.text(start+used), ",") {
@@ -37,9 +40,6 @@ func literals(p *Paste) bool {
 		return false
 	}
 	lines := slices.Clone(p.Lines[:start])
-	if start > 0 && isInsert(p.text(start-1)) {
-		lines = lines[:start-1]
-	}
 	for _, l := range found {
 		if l.key == found[first].key && !isHeader(l.text) {
 			lines = appendLines(lines, l.line, strings.TrimSuffix(unescape(l.text), "\n"))
@@ -54,16 +54,11 @@ func isPlanKey(key string) bool {
 	return slices.Contains([]string{"details", "identifier", "name", "Filter", "Extra Text", "Subplan Name"}, key)
 }
 
-func isInsert(text string) bool {
-	return strings.HasPrefix(text, "INSERT INTO ") && strings.Contains(text, " VALUES")
-}
-
-// fromValue removes what names a value before its bracket or quote: "Row(", "<Record plan=", R's "[1]", or an
-// INSERT up to its VALUES.
+// fromValue removes what stands before a value's bracket or quote: "Row(", "<Record plan=", "b", or R's "[1]".
 func fromValue(text string) string {
 	text = scan.Unindent(text)
-	if isInsert(text) {
-		return "(" + scan.After(text, " VALUES")
+	if scan.HasAnyPrefix(text, "b'", `b"`, "u'") {
+		return text[1:]
 	}
 	name, rest := cutToken(strings.TrimPrefix(strings.TrimPrefix(text, "<"), "["))
 	isIndex := scan.Digit(name) && strings.HasPrefix(rest, `] "`)
@@ -86,7 +81,7 @@ func quotedInCode(text string) bool {
 	if len(rest) < len(text) {
 		rest = strings.TrimLeft(fromValue(rest), "( ")
 	}
-	if scan.HasAnyPrefix(rest, "'", "b'", "u'") {
+	if strings.HasPrefix(rest, "'") {
 		return true
 	}
 	if scan.ContainsAny(text, `"Node Type"`, `"outputs"`, `"children"`) || !strings.HasPrefix(rest, `"`) {
@@ -142,7 +137,7 @@ func continuesLiteral(part, next string) bool {
 	return (strings.HasSuffix(part, " ") || strings.HasSuffix(part, `\n`)) && scan.HasAnyPrefix(scan.Unindent(next), "'", `"`)
 }
 
-// cutLiteral reads up to the closing quote. SQL and CSV double a quote that does not close.
+// cutLiteral reads up to the closing quote. CSV doubles a quote that does not close.
 func cutLiteral(text string, quote byte) (inside, rest string, closed bool) {
 	var read strings.Builder
 	for i := 0; i < len(text); i++ {
@@ -166,17 +161,23 @@ func unescape(text string) string {
 	for {
 		i := strings.IndexByte(text, '\\')
 		if i < 0 || i == len(text)-1 {
-			return plain.String() + text
+			// Python's bytes spell out UTF-8. Its strings use \x only for what does not print.
+			return strings.ToValidUTF8(plain.String()+text, " ")
 		}
 		plain.WriteString(text[:i])
 		var r rune
+		isByte := text[i+1] == 'x'
 		r, text = escapedRune(text[i:])
 		if utf16.IsSurrogate(r) && strings.HasPrefix(text, `\u`) {
 			var low rune
 			low, text = escapedRune(text)
 			r = utf16.DecodeRune(r, low)
 		}
-		plain.WriteRune(r)
+		if isByte {
+			plain.WriteByte(byte(r))
+		} else {
+			plain.WriteRune(r)
+		}
 	}
 }
 

@@ -49,8 +49,10 @@ func cutFences(text string) (rest string, before, after bool) {
 		}
 	case scan.HasAnyPrefix(body, "{code}", "{code:", "{noformat}", "{noformat:"):
 		text, before = scan.After(body, "}"), true
+	case strings.HasPrefix(body, "[code]"):
+		text, before = scan.After(body, "]"), true
 	}
-	for _, fence := range []string{"```", "{code}", "{noformat}"} {
+	for _, fence := range []string{"```", "{code}", "{noformat}", "[/code]"} {
 		if start, found := strings.CutSuffix(trimRight(text), fence); found {
 			return start, before, true
 		}
@@ -85,9 +87,9 @@ func tags(p *Paste) bool {
 			return text
 		}
 		start := strings.TrimLeft(text, drawing+"->")
-		for _, tag := range []string{"b", "strong", "i", "em", "u", "mark", "p", "div"} {
+		for _, tag := range []string{"b", "strong", "i", "em", "u", "mark", "p", "div", "tr", "td"} {
 			inner, opens := strings.CutPrefix(start, "<"+tag+">")
-			if end := strings.LastIndex(inner, "</"+tag+">"); opens && end >= 0 && !strings.Contains(inner, " := ") {
+			if end := strings.LastIndex(inner, "</"+tag+">"); opens && end >= 0 && !strings.Contains(inner, tag+"> := ") {
 				return text[:len(text)-len(start)] + inner[:end] + inner[end+len("</>")+len(tag):]
 			}
 		}

@@ -146,7 +146,8 @@ func rightAligned(p *Paste) bool {
 	})
 }
 
-// quotedCells removes the quotes around cells. pgAdmin 3 does not double the quotes within them; all others do.
+// quotedCells removes the quotes around cells. Within them, CSV doubles a quote, logs and R put a backslash
+// before it, and pgAdmin 3 leaves it as it is.
 func quotedCells(p *Paste) bool {
 	if !p.some(opensCell) {
 		return false
@@ -155,6 +156,9 @@ func quotedCells(p *Paste) bool {
 		text = trimRight(text)
 		return len(text) > 2 && text[0] == '"' && text[len(text)-1] == '"' &&
 			strings.Contains(strings.ReplaceAll(text[1:len(text)-1], `""`, ""), `"`)
+	})
+	escaped := !doubled && !p.some(func(text string) bool {
+		return strings.HasPrefix(text, `"`) && strings.Count(text, `"`) > strings.Count(text, `\"`)+2
 	})
 	inside := false
 	return p.edit(func(text string) string {
@@ -169,6 +173,9 @@ func quotedCells(p *Paste) bool {
 		}
 		if doubled {
 			return strings.ReplaceAll(text, `""`, `"`)
+		}
+		if escaped {
+			return unescape(text)
 		}
 		return text
 	})
@@ -211,6 +218,20 @@ func cells(p *Paste) bool {
 		return true
 	}
 	return false
+}
+
+// syslogEscapes decodes the tabs and line breaks that syslog writes in octal.
+func syslogEscapes(p *Paste) bool {
+	if !p.most(func(text string) bool { return scan.ContainsAny(text, "] #011", "#012#011") }) {
+		return false
+	}
+	lines := p.Lines
+	p.Lines = nil
+	decoder := strings.NewReplacer("#011", "\t", "#012", "\n")
+	for _, line := range lines {
+		p.Lines = appendLines(p.Lines, line.Number, decoder.Replace(line.Text))
+	}
+	return true
 }
 
 func markdownCell(text string) string {

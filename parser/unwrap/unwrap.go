@@ -27,9 +27,10 @@ type Paste struct {
 
 // A step reports whether it changed the lines. The outermost wrappings come first.
 var steps = []func(*Paste) bool{
-	fences, comments, tags, entities, gutters, jsonWraps, formulaGuards, literals, rightAligned, frames, viewRows,
-	columns, quotedCells, borders, lineEnds, cells, escapes, garbledDrawing, punctuation, emphasis, leadIns,
-	doubleSpacing, markedWraps, cutLines, hardWraps, oneLine, commaDecimals, nodeDumps, stepLists,
+	fences, comments, tags, entities, gutters, syslogEscapes, inserts, jsonWraps, formulaGuards, literals,
+	rightAligned, frames, viewRows, columns, quotedCells, borders, lineEnds, cells, escapes, garbledDrawing,
+	punctuation, emphasis, leadIns, doubleSpacing, markedWraps, cutLines, hardWraps, oneLine, commaDecimals,
+	nodeDumps, stepLists,
 }
 
 const (

@@ -110,7 +110,7 @@ func (t table) cells(text string) []string {
 		columns := slices.DeleteFunc(slices.Clone(t.columns), func(name string) bool { return name == "" })
 		return strings.SplitN(text, "|", len(columns))
 	}
-	reader := csv.NewReader(strings.NewReader(text))
+	reader := csv.NewReader(strings.NewReader(strings.TrimRight(text, " ")))
 	reader.Comma, reader.LazyQuotes = t.separator, true
 	cells, err := reader.Read()
 	if err != nil {
