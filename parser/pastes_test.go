@@ -253,3 +253,11 @@ func TestWhatIsNotOursIsNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestViewRowsWithTrailingSpaces(t *testing.T) {
+	text := plantest.File(t, "redshift/sys-query-explain.synthetic")
+	clean, padded := parse(t, text), parse(t, strings.ReplaceAll(text, "\n", "  \n"))
+	if diff := cmp.Diff(clean.Operators[0].Details, padded.Operators[0].Details); diff != "" {
+		t.Error(diff)
+	}
+}

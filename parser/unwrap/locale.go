@@ -13,6 +13,9 @@ import (
 // garbledDrawing redraws Trino's tree when a wrong code page has turned each of its glyphs into other characters.
 // The code page is not guessed: what stands before "Layout:" is the bar, whatever it looks like. Names stay garbled.
 func garbledDrawing(p *Paste) bool {
+	if !p.most(func(text string) bool { return scan.ContainsAny(text, "ayout: ", "Fragment ") }) {
+		return false
+	}
 	for _, line := range p.Lines {
 		lead, _, isLayout := strings.Cut(line.Text, "Layout: [")
 		bar := scan.Before(trim(lead), " ")
@@ -78,6 +81,9 @@ func commaDecimals(p *Paste) bool {
 
 // hasCommaDecimal looks at figures that are always printed with two decimals.
 func hasCommaDecimal(text string) bool {
+	if comma := strings.IndexByte(text, ','); comma < 0 || !scan.Digit(text[comma+1:]) {
+		return false
+	}
 	figure := scan.After(text, "(cost=")
 	if body := strings.TrimLeft(text, drawing); scan.HasAnyPrefix(body, "CPU: ", "Queued: ", "Estimates: ") {
 		figure = scan.After(body, ": ")
