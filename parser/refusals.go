@@ -14,13 +14,19 @@ import (
 )
 
 var (
-	errEmpty     = errors.New("the input is empty; paste the output of EXPLAIN or EXPLAIN ANALYZE")
-	errSQL       = errors.New("this is SQL without its plan; run it with EXPLAIN or EXPLAIN ANALYZE in front, and paste the result")
-	errTypeIO    = errors.New("this is the output of EXPLAIN (TYPE IO), which lists tables and holds no plan; run plain EXPLAIN or EXPLAIN ANALYZE")
-	errValidate  = errors.New("this looks like the output of EXPLAIN (TYPE VALIDATE), which holds no plan; run plain EXPLAIN or EXPLAIN ANALYZE")
-	errEncoding  = errors.New("this is not UTF-8 text: it has zero bytes, as binary files and UTF-16 without a byte-order mark do; save the plan as UTF-8")
-	errShortened = errors.New("a data frame shows only the start of this cell; print the cell itself, as in print(df.iloc[0, 0])")
-	errNoPlan    = errors.New("this is not a plan that Planscope knows; paste the output of EXPLAIN from Trino, Greenplum, Redshift or PostgreSQL")
+	errEmpty = errors.New("the input is empty; paste the output of EXPLAIN or EXPLAIN ANALYZE")
+	errSQL   = errors.New("this is SQL without its plan; run it with EXPLAIN or EXPLAIN ANALYZE in front, " +
+		"and paste the result")
+	errTypeIO = errors.New("this is the output of EXPLAIN (TYPE IO), which lists tables and holds no plan; " +
+		"run plain EXPLAIN or EXPLAIN ANALYZE")
+	errValidate = errors.New("this looks like the output of EXPLAIN (TYPE VALIDATE), which holds no plan; " +
+		"run plain EXPLAIN or EXPLAIN ANALYZE")
+	errEncoding = errors.New("this is not UTF-8 text: it has zero bytes, " +
+		"as binary files and UTF-16 without a byte-order mark do; save the plan as UTF-8")
+	errShortened = errors.New("a data frame shows only the start of this cell; print the cell itself, " +
+		"as in print(df.iloc[0, 0])")
+	errNoPlan = errors.New("this is not a plan that Planscope knows; paste the output of EXPLAIN from Trino, " +
+		"Greenplum, Redshift or PostgreSQL")
 )
 
 // The first bytes of files that people take for a plan's.
@@ -31,7 +37,8 @@ var signatures = []struct{ start, what, remedy string }{
 	{"BZh91AY", "compressed with bzip2", unpack},
 	{"\x04\x22\x4d\x18", "compressed with lz4", unpack},
 	{"7z\xbc\xaf", "a compressed 7z archive", unpack},
-	{"PK\x03\x04", "a compressed zip archive, or a workbook or document", "unpack or open it, and paste the plan's text"},
+	{"PK\x03\x04", "a compressed zip archive, or a workbook or document",
+		"unpack or open it, and paste the plan's text"},
 	{"%PDF-", "a PDF", copyText},
 	{"\x89PNG", "a picture", copyText},
 	{"\xff\xd8\xff", "a picture", copyText},
@@ -69,7 +76,8 @@ func otherFormat(lines []plan.Line) error {
 			format = "XML"
 		case text == "- Plan:" && i+1 < len(lines) && strings.HasPrefix(lines[i+1].Text, "Node Type: "):
 			format = "YAML"
-		case scan.HasAnyPrefix(text, mysqlOperators...) && !strings.Contains(text, " width=") && scan.ContainsAny(text, " on ", "(cost="):
+		case scan.HasAnyPrefix(text, mysqlOperators...) && !strings.Contains(text, " width=") &&
+			scan.ContainsAny(text, " on ", "(cost="):
 			return otherEngine(line, "MySQL")
 		default:
 			continue
@@ -82,14 +90,16 @@ func otherFormat(lines []plan.Line) error {
 
 // What only another engine's plan holds.
 var otherEngines = []struct{ mark, engine string }{
-	{"select_type", "MySQL"}, {`"query_block"`, "MySQL"}, {"== Physical Plan ==", "Spark"}, {"Plan hash value: ", "Oracle"},
+	{"select_type", "MySQL"}, {`"query_block"`, "MySQL"}, {"== Physical Plan ==", "Spark"},
+	{"Plan hash value: ", "Oracle"},
 	{"STAGE DEPENDENCIES:", "Hive"}, {"<ShowPlanXML", "SQL Server"}, {"partitionsAssigned", "Snowflake"},
 	{"ReadFromMergeTree", "ClickHouse"},
 }
 
 func otherEngine(line plan.Line, engine string) error {
 	return plan.AtLine(line.Number, fmt.Errorf(
-		"line %d is part of a plan from %s, which is not read; Planscope reads Trino, Greenplum, Redshift and PostgreSQL",
+		"line %d is part of a plan from %s, which is not read; Planscope reads Trino, Greenplum, "+
+			"Redshift and PostgreSQL",
 		line.Number, engine))
 }
 
@@ -124,7 +134,8 @@ func noPlan(lines []plan.Line, engine plan.Engine) error {
 		}
 	}
 	if engine != "" && errors.Is(cause, errNoPlan) {
-		return fmt.Errorf("no %s plan was found; choose another engine, or let Planscope detect it", profile.For(engine).Name)
+		return fmt.Errorf("no %s plan was found; choose another engine, or let Planscope detect it",
+			profile.For(engine).Name)
 	}
 	return cause
 }

@@ -19,14 +19,17 @@ var statementStarts = sqltext.Words("explain select with insert update delete me
 	"rollback alter drop vacuum truncate")
 
 var chatter = []string{
-	"psql (", `Type "help"`, "Timing is ", "Time: ", "Expanded display", "Output format is", "Pager usage", "SSL connection",
-	"You are now connected", "Splits: ", "CPU Time: ", "Per Node: ", "Parallelism: ", "Peak Memory: ", "(END)", `\`, "--",
+	"psql (", `Type "help"`, "Timing is ", "Time: ", "Expanded display", "Output format is", "Pager usage",
+	"SSL connection",
+	"You are now connected", "Splits: ", "CPU Time: ", "Per Node: ", "Parallelism: ", "Peak Memory: ", "(END)", `\`,
+	"--",
 }
 
 func startsStatement(text string) bool {
 	word := strings.TrimRight(scan.Before(scan.Before(text[:min(len(text), 12)], " "), "("), ";")
 	// "With this plan, ..." is prose; SQL is all in one case.
-	return statementStarts[strings.ToLower(word)] && (word == strings.ToLower(word) || word == strings.ToUpper(word) || strings.EqualFold(word, "explain"))
+	return statementStarts[strings.ToLower(word)] &&
+		(word == strings.ToLower(word) || word == strings.ToUpper(word) || strings.EqualFold(word, "explain"))
 }
 
 // cutPrompt removes "shop=# ", "shop-> " or "trino:shop> ".
@@ -36,14 +39,16 @@ func cutPrompt(text string) (rest string, found bool) {
 		return text, false
 	}
 	end, before := word[len(word)-1], word[len(word)-2]
-	if (end == '#' || end == '>') && strings.IndexByte("=-(*'", before) >= 0 || end == '>' && scan.HasAnyPrefix(word, "trino", "presto") {
+	if (end == '#' || end == '>') && strings.IndexByte("=-(*'", before) >= 0 || end == '>' &&
+		scan.HasAnyPrefix(word, "trino", "presto") {
 		return rest, true
 	}
 	return text, false
 }
 
 func isChatter(text string) bool {
-	return scan.HasAnyPrefix(text, chatter...) || text == "SET" || text == "USE" || text == "BEGIN" || text == "ROLLBACK" ||
+	return scan.HasAnyPrefix(text, chatter...) || text == "SET" || text == "USE" || text == "BEGIN" ||
+		text == "ROLLBACK" ||
 		strings.HasPrefix(text, "Query ") && strings.Contains(text, ", FINISHED") ||
 		scan.Digit(text) && scan.ContainsAny(text, " rows/s, ", " row(s)", " rows affected", " rows in set")
 }
@@ -56,14 +61,18 @@ func isError(text string) bool {
 	if scan.HasAnyPrefix(text, "SQL Error", "Query exceeded ", "Query exhausted ", "Query timeout", "Query failed") {
 		return true
 	}
-	for _, label := range []string{"ERROR:", "FATAL:", "PANIC:", " failed: ", "Exception: ", "Error: ", "Invalid operation: "} {
+	if strings.Contains(scan.After(text, "Query "), " failed: ") {
+		return true
+	}
+	for _, label := range []string{"ERROR:", "FATAL:", "PANIC:", "Exception: ", "Error: ", "Invalid operation: "} {
 		if strings.Contains(text, label) && scan.Index(text, label) >= 0 {
 			return true
 		}
 	}
 	// Python names an exception with its module, and Trino an error with its code.
 	name, _, found := strings.Cut(text, ": ")
-	return found && !strings.Contains(name, " ") && scan.ContainsAny(name, ".errors.", ".exceptions.", "EXCEEDED_", "_ERROR")
+	return found && !strings.Contains(name, " ") &&
+		scan.ContainsAny(name, ".errors.", ".exceptions.", "EXCEEDED_", "_ERROR")
 }
 
 func continuesError(line plan.Line) bool {
@@ -168,7 +177,8 @@ func notifySkipped(p *plan.Plan, skipped []plan.Line) {
 	case 1:
 		scan.NotifyStray(p, skipped[0])
 	default:
-		p.Notify(skipped[0].Number, fmt.Sprintf("%d lines from here to line %d are not part of a plan and are left out, starting with: %s",
-			len(skipped), skipped[len(skipped)-1].Number, wording.Shorten(skipped[0].Text, 60)))
+		p.Notify(skipped[0].Number,
+			fmt.Sprintf("%d lines from here to line %d are not part of a plan and are left out, starting with: %s",
+				len(skipped), skipped[len(skipped)-1].Number, wording.Shorten(skipped[0].Text, 60)))
 	}
 }

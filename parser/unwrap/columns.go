@@ -54,7 +54,8 @@ func (s *sheet) findColumn(lines []plan.Line) bool {
 		// A log's time has a comma too, and leaves digits at the start of the cell.
 		cell := cells[column]
 		quoted := strings.Contains(row, `"`+scan.Before(cell, `"`))
-		if !quoted && (scan.NestingOf(cell).Depth != 0 || scan.Digit(cell) || slices.ContainsFunc(cells[column+1:], planLike)) {
+		if !quoted &&
+			(scan.NestingOf(cell).Depth != 0 || scan.Digit(cell) || slices.ContainsFunc(cells[column+1:], planLike)) {
 			return false
 		}
 		proven = proven || quoted || rows > 1 || strings.Join(cells, "") == cell
@@ -85,7 +86,8 @@ func (s *sheet) keepColumn(p *Paste) {
 		_, logged := scan.LoggedDuration(scan.Before(cell, "\n"))
 		if !noticed && !logged && planLike(cell) && strings.Trim(others, "0123456789 ") != "" {
 			noticed = true
-			p.notify(lines[0].Number, "The plan is one column of a table. The other columns are left out: "+wording.Shorten(trim(others), 60))
+			p.notify(lines[0].Number, "The plan is one column of a table. The other columns are left out: "+
+				wording.Shorten(trim(others), 60))
 		}
 		lines = lines[used:]
 	}

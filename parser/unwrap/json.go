@@ -26,7 +26,8 @@ func jsonWraps(p *Paste) bool {
 		}
 	}
 	line := p.join(func(i int) (end, start int, continues bool) { return 0, 0, seams[i] })
-	p.notify(line, "The JSON had line breaks within its values, and has been joined again. A name may have lost a space.")
+	p.notify(line,
+		"The JSON had line breaks within its values, and has been joined again. A name may have lost a space.")
 	return true
 }
 
@@ -43,7 +44,8 @@ func jsonSeams(lines []plan.Line) (seams, widths map[int]bool) {
 		// A string that is still open where the next member starts was cut, not wrapped.
 		cut := state.quoted && strings.HasPrefix(next, "  ") && strings.HasPrefix(scan.Unindent(next), `"`)
 		switch {
-		case strings.HasSuffix(text, ".") && strings.HasPrefix(next, "."), strings.HasSuffix(text, "…") && strings.HasPrefix(next, "…"):
+		case strings.HasSuffix(text, ".") && strings.HasPrefix(next, "."), strings.HasSuffix(text, "…") &&
+			strings.HasPrefix(next, "…"):
 			return nil, nil // step markedWraps knows better
 		case next == "" || next == scan.Break || cut || state.depth <= 0:
 			state = jsonState{}

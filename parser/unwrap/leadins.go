@@ -48,7 +48,8 @@ func leadIns(p *Paste) (changed bool) {
 		}
 		done = i + 1
 		if strings.Trim(prefix, "0123456789 \t|│,.:[]") != "" { // row numbers need no word
-			p.notify(line.Number, "This line and those around it start with a prefix, which is left out: "+wording.Shorten(trim(prefix), 60))
+			p.notify(line.Number, "This line and those around it start with a prefix, which is left out: "+
+				wording.Shorten(trim(prefix), 60))
 		}
 	}
 	return changed
@@ -68,7 +69,8 @@ func (p *Paste) dropRemark(line *plan.Line, lead string, nested bool) {
 	} else {
 		line.Text = scan.Unindent(rest)
 	}
-	p.notify(line.Number, "This line starts with other text, which is left out: "+wording.Shorten(strings.Trim(lead, drawing), 60))
+	p.notify(line.Number, "This line starts with other text, which is left out: "+
+		wording.Shorten(strings.Trim(lead, drawing), 60))
 }
 
 // leadIn returns what stands before the plan's text in line i, and whether that text is below the plan's top.

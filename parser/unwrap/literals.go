@@ -23,7 +23,8 @@ func literals(p *Paste) bool {
 	if !p.most(quotedInCode) {
 		return false
 	}
-	start := slices.IndexFunc(p.Lines, func(line plan.Line) bool { return planLike(line.Text) && quotedInCode(line.Text) })
+	start := slices.IndexFunc(p.Lines,
+		func(line plan.Line) bool { return planLike(line.Text) && quotedInCode(line.Text) })
 	for start > 0 && codeLike(p.Lines[start-1].Text) {
 		start--
 	}
@@ -45,7 +46,8 @@ func literals(p *Paste) bool {
 			lines = appendLines(lines, l.line, strings.TrimSuffix(unescape(l.text), "\n"))
 		}
 	}
-	p.Lines = slices.Concat(lines, []plan.Line{{Number: p.Lines[start+used-1].Number, Text: scan.Break}}, p.Lines[start+used:])
+	p.Lines = slices.Concat(lines, []plan.Line{{Number: p.Lines[start+used-1].Number, Text: scan.Break}},
+		p.Lines[start+used:])
 	return true
 }
 
@@ -134,7 +136,8 @@ func readLiterals(lines []plan.Line) (found []literal, used int) {
 }
 
 func continuesLiteral(part, next string) bool {
-	return (strings.HasSuffix(part, " ") || strings.HasSuffix(part, `\n`)) && scan.HasAnyPrefix(scan.Unindent(next), "'", `"`)
+	return (strings.HasSuffix(part, " ") || strings.HasSuffix(part, `\n`)) &&
+		scan.HasAnyPrefix(scan.Unindent(next), "'", `"`)
 }
 
 // cutLiteral reads up to the closing quote. CSV doubles a quote that does not close.

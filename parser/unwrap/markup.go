@@ -64,7 +64,8 @@ func cutFences(text string) (rest string, before, after bool) {
 func comments(p *Paste) bool {
 	opens := func(text string) bool {
 		text = trim(text)
-		return text == "/*" || strings.HasPrefix(text, "/*") && (planLike(scan.Before(text, "*/")) || !strings.Contains(text, "*/"))
+		return text == "/*" || strings.HasPrefix(text, "/*") &&
+			(planLike(scan.Before(text, "*/")) || !strings.Contains(text, "*/"))
 	}
 	return p.some(opens) && p.edit(func(text string) string {
 		if strings.HasPrefix(scan.Unindent(text), "/*") && !opens(text) {
@@ -89,7 +90,8 @@ func tags(p *Paste) bool {
 		start := strings.TrimLeft(text, drawing+"->")
 		for _, tag := range []string{"b", "strong", "i", "em", "u", "mark", "p", "div", "tr", "td"} {
 			inner, opens := strings.CutPrefix(start, "<"+tag+">")
-			if end := strings.LastIndex(inner, "</"+tag+">"); opens && end >= 0 && !strings.Contains(inner, tag+"> := ") {
+			end := strings.LastIndex(inner, "</"+tag+">")
+			if opens && end >= 0 && !strings.Contains(inner, tag+"> := ") {
 				return text[:len(text)-len(start)] + inner[:end] + inner[end+len("</>")+len(tag):]
 			}
 		}
@@ -151,7 +153,8 @@ func hasBareEscape(text string) bool {
 func withoutEscapes(text string) string {
 	var plain strings.Builder
 	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' && i+1 < len(text) && strings.IndexByte("!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~", text[i+1]) >= 0 {
+		if text[i] == '\\' && i+1 < len(text) &&
+			strings.IndexByte("!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~", text[i+1]) >= 0 {
 			i++
 		}
 		plain.WriteByte(text[i])
@@ -162,7 +165,8 @@ func withoutEscapes(text string) string {
 // emphasis removes the asterisks with which Markdown stresses lines of a plan.
 func emphasis(p *Paste) bool {
 	stressed := func(text string) bool {
-		return strings.IndexByte(text, '*') >= 0 && scan.HasAnyPrefix(strings.TrimLeft(text, " ->"), "*->", "**->", "*XN", "**XN")
+		return strings.IndexByte(text, '*') >= 0 &&
+			scan.HasAnyPrefix(strings.TrimLeft(text, " ->"), "*->", "**->", "*XN", "**XN")
 	}
 	return p.some(stressed) && p.edit(func(text string) string {
 		if stressed(text) {

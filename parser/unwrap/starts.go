@@ -54,13 +54,14 @@ func topAt(text, above, below string, inPlan bool) int {
 	if at := strings.Index(text, "Queued: "); follows(at, "Fragment ") {
 		found(at)
 	}
-	if at := strings.Index(text, "Fragment "); follows(at, "CPU: ", "Output layout: ", "Cost: ") && planLike(text[at:]) {
+	if at := strings.Index(text, "Fragment "); follows(at, "CPU: ", "Output layout: ", "Cost: ") &&
+		planLike(text[at:]) {
 		found(at)
 	}
 	if at := strings.Index(text, "Output["); !inPlan && follows(at, "Layout: [") {
 		found(at)
-	} else if !inPlan && at >= 0 && strings.Contains(text[at:], " => [") { // the older style starts an operator with a dash
-		found(len(strings.TrimSuffix(text[:at], "- ")))
+	} else if !inPlan && at >= 0 && strings.Contains(text[at:], " => [") {
+		found(len(strings.TrimSuffix(text[:at], "- "))) // the older style starts an operator with a dash
 	}
 	if !planLike(above) {
 		found(rootAt(text))
@@ -87,11 +88,13 @@ func rootAt(text string) int {
 	}
 	// Go back over the words of the name.
 	start := len(head)
-	for start > 0 && (isWord(head[start-1]) || head[start-1] == ' ' || head[start-1] == ':' && scan.Digit(head[start:])) {
+	for start > 0 &&
+		(isWord(head[start-1]) || head[start-1] == ' ' || head[start-1] == ':' && scan.Digit(head[start:])) {
 		start--
 	}
 	for at := start; at+2 < len(head); at++ {
-		capitalised := scan.Upper(head[at:]) && head[at+1] >= 'a' || scan.HasAnyPrefix(head[at:], "XN ", "LD ", "S3 ", "CTE ")
+		capitalised := scan.Upper(head[at:]) && head[at+1] >= 'a' ||
+			scan.HasAnyPrefix(head[at:], "XN ", "LD ", "S3 ", "CTE ")
 		if capitalised && (at == start || head[at-1] == ' ') {
 			return at
 		}
@@ -107,7 +110,8 @@ func jsonAt(text, below string) int {
 			at = i
 		}
 	}
-	if end := trimRight(text); at < 0 && strings.HasSuffix(end, "{") && scan.ContainsAny(below, `"Plan"`, `"Query Text"`, `"0"`, `"id"`) {
+	end := trimRight(text)
+	if at < 0 && strings.HasSuffix(end, "{") && scan.ContainsAny(below, `"Plan"`, `"Query Text"`, `"0"`, `"id"`) {
 		at = len(end) - 1
 	}
 	if at < 0 || strings.Contains(text[:at], `"`) {
@@ -129,7 +133,8 @@ func quotedPlanAt(text string) int {
 			rest = rest[open+1:]
 			continue
 		}
-		if first < 1 || strings.IndexByte("[{(", text[first-1]) < 0 { // after a bracket, the earlier string is of this value
+		// An earlier string that follows a bracket is part of the same value.
+		if first < 1 || strings.IndexByte("[{(", text[first-1]) < 0 {
 			first = at
 		}
 		inside, after, closed := cutLiteral(rest[open+1:], rest[open])

@@ -12,7 +12,8 @@ import (
 )
 
 func isHeader(text string) bool {
-	return strings.EqualFold(text, "QUERY PLAN") || strings.EqualFold(text, "QUERYPLAN") || strings.EqualFold(text, "QUERY_PLAN")
+	return strings.EqualFold(text, "QUERY PLAN") || strings.EqualFold(text, "QUERYPLAN") ||
+		strings.EqualFold(text, "QUERY_PLAN")
 }
 
 // frames ends plans at a result's header and row count, and drops its rules.
@@ -26,10 +27,12 @@ func frames(p *Paste) (changed bool) {
 			p.Lines[i].Text = ""
 		case isRowCount(body):
 			if count, _ := scan.Number(body[1:]); header >= 0 && count.Value > float64(2*(i-header)) {
-				p.notifyLoss(line.Number, "The client counted "+count.Rows()+", and far fewer are here: part of the output is missing.")
+				p.notifyLoss(line.Number, "The client counted "+count.Rows()+
+					", and far fewer are here: part of the output is missing.")
 			}
 			p.Lines[i].Text, header = scan.Break, -1
-		case scan.HasAnyPrefix(body, "Q", "q", "|", `"`, "│ ", "#") && isHeader(strings.Trim(body, " \t|│\">#")) && strings.Count(body, `"`) != 1:
+		case scan.HasAnyPrefix(body, "Q", "q", "|", `"`, "│ ", "#") && isHeader(strings.Trim(body, " \t|│\">#")) &&
+			strings.Count(body, `"`) != 1:
 			p.Lines[i].Text, header = scan.Break, i
 		default:
 			continue
@@ -107,7 +110,8 @@ func cutLines(p *Paste) bool {
 			return isCut(line.Text) && !strings.HasSuffix(trimRight(line.Text), "  "+mark)
 		})
 		if first >= 0 {
-			p.notifyLoss(p.Lines[first].Number, "The client cut the long lines at “"+mark+"”, so the figures at their ends are missing. "+
+			p.notifyLoss(p.Lines[first].Number, "The client cut the long lines at “"+mark+
+				"”, so the figures at their ends are missing. "+
 				"Turn off its pager or its limit on a column's width, and copy the plan again.")
 		}
 		return p.edit(func(text string) string {
@@ -202,7 +206,8 @@ func cells(p *Paste) bool {
 	} {
 		joined := func(text string) bool {
 			first, _, _ := strings.Cut(text, kind.mark)
-			return strings.Count(text, kind.mark) >= 2 && !scan.NestingOf(first).Open() || len(first) < len(text) && scan.HasAnyPrefix(trim(first), "[", "{") && len(trim(first)) == 1
+			return strings.Count(text, kind.mark) >= 2 && !scan.NestingOf(first).Open() || len(first) < len(text) &&
+				scan.HasAnyPrefix(trim(first), "[", "{") && len(trim(first)) == 1
 		}
 		if !p.most(joined) {
 			continue
