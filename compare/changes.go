@@ -52,7 +52,8 @@ const mostOfAKind = 5
 func (m *matching) changes() []Change {
 	all := slices.Concat(m.joinMethods(), m.operatorChanges(), m.joinSizes())
 	if m.whole() { // these rest on what a plan lacks, or on sums over all of it
-		all = slices.Concat(m.subqueries(), all, m.exchangeChanges(), m.scanChanges(), m.joinOrder(), m.joinSides(), m.stages())
+		all = slices.Concat(m.subqueries(), all, m.exchangeChanges(), m.scanChanges(),
+			m.joinOrder(), m.joinSides(), m.stages())
 	}
 	slices.SortStableFunc(all, func(a, b Change) int { return cmp.Compare(math.Abs(b.growth), math.Abs(a.growth)) })
 	changes, counts := []Change{}, map[string]int{}
@@ -63,9 +64,10 @@ func (m *matching) changes() []Change {
 		}
 	}
 	for _, change := range slices.Clone(changes) {
-		if extra := counts[change.Kind] - mostOfAKind; extra > 0 {
+		if counts[change.Kind] > mostOfAKind {
 			message := fmt.Sprintf("There are %d changes of the kind “%s” in all.", counts[change.Kind], change.Kind)
-			changes, counts[change.Kind] = append(changes, Change{Kind: change.Kind, Message: message}), 0
+			changes = append(changes, Change{Kind: change.Kind, Message: message})
+			delete(counts, change.Kind)
 		}
 	}
 	return changes
@@ -173,7 +175,8 @@ func (m *matching) subqueries() []Change {
 		return []Change{m.change("join-method", was, nil,
 			"The subquery on %s no longer runs for each row.", m.before.tablesOf(was[0]))}
 	case was == nil && is != nil:
-		return []Change{m.change("join-method", nil, is, "A subquery on %s now runs for each row.", m.after.tablesOf(is[0]))}
+		return []Change{m.change("join-method", nil, is,
+			"A subquery on %s now runs for each row.", m.after.tablesOf(is[0]))}
 	}
 	return nil
 }
@@ -202,8 +205,9 @@ func (m *matching) joinSides() (changes []Change) {
 		}
 		built := m.after.feeds[is.Index]
 		if built != m.before.feeds[was.Index] && built == m.before.feeds[wasProbe.Index] {
-			changes = append(changes, m.change("join-sides", []*plan.Operator{pair.Before, was}, []*plan.Operator{pair.After, is},
-				"The join builds on %s instead of %s.", wording.Rows(m.after.lineage, is), wording.Rows(m.before.lineage, was)))
+			before, after := []*plan.Operator{pair.Before, was}, []*plan.Operator{pair.After, is}
+			changes = append(changes, m.change("join-sides", before, after, "The join builds on %s instead of %s.",
+				wording.Rows(m.after.lineage, is), wording.Rows(m.before.lineage, was)))
 		}
 	}
 	return changes

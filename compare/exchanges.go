@@ -1,6 +1,8 @@
 package compare
 
 import (
+	"slices"
+
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/wording"
 )
@@ -14,9 +16,9 @@ type flow struct {
 // flows gives the largest exchange of each flow.
 func (s *side) flows() (order []flow, exchanges map[flow]*plan.Exchange) {
 	reduced := make([]bool, len(s.Operators))
-	for i := len(s.Flow) - 1; i >= 0; i-- {
-		op := s.Flow[i]
-		reduced[op.Index] = op.Kind == plan.Aggregate || op.Kind == plan.Limit || op.Feed() != nil && reduced[op.Feed().Index]
+	for _, op := range slices.Backward(s.Flow) {
+		feed := op.Feed()
+		reduced[op.Index] = op.Kind == plan.Aggregate || op.Kind == plan.Limit || feed != nil && reduced[feed.Index]
 	}
 	exchanges = map[flow]*plan.Exchange{}
 	for _, x := range s.Exchanges {
@@ -70,12 +72,14 @@ func (m *matching) exchangeChanges() (changes []Change) {
 		case !f.reduced && was.By != nil && is.By != nil && m.before.set(was.By) != m.after.set(is.By):
 			add(was, is, "The %s of %s is by %s instead of %s.", noun, rows, wording.Keys(is.By), wording.Keys(was.By))
 		case m.alike() && movedMuch.parts(was.RowsMoved(), is.RowsMoved()):
-			add(was, is, "The %s of %s moves %s instead of %s.", noun, rows, is.RowsMoved().Rows(), was.RowsMoved().Count())
+			add(was, is, "The %s of %s moves %s instead of %s.",
+				noun, rows, is.RowsMoved().Rows(), was.RowsMoved().Count())
 		}
 	}
 	for _, f := range orderAfter {
 		if is := after[f]; before[f] == nil && !told[f] {
-			add(nil, is, "There is a new %s of %s.", movements[is.Movement].noun, wording.Rows(m.after.lineage, is.Sender))
+			add(nil, is, "There is a new %s of %s.",
+				movements[is.Movement].noun, wording.Rows(m.after.lineage, is.Sender))
 		}
 	}
 	return changes

@@ -68,7 +68,8 @@ func (m *matching) pairs() (pairs []*Pair) {
 			continue
 		}
 		pair.Status = Same
-		pair.differences = slices.Concat(m.inKind(op, pair.After), m.inMeaning(op, pair.After), m.inSize(op, pair.After))
+		is := pair.After
+		pair.differences = slices.Concat(m.inKind(op, is), m.inMeaning(op, is), m.inSize(op, is))
 		if len(pair.differences) > 0 {
 			const longest = 60
 			first := pair.differences[0]
@@ -95,7 +96,8 @@ func (m *matching) inKind(was, is *plan.Operator) (list []difference) {
 	}
 	switch {
 	case m.own(was) != m.own(is):
-		list = append(list, difference{was: wording.Table(m.tables[m.own(was)]), now: wording.Table(m.tables[m.own(is)])})
+		before, after := m.tables[m.own(was)], m.tables[m.own(is)]
+		list = append(list, difference{was: wording.Table(before), now: wording.Table(after)})
 	case was.Table != is.Table: // two partitions of one table
 		list = append(list, difference{was: was.Table, now: is.Table})
 	}
@@ -133,7 +135,8 @@ func (m *matching) inMeaning(was, is *plan.Operator) (list []difference) {
 	}
 	// Greenplum prints what an operator computes only with VERBOSE.
 	if len(was.Computes) > 0 && len(is.Computes) > 0 && m.before.set(was.Computes) != m.after.set(is.Computes) {
-		add("", "", wording.Keys(m.before.only(was.Computes, is.Computes)), wording.Keys(m.after.only(is.Computes, was.Computes)))
+		gone, come := m.before.only(was.Computes, is.Computes), m.after.only(is.Computes, was.Computes)
+		add("", "", wording.Keys(gone), wording.Keys(come))
 	}
 	return list
 }
@@ -144,7 +147,8 @@ func (s *side) only(expressions, others []*plan.Expr) []*plan.Expr {
 	for _, fingerprint := range fingerprints(others, s.column) {
 		shared[fingerprint] = true
 	}
-	return slices.DeleteFunc(slices.Clone(expressions), func(e *plan.Expr) bool { return shared[e.FingerprintBy(s.column)] })
+	isShared := func(e *plan.Expr) bool { return shared[e.FingerprintBy(s.column)] }
+	return slices.DeleteFunc(slices.Clone(expressions), isShared)
 }
 
 func conditions(join *plan.Operator) []*plan.Expr {
@@ -170,13 +174,13 @@ func pushedDown(op *plan.Operator) string {
 	if op.Reads == nil {
 		return ""
 	}
-	text := op.Reads.PushedDown
+	parts := []string{op.Reads.PushedDown}
 	for _, d := range op.Details {
 		if domain, ok := strings.CutPrefix(d.Value, ":: "); ok {
-			text += " " + domain
+			parts = append(parts, domain)
 		}
 	}
-	return strings.TrimSpace(text)
+	return strings.TrimSpace(strings.Join(parts, " "))
 }
 
 func conjunction(terms []*plan.Expr, word func(*plan.Expr) string) string {
@@ -247,7 +251,9 @@ func (c *Comparison) Largest(n int) []*Pair {
 	pairs := slices.DeleteFunc(slices.Clone(c.Pairs), func(pair *Pair) bool {
 		return pair.Status == Same && (!c.timed() || !timeNoise.parts(pair.Before.Time, pair.After.Time))
 	})
-	slices.SortStableFunc(pairs, func(a, b *Pair) int { return cmp.Compare(math.Abs(c.growth(b)), math.Abs(c.growth(a))) })
+	slices.SortStableFunc(pairs, func(a, b *Pair) int {
+		return cmp.Compare(math.Abs(c.growth(b)), math.Abs(c.growth(a)))
+	})
 	return pairs[:min(len(pairs), n)]
 }
 

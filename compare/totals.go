@@ -64,7 +64,8 @@ func (c *Comparison) addTotals() {
 		rows := gap{1.1, 100}
 		add(cpuTime, "CPU time", was.CPU, is.CPU, duration, timeNoise)
 		add(rowsMoved, prefix+"rows moved", orNone(c.Before, was.RowsMoved), orNone(c.After, is.RowsMoved), count, rows)
-		add(bytesMoved, prefix+"bytes moved", orNone(c.Before, was.BytesMoved), orNone(c.After, is.BytesMoved), bytes, gap{1.1, 1 << 10})
+		add(bytesMoved, prefix+"bytes moved", orNone(c.Before, was.BytesMoved), orNone(c.After, is.BytesMoved),
+			bytes, gap{1.1, 1 << 10})
 		add(rowsRead, prefix+"rows read", was.RowsRead, is.RowsRead, count, rows)
 		if was.Spilled.Known() || is.Spilled.Known() {
 			add(spill, "spill", spilled(c.Before), spilled(c.After), bytes, gap{1.1, 1})

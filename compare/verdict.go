@@ -60,14 +60,14 @@ func (m *matching) verdict() string {
 		outcome, reason = reason, outcome
 	}
 	sentences := []string{c.limits(), outcome, reason, c.mainTotal()}
-	revealed := c.rules(Revealed)
+	unchanged := slices.DeleteFunc(c.rules(Remaining), func(rule string) bool { return slices.Contains(c.Worse, rule) })
 	for _, list := range []struct {
 		label string
 		rules []string
 	}{
 		{"Fixed", c.Fixed}, {"No longer shown", c.Unconfirmed},
-		{"New", c.rules(Introduced)}, {"Shown only in the second plan", revealed}, {"Worse", c.Worse},
-		{"Still there", slices.DeleteFunc(c.rules(Remaining), func(rule string) bool { return slices.Contains(c.Worse, rule) })},
+		{"New", c.rules(Introduced)}, {"Shown only in the second plan", c.rules(Revealed)}, {"Worse", c.Worse},
+		{"Still there", unchanged},
 	} {
 		if len(list.rules) > 0 {
 			sentences = append(sentences, list.label+": "+strings.Join(list.rules, ", ")+".")
@@ -151,7 +151,8 @@ func (c *Comparison) outcomeSentence() string {
 }
 
 func (c *Comparison) samePlan() bool {
-	return c.whole() && len(c.Changes) == 0 && !slices.ContainsFunc(c.Pairs, func(pair *Pair) bool { return pair.Status != Same })
+	differs := func(pair *Pair) bool { return pair.Status != Same }
+	return c.whole() && len(c.Changes) == 0 && !slices.ContainsFunc(c.Pairs, differs)
 }
 
 // direction is 1 if the operators' work grew with the outcome, -1 if it shrank, and 0 if there is none to explain.

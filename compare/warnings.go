@@ -91,7 +91,8 @@ func (w warning) counterparts(others []warning) []warning {
 func (w warning) elsewhere(s *side, others []warning) *plan.Operator {
 	for _, op := range w.Operators {
 		place := s.places[op.Index]
-		if w.places[place] == op && !slices.ContainsFunc(others, func(other warning) bool { return other.places[place] != nil }) {
+		isThere := func(other warning) bool { return other.places[place] != nil }
+		if w.places[place] == op && !slices.ContainsFunc(others, isThere) {
 			return op
 		}
 	}
@@ -112,7 +113,9 @@ func (c *Comparison) addWarnings(m *matching) {
 	c.Introduced, c.Worse, c.Remaining = c.rules(Introduced, Revealed), c.rules(Worse), c.rules(Remaining, Worse)
 	stillWarns := func(rule string) bool { return len(ofRule(after, rule)) > 0 }
 	c.Unconfirmed = slices.DeleteFunc(c.Unconfirmed, stillWarns)
-	c.Fixed = slices.DeleteFunc(c.Fixed, func(rule string) bool { return stillWarns(rule) || slices.Contains(c.Unconfirmed, rule) })
+	c.Fixed = slices.DeleteFunc(c.Fixed, func(rule string) bool {
+		return stillWarns(rule) || slices.Contains(c.Unconfirmed, rule)
+	})
 }
 
 // rules lists the rules of the warnings that have one of the given fates.

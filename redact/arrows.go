@@ -158,7 +158,8 @@ func (w *printer) arrowHead(op *plan.Operator) string {
 func (w *printer) target(op *plan.Operator, text string) string {
 	switch {
 	case op.Kind == plan.Join:
-		label, _ := match("DS_<DIST_NONE|DIST_ALL_NONE|DIST_INNER|DIST_OUTER|DIST_BOTH|BCAST_INNER|DIST_ALL_INNER>", text)
+		const labels = "DS_<DIST_NONE|DIST_ALL_NONE|DIST_INNER|DIST_OUTER|DIST_BOTH|BCAST_INNER|DIST_ALL_INNER>"
+		label, _ := match(labels, text)
 		return spaced(label)
 	case op.Kind == plan.Receive:
 		fan, _ := match("#:#", text)
@@ -217,8 +218,10 @@ func brackets(text string) string {
 		if i < 0 {
 			return out
 		}
-		out += map[bool]string{true: "  ", false: " "}[!strings.HasPrefix(group, "(actual") && !strings.HasPrefix(group, "(never")]
-		out += keep(forms[i:i+1], group) + ")"
+		if !scan.HasAnyPrefix(group, "(actual", "(never") {
+			out += " "
+		}
+		out += " " + keep(forms[i:i+1], group) + ")"
 		forms, text = slices.Delete(forms, i, i+1), rest
 	}
 }

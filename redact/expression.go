@@ -14,7 +14,8 @@ import (
 
 // expression redacts the text of one expression.
 func (m *Mapping) expression(text string) string {
-	for _, mark := range []string{" --", " <- ", " <--", " /*", " //", " <<<", " ##"} { // a remark, which no engine prints
+	// Each of these starts a remark, which no engine prints.
+	for _, mark := range []string{" --", " <- ", " <--", " /*", " //", " <<<", " ##"} {
 		if at := scan.Index(text, mark); at >= 0 {
 			text = text[:at]
 		}

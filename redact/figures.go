@@ -20,7 +20,7 @@ var trinoForms = sync.OnceValue(func() []form {
 		"Input: {rows}", "Output: {rows}", "Input # ({size})", "Output # ({size})", "Output: unknown",
 		"Data Scanned: {size}", "per task:", "avg.: #", "std.dev.: #", "# tasks", "Spilled: {size}", "Filtered: #%",
 	}
-	spread := []string{"count=#", "+p#=#", "min=#", "max=#", "total=#", "}"}
+	spread := []string{"count=#", "+p#={cost}", "min={cost}", "max={cost}", "total={cost}", "}"}
 	return []form{
 		newForm("CPU: {time}~ (#%)", work...),
 		newForm("<CPU fraction|Cost>: #%", work...),
@@ -44,6 +44,7 @@ var trinoForms = sync.OnceValue(func() []form {
 			"Physical input read> time' = {duration={time}}"),
 		newForm("'<Dynamic Filter output positions|Input rows processed without partial aggregation enabled>' = " +
 			"LongCount{total=#}"),
+		newForm("'<Orc|Parquet>ReaderCompressionFormat_<ZLIB|ZSTD|SNAPPY|GZIP|LZ4|NONE>' = LongCount{total=#}"),
 		newForm("<Left (probe) |Right (build) |connector |>metrics:"),
 		newForm("Dynamic filters:"),
 		newForm("Distribution: <PARTITIONED|REPLICATED>"),
@@ -67,8 +68,8 @@ var memoryClauses = []string{
 var remarkClauses = []string{
 	"+{seg}", "+Hash chain length # avg, # max", "+chain length # avg, # max", "+using # of # buckets",
 	"+total # expansions", "+Skipped # empty batches", "+<Initial|Overflow|Secondary Overflow> batch<es|> #~..#", "+:",
-	"+<Wrote|Read> {size} <to|from> <inner|outer> workfile", "+{size} avg x # <nonempty|overflowing> batches",
-	"+{size} max", "+# groups total in # batches", "+# overflows", "+# spill <groups|partitions>",
+	"+<Wrote|Read> {size} <to|from> <inner|outer> workfile", "+#K avg x # <nonempty|overflowing> batches",
+	"+#K max", "+# groups total in # batches", "+# overflows", "+# spill <groups|partitions>",
 	"+hash table(s): #", "+disk usage: {size}",
 	"+Work file set: # files (# compressed), avg file size #~, compression buffer size # bytes",
 }
@@ -102,6 +103,7 @@ var detailForms = sync.OnceValue(func() []form {
 		newForm("<Partitions selected|Partitions scanned|Number of partitions to scan>: <Avg |>#",
 			"(out of #)", "x # workers~ of # scans", "of # scans", "Max # parts", "{seg}"),
 		newForm("<Subplans Removed|Heap Fetches|Workers Planned|Workers Launched|Parallel Workers>: #"),
+		newForm("Original Hash <Batches|Buckets>: #"),
 		newForm("Heap Blocks:", "exact=#", "lossy=#"),
 		newForm("Buffers:", buffers...),
 		newForm("Hits: #", "Misses: #", "Evictions: #", "Overflows: #", "Memory Usage: {size}"),
@@ -120,7 +122,7 @@ var footerForms = sync.OnceValue(func() []form {
 		newForm("<Memory used|Memory wanted|Total memory used across slices>: {size}"),
 		newForm("<Slice statistics|Statement statistics>:"),
 		newForm("<* |_ |X |> (slice#)", slices.Concat([]string{"*", "Executor memory: {size}"}, memoryClauses)...),
-		newForm("Executor memory: {size}", memoryClauses...),
+		newForm("<Executor memory|Work_mem>: {size}", memoryClauses...),
 		newForm("Optimizer< status|>: <Pivotal Optimizer (GPORCA)|GPORCA|PQO|Postgres query optimizer|" +
 			"Postgres-based planner|legacy query optimizer>~ version #~.#"),
 		newForm(pgtree.TotalsKey + ": totals over all segments"),

@@ -21,12 +21,13 @@ func (w *printer) fragments() {
 	}
 	w.line(0, keep(trinoForms(), plan.Find(w.plan.Details, "Queued").String()))
 	const glyphWidth, inset = 3, 4
+	read := sources(w.plan)
 	column := make([]int, len(w.plan.Operators))
 	for i, op := range w.plan.Operators {
 		if parent := op.Parent; parent != nil {
 			glyph := map[bool]string{true: "└─ ", false: "├─ "}[parent.Children[len(parent.Children)-1] == op]
 			column[i] = column[parent.Index] + glyphWidth
-			w.line(column[parent.Index], glyph+w.trinoHead(op))
+			w.line(column[parent.Index], glyph+w.trinoHead(op, read[op]))
 		} else {
 			if w.hasHeader(op.Stage) {
 				column[i] = inset
@@ -34,7 +35,7 @@ func (w *printer) fragments() {
 			if w.hasHeader(op.Stage) && op == op.Stage.Roots[0] {
 				w.header(op.Stage, inset)
 			}
-			w.line(column[i], w.trinoHead(op))
+			w.line(column[i], w.trinoHead(op, read[op]))
 		}
 		if plan.Find(op.Details, "Layout").Line == 0 && !strings.Contains(op.Printed, " => ") {
 			w.line(column[i]+inset, "Layout: []") // by which an operator's line is known
@@ -49,8 +50,7 @@ func (w *printer) hasHeader(s *plan.Stage) bool {
 }
 
 func (w *printer) header(s *plan.Stage, indent int) {
-	id, _ := scan.Digits(s.ID) // in JSON it is a key, which can hold anything
-	text := "Fragment " + id
+	text := "Fragment " + fragmentID(s)
 	if s.Placement != "" {
 		text += " [" + w.partitioning(scan.Before(s.Distribution, ", ")) + "]"
 	}
@@ -105,10 +105,10 @@ func (w *printer) typed(text string) string {
 }
 
 // trinoHead redacts "Name(step)[argument, ...][...] => [outputs]".
-func (w *printer) trinoHead(op *plan.Operator) string {
+func (w *printer) trinoHead(op *plan.Operator, sourceIDs []string) string {
 	text := operatorName(op)
 	if op.Kind == plan.Receive && len(op.Children) == 0 {
-		text += "[sourceFragmentIds = [" + sources(op) + "]]"
+		text += "[sourceFragmentIds = [" + strings.Join(sourceIDs, ", ") + "]]"
 	}
 	rest := scan.After(op.Printed, op.Name)
 	for first := true; scan.HasAnyPrefix(rest, "(", "[", " ("); {
@@ -133,15 +133,19 @@ func (w *printer) trinoHead(op *plan.Operator) string {
 	return text + " => " + w.list(scan.Unbracket(scan.After(rest, " => ")), w.typed)
 }
 
-func sources(op *plan.Operator) string {
-	var ids []string
-	for _, x := range op.Stage.Received {
-		if x.Receiver == op {
-			id, _ := scan.Digits(x.From.ID)
-			ids = append(ids, id)
-		}
+// sources lists, for each operator, the fragments that it reads.
+func sources(p *plan.Plan) map[*plan.Operator][]string {
+	ids := map[*plan.Operator][]string{}
+	for _, x := range p.Exchanges {
+		ids[x.Receiver] = append(ids[x.Receiver], fragmentID(x.From))
 	}
-	return strings.Join(ids, ", ")
+	return ids
+}
+
+// fragmentID keeps only the number, since in JSON it is a key, which can hold anything.
+func fragmentID(s *plan.Stage) string {
+	id, _ := scan.Digits(s.ID)
+	return id
 }
 
 // argument redacts "name = value" by the grammar that the name has. One of another name is left out.

@@ -63,9 +63,9 @@ var functions = set(sqltext.Words, `
 	pgp_pub_encrypt pgp_pub_decrypt to_tsvector to_tsquery word_stem textregexeq texticregexeq textregexsubstr
 	url_extract_fragment url_extract_port url_extract_protocol st_within st_dwithin st_geometryfromtext
 
-	over any and or between in switch when equal not_equal less_than less_than_or_equal greater_than greater_than_or_equal
-	is_distinct_from like_pattern combine_hash $operator$hash_code $operator$add $operator$subtract
-	$operator$multiply $operator$divide $operator$modulus $operator$cast`)
+	over any and or between in switch when equal not_equal less_than less_than_or_equal greater_than
+	greater_than_or_equal is_distinct_from like_pattern combine_hash $operator$hash_code $operator$add
+	$operator$subtract $operator$multiply $operator$divide $operator$modulus $operator$cast`)
 
 var switches = set(sqltext.Words, `optimizer enable_seqscan enable_indexscan enable_indexonlyscan enable_bitmapscan
 	enable_tidscan enable_sort enable_hashagg enable_groupagg enable_nestloop enable_mergejoin enable_hashjoin

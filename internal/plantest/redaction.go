@@ -28,8 +28,8 @@ func Evidence(p *plan.Plan) []string {
 		}
 	}
 	for _, op := range p.Operators {
-		fmt.Fprint(&text, "operator ", op.ID, op.Variant, op.Partial, op.MovingFrame, op.NeverRan, op.Loops, op.Scheduled,
-			op.Blocked, op.FirstRow, op.Elapsed, op.SpillLine > 0, spread(op.Spread), spread(op.Drivers))
+		fmt.Fprint(&text, "operator ", op.ID, op.Variant, op.Partial, op.MovingFrame, op.NeverRan, op.Loops,
+			op.Scheduled, op.Blocked, op.FirstRow, op.Elapsed, op.SpillLine > 0, spread(op.Spread), spread(op.Drivers))
 		if j := op.Joins; j != nil {
 			fmt.Fprint(&text, " join ", j.Method, j.Type, j.NotIn, j.Rejected, j.FirstMatchOnly, len(j.ProbeBy))
 		}
