@@ -155,7 +155,7 @@ func (m *matching) present(is warning, before, after []warning) Warning {
 		if !couldShow(m.Before, m.After, is.Finding) {
 			w.Fate = Revealed
 		} else if len(sameRule) > 0 && moved != nil {
-			w.Note = "It is now on " + m.after.tablesOf(moved) + "."
+			w.Note = "The first plan did not have it on " + m.after.tablesOf(moved) + "."
 		}
 		return w
 	}
@@ -250,7 +250,7 @@ func worsening(before, after []warning, graver bool) string {
 			enough.factor = timeNoise.factor
 		}
 		if enough.grew(was, is) {
-			return fmt.Sprintf("Its %s rose from %s to %s.", load.name, load.format(was), load.format(is))
+			return fmt.Sprintf("The %s rose from %s to %s.", load.name, load.format(was), load.format(is))
 		}
 	}
 	return ""
