@@ -46,6 +46,10 @@ func addTotals(p *plan.Plan) {
 		rows.Add(x.RowsMoved())
 		bytes.Add(x.BytesMoved())
 	}
+	if p.MergeUnprinted {
+		rows.Add(plan.Figure{})
+		bytes.Add(plan.Figure{})
+	}
 	for _, s := range p.Stages {
 		p.Totals.PeakMemory = p.Totals.PeakMemory.Larger(s.Memory)
 	}

@@ -131,6 +131,7 @@ func (m *matching) joins() (pairs []*Pair) {
 
 var methods = map[plan.Method]string{
 	plan.HashJoin: "a hash join", plan.MergeJoin: "a merge join", plan.NestedLoop: "a nested loop",
+	plan.SpatialJoin: "a spatial join",
 }
 
 func (m *matching) joinMethods() (changes []Change) {

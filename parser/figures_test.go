@@ -10,20 +10,21 @@ import (
 )
 
 var figures = map[string]func(*plan.Operator) string{
-	"rows":     func(op *plan.Operator) string { return op.Rows.Full() },
-	"estimate": func(op *plan.Operator) string { return op.EstimatedRows.Full() },
-	"time":     func(op *plan.Operator) string { return op.Time.Full() },
-	"blocked":  func(op *plan.Operator) string { return op.Blocked.Full() },
-	"cost":     func(op *plan.Operator) string { return op.Cost.Full() },
-	"bytes":    func(op *plan.Operator) string { return op.Bytes.Bytes() },
-	"memory":   func(op *plan.Operator) string { return op.Memory.Bytes() },
-	"spilled":  func(op *plan.Operator) string { return op.Spilled.Bytes() },
-	"read":     func(op *plan.Operator) string { return op.RowsRead().Full() },
-	"splits":   func(op *plan.Operator) string { return op.Reads.Splits.Full() },
-	"table":    func(op *plan.Operator) string { return op.Qualified },
-	"sent":     func(op *plan.Operator) string { return wording.Volume(op.Sent) },
-	"busiest":  func(op *plan.Operator) string { return op.Spread.Max.Full() + " against " + op.Spread.Mean.Full() },
-	"ran":      func(op *plan.Operator) string { return map[bool]string{true: "no", false: "yes"}[op.NeverRan] },
+	"rows":       func(op *plan.Operator) string { return op.Rows.Full() },
+	"estimate":   func(op *plan.Operator) string { return op.EstimatedRows.Full() },
+	"time":       func(op *plan.Operator) string { return op.Time.Full() },
+	"blocked":    func(op *plan.Operator) string { return op.Blocked.Full() },
+	"cost":       func(op *plan.Operator) string { return op.Cost.Full() },
+	"bytes":      func(op *plan.Operator) string { return op.Bytes.Bytes() },
+	"memory":     func(op *plan.Operator) string { return op.Memory.Bytes() },
+	"spilled":    func(op *plan.Operator) string { return op.Spilled.Bytes() },
+	"read":       func(op *plan.Operator) string { return op.RowsRead().Full() },
+	"splits":     func(op *plan.Operator) string { return op.Reads.Splits.Full() },
+	"partitions": func(op *plan.Operator) string { return op.Reads.Partitions.Full() },
+	"table":      func(op *plan.Operator) string { return op.Qualified },
+	"sent":       func(op *plan.Operator) string { return wording.Volume(op.Sent) },
+	"busiest":    func(op *plan.Operator) string { return op.Spread.Max.Full() + " against " + op.Spread.Mean.Full() },
+	"ran":        func(op *plan.Operator) string { return map[bool]string{true: "no", false: "yes"}[op.NeverRan] },
 }
 
 const (
@@ -42,6 +43,44 @@ const (
 		"outputs": ["a"], "details": "", "distributedNodeStats": {"nodeCpuTime": "7.00ms", "nodeCpuFraction": "100.00%", "nodeOutputRows": "8 rows",
 		"nodeOutputDataSize": "1kB"}, "children": []}]}}]}`
 )
+
+const (
+	perFragment = "Fragment 2 [SOURCE]\n    Cost: CPU 9.00s\n    - Values => []\n            Cost: 100.00%\n" +
+		"Fragment 3 [SOURCE]\n    Cost: CPU 1.00s\n    - Values => []\n            Cost: 100.00%"
+	onlyDrivers = `TableScan[table = a:b:c]
+    Layout: []
+    CPU: 1.00ms (100.00%), Output: 400 rows (1kB)
+    Input avg.: 100.00 rows, Input std.dev.: 0.00%`
+	rescanned = `Dynamic Seq Scan on t (dynamic scan id: 1)  (cost=0.00..1.00 rows=1 width=4)
+  Partitions scanned:  Avg 36.0 (out of 36) x 3 workers of 100 scans.  Max 36 parts (seg0).`
+	split = `Update on t  (cost=0.00..3.00 rows=20 width=8)
+  ->  Redistribute Motion 4:4  (slice1; segments: 4)  (cost=0.00..2.00 rows=20 width=8)
+        ->  Split  (cost=0.00..2.00 rows=20 width=8)
+              ->  Seq Scan on t  (cost=0.00..1.00 rows=10 width=8)`
+	cloudberryRowsOut = "Rows out: 30.00 rows avg x 4 workers, 90 rows max (seg0), 5 rows min (seg2)."
+	twoOfFour         = "allstat: seg_firststart_total_ntuples/seg0_1 ms_8 ms_90/seg1_1 ms_8 ms_90//end"
+	workersMotion     = `Broadcast Workers Motion 4:4  (slice1; segments: 4)  (cost=0.00..2.00 rows=20 width=8)
+  ->  Parallel Seq Scan on t  (cost=0.00..1.00 rows=10 width=8)`
+	sharedBitmap = `Gather (actual time=81.0..90.0 rows=800 loops=1)
+  Workers Launched: 7
+  ->  Parallel Bitmap Heap Scan on t (actual time=81.0..89.0 rows=100 loops=8)
+        ->  Bitmap Index Scan on ix (actual time=80.0..80.0 rows=800 loops=1)`
+	diststyleAll = `nodeid,parentid,actual_rows,rows_read,slices,max_slice_rows,plannode
+1,0,5000,,8,700,XN Hash Join DS_DIST_ALL_NONE  (cost=0.00..90.00 rows=5000 width=8)
+2,1,5000,5000,8,700,->  XN Seq Scan on facts  (cost=0.00..50.00 rows=5000 width=8)
+3,1,800,,4,200,->  XN Hash  (cost=2.00..2.00 rows=200 width=8)
+4,3,800,800,4,200,->  XN Seq Scan on dim  (cost=0.00..2.00 rows=200 width=8)`
+)
+
+func motion(kind, width string) string {
+	return kind + " Motion 4:4  (slice1; segments: 4)  (cost=0.00..2.00 rows=100 width=" + width + ")\n" +
+		"  ->  Seq Scan on t  (cost=0.00..1.00 rows=25 width=" + width + ")"
+}
+
+func cloudberry(scan, detail string) string {
+	return "Redistribute Motion 4:4  (slice1; segments: 4) (actual time=1.0..9.0 rows=90 loops=1)\n" +
+		"  ->  " + scan + " Scan on t (actual time=1.0..8.0 rows=90 loops=1)\n        " + detail
+}
 
 func oneSender(rows, footer string) string {
 	return "Broadcast Motion 1:4  (slice1; segments: 1)  (cost=0.00..2.00 rows=" + rows + " width=4)\n  ->  Result  (cost=0.00..1.00 rows=10 width=4)\n" + footer
@@ -70,6 +109,8 @@ func TestFigures(t *testing.T) {
 		{"Spilled", "trino/sick-spill-join.before", 5, "spilled", "229 MB"},
 		{"old Presto gives a percentage", oldPresto, 1, "time", "~500"},
 		{"and groups its digits", oldPresto, 1, "rows", "1,600"},
+		{"of the fragment's time", oldPresto + "\n" + perFragment, 2, "time", "~9,000"},
+		{"splits of a scan without an Input line", onlyDrivers, 1, "splits", "~4"},
 		{"old costs are cumulative", cumulative, 1, "cost", "300"},
 		{"Athena's JSON", athena, 1, "time", "7"},
 		{"Athena's handle", athena, 1, "table", "awsdatacatalog.web.t"},
@@ -82,7 +123,7 @@ func TestFigures(t *testing.T) {
 
 		{"Greenplum estimates per segment", "lessons/large-broadcast", 5, "estimate", "600,000"},
 		{"and prints the busiest segment", "lessons/large-broadcast", 5, "rows", "≤600,801"},
-		{"a Broadcast shows the whole table", "lessons/large-broadcast", 8, "sent", "600 k rows · ~21.2 MB × 3"},
+		{"a Broadcast shows the whole table", "lessons/large-broadcast", 8, "sent", "600 k rows · ~29.8 MB × 3"},
 		{"which fixes its child's total", "lessons/large-broadcast", 8, "rows", "600,000"},
 		{"time includes the children", "lessons/large-broadcast", 4, "time", "~1,063"},
 		{"ORCA's floor is no work", "lessons/large-broadcast", 5, "cost", "9"},
@@ -103,6 +144,19 @@ func TestFigures(t *testing.T) {
 		{"a disabled method's penalty", "Sort  (cost=0.00..10000000007.00 rows=1 width=4)\n  ->  Result  (cost=0.00..2.00 rows=1 width=4)", 1, "cost", "5"},
 		{"COSTS OFF", "greenplum/gp6-orca-healthy-star-costs-off", 2, "estimate", "?"},
 
+		{"a row without columns is a header", motion("Broadcast", "0"), 2, "sent", "est. 100 rows · 400 B × 4"},
+		{"columns are padded", motion("Gather", "10"), 2, "sent", "est. 400 rows · 10.9 kB"},
+		{"but not in 7", motion("Gather", "10") + "\nPlanning Time: 1 ms", 2, "sent", "est. 400 rows · 9.4 kB"},
+		{"partitions are those of one scan", rescanned, 1, "partitions", "36"},
+		{"a Split's two rows are one update", split, 1, "estimate", "40"},
+		{"and both move", split, 3, "sent", "est. 80 rows · 1.6 kB"},
+		{"Cloudberry's Rows out is a total", cloudberry("Seq", cloudberryRowsOut), 2, "busiest", "90 against 30"},
+		{"it leaves the time alone", cloudberry("Seq", cloudberryRowsOut), 2, "time", "8"},
+		{"one parallel worker of two reports", cloudberry("Parallel Seq", twoOfFour), 2, "rows", "~360"},
+		{"a segment that never started does not", cloudberry("Seq", twoOfFour), 2, "rows", "180"},
+		{"one worker of a segment gets a copy", workersMotion, 2, "sent", "est. ~40 rows · ~800 B × ~2"},
+
+		{"one process builds a shared bitmap", sharedBitmap, 3, "time", "80"},
 		{"PostgreSQL's rows are per loop", "postgres/parallel-join", 8, "rows", "~102,399"},
 		{"parallel loops run side by side", "postgres/parallel-join", 8, "time", "35"},
 		{"a CTE is charged once", "postgres/cte-and-spill", 8, "time", "~437"},
@@ -113,6 +167,8 @@ func TestFigures(t *testing.T) {
 		{"a collocated join keeps its cost", "lessons/ds-collocated", 3, "cost", "525,000"},
 		{"what moves is the child's output", "lessons/ds-moving", 14, "sent", "est. 3 M rows · 51.5 MB"},
 		{"Spectrum runs once for each partition", "redshift/spectrum.illustrative", 6, "sent", "est. 3 M rows · 34.3 MB"},
+		{"and its scan is charged for all", "redshift/spectrum.illustrative", 6, "cost", "~8,970,000"},
+		{"DISTSTYLE ALL counts once", diststyleAll, 4, "read", "200"},
 		{"1e99 is unknown", "XN Result  (cost=0.00.." + strings.Repeat("9", 99) + ".00 rows=1 width=4)", 1, "cost", "?"},
 		{"provisioned actuals", "redshift/actuals-provisioned.synthetic", 5, "busiest", "38,400,000 against 12,000,000"},
 		{"their time", "redshift/actuals-provisioned.synthetic", 6, "time", "~14,261"},
@@ -183,5 +239,14 @@ func TestJSONIsNotReadAsText(t *testing.T) {
 	}
 	if got := parse(t, plantest.File(t, "greenplum/gp6-orca-healthy-star-json")).Release; got != 6 {
 		t.Error("release", got)
+	}
+}
+
+func TestAnUnprintedMergeMakesTotalsLowerBounds(t *testing.T) {
+	for name, want := range map[string]plan.Precision{"trino/six-way-join.analyze": plan.AtLeast, "lessons/skew": plan.Exact} {
+		p := parse(t, plantest.File(t, name))
+		if p.Totals.CPU.Precision != want || p.MergeUnprinted != (want == plan.AtLeast) {
+			t.Error(name, p.Totals.CPU, p.MergeUnprinted)
+		}
 	}
 }

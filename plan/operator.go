@@ -118,9 +118,10 @@ type Method string
 
 // The join methods.
 const (
-	HashJoin   Method = "hash"
-	MergeJoin  Method = "merge"
-	NestedLoop Method = "nested-loop"
+	HashJoin    Method = "hash"
+	MergeJoin   Method = "merge"
+	NestedLoop  Method = "nested-loop"
+	SpatialJoin Method = "spatial" // through an index of the build side's geometries
 )
 
 // Joins describes a join.

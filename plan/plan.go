@@ -65,6 +65,7 @@ type Plan struct {
 	Rebuilt bool        `json:"-"` // the tree comes from the order of the operators, not their indentation
 
 	TotalEstimates bool `json:"-"` // Greenplum: the printed rows are of all segments, as in JSON up to 6
+	MergeUnprinted bool `json:"-"` // Trino: the stage that merges an ORDER BY ran, and totals lack it
 }
 
 // Greenplum's two optimizers, whose costs are on unrelated scales.

@@ -183,6 +183,8 @@ func (w *Walk) join(op *plan.Operator) string {
 		how = fmt.Sprintf("%s goes through %s once for each of its rows of %s.", who, build, probe)
 	case plan.MergeJoin:
 		how = fmt.Sprintf("%s walks through %s and %s side by side, both sorted by %s.", who, probe, build, wording.Keys(op.Joins.ProbeBy))
+	case plan.SpatialJoin:
+		how = fmt.Sprintf("%s looks up each of its rows of %s in a spatial index of %s.", who, probe, build)
 	case plan.HashJoin:
 	}
 	if len(op.Stage.Received) == 0 && op.Stage.Placement != plan.Single {

@@ -24,12 +24,13 @@ func (d *dialect) measure() {
 	for _, n := range slices.Backward(d.nodes) {
 		op := d.Operators[n.Index]
 		if line := rowsOut(n); line.Line > 0 {
-			elapsed[n.Index] = readRowsOut(op, line)
+			elapsed[n.Index] = readRowsOut(op, line, d.parts(op))
 		} else {
-			elapsed[n.Index] = d.readActual(n, op).Scale(1 / processes[n.Index])
+			// A node that ran in fewer processes, such as the index scan of a shared bitmap, has fewer loops.
+			elapsed[n.Index] = d.readActual(n, op).Scale(1 / min(processes[n.Index], max(n.Loops.Value, 1)))
 		}
 		op.Elapsed = elapsed[n.Index]
-		readAllstat(n, op)
+		d.readSegments(n, op)
 		boundByInput(op)
 		d.ownTime(n, op, elapsed)
 	}
@@ -67,18 +68,22 @@ func (d *dialect) readActual(n *pgtree.Node, op *plan.Operator) (elapsed plan.Fi
 	if n.Loops.Value > 1 { // the rows of a loop are rounded
 		busiest = busiest.As(plan.Approximate)
 	}
-	workers := op.Stage.Workers.Or(plan.Figure{Value: 1, Precision: plan.AtLeast})
+	workers := d.parts(op)
 	op.Rows = busiest.Times(workers)
 	if workers.Value > 1 && busiest.Known() {
 		op.Spread = &plan.Spread{Workers: workers, Max: busiest, Line: n.Line}
-		if busiest.Value > 0 && !strings.HasPrefix(n.Name, "Broadcast") {
+		if busiest.Value > 0 && n.Name != "Broadcast Motion" {
 			op.Rows = op.Rows.As(plan.AtMost)
 		}
 	}
 	return n.Time.Times(n.Loops)
 }
 
+// rowsOut finds the actuals of 4.3 and 5. Cloudberry's line of that name only adds to those of the node's own.
 func rowsOut(n *pgtree.Node) plan.Detail {
+	if n.Actual.Known() || n.NeverRan {
+		return plan.Detail{}
+	}
 	for _, detail := range n.Details {
 		if detail.Key == "Rows out" || detail.Key == "Rows in" || detail.Key == "Bitmaps out" {
 			return detail
@@ -88,58 +93,28 @@ func rowsOut(n *pgtree.Node) plan.Detail {
 }
 
 // readRowsOut reads the actuals of 4.3 and 5, which are summed over loops and count only workers with rows.
-func readRowsOut(op *plan.Operator, line plan.Detail) (elapsed plan.Figure) {
+func readRowsOut(op *plan.Operator, line plan.Detail, workers plan.Figure) (elapsed plan.Figure) {
 	text, idle := strings.CutPrefix(line.Value, "(No row requested) ")
 	op.NeverRan = idle
 	op.Rows, _ = scan.Number(text)
 	busiest := op.Rows
 	if strings.HasPrefix(text, "Avg ") {
-		op.Rows = scan.NumberAfter(text, "Avg ").Times(scan.NumberAfter(text, " x "))
+		reporting := scan.NumberAfter(text, " x ")
+		if workers.Value < op.Stage.Workers.Value { // they all have the same rows
+			reporting = workers
+		}
+		op.Rows = scan.NumberAfter(text, "Avg ").Times(reporting)
 		// HAWQ prints "Max/Last(seg0:host/seg1:host) 5/3 rows".
 		busiest = scan.NumberAfter(text, "Max ").Or(scan.NumberAfter(scan.After(text, "Max/Last("), ") "))
 	}
 	if line.Key == "Bitmaps out" {
 		op.Rows = plan.Figure{}
-	} else if op.Stage.Workers.Value > 1 {
-		op.Spread = &plan.Spread{Workers: op.Stage.Workers, Max: busiest, Line: line.Line}
+	} else if workers.Value > 1 {
+		op.Spread = &plan.Spread{Workers: workers, Max: busiest, Line: line.Line}
 	}
 	op.Loops = scan.NumberAfter(text, "to end of ").Or(plan.Exactly(1))
 	op.FirstRow = scan.NumberBefore(text, " ms to first row")
 	return scan.NumberBefore(text, " ms to end")
-}
-
-// readAllstat takes an exact total from the figures of each segment, where they are printed.
-func readAllstat(n *pgtree.Node, op *plan.Operator) {
-	line := plan.Find(op.Details, "allstat")
-	workers := workersInJSON(n.JSON)
-	if n.JSON == nil {
-		workers = workersInText(line.Value)
-	}
-	if workers == nil || op.Stage.Workers.Value < 2 {
-		return
-	}
-	op.Spread, op.Rows = &plan.Spread{Workers: op.Stage.Workers, Each: workers, Line: line.Line}, plan.Figure{}
-	for _, worker := range workers {
-		op.Spread.Max = op.Spread.Max.Larger(plan.Exactly(worker.Rows))
-		op.Rows = op.Rows.Plus(plan.Exactly(worker.Rows))
-	}
-}
-
-// workersInText reads "seg_firststart_total_ntuples/seg0_25 ms_20 ms_30016/...//end", if it is whole.
-func workersInText(allstat string) (workers []plan.Worker) {
-	entries, whole := strings.CutSuffix(allstat, "//end")
-	if !whole {
-		return nil
-	}
-	for entry := range strings.SplitSeq(scan.After(entries, "/"), "/") {
-		rows, _ := scan.Number(entry[strings.LastIndexByte(entry, '_')+1:])
-		if !rows.Known() {
-			return nil
-		}
-		elapsed := scan.Duration(scan.After(scan.After(entry, "_"), "_"))
-		workers = append(workers, plan.Worker{Name: scan.Before(entry, "_"), Rows: rows.Value, Time: elapsed})
-	}
-	return workers
 }
 
 // keepsCount reports whether op returns as many rows as it reads.
@@ -230,11 +205,11 @@ func (d *dialect) finishActuals(n *pgtree.Node, op *plan.Operator) {
 		op.Spread.Mean = op.Rows.Per(op.Spread.Workers)
 	}
 	if op.Joins != nil {
-		op.Joins.Rejected = rowsRemoved(n, "Join Filter").Times(op.Loops).Times(op.Stage.Workers)
+		op.Joins.Rejected = rowsRemoved(n, "Join Filter").Times(op.Loops).Times(d.parts(op))
 	}
 	if removed := rowsRemoved(n, "Filter"); removed.Known() && op.Reads != nil {
-		op.Reads.Rows = op.Rows.Plus(removed.Times(op.Loops).Times(op.Stage.Workers))
-		if op.Stage.Workers.Value > 1 {
+		op.Reads.Rows = op.Rows.Plus(removed.Times(op.Loops).Times(d.parts(op)))
+		if d.parts(op).Value > 1 {
 			op.Reads.Rows = op.Reads.Rows.As(plan.Approximate)
 		}
 	}

@@ -77,8 +77,7 @@ func (d *dialect) readPartitions(op *plan.Operator) {
 	for _, detail := range details {
 		switch detail.Key {
 		case "Partitions selected", "Number of partitions to scan", "Partitions scanned":
-			count, _ := scan.Number(strings.TrimPrefix(detail.Value, "Avg "))
-			count = count.Per(scan.NumberAfter(detail.Value, "workers of ").Or(plan.Exactly(1)))
+			count, _ := scan.Number(strings.TrimPrefix(detail.Value, "Avg ")) // in one scan, however many there were
 			if !reads.Partitions.Known() || count.Known() && count.Value < reads.Partitions.Value {
 				reads.Partitions = count
 			}

@@ -26,6 +26,8 @@ func (d *dialect) estimate() {
 		op := d.Operators[n.Index]
 		feed := op.Feed()
 		switch {
+		case d.replicated[n.Index]:
+			op.EstimatedRows = d.replicatedEstimate(n, op)
 		case d.TotalEstimates:
 			op.EstimatedRows = n.Rows
 		case n.Motion():
@@ -33,7 +35,7 @@ func (d *dialect) estimate() {
 		case dividesCoordinator && op.Stage.Placement == plan.Single:
 			op.EstimatedRows = undivided(n, op, d.segments)
 		default:
-			op.EstimatedRows = n.Rows.Times(op.Stage.Workers.Or(plan.Figure{Value: 1, Precision: plan.AtLeast}))
+			op.EstimatedRows = n.Rows.Times(d.parts(op))
 		}
 		op.EstimatedBytes = op.EstimatedRows.Times(n.Width)
 		op.RoughEstimate = rough(n, op, feed)
@@ -79,6 +81,17 @@ func (d *dialect) since7() bool {
 	return slices.ContainsFunc(d.nodes, func(n *pgtree.Node) bool {
 		return scan.HasAnyPrefix(n.Name, "Partial ", "Finalize ") || n.Detail("Number of partitions to scan") != ""
 	})
+}
+
+// replicatedEstimate counts one copy.
+func (d *dialect) replicatedEstimate(n *pgtree.Node, op *plan.Operator) plan.Figure {
+	switch {
+	case d.TotalEstimates && d.Optimizer == plan.ORCA: // which adds up the copies
+		return n.Rows.Per(op.Stage.Workers)
+	case d.dividesWholeTable(op):
+		return op.Feed().EstimatedRows
+	}
+	return n.Rows
 }
 
 // motionEstimate counts what all receivers get. A Motion from one sender shows that total up to 6, and

@@ -22,6 +22,9 @@ type dialect struct {
 	slices   map[string]*plan.Stage
 	lastID   int     // the highest slice number, for Motions that have none
 	segments float64 // the most that any slice runs on
+
+	parallel   map[*plan.Stage]bool // Cloudberry: the slice has several workers on each segment
+	replicated []bool               // the operator produces the same rows on every segment
 }
 
 // Recognises reports whether out has anything that plain PostgreSQL would not print.
@@ -37,6 +40,7 @@ func Recognises(out *pgtree.Output) bool {
 // Build fills in p, whose engine is set.
 func Build(p *plan.Plan, out *pgtree.Output) {
 	d := &dialect{Plan: p, nodes: out.Nodes, json: out.JSON, slices: map[string]*plan.Stage{}, segments: 1}
+	d.parallel = map[*plan.Stage]bool{}
 	p.Details = out.Footer
 	for _, n := range d.nodes {
 		id, _ := strconv.Atoi(n.Slice)
@@ -51,14 +55,23 @@ func Build(p *plan.Plan, out *pgtree.Output) {
 	d.Release = d.release()
 	d.describeSlices()
 	d.linkShared()
+	d.findReplicated()
 	d.estimate()
+	for _, x := range p.Exchanges {
+		if x.Receiver.Name == "Broadcast Workers Motion" {
+			countWorkerCopies(x)
+		}
+	}
 	d.measure()
 	for i, op := range p.Operators {
 		readMemory(d.nodes[i], op)
 		d.readPartitions(op)
+		if op.Kind == plan.Write {
+			countUpdatesOnce(op)
+		}
 	}
 	for _, x := range p.Exchanges {
-		weigh(x)
+		d.weigh(x)
 	}
 	p.Connect()
 	pgtree.ResolveColumns(p)
@@ -103,6 +116,9 @@ func (d *dialect) place(n *pgtree.Node) {
 	}
 	if !n.Motion() && n.Segments.Known() {
 		op.Stage.Workers = n.Segments
+	}
+	if strings.HasPrefix(n.Name, "Parallel ") {
+		d.parallel[op.Stage] = true
 	}
 }
 
@@ -167,15 +183,5 @@ func (d *dialect) linkShared() {
 		if from := producers[d.nodes[i].SharedResult()]; op.Variant == plan.Shared && from != nil && from != op {
 			d.Links = append(d.Links, &plan.Link{Kind: plan.SharedLink, From: from, To: op})
 		}
-	}
-}
-
-// weigh takes an exchange's volume from its Motion, which counts every copy that arrives.
-func weigh(x *plan.Exchange) {
-	motion := x.Receiver
-	x.Measured = motion.Rows.Known()
-	x.Rows, x.Bytes = motion.Output(), motion.OutputBytes()
-	if x.Movement == plan.Broadcast {
-		x.Rows, x.Bytes = x.Rows.Per(x.Copies), x.Bytes.Per(x.Copies)
 	}
 }

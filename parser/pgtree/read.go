@@ -38,7 +38,8 @@ type reader struct {
 // Starts reports whether lines start with a node.
 func Starts(lines []plan.Line) bool {
 	text, arrow := cutArrow(lines[0].Text)
-	if !scan.Upper(text) || scan.Detail(plan.Line{Text: text}).Key != "" {
+	key := scan.Detail(plan.Line{Text: text}).Key
+	if !scan.Upper(text) || key != "" && !scan.NestingOf(key).Open() { // "(dynamic scan id: 1)" is no key
 		return false
 	}
 	if scan.ContainsAny(text, "(cost=", "(actual ") || scan.HasAnyPrefix(text, "XN ", "LD ") {

@@ -52,6 +52,24 @@ func withoutMovement(own plan.Figure, join *plan.Operator) plan.Figure {
 	return own.As(plan.Approximate)
 }
 
+// chargeScanForLoop hands a Partition Loop's cost down. The costs below it are for one partition, so what seems to
+// be its own is the reading of all the others.
+func chargeScanForLoop(loop *plan.Operator) {
+	var chain []*plan.Operator
+	var once plan.Figure
+	for op := loop.Children[1]; op != nil && op.Variant != plan.OverPartitions; op = op.Feed() {
+		chain, once = append(chain, op), once.Plus(op.Cost)
+	}
+	times := loop.Cost.Plus(once).Per(once)
+	if !times.Known() || !loop.Cost.Known() {
+		return
+	}
+	for _, op := range chain {
+		op.Cost = op.Cost.Times(times).As(plan.Approximate)
+	}
+	loop.Cost = plan.Exactly(0).As(plan.Approximate)
+}
+
 // readActuals reads the line that the queries of package views add to a node.
 func readActuals(p *plan.Plan, n *pgtree.Node, op *plan.Operator) {
 	line := plan.Find(n.Details, views.ActualsKey)

@@ -45,12 +45,15 @@ func Build(p *plan.Plan, out *pgtree.Output) {
 		readActuals(p, n, op)
 	}
 	for _, n := range out.Nodes {
-		op := p.Operators[n.Index]
-		op.Cost = ownCost(n, op)
-		if n.Name == "Partition Loop" && len(op.Children) == 2 {
+		p.Operators[n.Index].Cost = ownCost(n, p.Operators[n.Index])
+	}
+	for _, op := range p.Operators {
+		if op.Name == "Partition Loop" && len(op.Children) == 2 {
 			describePartitions(op)
+			chargeScanForLoop(op)
 		}
 	}
+	countReplicatedOnce(p)
 	for _, x := range p.Exchanges {
 		x.Measured, x.Rows, x.Bytes = x.Sender.Rows.Known(), x.Sender.Output(), x.Sender.OutputBytes()
 		if loop := x.Receiver.Parent; loop != nil && loop.Name == "Partition Loop" && !x.Measured {
@@ -58,7 +61,7 @@ func Build(p *plan.Plan, out *pgtree.Output) {
 		}
 	}
 	for _, s := range p.Stages {
-		describeStage(s, out.Nodes[s.Roots[0].Index])
+		describeStage(s, out.Nodes)
 	}
 	p.Connect()
 	pgtree.ResolveColumns(p)
@@ -162,24 +165,31 @@ func distKeys(join *plan.Operator, key string, joinKeys []*plan.Expr) (printed [
 	return expression.Texts(joinKeys), joinKeys
 }
 
-func describeStage(s *plan.Stage, root *pgtree.Node) {
+func describeStage(s *plan.Stage, nodes []*pgtree.Node) {
 	s.Placement, s.Distribution = plan.Parallel, "all slices"
 	for _, x := range s.Received {
 		if x.Movement == plan.Gather {
 			s.Placement, s.Distribution = plan.Single, "one slice"
-			if strings.Contains(x.Label, "leader") {
+			if sendsToLeader(x, nodes) {
 				s.Distribution, s.Coordinator = "leader", true
 			}
 		} else if len(x.Keys) > 0 && s.Placement == plan.Parallel {
 			s.Placement = plan.Hashed
 		}
 	}
-	switch root.Site {
+	switch nodes[s.Roots[0].Index].Site {
 	case "LD":
 		s.Placement, s.Distribution, s.Coordinator = plan.Single, "leader", true
 	case "S3":
 		s.Placement, s.Distribution = plan.External, "Spectrum"
 	}
+}
+
+func sendsToLeader(x *plan.Exchange, nodes []*pgtree.Node) bool {
+	receiver := nodes[x.Receiver.Index]
+	return receiver.Site == "LD" || slices.ContainsFunc(receiver.Details, func(d plan.Detail) bool {
+		return strings.HasPrefix(d.Value, "Send to leader")
+	})
 }
 
 // The rows that Redshift assumes of an external table without the numRows property.

@@ -7,10 +7,13 @@ import "strings"
 type Nesting struct {
 	Depth int
 	Quote byte // the quote that is open, or 0
+	last  byte
 }
 
 // Step takes in one byte.
 func (n *Nesting) Step(c byte) {
+	last := n.last
+	n.last = c
 	if n.Quote != 0 {
 		if c == n.Quote {
 			n.Quote = 0
@@ -18,7 +21,12 @@ func (n *Nesting) Step(c byte) {
 		return
 	}
 	switch c {
-	case '\'', '"':
+	case '\'':
+		// Trino does not quote a name such as o'brien. No literal starts within a word, but for X'00' and its like.
+		if inWord := last >= 'a' && last <= 'z' || last >= '0' && last <= '9' || last >= 0x80; !inWord {
+			n.Quote = c
+		}
+	case '"':
 		n.Quote = c
 	case '(', '[', '{':
 		n.Depth++

@@ -36,13 +36,44 @@ func (b *builder) ownCosts() {
 	}
 }
 
-// timeFromShares serves old Presto, which gives an operator only a percentage.
-func (b *builder) timeFromShares() {
-	for i, op := range b.Operators {
-		if a := b.nodes[i].actuals; a != nil && !a.cpu.Known() {
-			op.Time = a.share.Times(b.Totals.CPU).As(plan.Approximate)
+// sumOfShares adds up the percentages that are printed for some nodes. It is unknown if none is.
+func sumOfShares(nodes []*node) (sum plan.Figure) {
+	for _, n := range nodes {
+		if n.actuals != nil {
+			sum = sum.Plus(n.actuals.share)
 		}
 	}
+	return sum
+}
+
+// sharesPerFragment reports whether the percentages are of their own fragment's time, as in old Presto.
+func (b *builder) sharesPerFragment() bool {
+	const twoWholes = 1.5 // the whole query's add up to 1
+	return b.Version == "" && sumOfShares(b.nodes).Value > twoWholes
+}
+
+// timeFromShares serves old Presto, which gives an operator only a percentage.
+func (b *builder) timeFromShares() {
+	perFragment := b.sharesPerFragment()
+	for i, op := range b.Operators {
+		whole := b.Totals.CPU
+		if perFragment {
+			whole = op.Stage.CPU
+		}
+		if a := b.nodes[i].actuals; a != nil && !a.cpu.Known() {
+			op.Time = a.share.Times(whole).As(plan.Approximate)
+		}
+	}
+}
+
+// mergeUnprinted reports whether the plan's top stage sorts on several workers. EXPLAIN ANALYZE leaves out
+// fragment 0, which then has real work to do: it takes in all the rows and merges them.
+func (b *builder) mergeUnprinted() bool {
+	top := b.Operators[0]
+	for top.Name == "Project" && top.Feed() != nil && top.Feed().Stage == top.Stage {
+		top = top.Feed()
+	}
+	return b.Analyzed && top.Name == "LocalMerge" && top.Stage.Placement != plan.Single
 }
 
 // inheritEstimates gives a RemoteSource, which has none, its producers' estimate. It also marks the estimates

@@ -5,6 +5,7 @@ package trino
 
 import (
 	"math"
+	"strings"
 
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/parser/tree"
@@ -87,11 +88,12 @@ func (n *node) setFigures(op *plan.Operator) {
 		}
 	}
 	if op.Reads != nil {
-		n.setScanFigures(op.Reads)
+		n.setScanFigures(op)
 	}
 }
 
-func (n *node) setScanFigures(reads *plan.Reads) {
+func (n *node) setScanFigures(op *plan.Operator) {
+	reads := op.Reads
 	if len(n.estimates) > 0 {
 		reads.EstimatedRows = n.estimates[0].rows
 	}
@@ -106,7 +108,11 @@ func (n *node) setScanFigures(reads *plan.Reads) {
 		reads.Splits = scan.NumberAfter(input, "Splits: ")
 	}
 	if !reads.Splits.Known() && n.drivers != nil { // a scan has a driver for each split
-		reads.Splits = reads.Rows.Per(n.drivers.Mean).As(plan.Approximate)
+		read := reads.Rows
+		if !strings.Contains(op.Name, "Filter") {
+			read = read.Or(op.Rows)
+		}
+		reads.Splits = read.Per(n.drivers.Mean).As(plan.Approximate)
 		reads.Splits.Value = math.Round(reads.Splits.Value)
 	}
 }

@@ -1,7 +1,6 @@
 package trino
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/planscope/planscope/parser/expression"
@@ -12,8 +11,9 @@ import (
 )
 
 var classes = tree.ByName(map[tree.Class]string{
-	tree.ClassOf(plan.Scan, tree.Leaf):       "TableScan,ScanFilter,ScanProject,ScanFilterProject,IndexSource",
-	tree.ClassOf(plan.Join, tree.Binary):     "InnerJoin,LeftJoin,RightJoin,FullJoin,CrossJoin,SemiJoin,SpatialJoin,MergeJoin,InnerIndexJoin,LeftIndexJoin",
+	tree.ClassOf(plan.Scan, tree.Leaf): "TableScan,ScanFilter,ScanProject,ScanFilterProject,IndexSource",
+	tree.ClassOf(plan.Join, tree.Binary): "InnerJoin,LeftJoin,RightJoin,FullJoin,CrossJoin,SemiJoin,MergeJoin," +
+		"InnerIndexJoin,LeftIndexJoin,SpatialJoin,SpatialInnerJoin,SpatialLeftJoin",
 	tree.ClassOf(plan.Aggregate, tree.Unary): "Aggregate,MarkDistinct,DistinctLimit,DistinctLimitPartial",
 	tree.ClassOf(plan.Sort, tree.Unary):      "Sort,PartialSort",
 	tree.ClassOf(plan.Limit, tree.Unary):     "Limit,LimitPartial,TopN,TopNPartial,Offset",
@@ -48,6 +48,9 @@ func parseHead(text string) head {
 		h.Arity = tree.Unary
 	}
 	rest := text[len(h.name):]
+	if condition, ok := strings.CutPrefix(rest, " on "); ok { // LeftJoin Unnest on true[unnest = ...]
+		rest = condition[max(scan.Index(condition, "["), 0):]
+	}
 	for scan.HasAnyPrefix(rest, "(", "[") && h.arguments == nil {
 		round := rest[0] == '('
 		var inside string
@@ -168,28 +171,5 @@ func describeAggregate(op *plan.Operator, h head) {
 	}
 	for _, typed := range h.list("distinct") {
 		op.Keys = append(op.Keys, scan.Before(typed, ":"))
-	}
-}
-
-func describeJoin(op *plan.Operator, h head) {
-	j := &plan.Joins{Method: plan.HashJoin, Type: strings.ToLower(strings.TrimSuffix(strings.TrimSuffix(h.name, "Join"), "Index"))}
-	op.Joins = j
-	if j.Label = plan.Find(op.Details, "Distribution").Value; j.Label == "" {
-		j.Label = h.value("distribution")
-	}
-	if j.Condition = h.first("criteria"); scan.HasAnyPrefix(j.Condition, "distribution = ", "filter = ", "$hash") {
-		j.Condition = ""
-	}
-	j.On, j.Residual = expression.Read(j.Condition), expression.Read(h.value("filter"))
-	j.ProbeBy, j.BuildBy, _ = expression.Equalities(j.On)
-	j.ProbeKeys, j.BuildKeys = expression.Texts(j.ProbeBy), expression.Texts(j.BuildBy)
-	j.FirstMatchOnly = slices.ContainsFunc(op.Details, func(d plan.Detail) bool { return d.Value == "maySkipOutputDuplicates = true" })
-	switch {
-	case j.Type == "merge" || j.Type == "spatial":
-		j.Type = "inner"
-	case j.Type == "cross":
-		j.Method, j.Type = plan.NestedLoop, "inner"
-	case j.On == nil && j.Residual != nil: // with no equality to hash on, every pair is tried
-		j.Method, j.Condition = plan.NestedLoop, h.value("filter")
 	}
 }

@@ -88,7 +88,8 @@ const (
 func startsOperator(text string) bool {
 	text = strings.TrimPrefix(strings.TrimPrefix(text, initialPlan), currentPlan)
 	rest := text[len(operatorName(text)):]
-	return scan.Upper(text) && (rest == "" || scan.HasAnyPrefix(rest, "[", "(", " =>"))
+	return scan.Upper(text) && (rest == "" || scan.HasAnyPrefix(rest, "[", "(", " =>") ||
+		strings.HasSuffix(operatorName(text), " Unnest"))
 }
 
 func isLayout(text string) bool {
@@ -176,8 +177,8 @@ func (r *reader) lastDetails() *[]plan.Detail {
 
 func (r *reader) isOperator(body string, branch bool) bool {
 	switch {
-	case !startsOperator(body):
-		return false
+	case !startsOperator(body): // in any form that we know
+		return branch && scan.Upper(body) && layoutFollows(r.lines, r.at)
 	case r.at == 0 || layoutFollows(r.lines, r.at) || strings.Contains(body, " => "):
 		return true
 	}

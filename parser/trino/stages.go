@@ -218,6 +218,10 @@ func (b *builder) finish() {
 			s.Distribution = strings.TrimPrefix(s.Distribution+", "+s.Workers.Count()+" tasks", ", ")
 		}
 	}
+	b.MergeUnprinted = b.mergeUnprinted()
+	if b.MergeUnprinted {
+		b.Totals.CPU = b.Totals.CPU.As(plan.AtLeast)
+	}
 }
 
 // weigh takes the volume from the producer, which counts one copy of a broadcast; the receiver counts all.

@@ -123,6 +123,8 @@ func (n *node) readDetails() {
 		case "Input avg.", "Left (probe) Input avg.":
 			mean, _ := scan.Number(d.Value)
 			n.drivers = driverSpread(mean, scan.NumberAfter(d.Value, "std.dev.: "), d.Line)
+		case "Input total", "Left (probe) Input total": // PrestoDB
+			n.drivers = driverSpread(scan.NumberAfter(d.Value, "avg.: "), scan.NumberAfter(d.Value, "std.dev.: "), d.Line)
 		}
 	}
 }

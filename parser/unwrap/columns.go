@@ -134,7 +134,7 @@ func (s *sheet) cells(row string) []string {
 func formulaGuards(p *Paste) bool {
 	guarded := func(text string) bool {
 		rest, found := strings.CutPrefix(text, "'")
-		return found && scan.NestingOf(rest).Quote == 0 && !strings.Contains(rest, `\n`)
+		return found && strings.Count(rest, "'")%2 == 0 && !strings.Contains(rest, `\n`)
 	}
 	proves := func(text string) bool {
 		return guarded(text) && planLike(text) && scan.HasAnyPrefix(text[1:], " ", "-")

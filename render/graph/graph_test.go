@@ -168,7 +168,7 @@ func TestPicture(t *testing.T) {
 		{"greenplum/gp6-planner-large-366-partitions", Options{}, ">most: "},
 		{"greenplum/gp6-planner-rollup-distinct", Options{}, `data-link="shared"`},
 		{"greenplum/gp6-planner-healthy-initplan", Options{}, ">runs once, first<"},
-		{"lessons/large-broadcast", Options{}, ">600 k rows · ~21.2 MB × 3<"},
+		{"lessons/large-broadcast", Options{}, ">600 k rows · ~29.8 MB × 3<"},
 		{"lessons/large-broadcast", Options{}, `data-finding="large-broadcast"`},
 		{"lessons/large-broadcast", Options{}, `stroke-width="16"`},
 		{"lessons/large-broadcast", Options{}, `class="card h4 flagged" data-operator="7"`},
