@@ -91,9 +91,8 @@ func otherFormat(lines []plan.Line) error {
 // What only another engine's plan holds.
 var otherEngines = []struct{ mark, engine string }{
 	{"select_type", "MySQL"}, {`"query_block"`, "MySQL"}, {"== Physical Plan ==", "Spark"},
-	{"Plan hash value: ", "Oracle"},
-	{"STAGE DEPENDENCIES:", "Hive"}, {"<ShowPlanXML", "SQL Server"}, {"partitionsAssigned", "Snowflake"},
-	{"ReadFromMergeTree", "ClickHouse"},
+	{"Plan hash value: ", "Oracle"}, {"STAGE DEPENDENCIES:", "Hive"}, {"<ShowPlanXML", "SQL Server"},
+	{"partitionsAssigned", "Snowflake"}, {"ReadFromMergeTree", "ClickHouse"},
 }
 
 func otherEngine(line plan.Line, engine string) error {

@@ -20,9 +20,8 @@ var statementStarts = sqltext.Words("explain select with insert update delete me
 
 var chatter = []string{
 	"psql (", `Type "help"`, "Timing is ", "Time: ", "Expanded display", "Output format is", "Pager usage",
-	"SSL connection",
-	"You are now connected", "Splits: ", "CPU Time: ", "Per Node: ", "Parallelism: ", "Peak Memory: ", "(END)", `\`,
-	"--",
+	"SSL connection", "You are now connected", "Splits: ", "CPU Time: ", "Per Node: ", "Parallelism: ",
+	"Peak Memory: ", "(END)", `\`, "--",
 }
 
 func startsStatement(text string) bool {
@@ -39,16 +38,16 @@ func cutPrompt(text string) (rest string, found bool) {
 		return text, false
 	}
 	end, before := word[len(word)-1], word[len(word)-2]
-	if (end == '#' || end == '>') && strings.IndexByte("=-(*'", before) >= 0 || end == '>' &&
-		scan.HasAnyPrefix(word, "trino", "presto") {
+	if (end == '#' || end == '>') && strings.IndexByte("=-(*'", before) >= 0 ||
+		end == '>' && scan.HasAnyPrefix(word, "trino", "presto") {
 		return rest, true
 	}
 	return text, false
 }
 
 func isChatter(text string) bool {
-	return scan.HasAnyPrefix(text, chatter...) || text == "SET" || text == "USE" || text == "BEGIN" ||
-		text == "ROLLBACK" ||
+	return scan.HasAnyPrefix(text, chatter...) ||
+		text == "SET" || text == "USE" || text == "BEGIN" || text == "ROLLBACK" ||
 		strings.HasPrefix(text, "Query ") && strings.Contains(text, ", FINISHED") ||
 		scan.Digit(text) && scan.ContainsAny(text, " rows/s, ", " row(s)", " rows affected", " rows in set")
 }

@@ -44,8 +44,8 @@ func jsonSeams(lines []plan.Line) (seams, widths map[int]bool) {
 		// A string that is still open where the next member starts was cut, not wrapped.
 		cut := state.quoted && strings.HasPrefix(next, "  ") && strings.HasPrefix(scan.Unindent(next), `"`)
 		switch {
-		case strings.HasSuffix(text, ".") && strings.HasPrefix(next, "."), strings.HasSuffix(text, "…") &&
-			strings.HasPrefix(next, "…"):
+		case strings.HasSuffix(text, ".") && strings.HasPrefix(next, "."),
+			strings.HasSuffix(text, "…") && strings.HasPrefix(next, "…"):
 			return nil, nil // step markedWraps knows better
 		case next == "" || next == scan.Break || cut || state.depth <= 0:
 			state = jsonState{}

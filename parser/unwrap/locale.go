@@ -26,8 +26,8 @@ func garbledDrawing(p *Paste) bool {
 			return false
 		}
 		p.notify(line.Number, "The text was saved in the wrong encoding: “"+wording.Shorten(bar, 12)+
-			"” stands for “│”. "+
-			"The tree has been redrawn, but letters outside ASCII may be wrong. Save the plan as UTF-8.")
+			"” stands for “│”. The tree has been redrawn, but letters outside ASCII may be wrong. "+
+			"Save the plan as UTF-8.")
 		for i := range p.Lines {
 			p.Lines[i].Text = redraw(p.Lines[i].Text, bar)
 		}
@@ -63,9 +63,8 @@ func redraw(text, bar string) string {
 // The lines that hold only figures. In any other, a comma between digits may part two arguments.
 var figureLines = []string{
 	"CPU", "Cost: ", "Queued: ", "Estimates: ", "Input", "Output: ", "Left (probe)", "Right (build)", "Collisions",
-	"Peak Memory: ",
-	"Physical ", "Task ", "Active ", "Index size", "Size of ", "'", "Planning ", "Execution ", "Total runtime",
-	"Rows out:", "Rows in:",
+	"Peak Memory: ", "Physical ", "Task ", "Active ", "Index size", "Size of ", "'",
+	"Planning ", "Execution ", "Total runtime", "Rows out:", "Rows in:",
 }
 
 // commaDecimals rewrites the figures of a server that prints 1.234,5 for 1234.5.

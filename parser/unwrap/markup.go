@@ -64,8 +64,8 @@ func cutFences(text string) (rest string, before, after bool) {
 func comments(p *Paste) bool {
 	opens := func(text string) bool {
 		text = trim(text)
-		return text == "/*" || strings.HasPrefix(text, "/*") &&
-			(planLike(scan.Before(text, "*/")) || !strings.Contains(text, "*/"))
+		return text == "/*" ||
+			strings.HasPrefix(text, "/*") && (planLike(scan.Before(text, "*/")) || !strings.Contains(text, "*/"))
 	}
 	return p.some(opens) && p.edit(func(text string) string {
 		if strings.HasPrefix(scan.Unindent(text), "/*") && !opens(text) {

@@ -54,9 +54,9 @@ func topAt(text, above, below string, inPlan bool) int {
 	if at := strings.Index(text, "Queued: "); follows(at, "Fragment ") {
 		found(at)
 	}
-	if at := strings.Index(text, "Fragment "); follows(at, "CPU: ", "Output layout: ", "Cost: ") &&
-		planLike(text[at:]) {
-		found(at)
+	fragment := strings.Index(text, "Fragment ")
+	if follows(fragment, "CPU: ", "Output layout: ", "Cost: ") && planLike(text[fragment:]) {
+		found(fragment)
 	}
 	if at := strings.Index(text, "Output["); !inPlan && follows(at, "Layout: [") {
 		found(at)

@@ -206,8 +206,8 @@ func cells(p *Paste) bool {
 	} {
 		joined := func(text string) bool {
 			first, _, _ := strings.Cut(text, kind.mark)
-			return strings.Count(text, kind.mark) >= 2 && !scan.NestingOf(first).Open() || len(first) < len(text) &&
-				scan.HasAnyPrefix(trim(first), "[", "{") && len(trim(first)) == 1
+			return strings.Count(text, kind.mark) >= 2 && !scan.NestingOf(first).Open() ||
+				len(first) < len(text) && scan.HasAnyPrefix(trim(first), "[", "{") && len(trim(first)) == 1
 		}
 		if !p.most(joined) {
 			continue
