@@ -14,6 +14,7 @@ var actions = map[string]func(*call){
 	"open":      func(c *call) { c.reveal() },
 	"engine":    func(c *call) { c.restart().Engine = plan.Engine(c.Argument) },
 	"plan":      func(c *call) { c.restart().Plan = c.number() },
+	"after":     func(c *call) { c.restart().AfterPlan = c.number() },
 	"pair":      func(c *call) { pair := !c.view.Pair; c.restart().Pair = pair },
 	"side":      func(c *call) { c.view.Side = c.number(); c.choosePlace("") },
 	"tab":       func(c *call) { c.view.Tab, c.view.From = c.Argument, 0 },

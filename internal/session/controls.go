@@ -33,16 +33,23 @@ func (c *call) tabBar(w *panel.Panel) {
 	}
 }
 
-func (c *call) tools(w *panel.Panel) {
+// planChoice writes a menu of the plans of one paste, if it has several. format takes a plan's number and their count.
+func planChoice(w *panel.Panel, action, label, format string, chosen, count int) {
 	const mostListed = 200
-	v, plans := c.view, c.reports[0].Plans
-	if len(plans) > 1 {
-		options := make([]option, min(len(plans), mostListed))
-		for i := range options {
-			options[i] = option{strconv.Itoa(i), fmt.Sprintf("Plan %d of %d", i+1, len(plans))}
-		}
-		choice(w, "plan", "Which plan of the paste", strconv.Itoa(v.Plan), options...)
+	if count < 2 {
+		return
 	}
+	options := make([]option, min(count, mostListed))
+	for i := range options {
+		options[i] = option{strconv.Itoa(i), fmt.Sprintf(format, i+1, count)}
+	}
+	choice(w, action, label, strconv.Itoa(chosen), options...)
+}
+
+func (c *call) tools(w *panel.Panel) {
+	v, plans := c.view, c.reports[0].Plans
+	planChoice(w, "plan", "Which plan of the paste", "Plan %d of %d", v.Plan, len(plans))
+	planChoice(w, "after", "Which plan to compare with", "After: plan %d of %d", v.AfterPlan, len(c.afterPlans()))
 	if v.Plan+1 < len(plans) && len(c.reports) == 1 {
 		w.Add(`<button data-act="pair" aria-pressed="{}">Compare with plan {}</button>`, v.Pair, v.Plan+2)
 	}

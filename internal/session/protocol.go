@@ -12,10 +12,11 @@ import (
 // may never change without a new format version.
 type View struct {
 	Engine       plan.Engine       `json:"engine,omitempty"`
-	Plan         int               `json:"plan,omitempty"` // index, where a paste has several
-	Pair         bool              `json:"pair,omitempty"` // compare that plan with the next of the same paste
-	Side         int               `json:"side,omitempty"` // of a comparison: which plan the selection and tables are of
-	Tab          string            `json:"tab,omitempty"`  // graph, outline, totals, flame, text or changes
+	Plan         int               `json:"plan,omitempty"`      // index, where a paste has several
+	AfterPlan    int               `json:"afterPlan,omitempty"` // the same, of the paste to compare with
+	Pair         bool              `json:"pair,omitempty"`      // compare that plan with the next of the same paste
+	Side         int               `json:"side,omitempty"`      // of a comparison: which plan the selection and tables are of
+	Tab          string            `json:"tab,omitempty"`       // graph, outline, totals, flame, text or changes
 	Metric       plan.Metric       `json:"metric,omitempty"`
 	Sideways     bool              `json:"sideways,omitempty"`
 	Expand       graph.Expand      `json:"expand,omitempty"`
@@ -48,12 +49,15 @@ type Request struct {
 
 // Response is the answer, apart from its Parts.
 type Response struct {
-	Error  string  `json:"error,omitempty"`
-	Offer  string  `json:"offer,omitempty"` // a help topic that goes with the error
-	View   View    `json:"view"`
-	Graphs []Graph `json:"graphs,omitempty"` // if they were laid out anew
-	Marks  []Mark  `json:"marks,omitempty"`
-	Focus  []Mark  `json:"focus,omitempty"` // to bring into sight
+	Error  string   `json:"error,omitempty"`
+	Offer  string   `json:"offer,omitempty"`  // a help topic that goes with the error
+	Line   int      `json:"line,omitempty"`   // that the error is about, from 1
+	Side   int      `json:"side,omitempty"`   // the text that the error is about
+	Titles []string `json:"titles,omitempty"` // a short name for each text's plan
+	View   View     `json:"view"`
+	Graphs []Graph  `json:"graphs,omitempty"` // if they were laid out anew
+	Marks  []Mark   `json:"marks,omitempty"`
+	Focus  []Mark   `json:"focus,omitempty"` // to bring into sight
 }
 
 // Graph is a picture's size, and the point to open it on.

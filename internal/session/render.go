@@ -13,7 +13,7 @@ import (
 // changed reports whether what a part depends on differs from the view that the page has.
 func (c *call) changed(depends func(*View) []any) bool {
 	was, is := &c.View, c.view
-	return c.Action == "open" || was.Engine != is.Engine || was.Plan != is.Plan || was.Pair != is.Pair ||
+	return c.Action == "open" || !was.samePlans(is) ||
 		was.HideFindings != is.HideFindings || !reflect.DeepEqual(depends(was), depends(is))
 }
 
@@ -41,6 +41,11 @@ func (c *call) render() error {
 	if moved || c.changed(func(v *View) []any { return []any{v.Metric} }) {
 		if err := c.graphs(moved); err != nil {
 			return err
+		}
+	}
+	if c.changed(func(*View) []any { return nil }) {
+		for _, s := range c.sides {
+			c.response.Titles = append(c.response.Titles, title(s.plan))
 		}
 	}
 	c.mark()

@@ -72,14 +72,21 @@ func (s *Server) Handle(request Request, texts []string) (response Response, par
 		return c.response, nil
 	}
 	if err := c.answer(); err != nil {
-		message := err.Error()
-		response = Response{View: request.View, Error: strings.ToUpper(message[:1]) + message[1:] + "."}
-		if errors.Is(err, views.ErrNoPlan) {
-			response.Offer = "actuals"
-		}
-		return response, nil
+		return c.refusal(err), nil
 	}
 	return c.response, c.parts
+}
+
+func (c *call) refusal(err error) Response {
+	message := err.Error()
+	response := Response{View: c.View, Error: strings.ToUpper(message[:1]) + message[1:] + ".", Side: c.response.Side}
+	if errors.Is(err, views.ErrNoPlan) {
+		response.Offer = "actuals"
+	}
+	if atLine, ok := errors.AsType[*plan.LineError](err); ok {
+		response.Line = atLine.Line
+	}
+	return response
 }
 
 // rehearse opens each engine's sample, so that the browser has compiled the code before a paste needs it.
@@ -93,6 +100,10 @@ func (s *Server) rehearse() {
 func (c *call) answer() error {
 	if query, ok := standalone[c.Action]; ok {
 		return query(c)
+	}
+	// "open" may bring the engine that was set by hand before one of the texts was replaced.
+	if c.Action == "open" && c.Argument != "" {
+		c.view.Engine = sharedEngine(c.texts, plan.Engine(c.Argument))
 	}
 	if err := c.load(); err != nil {
 		return err
@@ -118,25 +129,15 @@ func (c *call) answer() error {
 func (c *call) load() error {
 	v := c.view
 	if c.reports == nil || c.engine != v.Engine {
-		if len(c.texts) == 0 {
-			return errors.New("there is no plan yet; paste one first")
+		if err := c.read(); err != nil {
+			return err
 		}
-		c.reports, c.sides = nil, nil
-		reports := make([]*planscope.Report, len(c.texts))
-		for i, text := range c.texts {
-			var err error
-			if reports[i], err = planscope.Read(text, v.Engine); err != nil && i > 0 {
-				return fmt.Errorf("the plan to compare with: %w", err)
-			} else if err != nil {
-				return err
-			}
-		}
-		c.reports, c.engine = reports, v.Engine
 	}
 	plans := c.reports[0].Plans
 	v.Plan = max(min(v.Plan, len(plans)-1), 0)
+	v.AfterPlan = max(min(v.AfterPlan, len(c.afterPlans())-1), 0)
 	v.Pair = v.Pair && len(c.reports) == 1 && v.Plan+1 < len(plans)
-	if c.sides == nil || c.chosen.Plan != v.Plan || c.chosen.Pair != v.Pair {
+	if c.sides == nil || !c.chosen.samePlans(v) {
 		if err := c.choose(c.reports); err != nil {
 			return err
 		}
@@ -154,6 +155,40 @@ func (c *call) load() error {
 	return nil
 }
 
+// read parses the texts as the view's engine.
+func (c *call) read() error {
+	if len(c.texts) == 0 {
+		return errors.New("there is no plan yet; paste one first")
+	}
+	c.reports, c.sides = nil, nil
+	var reports []*planscope.Report
+	for i, text := range c.texts {
+		report, err := planscope.Read(text, c.view.Engine)
+		if err != nil && i > 0 {
+			c.response.Side = i
+			return fmt.Errorf("the plan to compare with: %w", err)
+		}
+		if err != nil {
+			return err
+		}
+		reports = append(reports, report)
+	}
+	c.reports, c.engine = reports, c.view.Engine
+	return nil
+}
+
+// afterPlans lists the plans of the paste to compare with, if there is one.
+func (c *call) afterPlans() []*plan.Plan {
+	if len(c.reports) < 2 {
+		return nil
+	}
+	return c.reports[1].Plans
+}
+
+func (v *View) samePlans(other *View) bool {
+	return v.Engine == other.Engine && v.Plan == other.Plan && v.AfterPlan == other.AfterPlan && v.Pair == other.Pair
+}
+
 // choose picks the plans that the view is of.
 func (c *call) choose(reports []*planscope.Report) error {
 	v := c.view
@@ -162,10 +197,7 @@ func (c *call) choose(reports []*planscope.Report) error {
 	if v.Pair {
 		sides = append(sides, &side{plan: reports[0].Plans[v.Plan+1], text: c.texts[0]})
 	} else if len(reports) > 1 {
-		if n := len(reports[1].Plans); n > 1 {
-			return fmt.Errorf("the paste to compare with holds %d plans; keep one", n)
-		}
-		sides = append(sides, &side{plan: reports[1].Plans[0], text: c.texts[1]})
+		sides = append(sides, &side{plan: reports[1].Plans[v.AfterPlan], text: c.texts[1]})
 	}
 	if len(sides) == 2 {
 		var err error

@@ -87,6 +87,34 @@ func TestRedactedSharingLeavesOutNotesAndNames(t *testing.T) {
 	}
 }
 
+func TestARefusalSaysWhichTextAndLine(t *testing.T) {
+	sick := plantest.File(t, "lessons/large-broadcast")
+	for _, c := range []struct {
+		texts      []string
+		side, line int
+	}{
+		{[]string{"SELECT 1"}, 0, 0},
+		{[]string{"\nERROR:  syntax error", sick}, 0, 2},
+		{[]string{sick, "[\n {\n  \"Plan\": {"}, 1, 3},
+	} {
+		response, _ := open(c.texts...).do("open", "")
+		if response.Error == "" || response.Side != c.side || response.Line != c.line {
+			t.Errorf("want text %d, line %d; got %+v", c.side, c.line, response)
+		}
+	}
+}
+
+func TestAnEngineSetByHandHoldsOnlyForALikeSecondPlan(t *testing.T) {
+	const bare = "Seq Scan on t  (cost=0.00..1.00 rows=1 width=4)"
+	if response, _ := open(bare, bare).do("open", "redshift"); response.View.Engine != plan.Redshift {
+		t.Errorf("%+v", response)
+	}
+	response, _ := open(plantest.File(t, "lessons/ds-moving"), plantest.File(t, "lessons/spill")).do("open", "redshift")
+	if !strings.Contains(response.Error, "Greenplum") {
+		t.Errorf("a Greenplum plan was read as Redshift: %+v", response)
+	}
+}
+
 // What the page shows after any actions must be what it would show if it opened that view afresh. That holds
 // the parts to all that they depend on, and shows that the Worker can be restarted at any time.
 func TestThePageNeverGoesStale(t *testing.T) {
@@ -95,10 +123,11 @@ func TestThePageNeverGoesStale(t *testing.T) {
 		{plantest.File(t, "greenplum/gp6-planner-large-366-partitions")},
 		{plantest.File(t, "lessons/large-broadcast"), plantest.File(t, "lessons/before-and-after")},
 		{plantest.File(t, "lessons/no-pruning") + plantest.File(t, "lessons/partition-pruning")},
+		{plantest.File(t, "lessons/spill"), plantest.File(t, "lessons/large-broadcast") + plantest.File(t, "lessons/before-and-after")},
 	}
 	steps := strings.Fields(`select:3 select:s1 select: select:999 tab:outline tab:text tab:flame tab:totals tab:changes tab:graph metric:rows metric:x
 		direction:right direction:up expand:stages expand: fold:s1 fold: fold:x next:+1 next:-1 move:Down move:Right move:Up step:1 step:+1 step:-1 step:99 step:0
-		sort:rows page:2 line:5 plan:1 plan:0 plan:9 pair: side:1 side:0 side:7 finding:f1`)
+		sort:rows page:2 line:5 plan:1 plan:0 plan:9 pair: side:1 side:0 side:7 finding:f1 after:1 after:0 after:9`)
 	plantest.Check(t, func(r *rapid.T) {
 		p := open(pastes[rapid.IntRange(0, len(pastes)-1).Draw(r, "paste")]...)
 		for _, step := range rapid.SliceOfN(rapid.SampledFrom(steps), 1, 8).Draw(r, "steps") {
@@ -110,16 +139,14 @@ func TestThePageNeverGoesStale(t *testing.T) {
 				r.Fatal(response.Error)
 			}
 		}
-		shown := maps.Clone(p.parts)
-		// Opening would unfold the way to the selection, which the user may since have folded.
-		response, fresh := p.server.Handle(session.Request{Action: "open", Side: -1, View: p.view}, p.texts)
+		view, fresh, err := session.Draw(graphviz.Layout, p.texts, p.view)
+		if err != nil || fresh["graph0"] == "" || !reflect.DeepEqual(view, p.view) {
+			r.Fatalf("the view %+v is drawn as %+v: %v", p.view, view, err)
+		}
 		for name, part := range fresh {
-			if shown[name] != part && reflect.DeepEqual(response.View, p.view) {
+			if p.parts[name] != part {
 				r.Fatalf("%s is stale", name)
 			}
-		}
-		if len(fresh) == 0 {
-			r.Fatal(response.Error)
 		}
 	})
 }

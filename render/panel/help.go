@@ -13,7 +13,8 @@ var shortcuts = [][2]string{
 	{"/", "Search"}, {"n, p", "Next and previous finding"}, {"Arrow keys", "Select the consumer, an input or a neighbour"},
 	{"Shift and arrows", "Pan"}, {"+, −, 0", "Zoom in, zoom out, fit"}, {"f", "Fold or unfold the selected stage"},
 	{"w", "Walk through; then ] and [ for next and previous"}, {"1 to 5", "Graph, outline, totals, flame graph, text"},
-	{"Escape", "Clear the selection"}, {"?", "This help"},
+	{"Escape", "Clear the selection"}, {"Ctrl+Z", "Back to the previous plan; with Shift, forward again"},
+	{"?", "This help"},
 }
 
 // Help writes one page of the help: "rules" or a rule's id, "glossary", "actuals", or else the shortcuts.

@@ -3,7 +3,20 @@
 import { MAX_BYTES, type View } from "./protocol.ts";
 
 /** The attributes that choose the view. */
-export const viewAttributes = ["engine", "plan", "pair", "view", "heat", "direction", "expand", "selected", "step", "findings"];
+export const viewAttributes = [
+  "engine",
+  "plan",
+  "after-plan",
+  "pair",
+  "side",
+  "view",
+  "heat",
+  "direction",
+  "expand",
+  "selected",
+  "step",
+  "findings",
+];
 
 export function authoredView(host: HTMLElement): View {
   const get = (name: string): string | undefined => host.getAttribute(name) ?? undefined;
@@ -11,6 +24,8 @@ export function authoredView(host: HTMLElement): View {
   return {
     engine: get("engine"),
     plan: Math.max(count("plan") - 1, 0),
+    afterPlan: Math.max(count("after-plan") - 1, 0),
+    side: get("side") === "after" ? 1 : 0,
     pair: host.hasAttribute("pair"),
     tab: get("view"),
     metric: get("heat"),

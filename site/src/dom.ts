@@ -54,3 +54,7 @@ export async function copy(button: HTMLElement, text: string): Promise<void> {
     button.textContent = button.dataset.label ?? "";
   }, 2000);
 }
+
+export function sizeOf(text: string): string {
+  return text.length < 1000 ? `${text.length} characters` : `${Math.round(text.length / 1000).toLocaleString("en")} kB`;
+}

@@ -1,14 +1,17 @@
-// The <plan-scope> element. It owns its texts and its view; all that it knows of plans it asks of Go.
+// The <plan-scope> element. Its desk has the open document; all that it knows of plans it asks of Go.
 
 import type { PlanScopeElement } from "../planscope.d.ts";
 import { authoredTexts, authoredView, viewAttributes } from "./authored.ts";
+import { Desk } from "./desk.ts";
 import { find, messageOf } from "./dom.ts";
+import { EarlierDialog } from "./earlier.ts";
 import { type Answer, Engine } from "./engine.ts";
 import { listen } from "./events.ts";
-import { documentParsed, scriptURL } from "./modules.ts";
-import { PasteBox } from "./pastebox.ts";
-import type { View } from "./protocol.ts";
-import { Screen } from "./screen.ts";
+import { listenForIntake } from "./intake.ts";
+import { linkTo } from "./links.ts";
+import { documentParsed } from "./modules.ts";
+import type { Response } from "./protocol.ts";
+import { type Offer, Screen } from "./screen.ts";
 import { ShareDialog } from "./share.ts";
 import type { Stored } from "./stored.ts";
 
@@ -16,7 +19,12 @@ const engine = new Engine();
 let elements = 0;
 
 class Refusal extends Error {
-  offer: string | undefined;
+  readonly response: Response;
+
+  constructor(response: Response) {
+    super(response.error);
+    this.response = response;
+  }
 }
 
 export class PlanScope extends HTMLElement implements PlanScopeElement {
@@ -24,33 +32,33 @@ export class PlanScope extends HTMLElement implements PlanScopeElement {
 
   readonly #key = `element ${++elements}`;
   readonly #screen = new Screen(this);
-  readonly #boxes = [".first", ".second"].map((box) => new PasteBox(find(this.#screen.root, box), () => this.#edited())) as [
-    PasteBox,
-    PasteBox,
-  ];
+  readonly desk: Desk = new Desk(this.#screen, {
+    draw: (byHand) => this.#draw(byHand),
+    decode: (file) => engine.decode(this.#key, file),
+    isPlan: (text) => engine.isPlan(text),
+    authoredView: () => authoredView(this),
+  });
   readonly #near = new IntersectionObserver((entries) => entries.some((e) => e.isIntersecting) && this.#loadAuthored(), {
     rootMargin: "600px",
   });
   /** A new array for each new input. An answer about an older one is dropped. */
   #texts: readonly string[] = [];
-  #view: View = {};
   #started = false;
   /** Each action needs the view that the one before it left. */
   #queue: Promise<unknown> = Promise.resolve();
 
   constructor() {
     super();
-    const home = (): string =>
-      this.hasAttribute("app") || !scriptURL ? location.href.replace(/#.*/, "") : new URL("index.html", scriptURL).href;
     const share = new ShareDialog(
       find(this.#screen.root, "dialog.share"),
-      (action, argument, redact) => this.#ask(action, argument, -1, redact),
-      home,
+      (action, argument, redact) => this.#queue.then(() => this.#ask(action, argument, -1, redact)),
+      (packed) => linkTo(packed, this.hasAttribute("app")),
     );
-    listen(this, this.#screen, {
+    const earlier = new EarlierDialog(find(this.#screen.root, "dialog.earlier"), this.desk);
+    listenForIntake(this.#screen.app, this);
+    listen(this.#screen, this.desk, {
       act: (action, argument, side) => this.act(action, argument, side),
-      openFile: (file, second) => void this.#openFile(file, second),
-      compare: () => this.#toggleComparison(),
+      earlier: () => earlier.open(),
       share: () => share.open(),
       cancel: () => {
         engine.cancel(this.#key);
@@ -60,8 +68,10 @@ export class PlanScope extends HTMLElement implements PlanScopeElement {
   }
 
   async connectedCallback(): Promise<void> {
-    if (this.hasAttribute("app"))
+    if (this.hasAttribute("app")) {
       engine.prepare().catch((error) => this.fail(`Planscope's WebAssembly could not be loaded: ${error.message}.`));
+      return; // the page decides what it opens
+    }
     await documentParsed(); // a script in the head defines the element before its text is parsed
     if (!this.#started && this.isConnected) this.#near.observe(this);
   }
@@ -76,26 +86,22 @@ export class PlanScope extends HTMLElement implements PlanScopeElement {
     if (name === "height") this.style.setProperty("--height", value && /^\d+$/.test(value) ? `${value}px` : value);
     else if (!this.#started || old === value) return;
     else if (name.endsWith("src")) void this.#loadAuthored();
-    else void this.restore({ ...this.stored, view: authoredView(this) });
+    else {
+      this.desk.view = authoredView(this);
+      void this.desk.reopen();
+    }
   }
 
   get text(): string {
-    return this.#boxes[0].text;
+    return this.stored.text;
   }
 
   get stored(): Stored {
-    return { text: this.text, after: this.#boxes[1].text || undefined, view: this.#view };
+    return this.desk.stored;
   }
 
   show(text: string, after = ""): Promise<boolean> {
-    return this.restore({ text, after, view: authoredView(this) });
-  }
-
-  restore({ text, after = "", view }: Stored): Promise<boolean> {
-    this.#boxes[0].setQuietly(text);
-    this.#boxes[1].text = after;
-    this.#showSecondBox(after !== "");
-    return this.#open(view).finally(() => text === this.text && this.#boxes[0].catchUp());
+    return this.desk.open({ text, after: after || undefined, view: authoredView(this) });
   }
 
   fail(message: string): void {
@@ -110,14 +116,15 @@ export class PlanScope extends HTMLElement implements PlanScopeElement {
     return done;
   }
 
-  #open(view: View): Promise<boolean> {
+  #draw(byHand = ""): Promise<boolean> {
     this.#started = true;
     this.#near.disconnect();
     engine.cancel(this.#key);
-    const [text, after] = [this.text, this.#boxes[1].text];
+    // Only an editable element has a way back to what it showed before.
+    if (!this.hasAttribute("editable")) this.desk.history.forget();
+    const { text, after = "" } = this.stored;
     this.#texts = after.trim() ? [text, after] : [text];
-    this.#view = view;
-    this.#screen.part("lesson").replaceChildren();
+    this.#screen.part("lesson").innerHTML = this.desk.history.current.lesson ?? "";
     this.#screen.part("results").replaceChildren();
     this.dispatchEvent(new Event("plan-change"));
     if (text.trim() === "" && this.hasAttribute("editable")) {
@@ -125,15 +132,9 @@ export class PlanScope extends HTMLElement implements PlanScopeElement {
       this.#screen.alert();
       return Promise.resolve(false);
     }
-    const done = this.#act("open", "", -1);
+    const done = this.#act("open", byHand, -1);
     this.#queue = done;
     return done;
-  }
-
-  /** A new paste keeps how the user likes to look at plans, and drops what was particular to the last one. */
-  #edited(): void {
-    const { engine, tab, metric, sideways } = this.#view;
-    void this.#open({ ...authoredView(this), ...(this.#started && { engine, tab, metric, sideways }) });
   }
 
   async #loadAuthored(): Promise<void> {
@@ -150,44 +151,20 @@ export class PlanScope extends HTMLElement implements PlanScopeElement {
     }
   }
 
-  async #openFile(file: Blob, second: boolean): Promise<void> {
-    try {
-      const text = await engine.decode(this.#key, file);
-      if (text === undefined) return;
-      this.#boxes[second ? 1 : 0].text = text;
-      this.#edited();
-    } catch (error) {
-      this.fail(messageOf(error));
-    }
-  }
-
-  #showSecondBox(shown: boolean): void {
-    const box = find(this.#screen.root, ".second");
-    if (box.hidden !== shown) return;
-    box.hidden = !shown;
-    const button = find(this.#screen.root, "[data-do=compare]");
-    button.ariaPressed = String(shown);
-    button.textContent = shown ? "Stop comparing" : "Compare with a new run";
-  }
-
-  #toggleComparison(): void {
-    const start = find(this.#screen.root, ".second").hidden !== false;
-    this.#showSecondBox(start);
-    if (start) this.#boxes[1].focus();
-    else if (this.#boxes[1].text) void this.restore({ text: this.text, view: { engine: this.#view.engine } });
-  }
-
   async #ask(action: string, argument: string, side: number, redact = false): Promise<Answer | undefined> {
     const theme = this.getAttribute("theme");
     const dark = action === "export" && (theme ? theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches);
-    const answer = await engine.ask({ key: this.#key, action, argument, side, redact, dark, view: this.#view }, this.#texts);
-    if (answer?.response.error) throw Object.assign(new Refusal(answer.response.error), { offer: answer.response.offer });
+    const answer = await engine.ask({ key: this.#key, action, argument, side, redact, dark, view: this.stored.view }, this.#texts);
+    if (answer?.response.error) throw new Refusal(answer.response);
     return answer;
   }
 
   async #act(action: string, argument: string, side: number): Promise<boolean> {
     const [screen, texts] = [this.#screen, this.#texts];
-    if (action === "engine" && !screen.drawn) return this.#open({ ...this.#view, engine: argument });
+    if (action === "engine" && !screen.drawn) {
+      this.desk.view = { ...this.stored.view, engine: argument };
+      return this.#draw();
+    }
     screen.busy = true;
     try {
       const answer = await this.#ask(action, argument, side);
@@ -196,14 +173,26 @@ export class PlanScope extends HTMLElement implements PlanScopeElement {
       if (action === "open") screen.state = "empty";
     } catch (error) {
       if (texts !== this.#texts) return false;
-      if (action === "engine") this.#view = { engine: argument };
+      if (action === "engine") this.desk.view = { ...this.stored.view, engine: argument };
       if (action === "open" || action === "engine") screen.state = this.hasAttribute("editable") ? "empty" : "waiting";
-      screen.alert(messageOf(error), error instanceof Refusal ? error.offer : "");
+      screen.alert(messageOf(error), ...(error instanceof Refusal ? this.#waysOut(error.response) : []));
     } finally {
       if (texts === this.#texts || !this.text.trim()) screen.busy = false;
     }
     screen.resetMenus();
     return false;
+  }
+
+  /** The buttons beside a refusal. */
+  #waysOut({ offer, line, side }: Response): Offer[] {
+    const offers: Offer[] = offer ? [{ label: "Show the queries", data: { act: "help", arg: offer } }] : [];
+    if (!this.hasAttribute("editable")) return offers;
+    if (line) {
+      this.desk.blame(side ? 1 : 0, line);
+      offers.push({ label: `Go to line ${line}`, data: { do: "line" } });
+    }
+    if (this.desk.history.canUndo && !this.#screen.drawn) offers.push({ label: "Back to what was open", data: { do: "undo" } });
+    return offers;
   }
 
   async #accept(answer: Answer, action: string, argument: string, side: number): Promise<boolean> {
@@ -214,16 +203,16 @@ export class PlanScope extends HTMLElement implements PlanScopeElement {
     }
     if (action === "lesson") {
       find<HTMLDialogElement>(screen.root, "dialog.reading").close();
-      const shown = await this.show(parts.text ?? "", parts.after);
-      if (shown) screen.part("lesson").innerHTML = parts.lesson ?? "";
-      return shown;
+      const stored = { text: parts.text ?? "", after: parts.after || undefined, view: authoredView(this) };
+      return this.desk.open(stored, { lesson: parts.lesson });
     }
     const anchor = (i: number): string | undefined => {
       if (action === "open" || !response.graphs || !screen.drawn) return undefined;
       if (action !== "fold" || !argument || i !== side) return screen.viewports[i]?.middleStage();
       return /^[sb]/.test(argument) ? `[data-stage="${argument.slice(1)}"]` : `[data-fold="${argument}"]`;
     };
-    this.#view = response.view;
+    this.desk.view = response.view;
+    if (response.titles) this.desk.history.current.titles = response.titles;
     screen.alert();
     if (action === "open" && !screen.drawn) screen.paintGraphFirst();
     screen.state = "drawn";

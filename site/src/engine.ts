@@ -22,6 +22,10 @@ const MOST_MEMORY = 192 << 20;
 const REHEARSALS = 20;
 const IDLE_MS = 500;
 
+function bareRequest(key: string, action: string): Request {
+  return { key, action, argument: "", side: -1, redact: false, dark: false, view: {} };
+}
+
 export class Engine {
   #modules: Promise<Modules> | undefined;
   #worker: Worker | undefined;
@@ -52,6 +56,15 @@ export class Engine {
     return reply && "response" in reply ? { response: JSON.parse(reply.response), parts: reply.parts } : undefined;
   }
 
+  /** Whether a text is a plan by itself. */
+  async isPlan(text: string): Promise<boolean> {
+    const request = bareRequest("pasted text", "check");
+    const answer = await this.ask(request, [text]).catch(() => undefined);
+    this.#held.delete(request.key);
+    void this.#tell(request.key, "close");
+    return answer !== undefined && !answer.response.error;
+  }
+
   async decode(key: string, file: Blob): Promise<string | undefined> {
     const bytes = new Uint8Array(await file.slice(0, MAX_BYTES + 1).arrayBuffer());
     const reply = await this.#submit(key, () => ({ file: bytes }));
@@ -80,8 +93,7 @@ export class Engine {
 
   /** Sends a request whose answer does not matter. */
   #tell(key: string, action: string): Promise<unknown> {
-    const request = { key, action, argument: "", side: -1, redact: false, dark: false, view: {} };
-    return this.#submit("", () => ({ request, texts: [] })).catch(() => undefined);
+    return this.#submit("", () => ({ request: bareRequest(key, action), texts: [] })).catch(() => undefined);
   }
 
   /** The Worker starts while the modules download. */

@@ -1,13 +1,13 @@
 // Turns what the user does in an element into its commands.
 
+import type { Desk } from "./desk.ts";
 import { closest, copy, find } from "./dom.ts";
 import { handleKey, zoomBy } from "./keyboard.ts";
 import type { Screen } from "./screen.ts";
 
 export interface Controller {
   act(action: string, argument?: string, side?: number): Promise<unknown>;
-  openFile(file: Blob, second: boolean): void;
-  compare(): void;
+  earlier(): void;
   share(): void;
   cancel(): void;
 }
@@ -20,7 +20,7 @@ function implied(event: Event): [action: string, argument: string] | undefined {
   return ["select", data.operator ?? data.op ?? (data.stage ? `s${data.stage}` : "")];
 }
 
-export function listen(host: HTMLElement, screen: Screen, controller: Controller): void {
+export function listen(screen: Screen, desk: Desk, controller: Controller): void {
   const { root, app } = screen;
   const picker = find<HTMLInputElement>(root, "input[type=file]");
   const search = find<HTMLInputElement>(root, "input[type=search]");
@@ -28,7 +28,14 @@ export function listen(host: HTMLElement, screen: Screen, controller: Controller
   const chores: Record<string, (button: HTMLElement) => unknown> = {
     file: () => picker.click(),
     copy: (button) => copy(button, button.previousElementSibling?.textContent ?? ""),
-    compare: () => controller.compare(),
+    undo: () => desk.undo(),
+    redo: () => desk.redo(),
+    earlier: () => controller.earlier(),
+    compare: () => desk.toggleComparison(),
+    swap: () => desk.swap(),
+    keep: (button) => desk.keep(button.dataset.arg === "1" ? 1 : 0),
+    line: () => desk.goToError(),
+    insert: () => desk.insertInstead(),
     share: () => controller.share(),
     cancel: () => controller.cancel(),
   };
@@ -47,8 +54,7 @@ export function listen(host: HTMLElement, screen: Screen, controller: Controller
   app.addEventListener("change", ({ target }) => {
     if (target instanceof HTMLSelectElement && target.dataset.act) void controller.act(target.dataset.act, target.value);
     if (target !== picker || !picker.files?.[0]) return;
-    const second = !find(root, ".second").hidden;
-    controller.openFile(picker.files[0], second);
+    void desk.openFile(picker.files[0]);
     picker.value = "";
   });
 
@@ -69,14 +75,5 @@ export function listen(host: HTMLElement, screen: Screen, controller: Controller
     if (ours) event.preventDefault();
     // The host's own shortcuts, such as a slide deck's, see only the element and cannot tell that we are typing.
     if (ours || closest(event, "input, textarea, select")) event.stopPropagation();
-  });
-
-  const takesFile = (event: DragEvent): boolean => host.hasAttribute("editable") && !!event.dataTransfer?.types.includes("Files");
-  app.addEventListener("dragover", (event) => takesFile(event) && event.preventDefault());
-  app.addEventListener("drop", (event) => {
-    const file = event.dataTransfer?.files[0];
-    if (!takesFile(event) || !file) return;
-    event.preventDefault();
-    controller.openFile(file, !!closest(event, ".second"));
   });
 }

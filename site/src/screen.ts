@@ -8,6 +8,12 @@ import { Viewport } from "./viewport.ts";
 
 export type State = "waiting" | "empty" | "drawn";
 
+/** A button beside a message. Its data attributes say what it does. */
+export interface Offer {
+  label: string;
+  data: Record<string, string>;
+}
+
 // A Content-Security-Policy blocks style elements, but not constructed sheets.
 const sheet = new CSSStyleSheet();
 sheet.replaceSync(css);
@@ -61,18 +67,27 @@ export class Screen {
     }, PATIENCE_MS);
   }
 
-  /** Shows an error, or clears it. offer is a help topic. */
-  alert(message = "", offer = ""): void {
+  /** Shows an error, or clears it. */
+  alert(message = "", ...offers: Offer[]): void {
+    this.#say("alert", message, offers);
+  }
+
+  notice(message: string, ...offers: Offer[]): void {
+    this.#say("status", message, offers);
+  }
+
+  #say(role: string, message: string, offers: Offer[]): void {
     const alerts = find(this.root, ".alerts");
     alerts.replaceChildren();
     if (!message) return;
-    const alert = alerts.appendChild(document.createElement("p"));
-    alert.role = "alert";
-    alert.textContent = `${message} `;
-    if (!offer) return;
-    const button = alert.appendChild(document.createElement("button"));
-    Object.assign(button.dataset, { act: "help", arg: offer });
-    button.textContent = "Show the queries";
+    const paragraph = alerts.appendChild(document.createElement("p"));
+    paragraph.role = role;
+    paragraph.textContent = `${message} `;
+    for (const { label, data } of offers) {
+      const button = paragraph.appendChild(document.createElement("button"));
+      Object.assign(button.dataset, data);
+      button.textContent = label;
+    }
   }
 
   /** anchor names, for one side, what should stay in place if the graph is laid out anew. */
@@ -83,7 +98,6 @@ export class Screen {
     this.app.dataset.tab = response.view.tab ?? "graph";
     if (turned && focusWasInView) this.focusView();
     if (response.graphs) this.app.classList.toggle("comparing", response.graphs.length > 1);
-    find<HTMLSelectElement>(this.root, "[data-act=engine]").value = response.view.engine ?? "";
     for (const region of this.root.querySelectorAll<HTMLElement>("[data-part]")) {
       const content = parts[region.dataset.part ?? ""];
       if (content !== undefined) replace(this.root, region, content);

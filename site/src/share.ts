@@ -2,14 +2,15 @@
 
 import { closest, copy, download, find, messageOf } from "./dom.ts";
 import type { Answer } from "./engine.ts";
-import { scriptURL } from "./modules.ts";
+import { embedScript, isOnWeb } from "./links.ts";
 import { pack, type Stored } from "./stored.ts";
 
 /** Slack splits a longer message, and other chat tools allow even less. */
 const LONGEST_LINK = 4000;
-const PREVIEW = 20_000;
-/** The most pixels, and the longest side, that every browser's canvas takes. */
-const [MOST_PIXELS, LONGEST_SIDE] = [64e6, 16_000];
+/** The preview is cut into blocks of about this many characters, and a browser lays out only those in sight. */
+const BLOCK = 10_000;
+/** The most pixels, and the longest side, that every browser's canvas takes. iOS allows the fewest pixels. */
+const [MOST_PIXELS, LONGEST_SIDE] = [4096 * 4096, 16_000];
 
 const types: Record<string, string> = {
   svg: "image/svg+xml",
@@ -24,14 +25,13 @@ type Ask = (action: string, argument: string, redact: boolean) => Promise<Answer
 export class ShareDialog {
   readonly #dialog: HTMLDialogElement;
   readonly #ask: Ask;
-  readonly #home: () => string;
+  readonly #linkTo: (packed: string) => string;
   #shared: Stored | undefined;
 
-  /** home gives the address of the page that opens links. */
-  constructor(dialog: HTMLDialogElement, ask: Ask, home: () => string) {
+  constructor(dialog: HTMLDialogElement, ask: Ask, linkTo: (packed: string) => string) {
     this.#dialog = dialog;
     this.#ask = ask;
-    this.#home = home;
+    this.#linkTo = linkTo;
     dialog.addEventListener("change", () => this.#guard(this.#refresh()));
     dialog.addEventListener("click", (event) => {
       const button = closest(event, "[data-share]");
@@ -68,9 +68,10 @@ export class ShareDialog {
     const packed = await pack(shared);
     if (redacts !== this.#redacts) return;
     this.#shared = shared;
-    link.value = `${this.#home()}#${packed}`;
+    link.value = this.#linkTo(packed);
+    find(this.#dialog, ".from-disk").hidden = isOnWeb(link.value);
     preview.hidden = !redacts;
-    preview.textContent = redacts ? [text, after ?? ""].map((t) => (t.length > PREVIEW ? `${t.slice(0, PREVIEW)}…` : t)).join("\n") : "";
+    preview.replaceChildren(...(redacts ? [text, after ?? ""].flatMap(blocks) : []));
     const tooLong = link.value.length > LONGEST_LINK;
     find(this.#dialog, ".too-long").hidden = !tooLong;
     find(this.#dialog, "[role=status]").textContent = tooLong
@@ -96,27 +97,39 @@ export class ShareDialog {
   }
 }
 
+/** All of a text, cut at line ends. */
+function blocks(text: string): HTMLElement[] {
+  const all: HTMLElement[] = [];
+  for (let from = 0; from < text.length; ) {
+    const to = text.indexOf("\n", from + BLOCK) + 1 || text.length;
+    all.push(Object.assign(document.createElement("div"), { textContent: text.slice(from, to) }));
+    from = to;
+  }
+  return all;
+}
+
 function escapeHTML(text: string): string {
   return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll('"', "&quot;");
 }
 
 function embedCode({ text, after, view }: Stored): string {
-  const script = scriptURL ? new URL("planscope.js", scriptURL).href : "planscope.js";
   const attributes = Object.entries({
     engine: view.engine,
     view: view.tab,
     heat: view.metric,
     expand: view.expand,
+    side: view.side && "after",
     selected: view.selected,
     step: view.step,
     direction: view.sideways && "right",
     findings: view.hideFindings && "hidden",
     plan: view.plan && view.plan + 1,
+    "after-plan": view.afterPlan && view.afterPlan + 1,
     pair: view.pair,
   }).map(([name, value]) => (value ? ` ${name}="${escapeHTML(String(value))}"` : ""));
   const notes = (view.notes ?? []).map((n) => `<plan-note operator="${escapeHTML(n.operator)}">${escapeHTML(n.text)}</plan-note>`);
   const second = after ? `<pre data-after>\n${escapeHTML(after)}</pre>` : "";
-  return `<script src="${escapeHTML(script)}"></script>\n<plan-scope${attributes.join("")}><pre>\n${escapeHTML(text)}</pre>${second}${notes.join("")}</plan-scope>\n`;
+  return `<script src="${escapeHTML(embedScript())}"></script>\n<plan-scope${attributes.join("")}><pre>\n${escapeHTML(text)}</pre>${second}${notes.join("")}</plan-scope>\n`;
 }
 
 async function rasterize(svg: Blob): Promise<Blob> {
@@ -126,7 +139,9 @@ async function rasterize(svg: Blob): Promise<Blob> {
   const { width, height } = image;
   const scale = Math.min(2, Math.sqrt(MOST_PIXELS / (width * height)), LONGEST_SIDE / Math.max(width, height));
   if (scale < 0.5) throw new Error("This picture is too large for a readable PNG. Fold some of it, or export SVG.");
-  const canvas = new OffscreenCanvas(width * scale, height * scale);
-  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  const canvas = new OffscreenCanvas(Math.floor(width * scale), Math.floor(height * scale));
+  const context = canvas.getContext("2d");
+  if (!context) throw new Error("This browser has no room for the PNG. Fold some of the picture, or export SVG.");
+  context.drawImage(image, 0, 0, canvas.width, canvas.height);
   return canvas.convertToBlob();
 }

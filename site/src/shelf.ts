@@ -1,27 +1,36 @@
-// The list of saved plans. Each is one item of localStorage, under its name, in the format of stored.ts.
+// The dialog of saved plans.
 
-import { find, messageOf } from "./dom.ts";
+import { download, find } from "./dom.ts";
 import type { PlanScope } from "./element.ts";
-import { pack, unpack } from "./stored.ts";
-
-const PREFIX = "planscope:saved:";
-
-export function storageProblem(error: unknown): string {
-  if (!(error instanceof DOMException)) return messageOf(error);
-  return error.name === "QuotaExceededError" ? "This browser's storage is full." : "This browser blocks storage for this page.";
-}
+import * as saved from "./saved.ts";
+import { pack, storageProblem, unpack } from "./stored.ts";
 
 export function setUpShelf(dialog: HTMLDialogElement, opener: HTMLElement, scope: PlanScope): void {
   const [list, status, form] = [find(dialog, "ul"), find(dialog, "[role=status]"), find<HTMLFormElement>(dialog, "form")];
+  const field = find<HTMLInputElement>(form, "input");
+  const picker = Object.assign(document.createElement("input"), { type: "file", accept: ".json" });
+  let working = false;
 
+  /** Does one thing at a time, so that a double click does it once. */
   async function attempt(work: () => unknown): Promise<void> {
+    if (working) return;
+    working = true;
     try {
       status.textContent = "";
       await work();
       refresh();
     } catch (error) {
       status.textContent = storageProblem(error);
+    } finally {
+      working = false;
     }
+  }
+
+  /** Firefox asks the user, so the answer is not waited for. Plain HTTP has no storage manager. */
+  async function showPersistence(ask: "persist" | "persisted"): Promise<void> {
+    const safe = await navigator.storage?.[ask]().catch(() => false);
+    find(dialog, ".lasting").hidden = !safe;
+    find(dialog, ".fragile").hidden = !!safe;
   }
 
   function button(label: string, description: string, work: () => unknown): HTMLElement {
@@ -30,38 +39,58 @@ export function setUpShelf(dialog: HTMLDialogElement, opener: HTMLElement, scope
     return element;
   }
 
+  function row(name: string): HTMLElement {
+    const open = async (): Promise<void> => {
+      void scope.desk.take(await unpack(saved.get(name)));
+      dialog.close();
+    };
+    const rename = (): void => {
+      const wanted = prompt(`A new name for “${name}”`, name)?.trim();
+      if (wanted && wanted !== name) status.textContent = `Renamed to “${saved.rename(name, wanted)}”.`;
+    };
+    const remove = (): unknown => confirm(`Delete “${name}”?`) && saved.remove(name);
+    const item = document.createElement("li");
+    item.append(button(name, `Open ${name}`, open), button("Rename", `Rename ${name}`, rename), button("Delete", `Delete ${name}`, remove));
+    return item;
+  }
+
   function refresh(): void {
-    const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
-    list.replaceChildren(
-      ...keys.sort().map((key) => {
-        const [item, name] = [document.createElement("li"), key.slice(PREFIX.length)];
-        const open = async (): Promise<void> => {
-          void scope.restore(await unpack(localStorage.getItem(key) ?? "v1."));
-          dialog.close();
-        };
-        const remove = (): unknown => confirm(`Delete “${name}”?`) && localStorage.removeItem(key);
-        item.append(button(name, `Open ${name}`, open), button("Delete", `Delete ${name}`, remove));
-        return item;
-      }),
-    );
+    const names = saved.names();
+    list.replaceChildren(...names.map(row));
+    find<HTMLButtonElement>(dialog, "#export").disabled = names.length === 0;
   }
 
   async function save(): Promise<void> {
     if (!scope.text.trim()) throw new Error("There is nothing to save yet. Paste a plan first.");
-    const [wanted, packed] = [find<HTMLInputElement>(form, "input").value.trim(), await pack(scope.stored)];
-    let name = wanted;
-    for (let n = 2; localStorage.getItem(PREFIX + name) !== null; n++) name = `${wanted} (${n})`;
-    localStorage.setItem(PREFIX + name, packed);
+    const name = saved.add(field.value.trim(), await pack(scope.stored));
     status.textContent = `Saved as “${name}”.`;
     form.reset();
+    void showPersistence("persist");
+  }
+
+  async function importFile(file: Blob): Promise<void> {
+    const { added, present, failed } = await saved.importAll(await file.text());
+    const said = [`Imported ${added} of ${added + present + failed.length}.`, present > 0 ? `${present} already here.` : "", ...failed];
+    status.textContent = said.join(" ");
+    void showPersistence("persist");
   }
 
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     void attempt(save);
   });
+  find(dialog, "#export").addEventListener("click", () =>
+    attempt(() => download("planscope-saved.json", new Blob([saved.exportAll()], { type: "application/json" }))),
+  );
+  find(dialog, "#import").addEventListener("click", () => picker.click());
+  picker.addEventListener("change", () => {
+    const file = picker.files?.[0];
+    if (file) void attempt(() => importFile(file));
+    picker.value = "";
+  });
   opener.addEventListener("click", () => {
     dialog.showModal();
     void attempt(() => undefined);
+    void showPersistence("persisted");
   });
 }

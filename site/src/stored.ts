@@ -3,6 +3,7 @@
 // Version 1 is "v1." and then base64url of gzip of JSON. Every version must open for ever: add the next
 // beside it, and keep its fixture in testdata/stored.
 
+import { messageOf } from "./dom.ts";
 import { fromBase64, gunzip } from "./modules.ts";
 import { MAX_BYTES, type View } from "./protocol.ts";
 
@@ -45,4 +46,9 @@ export async function unpack(packed: string): Promise<Stored> {
     if (size > MOST_BYTES) throw new Error("This link expands past the limit of 32 MB, so it was not opened.");
     throw new Error("This link is cut off or damaged. Ask for it again, or for the plan as a file.");
   }
+}
+
+export function storageProblem(error: unknown): string {
+  if (!(error instanceof DOMException)) return messageOf(error);
+  return error.name === "QuotaExceededError" ? "This browser's storage is full." : "This browser blocks storage for this page.";
 }

@@ -31,6 +31,8 @@ for (const colorScheme of ["light", "dark"]) {
     await after("Share", "dialog.share");
     await after("Lessons", "dialog .gallery");
     await after("Help", "dialog .terms");
+    await after("History", "dialog.earlier");
+    await after("Edit", ".editing");
     await after("Saved", "dialog#shelf");
     await show(app, fixture("lessons/large-broadcast"), fixture("lessons/before-and-after"));
     await after("Changes", ".pane table");

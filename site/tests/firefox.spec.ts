@@ -24,6 +24,27 @@ test("the main flow works in Firefox, hosted and from a file", async ({ host }) 
       await expect.poll(() => text('.side [data-finding="large-broadcast"]'), { timeout: 60_000 }).toContain("copied to every segment");
       await (await page.$('>>> [data-operator="7"]')).click();
       await expect.poll(() => text(".side h2")).toBe("Broadcast Motion");
+      const chord = async (key) => {
+        await page.keyboard.down("Control");
+        await page.keyboard.press(key);
+        await page.keyboard.up("Control");
+      };
+      const openText = () => page.evaluate(() => document.querySelector("plan-scope").text);
+      await (await page.$(">>> textarea")).click();
+      await chord("End");
+      await page.keyboard.type("oops");
+      await expect.poll(openText).toBe(`${fixture("lessons/large-broadcast")}oops`);
+      await page.keyboard.down("Shift");
+      await page.keyboard.press("Home");
+      await page.keyboard.up("Shift");
+      await chord("c");
+      await (await page.$("h1")).click();
+      await chord("v");
+      await expect.poll(openText).toBe("oops");
+      await chord("z");
+      await chord("z");
+      await expect.poll(openText).toBe(fixture("lessons/large-broadcast"));
+      await expect.poll(() => text(".side h2")).toBe("Broadcast Motion");
       await (await page.$('>>> [data-do="share"]')).click();
       const link = () => page.evaluate(() => document.querySelector("plan-scope").shadowRoot.querySelector("[name=link]").value);
       await expect.poll(link).toContain("#v1.");

@@ -72,6 +72,25 @@ export async function paste(page, text, box = 0) {
     }, text);
 }
 
+/** Puts text on the real clipboard, and presses Ctrl+V wherever the focus is. */
+export async function pressPaste(page, text) {
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.evaluate((value) => navigator.clipboard.writeText(value), text);
+  await page.keyboard.press("Control+V");
+}
+
+/** Waits until the open document has these texts. */
+export async function expectTexts(page, ...texts) {
+  const open = () => page.locator("plan-scope").evaluate(({ stored }) => [stored.text, stored.after].filter(Boolean));
+  await expect.poll(open).toEqual(texts);
+}
+
+export async function link(page) {
+  const field = page.getByRole("textbox", { name: "Link" });
+  await expect(field).toHaveValue(/#v1\./);
+  return field.inputValue();
+}
+
 /** Draws plans and waits for the graph. */
 export async function show(page, ...texts) {
   expect(

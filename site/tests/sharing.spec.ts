@@ -1,17 +1,25 @@
 import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gunzipSync, gzipSync } from "node:zlib";
-import { button, downloaded, expect, fixture, paste, root, show, test, wide } from "./harness.ts";
+import {
+  button,
+  downloaded,
+  expect,
+  expectTexts,
+  fixture,
+  link,
+  paste,
+  pressPaste,
+  root,
+  show,
+  singleFile,
+  test,
+  wide,
+} from "./harness.ts";
 
 const sick = fixture("lessons/large-broadcast");
-
-async function link(page) {
-  const field = page.getByRole("textbox", { name: "Link" });
-  await expect(field).toHaveValue(/#v1\./);
-  return field.inputValue();
-}
 
 const contents = (url) => JSON.parse(gunzipSync(Buffer.from(url.split("#v1.")[1], "base64url")));
 
@@ -154,6 +162,7 @@ test("a reload keeps the paste, and nothing outlives the tab unless it is saved"
 
   await button(app, "Saved").click();
   for (const name of ["nightly", "nightly (2)"]) {
+    await show(app, name === "nightly" ? wide(2) : sick);
     await app.getByLabel("A name for the open plan").fill("nightly");
     await button(app, "Save").click();
     await expect(button(app, `Open ${name}`)).toBeVisible();
@@ -187,3 +196,86 @@ for (const [name, message] of [
     await expect(app.locator("#shelf")).toContainText(message);
   });
 }
+
+test("the preview has all of a long redacted text", async ({ app }) => {
+  await show(app, wide(2000), wide(1500));
+  await button(app, "Share").click();
+  await app.getByRole("checkbox").check();
+  await expect(app.locator(".preview")).toContainText("table1");
+  const { text, after } = contents(await link(app));
+  expect(text.length).toBeGreaterThan(100_000);
+  expect(await app.locator(".preview").textContent()).toBe(text + after);
+});
+
+for (const home of [singleFile, pathToFileURL(join(root, "dist/site/index.html")).href]) {
+  test(`what ${home.split("/").at(-1)} shares from a disk has no path, and its link opens when pasted`, async ({ app, context }) => {
+    await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+    const sender = await context.newPage();
+    await sender.goto(home);
+    await show(sender, sick);
+    await button(sender, "Outline").click();
+    await button(sender, "Share").first().click();
+    const url = await link(sender);
+    expect(url).toMatch(/^planscope\.html#v1\./);
+    await expect(sender.getByText("pastes it into any Planscope")).toBeVisible();
+    await button(sender, "Copy embed code").click();
+    await expect(button(sender, "Copied")).toBeVisible();
+    await app.bringToFront();
+    expect(await app.evaluate(() => navigator.clipboard.readText())).toContain('<script src="planscope.js">');
+    for (const pasted of [url, `<https://example.com/planscope/${url.replace(/.{70}/g, "$&\n")}>\n`]) {
+      await show(app, wide(2));
+      await pressPaste(app, pasted);
+      await expectTexts(app, sick);
+      await expect(app.locator(".outline")).toBeVisible();
+    }
+  });
+}
+
+test("a comparison's embed code selects the operator on the side that was selected", async ({ app, context, course }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await show(app, sick, fixture("lessons/spill") + fixture("lessons/before-and-after"));
+  await app.getByLabel("Which plan to compare with").selectOption("1");
+  await app.locator('.figure[data-side="1"] [data-operator]', { hasText: "Redistribute Motion" }).last().click();
+  await expect(app.locator(".side h2")).toContainText("Redistribute Motion");
+  await button(app, "Share").click();
+  await link(app);
+  await button(app, "Copy embed code").click();
+  await expect(button(app, "Copied")).toBeVisible();
+  const folder = course({ "planscope/embed.html": `<!doctype html>${await app.evaluate(() => navigator.clipboard.readText())}` });
+  const embedded = await context.newPage();
+  await embedded.goto(pathToFileURL(join(folder, "planscope/embed.html")).href);
+  await expect(embedded.locator(".side h2")).toContainText("Redistribute Motion");
+  await expect(embedded.getByLabel("Which plan to compare with")).toHaveValue("1");
+});
+
+test("a large PNG stays within the pixels that iOS allows a canvas", async ({ app }) => {
+  await show(app, fixture("greenplum/gp6-planner-large-many-slices"));
+  await app.getByLabel("How much to draw").selectOption("all");
+  await button(app, "Share").click();
+  await link(app);
+  const png = await downloaded(app, button(app, "PNG"));
+  const pixels = png.readUInt32BE(16) * png.readUInt32BE(20);
+  expect(pixels).toBeLessThanOrEqual(4096 * 4096);
+  expect(pixels).toBeGreaterThan(4000 * 4000); // so it is the limit that held it down
+});
+
+test("nothing that is shipped or exported needs light-dark(), and both themes still have their colours", async ({ app }, info) => {
+  const report = execFileSync(join(root, "dist/planscope"), ["--format", "html"], { input: sick, encoding: "utf8" });
+  for (const file of ["planscope.html", "site/planscope.js", "site/index.html"]) {
+    expect(readFileSync(join(root, "dist", file), "utf8").includes("light-dark(")).toBe(false);
+  }
+  expect(report).not.toContain("light-dark(");
+  writeFileSync(info.outputPath("report.html"), report);
+  await show(app, sick);
+  for (const address of [undefined, pathToFileURL(info.outputPath("report.html")).href]) {
+    if (address) await app.goto(address);
+    for (const [colorScheme, paper, stage] of [
+      ["dark", "rgb(18, 22, 28)", "rgb(26, 32, 41)"],
+      ["light", "rgb(255, 255, 255)", "rgb(242, 244, 248)"],
+    ]) {
+      await app.emulateMedia({ colorScheme });
+      await expect(app.locator("body")).toHaveCSS("background-color", paper);
+      await expect(app.locator(".stage > rect").first()).toHaveCSS("fill", stage);
+    }
+  }
+});

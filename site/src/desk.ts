@@ -1,0 +1,238 @@
+// The open document and everything that changes its texts. Each change goes through the history, and the
+// editors only show what is there, so nothing can overwrite a plan for good.
+
+import { alone, habits, hasTwoPlans, type Side, swapped, textOf, together, withText } from "./comparing.ts";
+import { find, messageOf } from "./dom.ts";
+import { Editor } from "./editor.ts";
+import { type Entry, History } from "./history.ts";
+import { packedIn } from "./links.ts";
+import type { View } from "./protocol.ts";
+import type { Screen } from "./screen.ts";
+import { type Stored, unpack } from "./stored.ts";
+
+export interface Reader {
+  /** Draws the open document. byHand is an engine that was set for the plan that a new one is compared with. */
+  draw(byHand?: string): Promise<boolean>;
+  decode(file: Blob): Promise<string | undefined>;
+  isPlan(text: string): Promise<boolean>;
+  /** The view that the element's attributes ask for. */
+  authoredView(): View;
+}
+
+/** The editor of a longer refused text opens only when asked, since it would hold the page up for seconds. */
+const QUICK_TO_EDIT = 2_000_000;
+
+export class Desk {
+  readonly history = new History();
+  readonly #screen: Screen;
+  readonly #reader: Reader;
+  readonly #editors: [Editor, Editor];
+  /** The user asked to compare, and the second box waits for a plan. */
+  #awaiting = false;
+  #fault: { side: Side; line: number } | undefined;
+  /** The text as it would be, had the last paste been inserted. */
+  #insertion: { side: Side; stored: Stored } | undefined;
+
+  constructor(screen: Screen, reader: Reader) {
+    this.#screen = screen;
+    this.#reader = reader;
+    const editor = (side: Side): Editor =>
+      new Editor(find(screen.root, `.box[data-text="${side}"]`), {
+        replaced: (text) => void (packedIn(text) ? this.paste(text, side) : this.#replace(text, side)),
+        edited: (text, continued) => void this.#edit(text, side, continued),
+        inserted: (text, pasted) => void this.#insert(text, pasted, side),
+      });
+    this.#editors = [editor(0), editor(1)];
+  }
+
+  get stored(): Stored {
+    return this.history.current.stored;
+  }
+
+  /** Looking at a document in another way is no step of its history. */
+  set view(view: View) {
+    this.history.current.stored = { ...this.stored, view };
+    this.#showControls();
+  }
+
+  /** Opens a whole document. */
+  open(stored: Stored, about?: Partial<Entry>): Promise<boolean> {
+    this.history.push(stored, about);
+    for (const editor of this.#editors) editor.close();
+    return this.reopen();
+  }
+
+  /** Draws whichever document the history has made the open one. */
+  reopen(): Promise<boolean> {
+    this.#awaiting = false;
+    return this.#draw();
+  }
+
+  /** Opens a stored document, or compares with it if that is what the second box is waiting for. */
+  take(stored: Stored, side: Side = this.#awaiting && !this.stored.after ? 1 : 0): Promise<boolean> {
+    const isSecond = side === 1 && !hasTwoPlans(stored);
+    return isSecond ? this.compare(alone(this.stored, 0), stored) : this.open(stored);
+  }
+
+  /** A damaged link leaves the open document as it is. */
+  async openPacked(packed: string, side?: Side): Promise<void> {
+    try {
+      await this.take(await unpack(packed), side);
+    } catch (error) {
+      this.#screen.alert(messageOf(error));
+    }
+  }
+
+  /** Takes a plan or a link from the user. Unless it is aimed at a box, it goes to the second while that shows. */
+  async paste(text: string, side: Side = this.#comparing && this.stored.text.trim() ? 1 : 0): Promise<void> {
+    const packed = packedIn(text);
+    if (packed) {
+      this.#editors[side].text = textOf(this.stored, side);
+      return this.openPacked(packed, side);
+    }
+    for (const editor of this.#editors) editor.close();
+    const drawn = await this.#replace(text, side);
+    // From here on a key is a shortcut, or the repair of what the error names.
+    if (drawn && !this.#editors.some((editor) => editor.isOpen)) this.#screen.focusView();
+    else if (textOf(this.stored, side) === text && text.length <= QUICK_TO_EDIT) this.goToError();
+  }
+
+  async openFile(file: Blob, side?: Side): Promise<void> {
+    try {
+      const text = await this.#reader.decode(file);
+      if (text !== undefined) await this.paste(text, side);
+    } catch (error) {
+      this.#screen.alert(messageOf(error));
+    }
+  }
+
+  undo(): void {
+    if (!this.history.canUndo) return;
+    this.history.undo();
+    void this.reopen();
+  }
+
+  redo(): void {
+    if (!this.history.canRedo) return;
+    this.history.redo();
+    void this.reopen();
+  }
+
+  forget(): void {
+    this.history.forget();
+    void this.reopen();
+  }
+
+  toggleComparison(): void {
+    if (this.#comparing) {
+      this.keep(0);
+      return;
+    }
+    this.#awaiting = true;
+    this.#showControls();
+    this.#editors[1].focus();
+  }
+
+  /** Leaves a comparison with one of its plans. */
+  keep(side: Side): void {
+    if (hasTwoPlans(this.stored)) void this.open(alone(this.stored, side));
+    this.#awaiting = false;
+    this.#showControls();
+  }
+
+  /** Opens two single plans side by side. */
+  compare(before: Stored, after: Stored): Promise<boolean> {
+    const both = together(before, after);
+    this.history.push({ ...both, view: { ...both.view, engine: this.#reader.authoredView().engine } });
+    return this.#draw(before.view.engine ?? after.view.engine);
+  }
+
+  swap(): void {
+    void this.open(swapped(this.stored));
+  }
+
+  /** Notes the line that a refusal names. */
+  blame(side: Side, line: number): void {
+    this.#fault = { side, line };
+    this.#editors[side].errorLine = line;
+  }
+
+  goToError(): void {
+    if (this.#fault) this.#editors[this.#fault.side].goToError();
+  }
+
+  insertInstead(): void {
+    if (!this.#insertion) return;
+    const { side, stored } = this.#insertion;
+    this.history.amend(stored);
+    void this.#draw();
+    this.#editors[side].catchUp();
+    this.#editors[side].open();
+  }
+
+  get #comparing(): boolean {
+    return this.#awaiting || !!this.stored.after;
+  }
+
+  /** A new plan keeps the user's habits and the plan on the other side, but not an engine that was set by hand. */
+  #replace(text: string, side: Side): Promise<boolean> {
+    const open = this.stored;
+    const fresh = { text, view: { ...this.#reader.authoredView(), ...(open.text && habits(open.view)) } };
+    this.#awaiting = side === 1;
+    if (side === 1) return this.compare(alone(open, 0), { text, view: {} });
+    if (open.after) return this.compare(fresh, alone(open, 1));
+    this.history.push(fresh);
+    return this.#draw();
+  }
+
+  #edit(text: string, side: Side, continued: boolean): Promise<boolean> {
+    const stored = withText(this.stored, side, text);
+    this.#awaiting = this.#comparing;
+    if (continued) this.history.amend(stored);
+    else this.history.push(stored, { edited: true });
+    return this.#draw();
+  }
+
+  /** Inserts at once, so that later keys land behind the paste. If it proves to be a plan itself, it is opened. */
+  async #insert(text: string, pasted: string, side: Side): Promise<void> {
+    const before = this.stored;
+    const isPlan = this.#reader.isPlan(pasted);
+    void this.#edit(text, side, false);
+    const stored = this.stored;
+    if (!(await isPlan) || textOf(this.stored, side) !== text) return;
+    this.history.amend(before);
+    await this.paste(pasted, side);
+    if (textOf(this.stored, side) !== pasted || !this.#screen.drawn) return;
+    this.#insertion = { side, stored };
+    this.#screen.notice("What you pasted is a plan itself, so it was opened.", { label: "Insert it instead", data: { do: "insert" } });
+  }
+
+  async #draw(byHand?: string): Promise<boolean> {
+    const stored = this.stored;
+    this.#fault = undefined;
+    this.#insertion = undefined;
+    for (const side of [0, 1] as const) {
+      this.#editors[side].text = textOf(stored, side);
+      this.#editors[side].errorLine = 0;
+    }
+    this.#showControls();
+    const drawn = await this.#reader.draw(byHand);
+    if (stored.text === this.stored.text) for (const editor of this.#editors) editor.catchUp();
+    return drawn;
+  }
+
+  #showControls(): void {
+    const root = this.#screen.root;
+    const control = (name: string): HTMLElement => find(root, `[data-do=${name}]`);
+    find(root, '.box[data-text="1"]').hidden = !this.#comparing;
+    find<HTMLSelectElement>(root, "[data-act=engine]").value = this.stored.view.engine ?? "";
+    find(root, ".pairing").hidden = !hasTwoPlans(this.stored);
+    // Not `disabled`, which would drop the focus, and the next Ctrl+Z with it.
+    control("undo").ariaDisabled = this.history.canUndo ? null : "true";
+    control("redo").ariaDisabled = this.history.canRedo ? null : "true";
+    const compare = control("compare");
+    if (compare.ariaPressed === String(this.#comparing)) return;
+    compare.ariaPressed = String(this.#comparing);
+    compare.textContent = this.#comparing ? "Stop comparing" : "Compare with a new run";
+  }
+}

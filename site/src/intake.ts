@@ -1,0 +1,53 @@
+// Pastes, drops and Ctrl+Z, wherever they land. An element listens within itself, and the page on its whole document.
+
+import type { Side } from "./comparing.ts";
+import type { Desk } from "./desk.ts";
+
+function pathOf(event: Event): HTMLElement[] {
+  return event.composedPath().filter((target) => target instanceof HTMLElement);
+}
+
+/** The box that an event is aimed at, if any. */
+function sideOf(event: Event): Side | undefined {
+  const box = pathOf(event).find((element) => element.matches(".box"));
+  return box && (box.dataset.text === "1" ? 1 : 0);
+}
+
+export function listenForIntake(surface: HTMLElement, scope: HTMLElement & { desk: Desk }): void {
+  const desk = scope.desk;
+  // With a dialog open, the focus can be anywhere, and nothing that the user does is meant for the plan behind it.
+  const behindDialog = (): boolean => [surface, scope.shadowRoot].some((root) => root?.querySelector("dialog[open]"));
+  const isOurs = (event: Event): boolean =>
+    scope.hasAttribute("editable") && !event.defaultPrevented && !behindDialog() && !pathOf(event)[0]?.matches("input");
+
+  surface.addEventListener("paste", (event) => {
+    const [text = "", file] = [event.clipboardData?.getData("text/plain"), event.clipboardData?.files[0]];
+    if (!isOurs(event) || !(text.trim() || file)) return;
+    event.preventDefault();
+    // A file manager copies a file with its name as the text; a spreadsheet copies text with a picture of it.
+    if (file && !file.type.startsWith("image/")) void desk.openFile(file, sideOf(event));
+    else if (text.trim()) void desk.paste(text, sideOf(event));
+  });
+
+  const hasFile = (event: DragEvent): boolean => scope.hasAttribute("editable") && !!event.dataTransfer?.types.includes("Files");
+  surface.addEventListener("dragover", (event) => hasFile(event) && event.preventDefault());
+  surface.addEventListener("drop", (event) => {
+    const [text, file] = [event.dataTransfer?.getData("text/plain"), event.dataTransfer?.files[0]];
+    const onClosedBox = pathOf(event).some((element) => element.matches(".box:not(.editing)"));
+    if (event.defaultPrevented || !(hasFile(event) || onClosedBox)) return;
+    event.preventDefault(); // or the browser would leave the page for the file
+    if (behindDialog()) return;
+    if (file) void desk.openFile(file, sideOf(event));
+    else if (text) void desk.paste(text, sideOf(event));
+  });
+
+  surface.addEventListener("keydown", (event) => {
+    const key = (event.ctrlKey || event.metaKey) && !event.altKey ? event.key.toLowerCase() : "";
+    const redoes = key === "y" || (key === "z" && event.shiftKey);
+    const possible = redoes ? desk.history.canRedo : key === "z" && desk.history.canUndo;
+    if (!possible || !isOurs(event)) return;
+    event.preventDefault();
+    if (redoes) desk.redo();
+    else desk.undo();
+  });
+}
