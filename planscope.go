@@ -11,6 +11,7 @@ import (
 	"github.com/planscope/planscope/parser"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/redact"
+	"github.com/planscope/planscope/rules"
 )
 
 // Version is this release's.
@@ -42,7 +43,7 @@ func Read(text string, engine plan.Engine) (*Report, error) {
 		return nil, err
 	}
 	for _, p := range plans {
-		analyzer.Analyze(p)
+		analyzer.Analyze(p, rules.All)
 	}
 	return &Report{Schema, plans}, nil
 }

@@ -106,7 +106,7 @@ func TestJSONKeepsTheContract(t *testing.T) {
 	for _, want := range []string{
 		`{"schema":1,"plans":[{"engine":"greenplum",`, `"analyzed":true`, `{"id":"2","name":"Slice2","inputs":["1"]`, `"inputs":[]`,
 		`{"id":"1","stage":"0","parent":null,"line":4,`, `{"id":"7","stage":"2","parent":"6",`, `"table":"refunds_stale"`,
-		`"rule":"large-broadcast","severity":"warning","operators":["7"]`, `"notices":[]`, `"rows":{"value":600801,"precision":"at-most"}`,
+		`"rule":"large-broadcast","severity":"warning","operators":["7","4"]`, `"notices":[]`, `"rows":{"value":600801,"precision":"at-most"}`,
 	} {
 		if !strings.Contains(compact, want) {
 			t.Errorf("no %s", want)

@@ -1,13 +1,16 @@
-// Package analyzer finds where a plan's work is and what is wrong with it.
+// Package analyzer follows a query's time from the top down. It splits the elapsed time, shares the work out
+// among the operators, lets each rule say which of that work it can explain, ranks the explanations by the time
+// that their fixes could save, and tells the first as one story.
 //
-// A rule is one value in one file, with its thresholds and its fixes for each engine. To add one, write the
-// file and list the value in Rules; docs/rules.md is generated from that list.
+// This package is the machinery. What is known about slow queries is in package rules.
 package analyzer
 
 import (
 	"slices"
 
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/profile"
+	"github.com/planscope/planscope/wording"
 )
 
 // Rule is one check.
@@ -17,51 +20,88 @@ type Rule struct {
 	Why     string        // it matters; shown with each finding
 	When    string        // it fires, for the manual
 	Engines []plan.Engine // whose plans hold the evidence; nil for all
-	causes  []string      // the rules whose findings can explain this one's
-	run     func(*pass)
+	// Causes lists the rules that can explain this one's findings, by having their operators at stake.
+	// Each must come earlier in the list of rules, so that no story is a circle.
+	Causes []*Rule
+	// YieldsTo lists the earlier rules whose warnings explain the same time better, and so silence this one.
+	YieldsTo []*Rule
+	// Fallback marks a rule that yields to every earlier one.
+	Fallback bool
+	Run      func(*Pass)
 }
 
-// Rules lists the rules. Findings with the same at stake keep this order.
-var Rules = []*Rule{
-	missingStats, misestimate, skew, crossJoin, joinExplosion, correlatedSubplan, largeBroadcast, redistribute,
-	spill, singleNode, noPruning, noPushdown, smallFiles, engineWarning,
-	buildSide, dominantScan, repeatedScan, idleDynamicFilter, slowStart, largeSort, repeatedNode,
-	partitionCount, motionCount, sliceCount, orcaFallback, plannerSettings, childPartition, blockedTime,
+// Pass is the analysis of one plan, as the rules see it.
+type Pass struct {
+	*plan.Plan
+	*plan.Lineage
+	Profile *profile.Profile
+	Timed   bool // shares are of measured time
+	// ScanGroups lists the scans, with the partitions that one Append reads together.
+	ScanGroups [][]*plan.Operator
+	Clock      Clock
+
+	suspects []Suspect // of the rule that is running
+	cases    []*inquiry
+	shared   map[any]any
 }
 
 // Analyze fills in the shares, totals, findings and verdict of a parsed plan.
-func Analyze(p *plan.Plan) {
+func Analyze(p *plan.Plan, rules []*Rule) {
+	a := &Pass{Plan: p, Lineage: plan.NewLineage(p), Profile: profile.Of(p), ScanGroups: groupScans(p), shared: map[any]any{}}
+	a.setWaitsAside()
 	shareWork(p)
+	a.Timed = p.Work == plan.ByTime
 	addTotals(p)
 	markCriticalPath(p)
-	a := newPass(p)
-	for _, rule := range Rules {
+	a.splitElapsed()
+	for _, rule := range rules {
 		if rule.Engines == nil || slices.Contains(rule.Engines, p.Engine) {
-			a.rule, a.suspects = rule, nil
-			rule.run(a)
-			a.explainSuspects()
+			a.suspects = nil
+			rule.Run(a)
+			a.weighSuspects(rule)
 		}
 	}
 	a.rank()
+	a.explain()
 	a.findStrengths()
-	p.Verdict = a.verdict()
+	a.giveVerdict()
 }
 
-// byEngine holds a threshold for each engine. PostgreSQL takes Greenplum's.
-type byEngine struct{ trino, greenplum, redshift float64 }
-
-func (t byEngine) of(a *pass) float64 {
-	switch a.Engine {
-	case plan.Trino:
-		return t.trino
-	case plan.Redshift:
-		return t.redshift
-	default:
-		return t.greenplum
+// Shared returns the pass's one value of a type, which rules use to agree with each other. It is made on first use.
+func Shared[T any](a *Pass, create func(*Pass) *T) *T {
+	key := (*T)(nil)
+	if a.shared[key] == nil {
+		a.shared[key] = create(a)
 	}
+	return a.shared[key].(*T)
 }
 
-const (
-	megabyte = 1 << 20
-	gigabyte = 1 << 30
-)
+// Describe names op's rows for a sentence.
+func (a *Pass) Describe(op *plan.Operator) string { return wording.Rows(a.Lineage, op) }
+
+func groupScans(p *plan.Plan) (groups [][]*plan.Operator) {
+	type key struct {
+		table plan.Table
+		union *plan.Operator
+	}
+	index := map[key]int{}
+	for _, op := range p.Operators {
+		if op.Reads == nil {
+			continue
+		}
+		union := op.Parent
+		if union != nil && union.Kind != plan.Union {
+			union = union.Parent
+		}
+		if op.Reads.PartitionOf != "" && union != nil {
+			siblings := key{op.Reads.Table, union}
+			if i, seen := index[siblings]; seen {
+				groups[i] = append(groups[i], op)
+				continue
+			}
+			index[siblings] = len(groups)
+		}
+		groups = append(groups, []*plan.Operator{op})
+	}
+	return groups
+}

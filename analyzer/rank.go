@@ -3,83 +3,63 @@ package analyzer
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"github.com/planscope/planscope/plan"
 )
 
-// rank orders the findings as stories: by what each whole story puts at stake, and within one, cause first.
-func (a *pass) rank() {
-	a.demoteTrifles()
-	effects := map[*finding][]*finding{}
-	var stories []*finding
-	for _, f := range a.findings {
-		if f.cause = a.causeOf(f); f.cause == nil {
-			stories = append(stories, f)
+// rank orders the findings as stories: by what each whole story could save, and within one, cause first.
+func (a *Pass) rank() {
+	var stories []*inquiry
+	// Causes come earlier, so going backwards each has all its effects before it looks for its own cause.
+	for _, c := range slices.Backward(a.cases) {
+		c.cause = a.causeOf(c)
+		if c.cause == nil {
+			stories = append(stories, c)
+			continue
 		}
-		effects[f.cause] = append(effects[f.cause], f)
+		c.cause.takeOn(c)
 	}
-	var tell func(f *finding) []*finding
-	tell = func(f *finding) []*finding {
-		story := []*finding{f}
-		for _, effect := range effects[f] {
-			story = append(story, tell(effect)...)
-		}
-		return story
-	}
-	worst := func(f *finding) (level int, share float64) {
-		for _, link := range tell(f) {
-			level, share = max(level, link.Severity.Level()), max(share, link.Share.Value)
-		}
-		return level, share
-	}
-	slices.SortStableFunc(stories, func(x, y *finding) int {
-		xLevel, xShare := worst(x)
-		yLevel, yShare := worst(y)
-		return cmp.Or(yLevel-xLevel, cmp.Compare(yShare, xShare))
-	})
-	a.findings = nil
-	for _, f := range stories {
-		a.findings = append(a.findings, tell(f)...)
-	}
-	for i, f := range a.findings {
-		if f.ID = "f" + strconv.Itoa(i+1); f.cause != nil {
-			f.Cause = f.cause.ID
-		}
-		f.Lines = append([]int{}, f.Lines...)
-		a.Findings = append(a.Findings, &f.Finding)
+	slices.Reverse(stories)
+	a.cases = a.tell(stories)
+}
+
+// takeOn makes a cause answer for its effect: fixing the one fixes the other.
+func (c *inquiry) takeOn(effect *inquiry) {
+	c.effects = append(c.effects, effect)
+	c.share, c.size = c.share.Larger(effect.share), max(c.size, effect.size)
+	if effect.severity.Level() > c.severity.Level() {
+		c.severity = effect.severity
 	}
 }
 
-// Beside a warning with a fifth of the measured time at stake, one with a fiftieth is a distraction.
-const (
-	weightyShare = 0.2
-	trifleShare  = 0.02
-)
-
-func (a *pass) demoteTrifles() {
-	if a.Work != plan.ByTime || !slices.ContainsFunc(a.findings, func(f *finding) bool { return f.Alarms() && f.Share.Value >= weightyShare }) {
-		return
+func (a *Pass) tell(stories []*inquiry) (told []*inquiry) {
+	slices.SortStableFunc(stories, a.byImportance)
+	for _, c := range stories {
+		told = append(append(told, c), a.tell(c.effects)...)
 	}
-	explains := map[*finding]bool{}
-	for _, f := range slices.Backward(a.findings) {
-		if f.Share.Known() && f.Share.Value < trifleShare && !explains[f] && a.causeOf(f) == nil && f.rule != missingStats && a.Warnings == nil {
-			f.Severity = plan.Info
-		}
-		explains[a.causeOf(f)] = true
-	}
+	return told
 }
 
-// causeOf takes the first of the rule's causes that lies at or below the finding's origin. A cause's rule
-// comes earlier in Rules, so no story is a circle.
-func (a *pass) causeOf(effect *finding) *finding {
-	if !effect.Alarms() || effect.origin == nil {
+// byImportance puts warnings before notes, and then what could save more first. Equals keep the order of the rules.
+func (a *Pass) byImportance(x, y *inquiry) int {
+	warns := func(c *inquiry) int { return min(c.severity.Level(), 1) }
+	order := cmp.Or(warns(y)-warns(x), cmp.Compare(a.weight(y), a.weight(x)))
+	if a.Timed {
+		return order
+	}
+	return cmp.Or(order, cmp.Compare(y.size, x.size))
+}
+
+// causeOf takes the first of a rule's causes that has one of the effect's operators at stake.
+func (a *Pass) causeOf(effect *inquiry) *inquiry {
+	if effect.severity == plan.Info {
 		return nil
 	}
-	for _, rule := range effect.rule.causes {
-		for _, f := range a.findings {
-			if f.Rule == rule && f.Alarms() && len(f.Operators) > 0 && a.Feeds(f.Operators[0], effect.origin) {
-				return f
+	for _, rule := range effect.rule.Causes {
+		for _, c := range a.cases {
+			credible := c.severity != plan.Info || c.first.Standing == CauseOnly || a.Timed && a.pressure(c) >= NoteShare/WarnShare
+			if c.rule == rule && c.first.Standing != Aside && credible && len(effect.marked) > 0 && c.stake[effect.marked[0]] {
+				return c
 			}
 		}
 	}

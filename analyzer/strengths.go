@@ -2,6 +2,7 @@ package analyzer
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/wording"
@@ -10,7 +11,7 @@ import (
 // Each strength words what went well at an operator, or returns "".
 var strengths = []struct {
 	kind string
-	find func(*pass, *plan.Operator) string
+	find func(*Pass, *plan.Operator) string
 }{
 	{"collocated-join", collocatedJoin},
 	{"direct-dispatch", directDispatch},
@@ -19,11 +20,14 @@ var strengths = []struct {
 	{"partial-aggregation", partialAggregation},
 }
 
-// findStrengths gives one note of each kind, on the first operator that earns it.
-func (a *pass) findStrengths() {
+// findStrengths gives one note of each kind, on the first operator that earns it and that no warning is about.
+func (a *Pass) findStrengths() {
+	blamed := func(op *plan.Operator) bool {
+		return slices.ContainsFunc(a.cases, func(c *inquiry) bool { return c.severity != plan.Info && c.stake[op] })
+	}
 	for _, s := range strengths {
 		for _, op := range a.Operators {
-			if message := s.find(a, op); message != "" {
+			if message := s.find(a, op); message != "" && !blamed(op) {
 				a.Strengths = append(a.Strengths, plan.Strength{Kind: s.kind, Message: message, Operators: []*plan.Operator{op}})
 				break
 			}
@@ -31,7 +35,7 @@ func (a *pass) findStrengths() {
 	}
 }
 
-func collocatedJoin(a *pass, op *plan.Operator) string {
+func collocatedJoin(a *Pass, op *plan.Operator) string {
 	if op.Kind != plan.Join || op.Stage.Placement == plan.Single || len(op.Inputs) < 2 {
 		return ""
 	}
@@ -40,58 +44,59 @@ func collocatedJoin(a *pass, op *plan.Operator) string {
 			return ""
 		}
 	}
-	return fmt.Sprintf("%s and %s are joined where they lie; neither moves.", wording.Rows(a.Lineage, op.Inputs[0]), wording.Rows(a.Lineage, op.Inputs[1]))
+	return fmt.Sprintf("%s and %s are joined where they lie; neither moves.", a.Describe(op.Inputs[0]), a.Describe(op.Inputs[1]))
 }
 
-func directDispatch(a *pass, op *plan.Operator) string {
-	if a.Engine != plan.Greenplum || op.Reads == nil || op.Stage.Distribution != "1 segment" || op.Predicate+op.Reads.PushedDown == "" {
+func directDispatch(a *Pass, op *plan.Operator) string {
+	if !a.Profile.StoresByKey || op.Reads == nil || op.Where == nil && op.Reads.Lookup == nil ||
+		op.Stage.Workers.Value != 1 || op.Stage.Coordinator || op.Reads.Replicated {
 		return ""
 	}
-	return "Only one segment is asked for the rows of " + name(op) + "."
+	return "Only one " + a.Profile.Worker + " is asked for the rows of " + wording.Table(op.Reads.Table) + "."
 }
 
-func partitionsPruned(_ *pass, op *plan.Operator) string {
+func partitionsPruned(_ *Pass, op *plan.Operator) string {
 	switch reads := op.Reads; {
 	case reads == nil:
 	case reads.Pruned && reads.TotalPartitions.Known():
-		return fmt.Sprintf("Only %s of the %s partitions of %s are read.", reads.Partitions.Count(), reads.TotalPartitions.Count(), name(op))
+		return fmt.Sprintf("Pruning leaves %s of the %s partitions of %s.", reads.Partitions.Count(), reads.TotalPartitions.Count(), wording.Table(op.Reads.Table))
 	case reads.Pruned:
-		return "Partitions of " + name(op) + " that cannot match are skipped."
+		return "Partitions of " + wording.Table(op.Reads.Table) + " that cannot match are skipped."
 	case reads.PartitionKeys != nil && reads.Partitions.Value == 1:
-		return "Only one partition of " + name(op) + " is read."
+		return "Only one partition of " + wording.Table(op.Reads.Table) + " is read."
 	}
 	return ""
 }
 
-func filterPushedDown(_ *pass, op *plan.Operator) string {
+func filterPushedDown(_ *Pass, op *plan.Operator) string {
 	if op.Reads == nil || op.Reads.PushedDown == "" {
 		return ""
 	}
 	if op.Reads.Indexed {
-		return "An index finds the rows of " + name(op) + "."
+		return "An index finds the rows of " + wording.Table(op.Reads.Table) + "."
 	}
-	return "The filter on " + name(op) + " is handed to storage."
+	return "The filter on " + wording.Table(op.Reads.Table) + " is handed to storage."
 }
 
-func partialAggregation(a *pass, op *plan.Operator) string {
+func partialAggregation(a *Pass, op *plan.Operator) string {
 	feed := op.Feed()
-	if op.Kind != plan.Aggregate || feed == nil || !op.Partial && (op.Sent == nil || a.Engine == plan.Trino) {
+	if op.Kind != plan.Aggregate || feed == nil || !op.Partial && (op.Sent == nil || !a.Profile.StoresByKey) {
 		return ""
 	}
 	if !op.Partial { // Greenplum 6 does not name the steps
-		if final, _ := destination(op.Sent); final == nil || final.Kind != plan.Aggregate {
+		if final, _ := Destination(op.Sent); final == nil || final.Kind != plan.Aggregate {
 			return ""
 		}
 	}
 	in, out := feed.Output(), op.Output()
 	if !in.Known() || !out.Known() || op.RoughEstimate && !op.Rows.Known() {
 		if op.Partial && !a.Analyzed {
-			return "Rows are aggregated on each " + a.words.Worker + " before they move."
+			return "Rows are aggregated on each " + a.Profile.Worker + " before they move."
 		}
 		return ""
 	}
 	if in.Value < 2*out.Value || in.Value < 2 {
 		return ""
 	}
-	return fmt.Sprintf("Aggregating on each %s first cuts %s to %s before they move.", a.words.Worker, in.Rows(), out.Count())
+	return fmt.Sprintf("Aggregating on each %s first cuts %s to %s before they move.", a.Profile.Worker, in.Rows(), out.Count())
 }

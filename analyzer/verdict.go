@@ -1,6 +1,10 @@
 package analyzer
 
+// The verdict is one story: what is wrong, what that costs and where, and what to do. All three come from the
+// first finding, so that they are about the same thing.
+
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,69 +13,164 @@ import (
 	"github.com/planscope/planscope/wording"
 )
 
-// verdict says where the work is, then why and what to do.
-func (a *pass) verdict() string {
-	where := a.whereTheWorkIs()
-	if len(a.findings) == 0 || !a.findings[0].Alarms() {
-		if where != "" {
-			where = "; " + where
-		}
-		return "Nothing wrong was found" + where + ". " + a.blindSpot()
+func (a *Pass) giveVerdict() {
+	var sentences []string
+	a.Health = plan.Unclear
+	if a.Error != "" {
+		sentences = append(sentences, "An error came with this plan: “"+wording.Shorten(a.Error, 160)+"”.")
 	}
-	cause := a.findings[0]
-	story := cause.clause
-	if len(a.findings) > 1 && a.findings[1].cause == cause {
-		story += ", so " + a.findings[1].clause
+	if a.Incomplete {
+		sentences = append(sentences, "This plan is incomplete, so only the part that was pasted is judged.")
 	}
-	if len(cause.Fixes) > 0 {
-		advice := strings.TrimSuffix(cause.Fixes[0].Advice, ".")
-		story += ": " + strings.ToLower(advice[:1]) + advice[1:]
+	switch {
+	case len(a.cases) > 0 && a.cases[0].finding.Alarms():
+		a.Health = plan.Sick
+		sentences = append(sentences, a.story(a.cases[0])...)
+	case !a.Timed:
+		sentences = append(sentences, a.withoutTimes()...)
+	case a.Incomplete || a.Error != "":
+		sentences = append(sentences, a.whereTheTimeGoes())
+	default:
+		sentences = append(sentences, a.accountForTime()...)
 	}
-	if where == "" {
-		return sentence(story)
+	if a.Error != "" {
+		a.Health = plan.Sick
 	}
-	return sentence(where) + " " + sentence(story)
+	a.Verdict = strings.Join(strings.Fields(strings.Join(sentences, " ")), " ")
 }
 
-// A place with less of the work than this is no answer to where it goes.
-const leadingShare = 0.15
+func (a *Pass) story(c *inquiry) []string {
+	sentences := []string{c.finding.Headline}
+	if len(c.effects) > 0 {
+		sentences[0] = strings.TrimSuffix(sentences[0], ".") + ", so " + c.effects[0].finding.clause + "."
+	}
+	if a.Timed && !c.wait.Known() && c.share.Value >= NoteShare {
+		sentences = append(sentences, fmt.Sprintf("That accounts for %s%s.", a.portion(c.share), a.inStage(c.heaviest())))
+	}
+	if fixes := c.finding.Fixes; len(fixes) > 0 {
+		sentences = append(sentences, fixes[0].Advice)
+	}
+	return sentences
+}
 
-func (a *pass) whereTheWorkIs() string {
-	if a.Work == "" || a.Work == plan.ByRows {
+// heaviest returns the operator with the most work at stake.
+func (c *inquiry) heaviest() (top *plan.Operator) {
+	for op := range c.stake {
+		if top == nil || op.Share.Value > top.Share.Value || op.Share.Value == top.Share.Value && op.Index < top.Index {
+			top = op
+		}
+	}
+	return top
+}
+
+const nearlyAll = 0.95
+
+// portion words a share as time: "1.4 s of the 3.3 s".
+func (a *Pass) portion(share plan.Figure) string {
+	whole := a.Clock.Work.As(plan.Exact)
+	part := whole.Scale(share.Value)
+	if a.Incomplete { // the whole is unknown
+		return share.Percent() + " of the " + a.Profile.Time
+	}
+	unit := " of CPU time"
+	if !a.Profile.TimeIsCPU {
+		whole, unit = a.Clock.Run.Or(whole), ""
+	}
+	if part.Value >= nearlyAll*whole.Value {
+		return "nearly all of the " + whole.Duration() + unit
+	}
+	return part.Duration() + " of the " + whole.Duration() + unit
+}
+
+func (a *Pass) inStage(op *plan.Operator) string {
+	if op == nil || len(a.Stages) == 1 {
 		return ""
 	}
+	return ", in " + op.Stage.Name
+}
+
+func (a *Pass) place(spot plan.Hotspot) string {
+	if feed := spot.Top.Feed(); spot.Top.Kind == plan.Receive && feed != nil && feed.Sent != nil {
+		return "moving " + a.Describe(feed)
+	}
+	return wording.Hotspot(spot)
+}
+
+func (a *Pass) whereTheTimeGoes() string {
 	spots := a.Hotspots(1)
 	if len(spots) == 0 {
 		return ""
 	}
-	spot := spots[0]
-	top, place, share := spot.Top, wording.Hotspot(spot), spot.Share
-	if x := arrival(top.Feed()); top.Kind == plan.Receive && x != nil && x.Receiver == top {
-		place = "the " + string(x.Movement) + " of " + wording.Rows(a.Lineage, x.Sender)
-		if x.Movement == plan.Gather && a.Engine == plan.Greenplum && a.Work == plan.ByTime {
-			place = "waiting at " + place // for the slowest segment, which the lines below it need not show
-		}
-	}
-	work := strings.TrimPrefix(wording.Metric(a.Work, a.Plan), "measured ")
-	if share.Value < leadingShare {
-		return fmt.Sprintf("the %s is spread widely, with at most %s in one place, %s", work, share.Percent(), place)
-	}
-	return fmt.Sprintf("%s of the %s goes to %s", share.Percent(), work, place)
+	return fmt.Sprintf("The largest part, %s, goes to %s%s.", a.portion(spots[0].Share), a.place(spots[0]), a.inStage(spots[0].Top))
 }
 
-// blindSpot says what this kind of plan could not have shown.
-func (a *pass) blindSpot() string {
-	switch {
-	case a.Work == "":
-		return "This plan has no figures, so only its shape could be judged; run EXPLAIN ANALYZE for more."
-	case !a.Analyzed && a.Engine == plan.Redshift:
-		return "This plan has only estimates, so it cannot show skew, spills or time; Redshift keeps those in its system views."
-	case !a.Analyzed && a.Engine == plan.Kognitio:
-		return "This plan has only estimates, so it cannot show skew, spills or time."
-	case !a.Analyzed:
-		return "This plan has only estimates, so it cannot show skew, spills or wrong estimates; run EXPLAIN ANALYZE for those."
-	case a.Engine == plan.Greenplum && slices.ContainsFunc(a.Operators, func(op *plan.Operator) bool { return op.Rows.Precision == plan.AtMost }):
-		return "This plan shows only each operator's busiest segment, so skew can hide; set gp_enable_explain_allstat to see them all."
+// A hot spot that takes this many times the usual for a row is not accounted for by its rows.
+const unusualPace = 4
+
+// accountForTime calls a plan healthy only if its time is that of its rows at an ordinary pace.
+func (a *Pass) accountForTime() []string {
+	spots := a.Hotspots(1)
+	if a.Clock.Work.Value < QuickMs && a.Clock.Elapsed.Value < 10*QuickMs || len(spots) == 0 {
+		a.Health = plan.Healthy
+		return []string{fmt.Sprintf("This query is quick: it ran for %s.", a.Clock.Run.Or(a.Clock.Work).Duration()), a.bestStrength()}
 	}
-	return "A plan cannot show waits for locks, or what else the cluster was doing."
+	top := spots[0].Top
+	where := a.whereTheTimeGoes()
+	generated := top.Reads != nil && top.Reads.Connector == plan.Generated
+	switch dearness := a.Dearness(top); {
+	case generated:
+		where += " Its connector computes the rows as they are read."
+	case dearness >= unusualPace && spots[0].Share.Value >= WarnShare:
+		next := a.Profile.Remedies.ShowProjection.Advice
+		if next == "" {
+			next = "Run it again to rule out a cold start, then time that step on its own."
+		}
+		return []string{where, fmt.Sprintf("At %s that is slower than usual, and the plan does not show why.", a.Pace(top)), next}
+	case dearness > 0:
+		where += fmt.Sprintf(" At %s that is an ordinary pace.", a.Pace(top))
+	}
+	if idle := a.mostlyNotWork(); idle != "" {
+		return []string{idle, "The operators themselves look sound.", where}
+	}
+	a.Health = plan.Healthy
+	return []string{"This plan looks healthy.", where, a.bestStrength()}
+}
+
+// mostlyNotWork says where the elapsed time went, if less than half of it was work.
+func (a *Pass) mostlyNotWork() string {
+	if len(a.Phases) == 0 || a.Phase(plan.Working).Value >= a.Clock.Elapsed.Value/2 {
+		return ""
+	}
+	others := slices.DeleteFunc(slices.Clone(a.Phases), func(phase plan.Phase) bool { return phase.Kind == plan.Working })
+	longest := slices.MaxFunc(others, func(x, y plan.Phase) int { return cmp.Compare(x.Time.Value, y.Time.Value) })
+	return fmt.Sprintf("Only %s of the %s was work. %s took %s.", a.Phase(plan.Working).As(plan.Exact).Duration(),
+		a.Clock.Elapsed.As(plan.Exact).Duration(), wording.Phase(longest.Kind, a.Plan), longest.Time.As(plan.Exact).Duration())
+}
+
+func (a *Pass) bestStrength() string {
+	if len(a.Strengths) == 0 {
+		return ""
+	}
+	return a.Strengths[0].Message
+}
+
+func (a *Pass) withoutTimes() []string {
+	const noHarm = "no large movement, runaway join or wasted scan"
+	var sentences []string
+	switch {
+	case a.Incomplete:
+	case a.Work == "":
+		sentences = append(sentences, "This plan has no figures, so only its shape can be read.")
+	case a.Analyzed:
+		sentences = append(sentences, "The row counts show "+noHarm+", but this plan has no times.")
+	default:
+		sentences = append(sentences, "The estimates show "+noHarm+"; they cannot show skew, spills or time.")
+	}
+	if spots := a.Hotspots(1); a.Work == plan.ByCost && len(spots) > 0 {
+		sentences = append(sentences, fmt.Sprintf("The largest part of the estimated cost, %s, is that of %s.", spots[0].Share.Percent(), a.place(spots[0])))
+	}
+	if !a.Analyzed {
+		sentences = append(sentences, a.Profile.GetActuals)
+	}
+	return sentences
 }

@@ -8,6 +8,14 @@ import (
 
 // shareWork weighs the operators by the best figure that most of them have.
 func shareWork(p *plan.Plan) {
+	// Of an incomplete plan, only the engine's own percentages know the whole.
+	if p.Incomplete && slices.ContainsFunc(p.Operators, func(op *plan.Operator) bool { return op.Share.Value > 0 }) {
+		p.Work = plan.ByTime
+		for _, op := range p.Operators {
+			op.Stage.Share = op.Stage.Share.Plus(op.Share)
+		}
+		return
+	}
 	candidates := []plan.Metric{plan.ByCost, plan.ByRows}
 	if p.Analyzed {
 		candidates = []plan.Metric{plan.ByTime, plan.ByRows}

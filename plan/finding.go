@@ -30,9 +30,10 @@ type Finding struct {
 	Operators []*Operator `json:"operators"` // empty for one about the whole query
 	Headline  string      `json:"headline"`
 	Evidence  string      `json:"evidence"`
-	Lines     []int       `json:"lines"`          // that hold the evidence
-	Measured  bool        `json:"measured"`       // rests on actuals, not estimates
-	Share     Figure      `json:"share,omitzero"` // of the plan's work that is at stake
+	Lines     []int       `json:"lines"`             // that hold the evidence
+	Measured  bool        `json:"measured"`          // rests on actuals, not estimates
+	Share     Figure      `json:"share,omitzero"`    // of the plan's work that a fix could save at most
+	Saves     Figure      `json:"saves_ms,omitzero"` // elapsed time that a fix could save at most
 	Why       string      `json:"why"`
 	Caveat    string      `json:"caveat,omitempty"` // what the plan cannot tell
 	Fixes     []Fix       `json:"fixes,omitempty"`
@@ -47,6 +48,7 @@ type Fix struct {
 	Advice   string `json:"advice"`
 	SQL      string `json:"sql,omitempty"`
 	Rewrites bool   `json:"rewrites_table,omitempty"`
+	Sketch   bool   `json:"sketch,omitempty"` // the SQL shows a shape to adapt, and cannot be run as it is
 }
 
 // Strength is something that went well.
@@ -55,3 +57,31 @@ type Strength struct {
 	Message   string      `json:"message"`
 	Operators []*Operator `json:"operators"`
 }
+
+// Health is what the verdict comes to.
+type Health string
+
+// The kinds of verdict.
+const (
+	Sick    Health = "sick"    // a finding warns, or the query failed
+	Healthy Health = "healthy" // its work is accounted for
+	Unclear Health = "unclear" // no finding warns, but the plan is incomplete, has no times, or is not explained
+)
+
+// Phase is one part of the elapsed time.
+type Phase struct {
+	Kind PhaseKind `json:"kind"`
+	Time Figure    `json:"ms"`
+}
+
+// PhaseKind is what the time went to.
+type PhaseKind string
+
+// The phases, in the order in which they are listed.
+const (
+	Queueing    PhaseKind = "queueing"
+	Planning    PhaseKind = "planning"
+	Working     PhaseKind = "working"
+	Waiting     PhaseKind = "waiting" // for storage, a free core, a slow worker or the client
+	Unexplained PhaseKind = "unexplained"
+)

@@ -24,7 +24,7 @@ var Metrics = []Metric{ByTime, ByCost, ByRows, ByBytes, ByMemory, ByError}
 func (m Metric) Of(op *Operator) Figure {
 	switch m {
 	case ByTime:
-		return op.Time
+		return Figure{op.Time.Value - op.Waited.Value, op.Time.Precision}
 	case ByCost:
 		return op.Cost
 	case ByRows:
@@ -107,43 +107,4 @@ func (m Metric) Or(p *Plan) Metric {
 		return m
 	}
 	return p.Work
-}
-
-// Hotspot is one operator, or all the scans of one table, or all the joins on one key.
-type Hotspot struct {
-	Top   *Operator // the one with the most work
-	Count int
-	Share Figure
-}
-
-// Hotspots returns up to n places with the most work, most first.
-func (p *Plan) Hotspots(n int) []Hotspot {
-	var spots []Hotspot
-	type likeness struct {
-		table     Table
-		name, key string // of a join
-	}
-	index := map[likeness]int{}
-	for _, op := range p.Operators {
-		var like likeness
-		switch {
-		case op.Reads != nil:
-			like.table = op.Reads.Table
-		case op.Kind == Join && len(op.Joins.ProbeBy) > 0:
-			like.name, like.key = op.Name, op.Joins.ProbeBy[0].Fingerprint()
-		}
-		i, seen := index[like]
-		if !seen {
-			i, spots = len(spots), append(spots, Hotspot{Top: op})
-		}
-		if like != (likeness{}) {
-			index[like] = i
-		}
-		spot := &spots[i]
-		if spot.Count, spot.Share = spot.Count+1, spot.Share.Plus(op.Share); op.Share.Value > spot.Top.Share.Value {
-			spot.Top = op
-		}
-	}
-	share := func(spot Hotspot) float64 { return spot.Share.Value }
-	return slices.DeleteFunc(largest(spots, n, share), func(spot Hotspot) bool { return share(spot) == 0 })
 }

@@ -47,7 +47,9 @@ type Plan struct {
 	SQL            string  `json:"sql,omitempty"`        // the statement, if it was pasted too
 	Error          string  `json:"error,omitempty"`      // the error message, if one was pasted too
 	Verdict        string  `json:"verdict"`
-	Work           Metric  `json:"work,omitempty"` // what shares are shares of; empty if the plan has no figures
+	Health         Health  `json:"health"`
+	Phases         []Phase `json:"phases,omitempty"` // they add up to the elapsed time
+	Work           Metric  `json:"work,omitempty"`   // what shares are shares of; empty if the plan has no figures
 	Totals         Totals  `json:"totals"`
 
 	Stages    Stages      `json:"stages"`

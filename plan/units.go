@@ -51,6 +51,14 @@ func (f Figure) Bytes() string { return f.marked(scaled(math.Round(f.Value), byt
 // Duration prints milliseconds.
 func (f Figure) Duration() string { return f.marked(scaled(f.Value, timeUnits)) }
 
+// Micros prints microseconds.
+func (f Figure) Micros() string {
+	if f.Value < 1000 {
+		return f.marked(scaled(f.Value, []unit{{1, " µs"}}))
+	}
+	return f.Scale(1e-3).Duration()
+}
+
 // Factor prints a ratio: "2.8×".
 func (f Figure) Factor() string {
 	if f.Value < 10 {

@@ -2,33 +2,137 @@
 // rather than test the engine, so that a new engine gets no other engine's words, limits or SQL.
 package profile
 
-import "github.com/planscope/planscope/plan"
+import (
+	"fmt"
+	"strings"
 
-// Profile describes an engine, in one of its flavours.
+	"github.com/planscope/planscope/plan"
+)
+
+// Profile describes an engine, in one of its flavours and releases.
 type Profile struct {
+	Words
+	Traits
+	Limits   Limits
+	Remedies Remedies
+}
+
+// Words are the terms that an engine's users know.
+type Words struct {
 	Name        string
-	Stage       string // what it calls a stage
+	Stage       string
 	Worker      string // one of the processes that share a stage's work
+	Host        string // what receives one copy of a broadcast
 	Coordinator string // where work runs that is not shared
 	Time        string // what an operator's time measures
+	GetActuals  string // a sentence on how to get a plan with real rows and times
 }
 
-// For returns the profile of an engine's usual flavour. An engine that it does not know gets neutral words.
-func For(engine plan.Engine) *Profile {
-	switch engine {
-	case plan.Trino:
-		return &Profile{Name: "Trino", Stage: "Fragment", Worker: "worker", Coordinator: "one node", Time: "CPU time"}
-	case plan.Greenplum:
-		return &Profile{Name: "Greenplum", Stage: "Slice", Worker: "segment", Coordinator: "the coordinator", Time: "time"}
-	case plan.Redshift:
-		return &Profile{Name: "Redshift", Stage: "Stage", Worker: "slice", Coordinator: "the leader", Time: "time"}
-	case plan.Postgres:
-		return &Profile{Name: "PostgreSQL", Stage: "Stage", Worker: "process", Coordinator: "one server", Time: "time"}
-	case plan.Kognitio:
-		return &Profile{Name: "Kognitio", Stage: "Stage", Worker: "node", Coordinator: "one node", Time: "time"}
+// Traits say how an engine works, and so what its figures can show.
+type Traits struct {
+	TimeIsCPU       bool // summed over all threads; otherwise it is elapsed time on one worker
+	PartlyWaits     bool // an exchange's time includes waiting for its senders
+	CostsOmitMoving bool // the costs in the model say nothing of what movement takes
+	StoresByKey     bool // a table has a distribution key, which decides whether a join must move its rows
+	BuildsOnRight   bool // without statistics, a join holds the table that is written second
+	DynamicFilters  bool // a join hands its keys to the scan on its probe side
+	KeyIsOneColumn  bool
+	SkipsBlocks     bool // a scan of its own tables skips the blocks that the sort order rules out
+	GuessesStats    bool // a table without statistics gets an estimate, so only actuals prove them missing
+	HidesProjection bool // a plan has the select list only on request
+
+	// UsualMicros is the time that each kind of operator takes for a row when nothing is amiss, on modest
+	// hardware. It is nil where operators are not timed one by one.
+	UsualMicros map[plan.Kind]float64
+	// ScanRowCost is a generous figure for what the optimizer charges for reading and filtering a row. A scan's
+	// cost divided by it is about the least that the optimizer takes the table to hold. It is 0 if unknown.
+	ScanRowCost   float64
+	CostPerWorker bool
+	// OffByDefault lists the starts of the planner's enable_ settings that are off unless set.
+	OffByDefault []string
+}
+
+// Limits are the sizes from which a plan without times gets a warning. Each counts rows, and 0 means never.
+type Limits struct {
+	Broadcast      float64 // in one copy
+	BroadcastBytes float64
+	Moved          float64 // by a redistribution
+	Pairs          float64 // tried by a join
+	Handled        float64 // by one operator that need not handle so many
+}
+
+// Remedy is a fix that the engine offers. Its zero value stands for one that the engine lacks.
+type Remedy struct {
+	Advice   string
+	SQL      string // a format whose verbs are numbered: %[1]s is usually the table, and %[2]s columns
+	Caveat   string
+	Rewrites bool // it writes the whole table again
+}
+
+// Offered reports whether the engine has the remedy.
+func (r Remedy) Offered() bool { return r.Advice != "" }
+
+// Statement fills in the SQL. The arguments must be SQL already.
+func (r Remedy) Statement(args ...any) string {
+	if !strings.Contains(r.SQL, "%[") {
+		return r.SQL
 	}
-	return &Profile{Name: string(engine), Stage: "Stage", Worker: "worker", Coordinator: "one worker", Time: "time"}
+	return fmt.Sprintf(r.SQL, args...)
 }
 
-// Of returns the profile of the engine that printed p.
-func Of(p *plan.Plan) *Profile { return For(p.Engine) }
+// Remedies lists what can be run on the engine.
+type Remedies struct {
+	Analyze        Remedy // table
+	CountExternal  Remedy // table: statistics for one whose files the engine does not manage
+	RelateColumns  Remedy // table, columns, a name: statistics on columns that depend on each other
+	PartitionJoins Remedy
+	BroadcastJoins Remedy
+	ChooseJoins    Remedy // hand the choice of sides and method back to the optimizer
+	KeepJoinOrder  Remedy
+	SortEverywhere Remedy
+	Approximate    Remedy // column: an approximate count of distinct values
+	MoreMemory     Remedy // megabytes
+	Distribute     Remedy // table, columns
+	Replicate      Remedy // table
+	SpreadEvenly   Remedy // table
+	CountByWorker  Remedy // table
+	Index          Remedy // table, columns, a name
+	Reclaim        Remedy // table: the space of dead rows
+	ShowProjection Remedy
+	ShowWorkers    Remedy
+	ShowFallback   Remedy
+	// By connector, which is empty for an engine's own tables.
+	Order   map[string]Remedy // table, column, the column as a string: store the rows in its order
+	Compact map[string]Remedy // table, catalog
+}
+
+// For returns the profile of an engine's usual flavour.
+func For(engine plan.Engine) *Profile { return Of(&plan.Plan{Engine: engine}) }
+
+// Of returns the profile of what printed p. An engine without one of its own gets neutral words and no SQL.
+func Of(p *plan.Plan) *Profile {
+	switch p.Engine {
+	case plan.Trino:
+		return trinoFamily(p)
+	case plan.Greenplum:
+		return greenplumRelease(p)
+	case plan.Redshift:
+		return &redshift
+	case plan.Postgres:
+		return &postgres
+	case plan.Kognitio:
+		return &kognitio
+	}
+	return &Profile{Words: Words{
+		Name: string(p.Engine), Stage: "Stage", Worker: "worker", Host: "worker", Coordinator: "one worker", Time: "time",
+	}}
+}
+
+var kognitio = Profile{
+	Words: Words{Name: "Kognitio", Stage: "Stage", Worker: "node", Host: "node", Coordinator: "one node", Time: "time"},
+}
+
+const (
+	million  = 1e6
+	megabyte = 1 << 20
+)

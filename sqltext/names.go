@@ -54,3 +54,6 @@ var reserved = Words(`all alter analyse analyze and any array as asc authorizati
 
 // Table writes a table's name in full.
 func Table(t plan.Table) string { return Quote(t.Parts()...) }
+
+// String writes text as a string literal.
+func String(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }

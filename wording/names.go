@@ -161,3 +161,16 @@ func Metric(m plan.Metric, p *plan.Plan) string {
 	}
 	return "work"
 }
+
+// Phase names a part of the elapsed time.
+func Phase(kind plan.PhaseKind, p *plan.Plan) string {
+	switch {
+	case kind == plan.Waiting && profile.Of(p).TimeIsCPU:
+		return "Waiting for storage or a free core"
+	case kind == plan.Waiting:
+		return "Waiting for a slow " + profile.Of(p).Worker + " or the client"
+	case kind == plan.Unexplained:
+		return "Time outside the operators"
+	}
+	return Capitalize(string(kind))
+}

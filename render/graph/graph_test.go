@@ -12,6 +12,7 @@ import (
 	"github.com/planscope/planscope/internal/plantest"
 	"github.com/planscope/planscope/parser"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/rules"
 )
 
 type failer interface {
@@ -26,7 +27,7 @@ func draw(t failer, text string, options Options) *Scene {
 	if err != nil {
 		t.Fatal(err)
 	}
-	analyzer.Analyze(plans[0])
+	analyzer.Analyze(plans[0], rules.All)
 	s := New(plans[0], options)
 	if err := s.Layout(graphviz.Layout); err != nil {
 		t.Fatal(err)

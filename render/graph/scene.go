@@ -166,7 +166,7 @@ const slimShare = 0.05
 
 func (s *Scene) describe(op *plan.Operator) *card {
 	c := &card{op: op, title: op.Name, badge: s.badges[op], tag: s.options.Tags[op]}
-	plumbing := op.Relays() && op.Name != "Shared Scan" && (op.Kind != plan.Receive || s.plan.Engine == plan.Trino)
+	plumbing := op.Relays() && op.Variant != plan.Shared && (op.Kind != plan.Receive || s.plan.Engine == plan.Trino)
 	if c.slim = plumbing && op.Share.Value < slimShare && c.badge == nil; c.slim {
 		// The exchange's own label can be a long way down its lane.
 		if in := op.Feed(); op.Kind == plan.Hash && in.Sent != nil && in.Table != "" {

@@ -2,22 +2,44 @@ package panel
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/markup"
 	"github.com/planscope/planscope/wording"
 )
 
-// Basis says what a finding rests on, and how much is at stake.
+// Basis says what a finding rests on, and how much its fix could save.
 func Basis(p *plan.Plan, f *plan.Finding) string {
 	basis := "From estimates"
 	if f.Measured {
 		basis = "From actuals"
 	}
-	if f.Share.Known() && p.Work != plan.ByRows {
-		basis += "; " + f.Share.Percent() + " of the " + wording.Metric(p.Work, p) + " is at stake"
+	var gains []string
+	if f.Saves.Value > 0 {
+		gains = append(gains, f.Saves.As(plan.Exact).Duration())
+	}
+	if f.Share.Value > 0 {
+		gains = append(gains, f.Share.Percent()+" of the "+wording.Metric(p.Work, p))
+	}
+	switch {
+	case gains != nil:
+		basis += "; a fix could save at most " + strings.Join(gains, ", ")
+	case f.Alarms() && p.Work != plan.ByTime:
+		basis += ", which cannot tell how much a fix would save"
 	}
 	return basis + "."
+}
+
+// Proviso says what to know before running a fix.
+func Proviso(fix plan.Fix) string {
+	switch {
+	case fix.Rewrites:
+		return "This rewrites the table."
+	case fix.Sketch:
+		return "Adapt this shape to your query."
+	}
+	return ""
 }
 
 // Label is a finding's severity, and says if it follows from the one above.
@@ -70,7 +92,7 @@ func (w *Panel) Finding(f *plan.Finding, open bool) {
 		w.Add(`<p class="quiet">{}</p>`, f.Caveat)
 	}
 	for _, fix := range f.Fixes {
-		w.Add(`<p class="fix">{}{}</p>`, fix.Advice, markup.If(fix.Rewrites, ` <em>This rewrites the table.</em>`))
+		w.Add(`<p class="fix">{} <em>{}</em></p>`, fix.Advice, Proviso(fix))
 		if fix.SQL != "" {
 			w.code(fix.SQL)
 		}

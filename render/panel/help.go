@@ -3,9 +3,9 @@ package panel
 import (
 	"strings"
 
-	"github.com/planscope/planscope/analyzer"
 	"github.com/planscope/planscope/parser/views"
 	"github.com/planscope/planscope/render/markup"
+	"github.com/planscope/planscope/rules"
 	"github.com/planscope/planscope/teach"
 )
 
@@ -20,7 +20,7 @@ var shortcuts = [][2]string{
 // Help writes one page of the help: "rules" or a rule's id, "glossary", "actuals", or else the shortcuts.
 func (w *Panel) Help(topic string) {
 	page := "keys"
-	for _, rule := range analyzer.Rules {
+	for _, rule := range rules.All {
 		if rule.ID == topic {
 			page = "rules"
 		}
@@ -35,7 +35,7 @@ func (w *Panel) Help(topic string) {
 	w.Add(`</p>`)
 	switch page {
 	case "rules":
-		for _, rule := range analyzer.Rules {
+		for _, rule := range rules.All {
 			w.Add(`<section class="{}"><h3>{} <small>{}</small></h3><p>{}</p><p class="quiet">{}</p></section>`, markup.If(rule.ID == topic, "target"), rule.Title, rule.ID, rule.Why, rule.When)
 		}
 	case "glossary":

@@ -44,12 +44,8 @@ func Facts(p *plan.Plan) []Fact {
 
 // Summary writes the verdict and the strip of facts.
 func (w *Panel) Summary(hideVerdict bool) {
-	level := "healthy"
-	if findings := w.Plan.Findings; len(findings) > 0 && findings[0].Alarms() {
-		level = "sick"
-	}
 	if !hideVerdict {
-		w.Add(`<p class="verdict {}">{}</p>`, level, w.Plan.Verdict)
+		w.Add(`<p class="verdict {}">{}</p>`, string(w.Plan.Health), w.Plan.Verdict)
 	}
 	w.Add(`<dl class="strip">`)
 	for _, fact := range Facts(w.Plan) {
@@ -78,6 +74,13 @@ const highlights = 4
 // Highlights writes where the work is and what moves.
 func (w *Panel) Highlights() {
 	p := w.Plan
+	if len(p.Phases) > 0 {
+		w.Add(`<h3>Where the time went <small>{} in all</small></h3><ul class="ranked">`, p.Totals.Elapsed.Duration())
+		for _, phase := range p.Phases {
+			w.Add(`<li><span>{}</span><b>{}</b>{}</li>`, wording.Phase(phase.Kind, p), phase.Time.Duration(), bar(phase.Time.Per(p.Totals.Elapsed).Value))
+		}
+		w.Add(`</ul>`)
+	}
 	if p.Work != "" {
 		w.Add(`<h3>Where the work is <small>{}</small></h3><ul class="ranked">`, wording.Metric(p.Work, p))
 		for _, spot := range p.Hotspots(highlights) {

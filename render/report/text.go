@@ -33,6 +33,14 @@ func (w *Prose) Plan(p *plan.Plan, title string) {
 			notes = append(notes, f.Headline+" "+f.Evidence)
 		}
 	}
+	if len(p.Phases) > 0 {
+		rows := [][]string{{"Share", "Time", "Spent"}}
+		for _, phase := range p.Phases {
+			rows = append(rows, []string{phase.Time.Per(p.Totals.Elapsed).Percent(), phase.Time.Duration(), wording.Phase(phase.Kind, p)})
+		}
+		w.heading(3, "Where the time went ("+p.Totals.Elapsed.Duration()+" in all)")
+		w.table(rows)
+	}
 	if p.Work != "" {
 		rows := [][]string{{"Share", "Operator", "Stage", "Line"}}
 		for _, spot := range p.Hotspots(5) {
@@ -60,7 +68,7 @@ func (w *Prose) finding(p *plan.Plan, f *plan.Finding) {
 	}
 	w.paragraph(evidence)
 	for _, fix := range f.Fixes {
-		w.paragraph("Fix: " + fix.Advice + map[bool]string{true: " This rewrites the table."}[fix.Rewrites])
+		w.paragraph("Fix: " + fix.Advice + " " + panel.Proviso(fix))
 		if fix.SQL != "" {
 			w.code(fix.SQL)
 		}

@@ -205,7 +205,7 @@ test("compares with a new run, with linked selection", async ({ app }) => {
 test("two plans in one paste can be chosen or compared, and the gallery has a pair", async ({ app }) => {
   await show(app, fixture("lessons/no-pruning") + fixture("lessons/partition-pruning"));
   await app.getByLabel("Which plan of the paste").selectOption("1");
-  await expect(app.locator(".verdict")).toContainText("Nothing wrong");
+  await expect(app.locator(".verdict")).toContainText("This query is quick");
   await app.getByLabel("Which plan of the paste").selectOption("0");
   await button(app, "Compare with plan 2").click();
   await expect(app.locator(".verdict")).toContainText("went from 36 to 1");

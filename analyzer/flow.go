@@ -1,0 +1,56 @@
+package analyzer
+
+// Where an operator's rows come from, and where they go.
+
+import "github.com/planscope/planscope/plan"
+
+// Origin follows an input down through the operators that only hand its rows on.
+func Origin(op *plan.Operator) *plan.Operator {
+	for op != nil && op.Relays() {
+		op = op.Feed()
+	}
+	return op
+}
+
+// Arrival returns the exchange that an input's rows have just come through, or nil.
+func Arrival(op *plan.Operator) *plan.Exchange {
+	for ; op != nil; op = op.Feed() {
+		if op.Sent != nil {
+			return op.Sent
+		}
+		if !op.Relays() {
+			break
+		}
+	}
+	return nil
+}
+
+// Destination returns the operator that works on an exchange's rows, and its input that they come by.
+// Both are nil for rows that are only handed to the user.
+func Destination(x *plan.Exchange) (worker, input *plan.Operator) {
+	input = x.Sender
+	for worker = x.Receiver; worker != nil && worker.Stage == x.To; input, worker = worker, worker.Consumer {
+		switch worker.Kind {
+		case plan.Receive, plan.Local, plan.Hash, plan.Buffer, plan.Project:
+		default:
+			return worker, input
+		}
+	}
+	return nil, nil
+}
+
+// DistinctRows counts an input's rows once, however often a broadcast copies them or a loop reads them.
+func DistinctRows(op *plan.Operator) plan.Figure {
+	if op == nil {
+		return plan.Figure{}
+	}
+	if x := Arrival(op); x != nil && x.Movement == plan.Broadcast {
+		return x.Rows
+	}
+	source := Origin(op)
+	// A projection that calls a set-returning function makes more rows than it takes.
+	if !source.Output().Known() || op.Kind == plan.Project && op.Loops == source.Loops && Arrival(op) == nil && op.Output().Known() {
+		source = op
+	}
+	return source.Output().Per(source.Loops.Or(plan.Exactly(1)))
+}

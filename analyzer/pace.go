@@ -1,0 +1,73 @@
+package analyzer
+
+// How long an operator takes for each row tells dear rows from many rows.
+
+import "github.com/planscope/planscope/plan"
+
+// Examined is the number of rows that a scan read. Where the plan shows only the rows that passed the filter,
+// the optimizer's cost gives a cautious guess.
+func (a *Pass) Examined(scan *plan.Operator) plan.Figure {
+	read := scan.RowsRead()
+	if scan.Where == nil || scan.Reads.Indexed || scan.Reads.Rows.Known() {
+		return read
+	}
+	return read.Larger(a.AssumedSize(scan).Times(scan.Loops.Or(plan.Exactly(1))))
+}
+
+// AssumedSize is the number of rows that the optimizer expected a scan to read, before its filter.
+func (a *Pass) AssumedSize(scan *plan.Operator) plan.Figure {
+	if scan.Where == nil {
+		return scan.Reads.EstimatedRows.Or(scan.EstimatedRows)
+	}
+	guess := scan.Cost.Per(plan.Exactly(a.Profile.ScanRowCost)).As(plan.Approximate)
+	if a.Profile.CostPerWorker {
+		guess = guess.Times(scan.Stage.Workers)
+	}
+	return scan.Reads.EstimatedRows.Or(guess.Larger(scan.EstimatedRows.Per(scan.Loops.Or(plan.Exactly(1)))))
+}
+
+// timedRows counts op's rows over the same workers as its time: all of them for CPU time, and otherwise the busiest.
+func (a *Pass) timedRows(op *plan.Operator) float64 {
+	switch {
+	case a.Profile.TimeIsCPU:
+		return op.Rows.Value
+	case op.Spread != nil && op.Spread.Max.Known():
+		return op.Spread.Max.Value
+	}
+	return op.Rows.Value / max(op.Stage.Workers.Value, 1)
+}
+
+// Handled is the number of rows that op's time was spent on.
+func (a *Pass) Handled(op *plan.Operator) plan.Figure {
+	if !op.Rows.Known() {
+		return plan.Figure{}
+	}
+	out, in := a.timedRows(op), 0.0
+	for _, input := range op.Inputs {
+		if input.Stage == op.Stage {
+			in += a.timedRows(input)
+		}
+	}
+	switch {
+	case op.Reads != nil && a.Profile.TimeIsCPU:
+		in = a.Examined(op).Value
+	case op.Reads != nil:
+		in = a.Examined(op).Value / max(op.Stage.Workers.Value, 1)
+	case op.Kind == plan.Join:
+		in += out
+	}
+	return plan.Exactly(max(in, out, 1))
+}
+
+// MicrosPerRow is op's own time for each row that it handled.
+func (a *Pass) MicrosPerRow(op *plan.Operator) plan.Figure {
+	return op.Time.Scale(1000).Per(a.Handled(op)).As(plan.Approximate)
+}
+
+// Dearness is how many times longer op took for a row than its kind usually does, or 0 if that is unknown.
+func (a *Pass) Dearness(op *plan.Operator) float64 {
+	return a.MicrosPerRow(op).Per(plan.Exactly(a.Profile.UsualMicros[op.Kind])).Value
+}
+
+// Pace words op's time for a row: "~0.3 µs a row".
+func (a *Pass) Pace(op *plan.Operator) string { return a.MicrosPerRow(op).Micros() + " a row" }

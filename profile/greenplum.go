@@ -1,0 +1,116 @@
+package profile
+
+import "github.com/planscope/planscope/plan"
+
+// Greenplum shares PostgreSQL's executor, and so its pace.
+var executorMicros = map[plan.Kind]float64{
+	plan.Scan: 0.5, plan.Filter: 0.5, plan.Project: 0.5, plan.Join: 0.7, plan.Hash: 0.8, plan.Aggregate: 1,
+	plan.Sort: 2.5, plan.Limit: 0.5, plan.Window: 1.2, plan.Receive: 2, plan.Local: 1, plan.Buffer: 0.5,
+	plan.Union: 0.5, plan.Write: 3, plan.Other: 0.5,
+}
+
+// What reading and filtering a row costs, generously: ORCA's scale and the planner's.
+const (
+	orcaRowCost    = 1e-4
+	plannerRowCost = 0.03
+)
+
+var (
+	analyze = Remedy{Advice: "Refresh the statistics, then explain again.", SQL: "ANALYZE %[1]s;"}
+	index   = Remedy{
+		Advice: "If such lookups are frequent, give the table an index.",
+		SQL:    "CREATE INDEX ON %[1]s (%[2]s);",
+		Caveat: "Building an index blocks writes to the table, and it slows every later load.",
+	}
+	reclaim = Remedy{
+		Advice:   "If many rows were deleted or updated, reclaim their space with VACUUM FULL.",
+		SQL:      "VACUUM FULL %[1]s;\nANALYZE %[1]s;",
+		Caveat:   "VACUUM FULL locks the table against readers and writers while it runs.",
+		Rewrites: true,
+	}
+	relateColumns = Remedy{
+		Advice: "Collect statistics on the columns together.",
+		SQL:    "CREATE STATISTICS %[3]s ON %[2]s FROM %[1]s;\nANALYZE %[1]s;",
+	}
+	showProjection = Remedy{Advice: "Explain again with ANALYZE and VERBOSE, which shows the expressions that each step computes."}
+)
+
+var postgres = Profile{
+	Words: Words{
+		Name: "PostgreSQL", Stage: "Stage", Worker: "process", Host: "process", Coordinator: "one server", Time: "time",
+		GetActuals: explainAnalyze,
+	},
+	Traits: Traits{
+		GuessesStats: true, HidesProjection: true, UsualMicros: executorMicros, ScanRowCost: plannerRowCost,
+		OffByDefault: []string{"enable_partitionwise"},
+	},
+	Limits: Limits{Pairs: million, Handled: 100_000},
+	Remedies: Remedies{
+		Analyze: analyze, RelateColumns: relateColumns, Index: index, Reclaim: reclaim, ShowProjection: showProjection,
+		MoreMemory: Remedy{Advice: "Raise work_mem for this session.", SQL: "SET work_mem = '%[1]sMB';"},
+	},
+}
+
+var greenplum = Profile{
+	Words: Words{
+		Name: "Greenplum", Stage: "Slice", Worker: "segment", Host: "segment", Coordinator: "the coordinator",
+		Time: "time", GetActuals: explainAnalyze,
+	},
+	Traits: Traits{
+		PartlyWaits: true, StoresByKey: true, GuessesStats: true, HidesProjection: true, UsualMicros: executorMicros,
+		ScanRowCost: plannerRowCost, OffByDefault: []string{"enable_nestloop", "enable_mergejoin", "enable_partitionwise"},
+	},
+	// The broadcast's limit is the one from which ORCA adds a penalty.
+	Limits: Limits{Broadcast: 100_000, Moved: 500_000, Pairs: million, Handled: 100_000},
+	Remedies: Remedies{
+		Analyze: analyze, Index: index, Reclaim: reclaim, ShowProjection: showProjection,
+		MoreMemory: Remedy{
+			Advice: "Give the statement more memory; work_mem has no effect here.",
+			SQL:    "SET statement_mem = '%[1]sMB';",
+			Caveat: "The setting must stay below max_statement_mem, and under resource groups memory_spill_ratio decides instead.",
+		},
+		Distribute: Remedy{
+			SQL:    "ALTER TABLE %[1]s SET DISTRIBUTED BY (%[2]s);",
+			Advice: distribute,
+			Caveat: "Other queries may rely on the present distribution key, " +
+				"and Greenplum refuses a key that is not part of the table's primary key or of a unique index.",
+			Rewrites: true,
+		},
+		Replicate: Remedy{
+			Advice: "If the table rarely changes, keep a copy on every segment.", Rewrites: true,
+			SQL: "ALTER TABLE %[1]s SET DISTRIBUTED REPLICATED;",
+		},
+		SpreadEvenly: Remedy{
+			Advice:   "Choose a distribution key with many evenly spread values; if there is none, distribute randomly.",
+			SQL:      "ALTER TABLE %[1]s SET WITH (REORGANIZE = true) DISTRIBUTED RANDOMLY;",
+			Caveat:   "A randomly distributed table has to move for every join, and cannot have a primary key.",
+			Rewrites: true,
+		},
+		CountByWorker: Remedy{
+			Advice: "Count the rows on each segment to confirm it.",
+			SQL:    "SELECT gp_segment_id, count(*) FROM %[1]s GROUP BY 1 ORDER BY 2 DESC;",
+		},
+		ShowWorkers: Remedy{
+			Advice: "Explain again with every segment's rows and time.", SQL: "SET gp_enable_explain_allstat = on;",
+		},
+		ShowFallback: Remedy{Advice: "Ask for the reason, and explain again.", SQL: "SET optimizer_trace_fallback = on;"},
+	},
+}
+
+const distribute = "Distribute by the join key, so that matching rows are stored together."
+
+func greenplumRelease(p *plan.Plan) *Profile {
+	release := greenplum
+	if p.Optimizer == plan.ORCA {
+		release.ScanRowCost = orcaRowCost
+	}
+	release.CostPerWorker = p.Optimizer == plan.ORCA || p.Release >= 7
+	switch {
+	case p.Release >= 7:
+		release.Remedies.RelateColumns = relateColumns
+	case p.Release == 5: // which has no replicated tables, and wants a name for an index
+		release.Remedies.Replicate = Remedy{}
+		release.Remedies.Index.SQL = "CREATE INDEX %[3]s ON %[1]s (%[2]s);"
+	}
+	return &release
+}

@@ -1,0 +1,79 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/planscope/planscope/analyzer"
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
+)
+
+const (
+	buildSideFactor = 3    // the build side's rows against the probe side's
+	outerJoinFactor = 20   // the optimizer is less free to swap the sides of other joins
+	buildSideShare  = 0.25 // the join has some of this work whichever side it holds
+	buildSideSize   = 10   // without times: the rows held against the engine's limit for one operator
+)
+
+const swapSides = "Swap the two tables, so that the smaller is on the right, as the build side; a LEFT JOIN then becomes a RIGHT JOIN."
+
+var buildSide = &analyzer.Rule{
+	ID: "build-side", Title: "The larger input is hashed",
+	Why: "The build side is held in memory and must be complete before the join can start, so it should be the smaller one.",
+	When: fmt.Sprintf("An inner hash join builds on %d times the rows of its probe side, or another hash join on %d times, and that holds %s of the work.",
+		buildSideFactor, outerJoinFactor, percent(buildSideShare)),
+	Causes:   []*analyzer.Rule{missingStats, joinExplosion, misestimate},
+	YieldsTo: []*analyzer.Rule{notIn, needlessDistinct, largeBroadcast},
+	Run:      findLargeBuildSides,
+}
+
+func findLargeBuildSides(a *pass) {
+	for _, join := range a.Operators {
+		if join.Kind != plan.Join || join.Joins.Method != plan.HashJoin || len(join.Inputs) < 2 {
+			continue
+		}
+		probe, build := join.Input(plan.Probe), join.Input(plan.Build)
+		if probe == nil || build == nil || probe.NeverRan {
+			continue
+		}
+		probed, held := unfilteredProbe(a, probe), analyzer.DistinctRows(build)
+		factor := float64(outerJoinFactor)
+		if join.Joins.Type == "inner" {
+			factor = buildSideFactor
+		}
+		if !probed.Known() || held.Value < broadcastRows || held.Value < factor*probed.Value {
+			continue
+		}
+		a.Report(suspect{
+			Operators: []*operator{join, build}, Stake: slices.Concat([]*operator{join}, relays(build)), Least: buildSideShare,
+			Size: sizeOf(held, a.Profile.Limits.Handled*buildSideSize), Explain: func() *finding { return explainBuildSide(a, join, probed, held) },
+		})
+	}
+}
+
+// unfilteredProbe counts the probe side as it would be without the dynamic filter that this very build side gave it.
+func unfilteredProbe(a *pass, probe *operator) plan.Figure {
+	rows := analyzer.DistinctRows(probe)
+	if scan := a.Base(probe); scan != nil && scan.Reads.DynamicFilters > len(scan.Reads.IdleFilters) {
+		return rows.Larger(scan.EstimatedRows)
+	}
+	return rows
+}
+
+func explainBuildSide(a *pass, join *operator, probed, held plan.Figure) *finding {
+	probe, build := join.Input(plan.Probe), join.Input(plan.Build)
+	f := say(join.Rows.Known(), "%s builds its hash table on the larger input", wording.Title(join)).
+		Because("It holds %s (%s) of %s, and probes with %s of %s.", held.Rows(), analyzer.Origin(build).OutputBytes().Bytes(),
+			a.Describe(build), probed.Count(), a.Describe(probe))
+	if a.Profile.BuildsOnRight {
+		f.Fix(swapSides)
+	}
+	if join.Joins.Type != "inner" {
+		f.Fix("Cut the larger side down to the keys that can match, with IN or EXISTS, before the join.")
+	}
+	if len(f.Fixes) == 0 {
+		f.Fix("Check the estimates of both inputs, from which the optimizer picks the sides, and reduce the larger before the join.")
+	}
+	return f.Run(a.Profile.Remedies.ChooseJoins)
+}

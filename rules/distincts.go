@@ -1,0 +1,92 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/planscope/planscope/analyzer"
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/sqltext"
+)
+
+const severalDistincts = 3
+
+var manyDistincts = &analyzer.Rule{
+	ID: "many-distincts", Title: "Several COUNT(DISTINCT)",
+	Why:  "Each DISTINCT aggregate needs the rows grouped by its own column, so all of them are moved and hashed once for each.",
+	When: fmt.Sprintf("One query level has %d DISTINCT aggregates on different columns, or aggregates one shared result that many times.", severalDistincts),
+	Run:  findManyDistincts,
+}
+
+func findManyDistincts(a *pass) {
+	inChain := map[*operator]bool{}
+	for _, op := range a.Flow {
+		if op.Variant == plan.MarksDistinct && !inChain[op] {
+			reportMarks(a, op, inChain)
+		}
+		if columns := distinctArguments(op); len(columns) >= severalDistincts {
+			reportDistincts(a, []*operator{op}, slices.Concat([]*operator{op}, relays(op.Feed())), columns, len(columns))
+		}
+	}
+	for _, shared := range sharedPasses(a) {
+		if !shared.appended && len(shared.aggregates) >= severalDistincts {
+			var columns []*plan.Expr
+			for _, aggregate := range shared.aggregates {
+				columns = append(columns, aggregate.By[max(len(aggregate.By)-1, 0):]...)
+			}
+			reportDistincts(a, slices.Concat(shared.aggregates, shared.readers), shared.stake, columns, len(shared.aggregates))
+		}
+	}
+}
+
+// reportMarks follows a chain of MarkDistinct down from its top. Greenplum 7 does them all in one TupleSplit.
+func reportMarks(a *pass, top *operator, inChain map[*operator]bool) {
+	var marks, stake []*operator
+	var columns []*plan.Expr
+	for op := top; op != nil && op.Variant == plan.MarksDistinct; op = analyzer.Origin(op.Feed()) {
+		inChain[op], marks = true, append(marks, op)
+		stake = slices.Concat(stake, []*operator{op}, relays(op.Feed()))
+		if len(op.By) > 0 {
+			columns = append(columns, op.By[len(op.By)-1])
+		}
+	}
+	passes := len(marks)
+	if feed := top.Feed(); passes == 1 && feed != nil {
+		passes, stake = int(top.Output().Per(feed.Output()).Value+0.5), charged(top)
+	}
+	if passes >= severalDistincts {
+		reportDistincts(a, marks, stake, columns, passes)
+	}
+}
+
+func distinctArguments(op *operator) (columns []*plan.Expr) {
+	for _, e := range op.Computes {
+		if e.Is(plan.Call) && len(e.Args) == 1 && e.Args[0].Is(plan.Opaque) && len(e.Args[0].Args) == 2 && e.Args[0].Args[0].Text == "DISTINCT" {
+			columns = append(columns, e.Args[0].Args[1])
+		}
+	}
+	return columns
+}
+
+func reportDistincts(a *pass, marked, stake []*operator, columns []*plan.Expr, passes int) {
+	rows := marked[0].Output()
+	if feed := marked[0].Feed(); feed != nil {
+		rows = feed.Output()
+	}
+	a.Report(suspect{
+		Operators: marked, Stake: stake, Remains: 1 / float64(passes), Size: sizeOf(rows, a.Profile.Limits.Handled),
+		Explain: func() *finding {
+			f := say(a.Analyzed, "%d COUNT(DISTINCT) aggregates each take their own pass over %s", passes, tablesOf(a, marked...)).
+				Because("Each pass groups %s by another column.", rows.Rows())
+			if approximate := a.Profile.Remedies.Approximate; approximate.Offered() {
+				column := "..."
+				if len(columns) > 0 && sqltext.Expression(columns[0]) != "" {
+					column = sqltext.Expression(columns[0])
+				}
+				f.Sketch(approximate.Advice, approximate.Statement(column))
+			}
+			return f.Fix("For exact counts, first GROUP BY the grouping columns and all the DISTINCT columns in a subquery, and count over that.").
+				But("Grouping first helps only if the columns have few combinations.")
+		},
+	})
+}

@@ -1,0 +1,89 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/planscope/planscope/analyzer"
+	"github.com/planscope/planscope/plan"
+)
+
+// A ROLLUP of three columns makes four rows of each, and a list of tags about as many.
+const expansionFactor = 6
+
+var rowExpansion = &analyzer.Rule{
+	ID: "row-expansion", Title: "Rows multiplied by UNNEST or CUBE",
+	Why: "Everything above works on the copies, although the rows could often be reduced before they are made.",
+	When: fmt.Sprintf("An UNNEST, a set-returning function or grouping sets make %d rows of each, and an aggregate or a filter reduces them again. "+
+		"It is charged with the work above it.", expansionFactor),
+	Run: findExpansions,
+}
+
+func findExpansions(a *pass) {
+	for _, shared := range sharedPasses(a) {
+		sets := plan.Exactly(float64(len(shared.aggregates)))
+		if shared.appended && sets.Value >= expansionFactor {
+			rows := shared.readers[0].Output()
+			a.Report(suspect{
+				Operators: slices.Concat(shared.aggregates, shared.readers), Stake: shared.stake, Remains: 1 / sets.Value,
+				Size:    sizeOf(rows.Times(sets), a.Profile.Limits.Handled),
+				Explain: func() *finding { return explainGroupingSets(a, shared.readers[len(shared.readers)-1], sets) },
+			})
+		}
+	}
+	for _, op := range a.Operators {
+		input := expandedInput(op)
+		if input == nil || !op.Rows.Known() || op.Rows.Value < fewRows {
+			continue
+		}
+		factor, stake := op.Rows.Per(input.Rows), charged(op)
+		if last := stake[len(stake)-1]; factor.Value < expansionFactor || last.Consumer == nil && last.Rows.Value >= op.Rows.Value/2 {
+			continue
+		}
+		if op.Kind == plan.Join {
+			stake = append(stake, op.Input(plan.Build))
+		}
+		a.Report(suspect{
+			Operators: []*operator{op}, Stake: stake, Remains: 1 / factor.Value, Size: sizeOf(op.Rows, a.Profile.Limits.Handled),
+			Explain: func() *finding { return explainExpansion(a, op, input, factor.As(plan.Exact)) },
+		})
+	}
+}
+
+// expandedInput returns the input whose rows op can multiply without a join on a key, or nil.
+func expandedInput(op *operator) *operator {
+	switch {
+	case op.Kind == plan.Join && isLateral(op):
+		return op.Input(plan.Probe)
+	case op.Variant == plan.Unnests || op.Variant == plan.GroupingSets || op.Kind == plan.Project:
+		if feed := op.Feed(); feed != nil && feed.Loops == op.Loops && feed.Stage == op.Stage {
+			return feed
+		}
+	}
+	return nil
+}
+
+// isLateral reports whether a loop calls a function for each row, as UNNEST in a FROM clause does.
+func isLateral(join *operator) bool {
+	inner := join.Input(plan.Build)
+	return join.Joins.Method == plan.NestedLoop && join.Joins.Residual == nil && inner != nil && inner.Variant == plan.CallsFunction
+}
+
+func explainExpansion(a *pass, op, input *operator, factor plan.Figure) *finding {
+	if op.Variant == plan.GroupingSets {
+		return explainGroupingSets(a, input, factor)
+	}
+	return say(true, "an UNNEST or a series turns each row of %s into %s rows", tablesOf(a, input), factor.Full()).
+		Because("%s makes %s from %s, which are then reduced again.", op.Name, op.Rows.Rows(), input.Rows.Count()).
+		Fix("Aggregate or filter before the UNNEST, so that far fewer rows are multiplied.").
+		Fix("To test or sum an array's elements, use an array function instead.").
+		But("Weigh each group by its count if you aggregate first, or the sums will change.")
+}
+
+func explainGroupingSets(a *pass, input *operator, sets plan.Figure) *finding {
+	return say(a.Analyzed, "the grouping sets aggregate each row of %s %s times", tablesOf(a, input), sets.Full()).
+		Because("A CUBE or ROLLUP turns %s into %s.", input.Output().Rows(), input.Output().Times(sets).Count()).
+		Fix("Group by all the columns first, and apply the CUBE to that small result.").
+		Fix("Or list only the GROUPING SETS that you need.").
+		But("Add up the partial sums and counts; an average or a distinct count cannot be taken from partial ones.")
+}

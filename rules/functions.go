@@ -1,0 +1,60 @@
+package rules
+
+// What is known of functions by their names.
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/sqltext"
+)
+
+// dateFunctions take a date or a time apart, or write it another way.
+var dateFunctions = sync.OnceValue(func() map[string]bool {
+	return sqltext.Words(`date date_trunc date_part date_format format_datetime to_char to_date to_timestamp extract
+		year month day quarter week hour day_of_week day_of_month day_of_year year_of_week date_add date_diff dateadd
+		datediff age trunc timezone at_timezone from_unixtime to_unixtime to_iso8601 date_parse parse_datetime
+		from_iso8601_timestamp from_iso8601_date last_day_of_month convert_timezone timestamptz timestamp`)
+})
+
+// cheapFunctions are the built-in ones, aggregates among them, that take about as long as reading the row.
+var cheapFunctions = sync.OnceValue(func() map[string]bool {
+	return sqltext.Words(`count sum avg min max abs round floor ceil ceiling mod sign sqrt power ln exp coalesce nullif
+		if greatest least lower upper length char_length substr substring left right trim btrim ltrim rtrim lpad rpad
+		concat replace split_part strpos position starts_with reverse int2 int4 int8 float8 numeric text varchar
+		row_number rank dense_rank percent_rank cume_dist ntile lag lead first_value last_value nth_value
+		stddev variance bool_and bool_or count_if min_by max_by arbitrary any_value approx_distinct cardinality
+		element_at row grouping now random unnest sequence generate_series combine_hash fail over filter in any array`)
+})
+
+// The starts of the names of built-in functions that parse, search or hash all of their argument.
+var costlyStarts = []string{
+	"regexp", "json", "xpath", "xml", "levenshtein", "similarity", "md5", "sha", "crc32", "digest", "crypt", "st_",
+	"to_tsvector", "url_extract", "url_decode", "normalize", "word_stem", "pgp_", "textregex", "texticregex",
+}
+
+func isCostly(function string) bool {
+	return slices.ContainsFunc(costlyStarts, func(start string) bool { return strings.HasPrefix(function, start) })
+}
+
+// isUnfamiliar reports whether a function may be the user's own.
+func isUnfamiliar(function string) bool {
+	return !cheapFunctions()[function] && !dateFunctions()[function] && !strings.HasPrefix(function, "$")
+}
+
+// functionOf names the function that a node runs, counting operators that search text or parse JSON as such.
+func functionOf(node *plan.Expr) string {
+	switch {
+	case node.Kind == plan.Call:
+		return strings.ToLower(node.Name)
+	case node.Kind == plan.Comparison && strings.Contains(node.Name, "~"):
+		return "regexp match (" + node.Name + ")"
+	case node.Kind == plan.Cast && strings.HasPrefix(node.Name, "json"):
+		return node.Name + " cast"
+	case node.Kind == plan.Operation && (node.Name == "->" || node.Name == "->>" || node.Name == "#>>"):
+		return "json lookup (" + node.Name + ")"
+	}
+	return ""
+}

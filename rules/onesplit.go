@@ -1,0 +1,46 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/planscope/planscope/analyzer"
+	"github.com/planscope/planscope/plan"
+)
+
+const (
+	oneSplitShare = 0.5
+	// Columnar files are read faster than this, and are split when they are large enough to matter.
+	oneSplitPace = 3
+)
+
+var oneSplit = &analyzer.Rule{
+	ID: "one-split", Title: "One thread reads the table",
+	Why: "A split is read by one thread, and a compressed text file cannot be cut into several.",
+	When: fmt.Sprintf("A scan of files has one split, takes %d times the usual time for a row, and holds %s of the work.",
+		oneSplitPace, percent(oneSplitShare)),
+	Engines: trinoOnly,
+	Run:     findSingleSplits,
+}
+
+func findSingleSplits(a *pass) {
+	for _, op := range a.Operators {
+		if op.Reads == nil || !readsFiles(op) || op.Reads.Splits.Value != 1 || op.RowsRead().Value < skewRows {
+			continue
+		}
+		if a.Dearness(op) < oneSplitPace || len(dearFunctions(op)) > 0 {
+			continue
+		}
+		a.Report(suspect{Operators: []*operator{op}, Stake: stageAbove(op), Least: oneSplitShare, Explain: func() *finding {
+			return say(true, "%s is read as a single split, by one thread", tableOf(op)).At(op.Line, plan.Find(op.Details, "Input").Line).
+				Because("That thread reads all %s, at %s: the pace of one compressed text file, such as gzip CSV or JSON.", op.RowsRead().Rows(), a.Pace(op)).
+				Fix("Rewrite the table as ORC or Parquet, which can be split and are far quicker to read.").
+				Fix("Or deliver the data as many files instead of one.")
+		}})
+	}
+}
+
+// readsFiles reports whether a Trino scan may read files, rather than a database or computed rows.
+func readsFiles(scan *operator) bool {
+	connector := scan.Reads.Connector
+	return connector != plan.JDBC && connector != plan.Generated && connector != plan.System
+}

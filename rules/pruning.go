@@ -1,0 +1,165 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/planscope/planscope/analyzer"
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/sqltext"
+	"github.com/planscope/planscope/wording"
+)
+
+const (
+	// Of the rows read, the part that a filter on a date may keep and still have been worth pruning for.
+	prunableKept = 0.35
+	// The planner lists only the partitions that are left, so a short list may be the result of pruning.
+	severalPartitions = 3
+	// Without times, the rows that Spectrum must read, against the engine's limit for one operator.
+	spectrumSize = 1000
+)
+
+var noPruning = &analyzer.Rule{
+	ID: "no-pruning", Title: "No pruning",
+	Why: "The whole table is read to keep a small part of it.",
+	When: fmt.Sprintf("A scan reads several partitions, none is known to be skipped, and its filter on a date keeps %s or less; "+
+		"or the filter leaves most partitions with no rows. In Redshift, a Spectrum scan has no partition filter, or a local scan keeps %s.",
+		percent(prunableKept), percent(wastedKept)),
+	Causes: []*analyzer.Rule{orcaFallback},
+	Run:    findUnpruned,
+}
+
+func findUnpruned(a *pass) {
+	for _, scans := range a.ScanGroups {
+		scan := scans[0]
+		read, kept := tally(a, scans)
+		s := suspect{Group: groupOf(scan), Operators: reading(scans), Remains: kept.Per(read).Value}
+		switch t, prunable := prunableTest(a, scans); {
+		case scan.Reads.Pruned:
+			continue
+		case scan.Reads.External && scan.Reads.Partitioned && a.Profile.SkipsBlocks:
+			s.Size, s.Remains = max(sizeIf(scan.Where != nil), sizeOf(read, a.Profile.Limits.Handled*spectrumSize)), 0
+			s.Explain = func() *finding { return explainSpectrum(scan) }
+		case a.Profile.SkipsBlocks && !scan.Reads.External && scan.Reads.Rows.Known() && scan.Where != nil && s.Remains <= wastedKept:
+			s.Size, s.Explain = sizeOf(read, a.Profile.Limits.Handled), func() *finding { return explainUnskippedBlocks(a, scan) }
+		case prunable && !a.Analyzed:
+			s.Size, s.Explain = sizeIf(t.wrapped()), func() *finding { return explainUnpruned(a, scans, t) }
+			if !t.wrapped() {
+				continue
+			}
+		case prunable && (s.Remains <= prunableKept || mostlyEmpty(scans)):
+			s.Size, s.Explain = 1, func() *finding { return explainUnpruned(a, scans, t) }
+			s.Remains = min(s.Remains, prunableKept)
+		default:
+			continue
+		}
+		a.Report(s)
+	}
+}
+
+// partitionsRead counts the partitions that a table's scans read, and reports false if they may have been pruned.
+func partitionsRead(scans []*operator) (partitions plan.Figure, unpruned bool) {
+	reads := scans[0].Reads
+	switch {
+	case reads.Pruned:
+		return reads.Partitions, false
+	case reads.PartitionOf != "":
+		return plan.Exactly(float64(len(scans))), len(scans) >= severalPartitions
+	case reads.Connector == plan.Iceberg:
+		return plan.Figure{}, reads.PushedDown == "" && reads.Splits.Value != 1
+	}
+	return reads.Partitions, reads.Partitioned && (!reads.Partitions.Known() || reads.Partitions.Value > 1)
+}
+
+// prunableTest returns the test by which partitions could have been skipped: one on a date, or one that empties them.
+func prunableTest(a *pass, scans []*operator) (test, bool) {
+	scan := scans[0]
+	if _, unpruned := partitionsRead(scans); !unpruned || scan.Reads.External || scan.Reads.Indexed {
+		return test{}, false
+	}
+	onKey := func(t test) bool { return slices.Contains(scan.Reads.PartitionKeys, t.column.Name) }
+	if t, found := firstTest(scan.Where, func(t test) bool { return t.wrapped() && (t.temporal() || onKey(t) || mostlyEmpty(scans)) }); found {
+		return t, true
+	}
+	// The planner keeps the test that it pruned by, and does not say how many partitions there are.
+	total := scan.Reads.TotalPartitions.Known() || !a.Profile.StoresByKey && scan.Reads.Partitioned
+	if !total && !mostlyEmpty(scans) {
+		return test{}, false
+	}
+	return firstTest(scan.Where, func(t test) bool { return t.temporal() && t.seeks() })
+}
+
+// mostlyEmpty reports whether a filter left most partitions with no rows, and the others with many: proof that
+// it is about the partition key, or a column that goes with it.
+func mostlyEmpty(scans []*operator) bool {
+	const manyRows = 100
+	empty, most := 0, 0.0
+	for _, scan := range scans {
+		if scan.Rows.Known() && scan.Rows.Value == 0 {
+			empty++
+		}
+		most = max(most, scan.Rows.Value)
+	}
+	return len(scans) >= severalPartitions && float64(empty) >= (1-prunableKept)*float64(len(scans)) && most >= manyRows
+}
+
+func explainUnpruned(a *pass, scans []*operator, t test) *finding {
+	scan := scans[0]
+	partitions, _ := partitionsRead(scans)
+	extent := "is not limited to any partition"
+	if partitions.Known() {
+		extent = "reads " + partitions.As(plan.Exact).Full() + " partitions"
+	}
+	keys, column := scan.Reads.PartitionKeys, t.column.Name
+	offKey := keys != nil && !slices.Contains(keys, column) || keys == nil && !t.wrapped()
+	f := say(a.Analyzed, "the scan of %s %s, because %s hides %s", tableOf(scan), extent, wrapper(t.subject), column)
+	if offKey {
+		f = say(a.Analyzed, "the scan of %s %s, because it filters on %s instead of the partition key", tableOf(scan), extent, column)
+	}
+	describeWaste(a, f, scans)
+	switch {
+	case offKey && keys != nil:
+		return f.Because("The table is partitioned by %s.", wording.List(keys)).
+			Sketch("Add a filter on "+wording.List(keys)+" that covers the same period.", "WHERE "+sqltext.Quote(keys[0])+" BETWEEN ... AND ...").
+			But("Make it wide enough to hold every row that the present filter keeps, or the result changes.")
+	case offKey:
+		return f.Fix("Add a filter on the partition key that covers the same period, or partition the table by " + column + ".").
+			But("The plan does not name the partition key. Make the new filter wide enough to hold every row that the present one keeps.")
+	}
+	f.Sketch("Compare the bare "+column+" with constants of its own type, as a range if need be.", sketchBareTest(t))
+	if keys == nil {
+		f.But("The plan does not name the partition key; if it is not " + column + ", filter on that key as well.")
+	}
+	return f
+}
+
+func describeWaste(a *pass, f *finding, scans []*operator) *finding {
+	scan := scans[0]
+	f.At(scan.Line, filterLine(scan), plan.Find(scan.Details, "Input").Line)
+	read, kept := tally(a, scans)
+	switch filter := wording.Expression(scan.Where); {
+	case scan.Reads.Rows.Known():
+		return f.Because("It reads %s and keeps %s, by the filter %s.", read.Rows(), kept.Count(), filter)
+	case a.Analyzed:
+		return f.Because("It reads every row and keeps %s, by the filter %s.", kept.Count(), filter)
+	default:
+		return f.Because("Its filter is %s.", filter)
+	}
+}
+
+func explainSpectrum(scan *operator) *finding {
+	return say(scan.Rows.Known(), "the scan of %s skips no partition", tableOf(scan)).At(scan.Line, filterLine(scan)).
+		Because("Its PartitionInfo has no filter, so every partition on S3 is read.").
+		Fix("Add a filter on the partition column that covers the rows you need.")
+}
+
+func explainUnskippedBlocks(a *pass, scan *operator) *finding {
+	f := describeWaste(a, say(true, "the scan of %s skips too few blocks", tableOf(scan)), []*operator{scan})
+	if t, found := firstTest(scan.Where, func(t test) bool { return t.seeks() && !t.wrapped() }); found {
+		return offerOrder(a, f, scan, t.column)
+	}
+	if t, found := firstTest(scan.Where, func(t test) bool { return t.seeks() }); found {
+		return f.Sketch("Compare the bare "+t.column.Name+" with constants, and sort the table by it.", sketchBareTest(t))
+	}
+	return f.Fix("No sort key can serve this filter; add one on the sort key, such as a range of dates, or store what it tests in a column.")
+}

@@ -1,0 +1,40 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/planscope/planscope/analyzer"
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
+)
+
+const (
+	repeatedLoops = 10_000 // fewer lookups beat any hash join
+	repeatedShare = 0.4
+)
+
+var repeatedNode = &analyzer.Rule{
+	ID: "repeated-node", Title: "An input is run again and again",
+	Why:      "Each loop is quick, so the time hides in their number.",
+	When:     fmt.Sprintf("The inner side of a nested loop runs %s times, and holds %s of the time.", count(repeatedLoops), percent(repeatedShare)),
+	Engines:  executorEngines,
+	Causes:   []*analyzer.Rule{plannerSettings, missingStats, misestimate},
+	YieldsTo: []*analyzer.Rule{rowExpansion, crossJoin},
+	Run:      findRepeatedNodes,
+}
+
+func findRepeatedNodes(a *pass) {
+	for _, op := range a.Operators {
+		if op.Role != plan.Build || op.Loops.Value < repeatedLoops || op.Loops.Value <= op.Parent.Loops.Value || isLateral(op.Parent) {
+			continue
+		}
+		if !probesIndex(a, op.Parent) { // a loop without an index is a cross join
+			continue
+		}
+		a.Report(suspect{Operators: []*operator{op, op.Parent}, Stake: buffers(op), Least: repeatedShare, Explain: func() *finding {
+			return say(true, "%s is run %s times", wording.Title(op), op.Loops.Full()).
+				Because("It is the inner side of a nested loop, where a hash join would read it once.").
+				Fix("Filter the loop's outer side further, or check why the optimizer expected so few rows there.")
+		}})
+	}
+}

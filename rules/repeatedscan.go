@@ -1,0 +1,189 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"hash/maphash"
+	"slices"
+
+	"github.com/planscope/planscope/analyzer"
+	"github.com/planscope/planscope/plan"
+)
+
+const (
+	severalCopies = 3
+	// Two copies are often the plainest way to write a query, so they must waste more to warn.
+	twoCopiesShare = 0.35
+	// The rows that all the copies read, in a plan without times, against the engine's limit for one operator.
+	repeatedSize = 100
+)
+
+var repeatedScan = &analyzer.Rule{
+	ID: "repeated-scan", Title: "The same work is done several times",
+	Why: "Each copy reads its tables again. Trino, for one, runs a WITH query anew for each reference to it.",
+	When: fmt.Sprintf("A subtree appears %d times, or a table's rows are scanned that often; all but one copy are at stake. "+
+		"Two copies of a subtree warn from %s of the work.", severalCopies, percent(twoCopiesShare)),
+	Run: findRepeats,
+}
+
+func findRepeats(a *pass) {
+	repeated := make([]bool, len(a.Operators)) // lies in a subtree that has been reported
+	for _, copies := range likeSubtrees(a) {
+		copies = slices.DeleteFunc(copies, func(op *operator) bool { return repeated[op.Index] })
+		if len(copies) < 2 || !a.Joined(copies[0]) && len(copies) < severalCopies && analyzer.Origin(copies[0]).Reads != nil {
+			continue
+		}
+		var stake []*operator
+		for _, root := range copies {
+			stake = append(stake, subtree(root)...)
+		}
+		for _, op := range stake {
+			repeated[op.Index] = true
+		}
+		reportRepeat(a, copies, stake)
+	}
+	for _, scans := range likeScans(a) {
+		if len(scans) < severalCopies || !slices.ContainsFunc(scans, func(group []*operator) bool { return !repeated[group[0].Index] }) {
+			continue
+		}
+		var copies, stake, tops []*operator
+		for _, group := range scans {
+			read := reading(group)
+			path := upToFork(read[len(read)-1])
+			copies, stake, tops = append(copies, group[0]), slices.Concat(stake, read, path), append(tops, path[len(path)-1])
+		}
+		reportRepeat(a, copies, analyzer.Distinct(append(stake, repeatedJoins(tops)...)))
+	}
+}
+
+// repeatedJoins lists the joins that the rows of every one of the operators go through. The optimizer may order them
+// differently for each copy of a WITH query, so that the copies are not alike as subtrees.
+func repeatedJoins(operators []*operator) (joins []*operator) {
+	byCondition := map[string][]*operator{}
+	var conditions []string
+	for _, op := range operators {
+		for op.Role == plan.Probe && op.Consumer != nil && op.Consumer.Kind == plan.Join {
+			condition := op.Consumer.Joins.On.Fingerprint()
+			conditions, byCondition[condition] = append(conditions, condition), append(byCondition[condition], op.Consumer)
+			for op = op.Consumer; op.Consumer != nil && op.Consumer.Relays(); {
+				op = op.Consumer
+			}
+		}
+	}
+	slices.Sort(conditions)
+	for _, condition := range slices.Compact(conditions) {
+		if len(byCondition[condition]) >= len(operators) {
+			joins = append(joins, byCondition[condition]...)
+		}
+	}
+	return analyzer.Distinct(joins)
+}
+
+// likeSubtrees groups the subtrees that do the same to the same tables, the highest first.
+func likeSubtrees(a *pass) (groups [][]*operator) {
+	seed := maphash.MakeSeed()
+	hashes := make([]uint64, len(a.Operators))
+	for _, op := range slices.Backward(a.Flow) {
+		var hash maphash.Hash
+		hash.SetSeed(seed)
+		// Copies differ in which columns they carry, and so in their projections.
+		if op.Relays() {
+			hashes[op.Index] = hashes[op.Feed().Index]
+			continue
+		}
+		maphash.WriteComparable(&hash, likeness(op))
+		for _, input := range op.Inputs {
+			maphash.WriteComparable(&hash, hashes[input.Index])
+		}
+		hashes[op.Index] = hash.Sum64()
+	}
+	index := map[uint64]int{}
+	for _, op := range a.Flow {
+		if op.Relays() || op.Reads != nil || op.NeverRan || len(a.Scans(op)) == 0 {
+			continue
+		}
+		i, seen := index[hashes[op.Index]]
+		if !seen {
+			i, groups = len(groups), append(groups, nil)
+			index[hashes[op.Index]] = i
+		}
+		groups[i] = append(groups[i], op)
+	}
+	return groups
+}
+
+type work struct {
+	kind              plan.Kind
+	table             plan.Table
+	partition         string
+	filter, condition string
+	keys              int
+	rows              float64 // which tell apart two scans whose filters were pushed into storage
+}
+
+func likeness(op *operator) work {
+	w := work{kind: op.Kind, partition: op.Table, filter: op.Where.Fingerprint(), keys: len(op.By)}
+	if op.Reads != nil {
+		w.table, w.rows = op.Reads.Table, op.Output().Value
+	}
+	if op.Joins != nil {
+		w.condition = op.Joins.On.Fingerprint()
+	}
+	return w
+}
+
+// likeScans groups the scans that read the same rows of one table, whatever they then keep.
+func likeScans(a *pass) (groups [][][]*operator) {
+	index := map[work]int{}
+	for _, scans := range a.ScanGroups {
+		scan := scans[0]
+		if scan.Table == "" || scan.Reads.Indexed || scan.NeverRan && len(scans) == 1 {
+			continue
+		}
+		same := work{table: scan.Reads.Table, partition: scan.Table, keys: len(scans), rows: scan.Reads.Rows.Value}
+		if scan.Reads.Pruned {
+			same.filter = scan.Where.Fingerprint()
+		}
+		i, seen := index[same]
+		if !seen {
+			i, groups = len(groups), append(groups, nil)
+			index[same] = i
+		}
+		groups[i] = append(groups[i], scans)
+	}
+	return groups
+}
+
+func reportRepeat(a *pass, copies, stake []*operator) {
+	scans := slices.DeleteFunc(slices.Clone(stake), func(op *operator) bool { return op.Reads == nil })
+	read, _ := tally(a, scans)
+	if read.Value < fewRows {
+		return
+	}
+	largest := slices.MaxFunc(scans, func(x, y *operator) int { return cmp.Compare(a.Examined(x).Value, a.Examined(y).Value) })
+	s := suspect{
+		Group: largest.Reads.Table, Operators: copies, Stake: stake, Remains: 1 / float64(len(copies)), Size: sizeOf(read, a.Profile.Limits.Handled*repeatedSize),
+		Explain: func() *finding { return explainRepeat(a, copies, read) },
+	}
+	if len(copies) < severalCopies {
+		s.Least = twoCopiesShare
+	}
+	for _, op := range stake {
+		if op.Share.Value >= analyzer.NoteShare/float64(len(copies)) {
+			s.Operators = append(s.Operators, op)
+		}
+	}
+	a.Report(s)
+}
+
+func explainRepeat(a *pass, copies []*operator, read plan.Figure) *finding {
+	first := copies[0]
+	if first.Reads != nil {
+		return say(a.Analyzed, "%s is scanned %d times", tableOf(first), len(copies)).At(first.Line, copies[1].Line).
+			Because("Together the scans read %s.", read.Rows()).
+			Fix("Read it once: use conditional aggregates (CASE or FILTER), GROUPING SETS or a window instead of a subquery for each figure.")
+	}
+	return say(a.Analyzed, "%s is computed %d times", a.Describe(first), len(copies)).At(first.Line, copies[1].Line).
+		Because("The same subquery or WITH query is planned anew for each reference, and together the copies read %s.", read.Rows()).
+		Fix("Refer to it once, with conditional aggregates or a window, or write it to a temporary table first.")
+}

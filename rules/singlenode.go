@@ -1,0 +1,89 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/planscope/planscope/analyzer"
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
+)
+
+const gatheredRows = 10_000 // fewer are the partial results that any aggregate gathers
+
+var singleNode = &analyzer.Rule{
+	ID: "single-node", Title: "Work on a single node",
+	Why: "One process does this part alone, however large the cluster is.",
+	When: fmt.Sprintf("%s rows or more are gathered for a window, sort, aggregate or join. Redshift's DS_DIST_ALL_INNER always gets at least a note.",
+		count(gatheredRows)),
+	Causes: []*analyzer.Rule{missingStats, joinExplosion, misestimate, crossJoin},
+	Run:    findSingleNodeWork,
+}
+
+// In Redshift, a join whose outer table is on every node runs on one slice.
+const serialJoin = "DS_DIST_ALL_INNER"
+
+func findSingleNodeWork(a *pass) {
+	for _, x := range a.Exchanges {
+		if x.Movement != plan.Gather || x.Label != serialJoin && (x.Rows.Value < gatheredRows || !x.Measured && x.Rows.Precision == plan.AtMost) {
+			continue
+		}
+		worker := soleWorker(x)
+		if worker == nil {
+			continue
+		}
+		s := suspect{
+			Group: x.To, Operators: []*operator{worker, x.Receiver}, Stake: stageAbove(x.Receiver),
+			Size: sizeOf(x.Rows, a.Profile.Limits.Handled), Explain: func() *finding { return explainSingleNode(a, x, worker) },
+		}
+		// The senders sort all the rows only so that the one worker can merge them.
+		if sorter := analyzer.Origin(x.Sender); sorter != nil && sorter.Kind == plan.Sort && worker.Kind == plan.Window {
+			s.Stake = append(s.Stake, sorter)
+		}
+		if x.Label == serialJoin {
+			s.Standing = analyzer.Mentioned
+		}
+		a.Report(s)
+	}
+}
+
+// soleWorker returns the operator that rows are gathered for, unless they are only merged, limited or handed out.
+func soleWorker(x *plan.Exchange) *operator {
+	worker, _ := analyzer.Destination(x)
+	for worker != nil && (worker.Kind == plan.Filter || worker.Kind == plan.Sort && worker.Parent != nil && worker.Parent.Kind == plan.Window) {
+		worker = worker.Parent
+	}
+	kinds := []plan.Kind{plan.Window, plan.Aggregate, plan.Join, plan.Sort}
+	if worker == nil || !slices.Contains(kinds, worker.Kind) || worker.Variant == plan.MergesRuns {
+		return nil
+	}
+	return worker
+}
+
+func explainSingleNode(a *pass, x *plan.Exchange, worker *operator) *finding {
+	place := "one " + a.Profile.Worker
+	if x.To.Coordinator {
+		place = a.Profile.Coordinator
+	}
+	what := wording.Title(worker)
+	if worker.Kind == plan.Window && len(worker.By) == 0 {
+		what = "the window without PARTITION BY"
+	}
+	f := say(x.Measured, "%s runs on %s alone", what, place).At(worker.Line, x.Line).
+		Because("The gather %s %s of %s there.", expects(x.Measured, "bring"), x.Rows.Rows(), a.Describe(x.Sender))
+	switch {
+	case x.Label == serialJoin:
+		f.Because("The outer table has a copy on every node, so only one slice may return its rows.")
+		if scan := a.Base(worker.Input(plan.Probe)); managed(scan) {
+			return f.Run(a.Profile.Remedies.SpreadEvenly, target(scan))
+		}
+	case worker.Kind == plan.Window:
+		return f.Fix("For the first rows, use ORDER BY with LIMIT and number only those; for a grand total, join a plain aggregate.").
+			Fix("Or give the window a PARTITION BY, which changes the result: it starts again in each partition.")
+	case worker.Kind == plan.Sort:
+		f.Run(a.Profile.Remedies.SortEverywhere)
+	case worker.Kind == plan.Aggregate:
+		f.Fix("A DISTINCT, ordered or list aggregate without GROUP BY cannot be shared out: group by its column in a subquery first.")
+	}
+	return f.Fix("Reduce the rows before this step.")
+}

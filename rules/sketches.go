@@ -1,0 +1,146 @@
+package rules
+
+// A rewrite cannot be given whole, since a plan does not hold the query. Its shape can, with the plan's own tables
+// and columns, and "..." for what the reader must fill in. Each function returns "" if it cannot name them.
+
+import (
+	"strings"
+
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/sqltext"
+	"github.com/planscope/planscope/wording"
+)
+
+// pairing is the two tables that a join's condition is about.
+type pairing struct {
+	scans   [2]*operator
+	aliases [2]string
+}
+
+func pairingOf(expressions ...*plan.Expr) (p pairing, ok bool) {
+	scans := scansOf(expressions...)
+	if len(scans) != 2 {
+		return p, false
+	}
+	p.scans = [2]*operator(scans)
+	p.aliases = [2]string{sqltext.Quote(wording.ScanName(scans[0])), sqltext.Quote(wording.ScanName(scans[1]))}
+	if p.aliases[0] == p.aliases[1] {
+		p.aliases = [2]string{"a", "b"}
+	}
+	return p, true
+}
+
+// table writes one of the two for a FROM clause.
+func (p pairing) table(i int) string {
+	if p.aliases[i] == sqltext.Quote(p.scans[i].Relation()) {
+		return target(p.scans[i])
+	}
+	return target(p.scans[i]) + " " + p.aliases[i]
+}
+
+func (p pairing) join() string {
+	return "SELECT ... FROM " + p.table(0) + " JOIN " + p.table(1) + "\n  ON "
+}
+
+// sql writes an expression with each column under its table's alias. What cannot be written is left to the reader.
+func (p pairing) sql(e *plan.Expr) string {
+	text, exact := sqltext.Printer{Column: func(column *plan.Expr) string {
+		if column.Scan == p.scans[0] {
+			return p.aliases[0] + "." + sqltext.Quote(column.Name)
+		}
+		return p.aliases[1] + "." + sqltext.Quote(column.Name)
+	}}.Print(e)
+	switch {
+	case !exact:
+		return "..."
+	case e.Is(plan.Or):
+		return "(" + text + ")"
+	}
+	return text
+}
+
+// sketchOrJoin gives each arm its own join. Each leaves out the pairs of the arms before it, so none comes twice.
+func sketchOrJoin(condition, or *plan.Expr) string {
+	const mostArms = 6
+	p, ok := pairingOf(condition)
+	if !ok || len(or.Disjuncts()) > mostArms {
+		return ""
+	}
+	var common, earlier string
+	for _, term := range condition.Conjuncts() {
+		if term != or {
+			common += " AND " + p.sql(term)
+		}
+	}
+	var joins []string
+	for _, arm := range or.Disjuncts() {
+		joins = append(joins, p.join()+p.sql(arm)+earlier+common)
+		earlier += " AND NOT coalesce(" + p.sql(arm) + ", false)"
+	}
+	return strings.Join(joins, "\nUNION ALL\n")
+}
+
+// sketchBuckets matches a value with the ranges that cover its bucket.
+func sketchBuckets(condition, value *plan.Expr) string {
+	p, ok := pairingOf(value, condition)
+	if !ok || len(scansOf(value)) != 1 {
+		return ""
+	}
+	bucket := "floor(" + p.sql(value) + " / 1000)"
+	if isTemporal(value) {
+		bucket = "date_trunc('day', " + p.sql(value) + ")"
+	}
+	return "SELECT ... FROM " + p.table(0) + "\nJOIN (SELECT ..., bucket FROM " + target(p.scans[1]) + " ...) " + p.aliases[1] +
+		"\n  ON " + p.aliases[1] + ".bucket = " + bucket + " AND " + p.sql(condition)
+}
+
+// sketchNullSafe splits a join on which NULL matches NULL into two that can be hashed.
+func sketchNullSafe(left, right *plan.Expr) string {
+	p, ok := pairingOf(left, right)
+	if !ok {
+		return ""
+	}
+	return p.join() + p.sql(left) + " = " + p.sql(right) + "\nUNION ALL\n" +
+		p.join() + p.sql(left) + " IS NULL AND " + p.sql(right) + " IS NULL"
+}
+
+func sketchNotExists(outer, inner *plan.Expr) string {
+	p, ok := pairingOf(outer, inner)
+	if !ok {
+		return ""
+	}
+	return "SELECT ... FROM " + p.table(0) + "\nWHERE NOT EXISTS (SELECT 1 FROM " + p.table(1) +
+		" WHERE " + p.sql(inner) + " = " + p.sql(outer) + " AND ...)"
+}
+
+// sketchWindow does in one pass what a table's join to itself does by pairs.
+func sketchWindow(keys []*plan.Expr, order *plan.Expr) string {
+	scans := scansOf(order)
+	if len(scans) != 1 || sqltext.Expression(order) == "" {
+		return ""
+	}
+	window := "ORDER BY " + sqltext.Expression(order)
+	if columns := columnList(scans[0], keys); columns != "" {
+		window = "PARTITION BY " + columns + " " + window
+	}
+	return "SELECT ..., sum(...) OVER (" + window + ") FROM " + target(scans[0])
+}
+
+// sketchGrouped reduces a table to a row for each key.
+func sketchGrouped(keys []*plan.Expr) string {
+	scans := scansOf(keys...)
+	if len(scans) != 1 || columnList(scans[0], keys) == "" {
+		return ""
+	}
+	columns := columnList(scans[0], keys)
+	return "(SELECT " + columns + ", ... FROM " + target(scans[0]) + " GROUP BY " + columns + ")"
+}
+
+// sketchBareTest compares a column itself: a date with the ends of a range, and anything else with a value.
+func sketchBareTest(t test) string {
+	column := sqltext.Quote(t.column.Name)
+	if t.temporal() {
+		return "WHERE " + column + " >= ... AND " + column + " < ..."
+	}
+	return "WHERE " + column + " = ..."
+}

@@ -1,0 +1,47 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/planscope/planscope/analyzer"
+	"github.com/planscope/planscope/plan"
+)
+
+const (
+	hiddenWaitShare = 0.4
+	hiddenWaitMs    = 500
+)
+
+var slowWorker = &analyzer.Rule{
+	ID: "slow-worker", Title: "A Motion waits for a slow segment",
+	Why: "The plan shows each operator on the segment that returned the most rows, which need not be the slowest.",
+	When: fmt.Sprintf("A Motion of few rows takes %d ms and %s of the time, and several times as long as the operators below it.",
+		hiddenWaitMs, percent(hiddenWaitShare)),
+	Engines:  greenplumOnly,
+	Fallback: true,
+	Run:      findSlowWorkers,
+}
+
+func findSlowWorkers(a *pass) {
+	for _, op := range a.Operators {
+		sender := op.Feed()
+		if op.Waited.Known() || a.Wait(op).Value < hiddenWaitMs || sender == nil {
+			continue
+		}
+		a.Report(suspect{Operators: []*operator{op}, Stake: subtree(op), Least: hiddenWaitShare, Explain: func() *finding {
+			f := say(true, "the Motion waits %s for a slow segment that the plan does not show", a.Wait(op).As(plan.Exact).Duration()).
+				Because("It receives only %s of %s.", op.Rows.Rows(), a.Describe(sender))
+			if sender.Elapsed.Known() {
+				f.Because("The segment that is shown had sent its rows after %s.", sender.Elapsed.Duration())
+			}
+			if sender.Spread == nil || len(sender.Spread.Each) == 0 {
+				return f.Run(a.Profile.Remedies.ShowWorkers).Fix("Then look at that segment: it may hold more rows or dead rows, or its host may be busy or failing.")
+			}
+			last := slices.MaxFunc(sender.Spread.Each, func(x, y plan.Worker) int { return cmp.Compare(x.Time.Value, y.Time.Value) })
+			return f.Because("The slowest, %s, took %s.", last.Name, last.Time.Duration()).At(op.Line, sender.Spread.Line).
+				Fix("Look at " + last.Name + ": it may hold more rows or dead rows, or its host may be busy or failing.")
+		}})
+	}
+}

@@ -1,0 +1,83 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/planscope/planscope/analyzer"
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/sqltext"
+	"github.com/planscope/planscope/wording"
+)
+
+const (
+	manyFiles      = 100
+	smallFileBytes = 128 << 10 // read from each split
+	smallFileRows  = 1000      // where the bytes are not printed
+	smallFilePace  = 3         // times the usual for a row; narrow columns of large files are read at the usual pace
+)
+
+var smallFiles = &analyzer.Rule{
+	ID: "small-files", Title: "Small files",
+	Why: "Listing, opening and scheduling each file takes longer than reading or writing it.",
+	When: fmt.Sprintf("A scan has %d splits or more, reads under %s (or %s rows) from each, and takes %d times the usual time for a row. "+
+		"Or a write makes that many files of that few rows.", manyFiles, plan.Exactly(smallFileBytes).Bytes(), count(smallFileRows), smallFilePace),
+	Engines: trinoOnly,
+	Run:     findSmallFiles,
+}
+
+func findSmallFiles(a *pass) {
+	for _, op := range a.Operators {
+		switch {
+		case op.Variant == plan.WritesFiles && op.Feed() != nil:
+			// A writer returns a row for each file, and about as many with their statistics.
+			files := op.Rows.Scale(0.5).As(plan.Approximate)
+			if files.Value >= manyFiles/2 && op.Feed().Rows.Per(files).Value < 10*smallFileRows && a.Dearness(op) >= smallFilePace {
+				a.Report(suspect{Operators: []*operator{op}, Explain: func() *finding { return explainSmallWrites(op, files) }})
+			}
+		case op.Reads != nil && op.Reads.Splits.Value >= manyFiles && hasSmallSplits(op) && (!a.Timed || a.Dearness(op) >= smallFilePace):
+			a.Report(suspect{
+				Group: groupOf(op), Operators: []*operator{op}, Stake: upToFork(op)[:min(len(upToFork(op)), 2)], Size: 1,
+				Explain: func() *finding { return explainSmallFiles(a, op) },
+			})
+		}
+	}
+}
+
+func hasSmallSplits(scan *operator) bool {
+	if storageSkipped(scan) {
+		return false
+	}
+	if each := scan.Reads.Bytes.Per(scan.Reads.Splits); each.Value > 0 {
+		return each.Value < smallFileBytes
+	}
+	return scan.Reads.Rows.Known() && scan.Reads.Rows.Per(scan.Reads.Splits).Value < smallFileRows
+}
+
+func explainSmallFiles(a *pass, op *operator) *finding {
+	reads := op.Reads
+	f := say(true, "%s is read from %s small files", tableOf(op), reads.Splits.As(plan.Exact).Full()).At(op.Line, plan.Find(op.Details, "Input").Line).
+		Because("The scan gets %s from each split.", reads.Rows.Per(reads.Splits).Rows())
+	// Files are merged only within a partition, so compacting helps only where a partition is known to have several.
+	if reads.Partitioned && reads.Splits.Per(reads.Partitions).Value < 2 {
+		keys := wording.List(reads.PartitionKeys)
+		f.Fix("The partitions by " + keys + " are too fine: rewrite the table with coarser ones, such as months, or with none.")
+		if reads.Connector == plan.Hive && !reads.Partitions.Known() {
+			f.Fix("This counts the files for each partition; compacting helps only if there are several.",
+				`SELECT count(DISTINCT "$path") AS files, count(DISTINCT `+sqltext.Quote(reads.PartitionKeys[0])+") AS partitions FROM "+target(op)+";")
+		}
+		return f
+	}
+	if catalog := reads.Table.Catalog; catalog != "" {
+		f.Run(a.Profile.Remedies.Compact[reads.Connector], target(op), sqltext.Quote(catalog))
+	}
+	return f.Fix("Write the table in larger batches, so that each file is large.")
+}
+
+func explainSmallWrites(writer *operator, files plan.Figure) *finding {
+	f := say(true, "the write makes about %s small files", files.As(plan.Exact).Full()).
+		Because("Each gets %s.", writer.Feed().Rows.Per(files).Rows())
+	if x := analyzer.Arrival(writer.Feed()); x != nil && len(x.By) > 0 {
+		f.Because("There is at least one for each partition or bucket by %s.", wording.Keys(x.By))
+	}
+	return f.Fix("Partition the table more coarsely, such as by month, or use fewer buckets.")
+}

@@ -1,0 +1,94 @@
+package rules
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/planscope/planscope/analyzer"
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
+)
+
+const (
+	// What Greenplum says it wants leaves out the operators' overheads, and asking again only doubles it.
+	wantedFactor = 3
+	// The default of max_statement_mem. A statement that needs more should be made smaller.
+	mostMegabytes = 2000
+	megabyte      = 1 << 20
+)
+
+var spill = &analyzer.Rule{
+	ID: "spill", Title: "Spill to disk",
+	Why: "What does not fit in memory is written to disk and read back, often more than once.",
+	When: fmt.Sprintf("An operator reports spilled bytes, work files, an external sort or more than one batch. Greenplum's asterisk alone is no proof. "+
+		"The memory advised is %d times what the engine says it wants, which is too low.", wantedFactor),
+	Causes: []*analyzer.Rule{
+		plannerSettings, largeBroadcast, joinExplosion, rowExpansion, crossJoin, skew, missingStats, misestimate, manyDistincts, needlessDistinct,
+		singleNode, lateFilter, largeSort, buildSide,
+	},
+	Run: findSpills,
+}
+
+func findSpills(a *pass) {
+	for _, op := range a.Operators {
+		if op.SpillLine == 0 {
+			continue
+		}
+		// A join and its Hash tell of the same spill. All spills have one fix.
+		owner := op
+		if op.Kind == plan.Hash && op.Parent != nil {
+			owner = op.Parent
+		}
+		marked := []*operator{owner, op}
+		if build := owner.Input(plan.Build); build != nil && build.Kind == plan.Hash {
+			marked = append(marked, build)
+		}
+		a.Report(suspect{
+			Group: "memory", Operators: analyzer.Distinct(marked), Standing: analyzer.Mentioned, Size: 1,
+			Explain: func() *finding { return explainSpill(a, op, owner) },
+		})
+	}
+}
+
+func explainSpill(a *pass, op, owner *operator) *finding {
+	f := say(true, "%s spills to disk", wording.Title(owner)).At(op.SpillLine)
+	if spilled := owner.Spilled.Or(op.Spilled); spilled.Value > 0 {
+		f.Because("It wrote %s.", spilled.Bytes())
+	}
+	held, smaller := owner.Feed(), "Carry fewer columns and rows into it."
+	if owner.Kind == plan.Join {
+		held, smaller = owner.Input(plan.Build), "Make the build side smaller: fewer columns, an earlier filter, or the smaller table on that side."
+	}
+	if held != nil {
+		f.Because("It works on %s of %s.", analyzer.DistinctRows(held).Rows(), a.Describe(held))
+	}
+	if given := a.Totals.MemoryGiven; given.Known() {
+		f.Because("The statement had %s.", given.Bytes())
+	}
+	remedy, megabytes := a.Profile.Remedies.MoreMemory, megabytesNeeded(a, owner.Spilled.Or(op.Spilled))
+	switch {
+	case !remedy.Offered():
+		smaller += " Otherwise add memory or workers."
+	case remedy.Statement() == remedy.SQL: // it takes no amount
+		f.Run(remedy)
+	case megabytes > 0 && megabytes < mostMegabytes:
+		f.Run(remedy, strconv.Itoa(int(megabytes)))
+	case megabytes == 0:
+		f.Offer(remedy).But("The plan does not say how much memory would be enough.")
+	}
+	return f.Fix(smaller)
+}
+
+// megabytesNeeded is 0 if the plan does not tell.
+func megabytesNeeded(a *pass, spilled plan.Figure) float64 {
+	const step = 10
+	needed := a.Totals.MemoryWanted
+	if !a.Profile.StoresByKey { // on one server, what was written is what did not fit
+		needed = needed.Or(spilled)
+	}
+	if !needed.Known() {
+		return 0
+	}
+	return math.Ceil(max(needed.Value*wantedFactor, a.Totals.MemoryGiven.Value*2)/megabyte/step) * step
+}

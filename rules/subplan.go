@@ -1,0 +1,106 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/planscope/planscope/analyzer"
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
+)
+
+const (
+	subplanLoops = 5    // fewer runs can save little
+	subplanRuns  = 1000 // on one worker, in a plan without times
+)
+
+var correlatedSubplan = &analyzer.Rule{
+	ID: "correlated-subplan", Title: "Correlated subquery",
+	Why: "The subquery runs again for each outer row, where a join would read its table once.",
+	When: fmt.Sprintf("A SubPlan that is not hashed runs %d times or more; all its time is at stake. Without times, it must run %s times on one worker.",
+		subplanLoops, count(subplanRuns)),
+	Causes: []*analyzer.Rule{orcaFallback},
+	Run:    findCorrelatedSubplans,
+}
+
+func findCorrelatedSubplans(a *pass) {
+	for _, op := range a.Operators {
+		if op.Role != plan.SubPlan || op.Parent == nil || op.NeverRan {
+			continue
+		}
+		runs := op.Loops.Or(op.Parent.EstimatedRows.Per(op.Stage.Workers.Or(plan.Exactly(1))))
+		// Greenplum 6 prints no loops for a subquery that never returned a row; what it reads has them.
+		for below := op; below.Feed() != nil && !below.Loops.Known() && a.Analyzed; below = below.Feed() {
+			runs = below.Feed().Loops.Or(runs)
+		}
+		label, _, _ := strings.Cut(op.Heading, "  ")
+		if runs.Value < subplanLoops || !op.Loops.Known() && isHashed(op.Parent, label) {
+			continue
+		}
+		a.Report(suspect{
+			Operators: []*operator{op, op.Parent}, Stake: subtree(op), Size: runs.Value / subplanRuns,
+			Explain: func() *finding { return explainSubplan(a, op, label, runs) },
+		})
+	}
+}
+
+// isHashed reports whether a subquery runs only once, into a hash table.
+func isHashed(owner *operator, label string) bool {
+	return slices.ContainsFunc(slices.Collect(owner.Expressions()), func(e *plan.Expr) bool {
+		return contains(e, func(node *plan.Expr) bool { return node.Hashed && (node.Name == label || node.Name == "SubPlan") })
+	})
+}
+
+func explainSubplan(a *pass, op *operator, label string, runs plan.Figure) *finding {
+	f := say(a.Analyzed, "a subquery on %s runs again for each row of %s", tablesOf(a, op), outerRows(a, op.Parent)).
+		Because("%s %s %s times on one %s.", label, expects(a.Analyzed, "run"), runs.Full(), a.Profile.Worker)
+	shape := ""
+	if inner, outer := correlation(a, op); inner != nil {
+		f.Because("It depends on the outer row by %s = %s.", wording.Condition(inner), wording.Condition(outer))
+		if grouped := sketchGrouped([]*plan.Expr{inner}); grouped != "" {
+			shape = "SELECT ... FROM ... LEFT JOIN " + grouped + " AS once ON ..."
+		}
+	}
+	return f.Sketch("Compute the subquery once for all keys, with GROUP BY or a window, and join the result.", shape).
+		But("Use a LEFT JOIN to keep the rows with no match; a count is then NULL for them instead of 0.")
+}
+
+func outerRows(a *pass, owner *operator) string {
+	if feed := owner.Feed(); feed != nil {
+		return a.Describe(feed)
+	}
+	if owner.Reads != nil {
+		return tableOf(owner)
+	}
+	if owner.Kind != plan.Join {
+		return wording.Title(owner)
+	}
+	var tables []string
+	for _, input := range owner.Inputs {
+		if !input.Aside() {
+			tables = append(tables, wording.Tables(a.Lineage, input)...)
+		}
+	}
+	return "the join of " + wording.List(tables)
+}
+
+// correlation finds the equality between a column of the subquery and one from outside it.
+func correlation(a *pass, root *operator) (inner, outer *plan.Expr) {
+	inside := func(e *plan.Expr) bool { return e.Is(plan.ColumnRef) && e.Scan != nil && a.Feeds(e.Scan, root) }
+	for _, op := range subtree(root) {
+		for _, term := range op.Where.Conjuncts() {
+			if !term.Is(plan.Comparison) || term.Name != "=" {
+				continue
+			}
+			left, right := term.Args[0].Bare(), term.Args[1].Bare()
+			if inside(right) {
+				left, right = right, left
+			}
+			if inside(left) && !inside(right) && !right.Constant() {
+				return left, right
+			}
+		}
+	}
+	return nil, nil
+}

@@ -1,0 +1,86 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/planscope/planscope/analyzer"
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
+)
+
+const (
+	rowsForEachValue = 4
+	oneValueShare    = 0.4
+)
+
+var windowForOneValue = &analyzer.Rule{
+	ID: "window-for-one-value", Title: "A window where an aggregate would do",
+	Why: "A window moves and sorts every row, while an aggregate reduces the rows where they lie and moves only one for each key.",
+	When: fmt.Sprintf("Of every %d rows that a partitioned window returns, a DISTINCT or a test for equality keeps one, and the window holds %s of the work.",
+		rowsForEachValue, percent(oneValueShare)),
+	YieldsTo: []*analyzer.Rule{skew},
+	Run:      findWindowsForOneValue,
+}
+
+func findWindowsForOneValue(a *pass) {
+	for _, window := range a.Operators {
+		if window.Kind != plan.Window || len(window.By) == 0 || window.Variant == plan.KeepsTop || window.Rows.Value < fewRows {
+			continue
+		}
+		user := workerAbove(window)
+		for user != nil && user.Kind == plan.Sort {
+			user = workerAbove(user)
+		}
+		if user == nil || !picksOne(a, user, window) || !user.Rows.Known() || user.Rows.Value*rowsForEachValue > window.Rows.Value {
+			continue
+		}
+		a.Report(suspect{
+			Operators: []*operator{window, user}, Stake: append(withSorts(window), user), Least: oneValueShare,
+			Size: sizeOf(window.Rows, a.Profile.Limits.Handled),
+			Explain: func() *finding {
+				return say(true, "a window over all of %s is used for one value for each %s", tablesOf(a, window), wording.Keys(window.By)).
+					Because("It sorts %s, of which %s are kept.", window.Rows.Rows(), user.Rows.Count()).
+					Sketch("Use GROUP BY with an aggregate such as max instead, and join back to the table if you need the whole row.", sketchGrouped(window.By)).
+					But("Joining back returns every row that ties, where row_number keeps one.")
+			},
+		})
+	}
+}
+
+// picksOne reports whether user keeps one row for each of the window's partitions.
+func picksOne(a *pass, user, window *operator) bool {
+	if user.Kind == plan.Aggregate {
+		hasKey := func(key *plan.Expr) bool {
+			return slices.ContainsFunc(user.By, func(other *plan.Expr) bool { return other.Fingerprint() == key.Fingerprint() })
+		}
+		groupsByResult := slices.ContainsFunc(user.By, func(key *plan.Expr) bool { return !key.Bare().Is(plan.ColumnRef) })
+		return user.Variant == plan.Deduplicates || a.Profile.HidesProjection && groupsByResult && hasKey(window.By[0])
+	}
+	return slices.ContainsFunc(user.Where.Conjuncts(), func(term *plan.Expr) bool { return term.Name == "=" && testsWindowResult(term) })
+}
+
+// testsWindowResult reports whether a condition above a window may be about what the window computed.
+// The planner prints a subquery's columns by its own names, so there a small number is taken for a rank.
+func testsWindowResult(condition *plan.Expr) bool {
+	const mostRankDigits = 2
+	ranks := contains(condition, func(node *plan.Expr) bool {
+		return node.Is(plan.Call) || node.Is(plan.Opaque) && !node.Constant()
+	})
+	if ranks || scansOf(condition) != nil {
+		return ranks
+	}
+	return !slices.ContainsFunc(condition.Args, func(side *plan.Expr) bool { return side.Constant() && len(side.Text) > mostRankDigits })
+}
+
+// withSorts lists an operator with the windows, sorts and exchanges that prepare its rows.
+func withSorts(op *operator) []*operator {
+	operators := []*operator{op}
+	for in := op.Feed(); in != nil && len(operators) < mostAtStake; in = in.Feed() {
+		if !in.Relays() && in.Kind != plan.Sort && in.Kind != plan.Window {
+			break
+		}
+		operators = append(operators, in)
+	}
+	return operators
+}

@@ -1,0 +1,35 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/planscope/planscope/analyzer"
+	"github.com/planscope/planscope/plan"
+)
+
+const windowFramePace = 5 // times the usual for a row
+
+var windowFrame = &analyzer.Rule{
+	ID: "window-frame", Title: "A window's frame is recomputed",
+	Why:  "When rows leave a frame, an aggregate that cannot take them out again, such as max or a distinct count, starts over for every row.",
+	When: fmt.Sprintf("A window takes %d times the usual time for a row, and its frame moves or the plan does not show it.", windowFramePace),
+	Run:  findWindowFrames,
+}
+
+func findWindowFrames(a *pass) {
+	for _, op := range a.Operators {
+		if op.Kind != plan.Window || a.Dearness(op) < windowFramePace || op.Rows.Value < fewRows || !op.MovingFrame && !a.Profile.HidesProjection {
+			continue
+		}
+		a.Report(suspect{Operators: []*operator{op}, Remains: 1 / a.Dearness(op), Explain: func() *finding {
+			f := say(true, "the window over %s recomputes its frame for every row", tablesOf(a, op)).
+				Because("It takes %s for %s.", a.Pace(op), op.Rows.Rows()).
+				Fix("Let the frame start at UNBOUNDED PRECEDING: reverse the order, or subtract one running total from another.").
+				Fix("Or aggregate to one row for each period first, so that the frame holds fewer rows.")
+			if !op.MovingFrame {
+				f.But("The plan does not show the frame; a slow function in the window looks the same.")
+			}
+			return f
+		}})
+	}
+}
