@@ -60,16 +60,6 @@ type Response struct {
 	Focus  []Mark   `json:"focus,omitempty"` // to bring into sight
 }
 
-// Graph is a picture's size, and the point to open it on.
-type Graph struct {
-	Width  float64 `json:"width"`
-	Height float64 `json:"height"`
-	X      float64 `json:"x"`
-	Y      float64 `json:"y"`
-	Left   float64 `json:"left"` // of that point's stage, which is shown whole if it fits
-	Right  float64 `json:"right"`
-}
-
 // Mark is a class to put on an element of a graph.
 type Mark struct {
 	Side     int    `json:"side"`

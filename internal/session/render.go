@@ -2,10 +2,8 @@ package session
 
 import (
 	"reflect"
-	"slices"
 
 	"github.com/planscope/planscope/plan"
-	"github.com/planscope/planscope/render/markup"
 	"github.com/planscope/planscope/render/panel"
 	"github.com/planscope/planscope/wording"
 )
@@ -37,11 +35,8 @@ func (c *call) render() error {
 			c.parts[part.name] = string(w.Raw())
 		}
 	}
-	moved := c.changed(func(v *View) []any { return []any{v.Sideways, v.Expand, v.folds(0), v.folds(1)} })
-	if moved || c.changed(func(v *View) []any { return []any{v.Metric} }) {
-		if err := c.graphs(moved); err != nil {
-			return err
-		}
+	if err := c.redraw(); err != nil {
+		return err
 	}
 	if c.changed(func(*View) []any { return nil }) {
 		for _, s := range c.sides {
@@ -49,24 +44,6 @@ func (c *call) render() error {
 		}
 	}
 	c.mark()
-	return nil
-}
-
-func (c *call) graphs(moved bool) error {
-	c.parts["graph1"], c.parts["map1"] = "", ""
-	for i, s := range c.sides {
-		scene, metric := c.scene(i), c.view.Metric.Or(s.plan)
-		if scene.Width == 0 {
-			if err := scene.Layout(c.graphviz); err != nil {
-				return err
-			}
-		}
-		number := string(rune('0' + i))
-		c.parts["graph"+number], c.parts["map"+number] = string(scene.SVG(metric)), string(scene.Minimap(metric))
-		if x, y, left, right := scene.Focus(); moved {
-			c.response.Graphs = append(c.response.Graphs, Graph{scene.Width, scene.Height, x, y, left, right})
-		}
-	}
 	return nil
 }
 
@@ -132,43 +109,5 @@ func (c *call) pane(w *panel.Panel) {
 		w.Source(c.current().text, at)
 	case "changes":
 		w.Differences(c.diff.Comparison)
-	}
-}
-
-func (c *call) markOf(side int, op *plan.Operator, class string) Mark {
-	id, fold := c.scene(side).Anchor(op)
-	if id == "" {
-		return Mark{side, string(markup.Of(`.folded[data-fold="{}"]`, fold)), class}
-	}
-	return Mark{side, string(markup.Of(`[data-operator="{}"]`, id)), class}
-}
-
-// mark lights up the subject and, in a comparison, its partner.
-func (c *call) mark() {
-	const most = 300
-	side, subject := c.view.Side, c.subject()
-	if stage := c.selectedStage(); stage != nil {
-		c.response.Marks = []Mark{{side, string(markup.Of(`[data-stage="{}"]`, stage.ID)), "selected"}}
-	}
-	for _, op := range subject[:min(len(subject), most)] {
-		if mark := c.markOf(side, op, "selected"); !slices.Contains(c.response.Marks, mark) {
-			c.response.Marks = append(c.response.Marks, mark)
-		}
-	}
-	if len(c.response.Marks) == 0 {
-		return
-	}
-	c.response.Focus = []Mark{c.response.Marks[0]}
-	if c.view.Step > 0 && c.walk().Step(c.view.Step-1).Exchange {
-		c.response.Marks = append(c.response.Marks, Mark{side, string(markup.Of(`.exchange[data-op="{}"]`, subject[0].ID)), "selected"})
-	}
-	if c.diff == nil || len(subject) == 0 {
-		return
-	}
-	for _, pair := range c.diff.Pairs {
-		if both := [2]*plan.Operator{pair.Before, pair.After}; both[side] == subject[0] && both[1-side] != nil {
-			partner := c.markOf(1-side, both[1-side], "selected")
-			c.response.Marks, c.response.Focus = append(c.response.Marks, partner), append(c.response.Focus, partner)
-		}
 	}
 }
