@@ -152,9 +152,10 @@ func (m *matching) present(is warning, before, after []warning) Warning {
 	earlier, sameRule := is.counterparts(before), ofRule(before, is.Rule)
 	moved := is.elsewhere(m.after, sameRule)
 	if len(earlier) == 0 || moved != nil {
-		if !couldShow(m.Before, m.After, is.Finding) {
+		switch {
+		case !couldShow(m.Before, m.After, is.Finding):
 			w.Fate = Revealed
-		} else if len(sameRule) > 0 && moved != nil {
+		case len(sameRule) > 0 && moved != nil:
 			w.Note = "The first plan did not have it on " + m.after.tablesOf(moved) + "."
 		}
 		return w
@@ -259,22 +260,22 @@ func worsening(before, after []warning, graver bool) string {
 // untouched reports whether nothing improved at the operators of a finding of the first plan. It then ceased to
 // warn only because something else became larger.
 func (m *matching) untouched(f *plan.Finding) bool {
-	if !f.Measured || len(f.Operators) == 0 || !m.timed() {
+	if !f.Measured || len(f.Operators) == 0 || !m.timed() || m.direction() < 0 {
 		return false
 	}
-	fell := func(before, after plan.Figure) bool {
-		return gap{factor: timeNoise.factor, amount: 1}.grew(after, before)
-	}
-	for _, was := range f.Operators {
-		is := m.before.partner[was.Index]
-		if is == nil || m.Pairs[was.Index].Status != Same || fell(plan.ByError.Of(was), plan.ByError.Of(is)) {
-			return false
+	return !slices.ContainsFunc(f.Operators, func(was *plan.Operator) bool {
+		pair := m.Pairs[was.Index]
+		return pair.Status != Same || heavier(was, pair.After)
+	})
+}
+
+// heavier reports whether op exceeds other by more than noise in any load, or in the error of its estimate.
+func heavier(op, other *plan.Operator) bool {
+	noise := gap{timeNoise.factor, 1}
+	for _, load := range loads {
+		if noise.grew(load.of(other), load.of(op)) {
+			return true
 		}
-		for _, load := range loads {
-			if fell(load.of(was), load.of(is)) {
-				return false
-			}
-		}
 	}
-	return m.total(wallTime).Trend != Fell && m.total(cpuTime).Trend != Fell
+	return noise.grew(plan.ByError.Of(other), plan.ByError.Of(op))
 }

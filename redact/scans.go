@@ -35,6 +35,8 @@ func (w *printer) tableHandle(reads *plan.Reads) string {
 		parts[i] = w.name(part)
 	}
 	switch {
+	case len(parts) == 0 && reads.Connector == plan.JDBC:
+		return "catalog:Query[redacted]"
 	case len(parts) == 0:
 		parts = []string{"catalog", "0"}
 	case len(parts) == 1:
