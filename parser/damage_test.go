@@ -27,6 +27,10 @@ func TestDamagedPlansAreRepaired(t *testing.T) {
 				if shape(p) != shape(clean) && !strings.Contains(notices(p), "is a guess") {
 					t.Fatalf("got %s\nwant %s", shape(p), shape(clean))
 				}
+				// A wrap that is not found leaves its line cut short.
+				if shape(p) == shape(clean) && p.Incomplete && !strings.HasPrefix(damage, "wrapped") {
+					t.Fatal("it is whole, and is said not to be:", p.Notices)
+				}
 				for i, op := range p.Operators {
 					if was := clean.Operators[i]; shape(p) == shape(clean) && (op.Rows != was.Rows || op.EstimatedRows != was.EstimatedRows || op.Time != was.Time) {
 						t.Fatalf("%s has other figures: %s", wording.Title(op), op.Printed)

@@ -99,7 +99,7 @@ func (p *Plan) Connect() {
 	}
 	for _, op := range p.Operators {
 		if !seen[op.Index] {
-			p.Notify(op.Line, op.Stage.Name+" is fed by stages that read each other in a circle, which no real plan does.")
+			p.NotifyLoss(op.Line, op.Stage.Name+" is fed by stages that read each other in a circle, which no real plan does.")
 			op.Consumer.Inputs = slices.DeleteFunc(op.Consumer.Inputs, func(in *Operator) bool { return in == op })
 			op.Consumer = nil
 			walk(op)

@@ -29,6 +29,7 @@ var retellings = [][2]string{
 	{"is cut short", "A line was cut short, and the figures that it lost are unknown."},
 	{"cut the long lines", "The client cut the long lines, so the figures at their ends are missing."},
 	{"far fewer are here", "The client counted more rows than were pasted."},
+	{"lines may be missing", "The client counted a few more rows than were pasted."},
 	{"was rebuilt", "The indentation was lost or uneven, so the tree was rebuilt from the order of the operators."},
 	{"is a guess", "More than one tree fitted, so the inputs of an operator are a guess."},
 	{"does not fit where", "An operator did not fit where its indentation put it. Lines may be missing above it."},

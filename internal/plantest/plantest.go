@@ -51,7 +51,7 @@ func Names(tb testing.TB) (names []string) {
 // Outline prints a plan's tree, stages and figures, without its names: what must survive wrapping and redaction.
 func Outline(p *plan.Plan) string {
 	var text strings.Builder
-	fmt.Fprintln(&text, p.Engine, p.Analyzed, p.Totals)
+	fmt.Fprintln(&text, p.Engine, p.Analyzed, p.Incomplete, p.Totals)
 	for _, op := range p.Operators {
 		parent := ""
 		if op.Parent != nil {

@@ -107,7 +107,7 @@ func (d *dialect) readFooter() {
 }
 
 func (d *dialect) readFooterInText() {
-	var slice *plan.Stage
+	var slice string // that the line is about
 	for _, line := range d.Details {
 		switch strings.ToLower(line.Key) {
 		case "planning time":
@@ -123,19 +123,28 @@ func (d *dialect) readFooterInText() {
 		}
 		text := line.String()
 		if id, rest := scan.Digits(scan.After(text, "(slice")); id != "" {
-			if slice = d.slices[id]; strings.HasPrefix(rest, "):") { // a line of JIT's
-				slice = nil
+			slice = id
+			if strings.HasPrefix(rest, "):") { // a line of JIT's
+				slice = ""
 			}
 		}
 		// An InitPlan's line is broken in two, so the memory may come a line after the slice's number.
-		if memory := scan.After(text, "Executor memory: "); memory != "" && slice != nil {
+		if memory := scan.After(text, "Executor memory: "); memory != "" && slice != "" {
 			shown := plan.Detail{Key: "Executor memory", Value: memory, Line: line.Line}
-			setSliceMemory(slice, scan.Bytes(memory), scan.NumberAfter(memory, "avg x "), shown)
+			d.setSliceMemory(slice, scan.Bytes(memory), scan.NumberAfter(memory, "avg x "), shown)
 		}
 	}
 }
 
-func setSliceMemory(slice *plan.Stage, each, workers plan.Figure, shown plan.Detail) {
+// setSliceMemory notices a slice that ran and whose Motion is lost. ORCA's unused slices print no memory.
+func (d *dialect) setSliceMemory(id string, each, workers plan.Figure, shown plan.Detail) {
+	slice := d.slices[id]
+	if slice == nil {
+		if each.Value > 0 && !d.Incomplete {
+			d.NotifyLoss(shown.Line, "Slice "+id+" has statistics here but is not in the paste.")
+		}
+		return
+	}
 	slice.Memory = each.Times(workers.Or(plan.Exactly(1)))
 	slice.Workers = slice.Workers.Or(workers)
 	slice.Details = append(slice.Details, shown)

@@ -52,6 +52,7 @@ func Build(p *plan.Plan, out *pgtree.Output) {
 		d.place(n)
 	}
 	d.readFooter()
+	d.checkCosts()
 	d.Release = d.release()
 	d.describeSlices()
 	d.linkShared()
@@ -180,7 +181,11 @@ func (d *dialect) linkShared() {
 		}
 	}
 	for i, op := range d.Operators {
-		if from := producers[d.nodes[i].SharedResult()]; op.Variant == plan.Shared && from != nil && from != op {
+		switch from := producers[d.nodes[i].SharedResult()]; {
+		case op.Variant != plan.Shared || from == op:
+		case from == nil && !d.Incomplete:
+			d.NotifyLoss(op.Line, "The operator that makes the rows of this "+op.Name+" is not in the paste.")
+		case from != nil:
 			d.Links = append(d.Links, &plan.Link{Kind: plan.SharedLink, From: from, To: op})
 		}
 	}

@@ -59,12 +59,12 @@ func (d *dialect) readFooterInJSON(result *jsontree.Value) {
 		d.Optimizer = optimizerNamed(name)
 	}
 	for _, entry := range result.Get("Slice statistics").List() {
-		memory, slice := entry.Get("Executor Memory"), d.slices[entry.Field("Slice")]
-		if memory == nil || slice == nil {
+		memory := entry.Get("Executor Memory")
+		if memory == nil {
 			continue
 		}
 		each, _ := scan.Number(memory.Text)
 		shown := entry.Detail("Executor memory", pgtree.ShowSliceMemory(entry))
-		setSliceMemory(slice, each.Or(memory.Number("Average")), memory.Number("Workers"), shown)
+		d.setSliceMemory(entry.Field("Slice"), each.Or(memory.Number("Average")), memory.Number("Workers"), shown)
 	}
 }

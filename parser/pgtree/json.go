@@ -34,6 +34,9 @@ func ReadJSON(p *plan.Plan, result *jsontree.Value) (*Output, error) {
 	items := make([]tree.Item, len(out.Nodes))
 	for i, n := range out.Nodes {
 		items[i] = n.item()
+		if n.JSON.Get("Node Type") == nil && !p.Incomplete {
+			p.NotifyLoss(n.Line, "Lines are missing: this node has no “Node Type”.")
+		}
 		if n.Parent != nil {
 			items[i].Parent = n.Parent.Index
 		}

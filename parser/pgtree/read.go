@@ -75,7 +75,7 @@ func roleOf(heading string) plan.Role {
 func Read(p *plan.Plan, lines []plan.Line, ends func([]plan.Line) bool) (*Output, error) {
 	r := &reader{plan: p, lines: lines, ends: ends, margin: lines[0].Indent}
 	if _, arrow := cutArrow(lines[0].Text); arrow {
-		p.Notify(lines[0].Number, "This is an excerpt: the top of the plan is not in the paste.")
+		p.NotifyLoss(lines[0].Number, "This is an excerpt: the top of the plan is not in the paste.")
 	}
 	for ; r.at < len(lines) && lines[r.at].Text != scan.Break; r.at++ {
 		if lines[r.at].Text == "" {
@@ -89,7 +89,7 @@ func Read(p *plan.Plan, lines []plan.Line, ends func([]plan.Line) bool) (*Output
 			break
 		}
 	}
-	r.noticeClipping()
+	r.check()
 	return &r.Output, r.closeTree()
 }
 
@@ -107,6 +107,9 @@ func (r *reader) line(line plan.Line) (more bool, err error) {
 	case line.Indent <= r.margin+1 && !arrow && r.ends(r.lines[r.at:]):
 		return false, nil
 	case isHeading(text) && r.Footer == nil:
+		if r.heading.Text != "" {
+			r.plan.NotifyLoss(line.Number, "Lines are missing above this one: a heading has no operator.")
+		}
 		r.heading = line
 	case r.Footer != nil && (line.Indent > r.margin+1 || scan.Detail(line).Key != "" && r.strays == nil && r.follows()) && !Starts(r.lines[r.at:]):
 		r.Footer = append(r.Footer, scan.Detail(line))
@@ -170,6 +173,9 @@ func (r *reader) node(text string, line plan.Line) error {
 		if r.heading.Indent <= r.margin+1 { // it has lost its indentation, so no column tells whose it is
 			n.column = -1
 		}
+		if line.Indent == r.heading.Indent+len("  ")+levelColumns && n.column >= 0 {
+			r.plan.NotifyLoss(line.Number, "Lines are missing above this one: it is indented more than one level below its heading.")
+		}
 		r.heading = plan.Line{}
 	} else if n.Index > r.treeFrom {
 		r.awaited = max(r.awaited-1, n.class.Arity.Least)
@@ -188,18 +194,6 @@ func (r *reader) isDetail(line plan.Line) bool {
 	return !r.indented && scan.Detail(line).Key != ""
 }
 
-func (r *reader) noticeClipping() {
-	for _, n := range r.Nodes {
-		if n.clipped || r.Nodes[0].HasEstimate && !n.HasEstimate {
-			r.plan.Notify(n.Line, "This line is cut short or garbled, and others may be; the figures that they lost are unknown.")
-			break
-		}
-	}
-	if r.heading.Text != "" {
-		r.plan.Notify(r.heading.Number, "The plan is cut off after this heading.")
-	}
-}
-
 func (r *reader) closeTree() error {
 	nodes := r.Nodes[r.treeFrom:]
 	r.treeFrom, r.awaited = len(r.Nodes), 0
@@ -209,6 +203,9 @@ func (r *reader) closeTree() error {
 	}
 	if err := tree.Build(r.plan, items, func(op, sub int) bool { return nodes[op].mentions(nodes[sub]) }); err != nil {
 		return err
+	}
+	if !r.plan.Rebuilt {
+		tree.CheckSteps(r.plan, items, levelColumns)
 	}
 	for i, item := range items {
 		if item.Parent >= 0 {

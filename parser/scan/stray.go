@@ -10,7 +10,7 @@ import (
 // NotifyStray names a line inside the plan that is no part of it.
 func NotifyStray(p *plan.Plan, line plan.Line) {
 	if strings.Trim(line.Text, ".… ") == "" {
-		p.Notify(line.Number, "Part of the plan is left out here.")
+		p.NotifyLoss(line.Number, "Part of the plan is left out here.")
 		return
 	}
 	start := strings.Join(strings.Fields(wording.Shorten(line.Text, 400)), " ")

@@ -60,7 +60,7 @@ func Build(p *plan.Plan, items []Item, owns Owns) error {
 			p.Notify(items[i].Line, "More than one tree fits: which operators feed this "+items[i].Name+" is a guess.")
 		}
 	case misfit > 0:
-		p.Notify(misfit, "This operator does not fit where its indentation puts it. Lines may be missing above it; it is drawn as printed.")
+		p.NotifyLoss(misfit, "This operator does not fit where its indentation puts it. Lines may be missing above it; it is drawn as printed.")
 	}
 	return Check(p, items)
 }
@@ -121,7 +121,7 @@ func Check(p *plan.Plan, items []Item) error {
 	}
 	for i, item := range items {
 		if inputs[i] < item.Arity.Least {
-			p.Notify(item.Line, item.Name+" takes "+wording.Plural(item.Arity.Least, "input")+" and has "+
+			p.NotifyLoss(item.Line, item.Name+" takes "+wording.Plural(item.Arity.Least, "input")+" and has "+
 				strconv.Itoa(inputs[i])+" here: the plan is cut off or an excerpt.")
 		}
 	}

@@ -20,6 +20,7 @@ type fragment struct {
 	details []plan.Detail
 	nodes   []*node  // in printed order
 	layout  []string // the symbols that it sends
+	indent  int      // of its header's details, in the text
 	athena  bool     // it has the figure that only Athena prints
 
 	cpu, scheduled, blocked plan.Figure
@@ -42,9 +43,15 @@ type node struct {
 	actuals   *actuals
 	drivers   *plan.Spread
 
-	column int  // in the text
-	last   bool // it has the glyph of a last child
+	column int    // in the text
+	glyph  string // middleChild, lastChild, or neither
 }
+
+// How the text draws the branch to an input.
+const (
+	middleChild = "├"
+	lastChild   = "└"
+)
 
 type volume struct{ rows, bytes plan.Figure }
 

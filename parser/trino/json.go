@@ -21,7 +21,9 @@ func IsJSON(document *jsontree.Value) bool {
 		slices.ContainsFunc(document.List(), func(member *jsontree.Value) bool { return rootOf(member) != nil })
 }
 
-func isNode(v *jsontree.Value) bool { return v.Get("name") != nil && v.Get("children") != nil }
+func isNode(v *jsontree.Value) bool {
+	return v.Get("children") != nil && (v.Get("name") != nil || v.Get("outputs") != nil)
+}
 
 // rootOf returns the tree of a member that is a fragment, or nil.
 func rootOf(member *jsontree.Value) *jsontree.Value {
@@ -87,6 +89,7 @@ func athenaFragment(p *plan.Plan, v *jsontree.Value) *fragment {
 func (f *fragment) addJSON(p *plan.Plan, v *jsontree.Value, parent int) {
 	name := v.Get("name")
 	if name == nil {
+		p.NotifyLoss(v.Line, "Lines are missing: this node has no name, and is left out with its inputs.")
 		return
 	}
 	if strings.HasPrefix(name.Text, initialPlan) {

@@ -22,6 +22,8 @@ type reader struct {
 	operators int
 	slab      []plan.Detail // nodes' details are cut from this, to allocate less
 	strays    []plan.Line
+
+	branchesEnd bool // a last input has its own glyph, which a wrong encoding can take from it
 }
 
 // Starts reports whether lines start with a plan.
@@ -115,9 +117,13 @@ func Read(p *plan.Plan, lines []plan.Line, ends func([]plan.Line) bool) (used in
 		}
 	}
 	readPreamble(p)
+	checkLines(p, r.fragments)
 	for _, f := range r.fragments {
 		if err := f.interpret(p); err != nil {
 			return 0, err
+		}
+		if r.branchesEnd && !p.Rebuilt && !p.Incomplete {
+			f.checkSiblings(p)
 		}
 	}
 	return r.used, build(p, r.fragments)
@@ -193,7 +199,13 @@ func (r *reader) isOperator(body string, branch bool) bool {
 func (r *reader) operator(head string, line plan.Line, column int) {
 	f := r.current()
 	r.operators++
-	n := &node{printed: head, line: line.Number, column: column, last: strings.Contains(line.Text[:len(line.Text)-len(head)], "└")}
+	n := &node{printed: head, line: line.Number, column: column}
+	for _, glyph := range []string{middleChild, lastChild} {
+		if strings.Contains(line.Text[:len(line.Text)-len(head)], glyph) {
+			n.glyph = glyph
+		}
+	}
+	r.branchesEnd = r.branchesEnd || n.glyph == lastChild
 	if !layoutFollows(r.lines, r.at) {
 		n.printed = r.withRestOfHead(head)
 	}
@@ -251,6 +263,9 @@ func (r *reader) detail(line plan.Line) {
 				line.Text = line.Text[:end+1]
 			}
 		}
+	}
+	if f := r.current(); f.nodes == nil && f.details == nil {
+		f.indent = line.Indent
 	}
 	details := r.lastDetails()
 	const slabSize = 1024

@@ -50,6 +50,7 @@ func build(p *plan.Plan, fragments []*fragment) error {
 		p.Analyzed = p.Analyzed || op.Rows.Known() || op.Time.Known()
 	}
 	b.finish()
+	b.check()
 	return nil
 }
 
@@ -95,11 +96,11 @@ func (b *builder) addFragment(f *fragment) {
 	f.setFigures(s)
 	if len(f.nodes) == 0 {
 		s.Missing = true
-		b.Notify(f.line, s.Name+" is cut off before its first operator.")
+		b.NotifyLoss(f.line, s.Name+" is cut off before its first operator.")
 		return
 	}
 	if f.id == "" && f.nodes[0].head.name != "Output" {
-		b.Notify(f.line, "This is an excerpt: the top of the plan is not in the paste.")
+		b.NotifyLoss(f.line, "This is an excerpt: the top of the plan is not in the paste.")
 	}
 	first := len(b.Operators)
 	for _, n := range f.nodes {
@@ -139,7 +140,7 @@ func (b *builder) connect(receiver *plan.Operator, id string) {
 	if from == nil {
 		from = b.stage(id, receiver.Line)
 		from.Missing = true
-		b.Notify(receiver.Line, from.Name+" is read here but is not in the paste.")
+		b.NotifyLoss(receiver.Line, from.Name+" is read here but is not in the paste.")
 	}
 	x := &plan.Exchange{From: from, Receiver: receiver, Line: receiver.Line}
 	if len(from.Roots) > 0 {

@@ -46,7 +46,7 @@ func (f *fragment) interpret(p *plan.Plan) error {
 	}
 	items := f.items()
 	for i := range items[1:] {
-		if items[i].Arity == tree.Several && f.nodes[i+1].last {
+		if items[i].Arity == tree.Several && f.nodes[i+1].glyph == lastChild {
 			items[i].Arity = tree.Unary
 		}
 	}
@@ -54,7 +54,18 @@ func (f *fragment) interpret(p *plan.Plan) error {
 	for i, n := range f.nodes {
 		n.parent = items[i].Parent
 	}
+	if !p.Rebuilt && !p.Incomplete {
+		tree.CheckSteps(p, items, f.levelColumns())
+	}
 	return err
+}
+
+// levelColumns is what each level adds to the indentation: "│  ", or four spaces in the dash style.
+func (f *fragment) levelColumns() int {
+	if f.nodes[len(f.nodes)-1].glyph == "" {
+		return 4
+	}
+	return 3
 }
 
 func withoutInitialPlans(p *plan.Plan, nodes []*node) []*node {

@@ -6,11 +6,11 @@ package unwrap
 // and is removed wherever it occurs. Any other is a remark on that one line.
 
 import (
+	"math"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/planscope/planscope/parser/scan"
-	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/wording"
 )
 
@@ -35,7 +35,7 @@ func leadIns(p *Paste) (changed bool) {
 		}
 		changed = true
 		if !p.repeats(i, lead) {
-			p.dropRemark(line, lead, nested)
+			p.dropRemark(i, lead, nested)
 			continue
 		}
 		prefix = lead
@@ -62,15 +62,31 @@ func (p *Paste) repeats(i int, lead string) bool {
 }
 
 // dropRemark keeps a nested operator in the column where the reader of the text sees it.
-func (p *Paste) dropRemark(line *plan.Line, lead string, nested bool) {
+func (p *Paste) dropRemark(i int, lead string, nested bool) {
+	line := &p.Lines[i]
 	rest := line.Text[len(lead):]
 	if nested {
-		line.Text = strings.Repeat(" ", utf8.RuneCountInString(lead)) + rest
+		arrow := scan.Unindent(rest)
+		column := utf8.RuneCountInString(lead) + len(rest) - len(arrow)
+		line.Text = strings.Repeat(" ", min(column, p.deepestArrow(i))) + arrow
 	} else {
 		line.Text = scan.Unindent(rest)
 	}
 	p.notify(line.Number, "This line starts with other text, which is left out: "+
 		wording.Shorten(strings.Trim(lead, drawing), 60))
+}
+
+// deepestArrow is the last column in which line i can have its arrow: one level below the arrow above. A remark
+// may push it further, where it would look as if operators between them were lost.
+func (p *Paste) deepestArrow(i int) int {
+	const level, mostDetails = 6, 50
+	for above := i - 1; above >= max(i-mostDetails, 0); above-- {
+		text := p.Lines[above].Text
+		if body := strings.TrimLeft(text, " "); strings.HasPrefix(body, "->") {
+			return len(text) - len(body) + level
+		}
+	}
+	return math.MaxInt
 }
 
 // leadIn returns what stands before the plan's text in line i, and whether that text is below the plan's top.

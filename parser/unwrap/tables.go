@@ -18,7 +18,7 @@ func isHeader(text string) bool {
 
 // frames ends plans at a result's header and row count, and drops its rules.
 func frames(p *Paste) (changed bool) {
-	afterRule, header := false, -1
+	afterRule, rows := false, 0 // rows counts the lines since the last header or footer
 	for i, line := range p.Lines {
 		body := trim(line.Text)
 		rule := isRule(body) || afterRule && body != "" && strings.Trim(body, "-") == ""
@@ -26,20 +26,31 @@ func frames(p *Paste) (changed bool) {
 		case rule:
 			p.Lines[i].Text = ""
 		case isRowCount(body):
-			if count, _ := scan.Number(body[1:]); header >= 0 && count.Value > float64(2*(i-header)) {
-				p.notifyLoss(line.Number, "The client counted "+count.Rows()+
-					", and far fewer are here: part of the output is missing.")
-			}
-			p.Lines[i].Text, header = scan.Break, -1
+			p.checkRowCount(line.Number, body, rows)
+			p.Lines[i].Text, rows = scan.Break, 0
 		case scan.HasAnyPrefix(body, "Q", "q", "|", `"`, "│ ", "#") && isHeader(strings.Trim(body, " \t|│\">#")) &&
 			strings.Count(body, `"`) != 1:
-			p.Lines[i].Text, header = scan.Break, i
+			p.Lines[i].Text, rows = scan.Break, 0
 		default:
+			rows++
 			continue
 		}
 		changed = true
 	}
 	return changed
+}
+
+// checkRowCount sets a footer such as "(17 rows)" against the lines above it. A row may have several lines, so
+// only too few say anything. A few are often the blank ones, or were tidied away; a quarter is a loss.
+func (p *Paste) checkRowCount(line int, footer string, lines int) {
+	count, _ := scan.Number(footer[1:])
+	switch here := float64(lines); {
+	case lines == 0 || here >= count.Value:
+	case here < count.Value*3/4-1:
+		p.notifyLoss(line, "The client counted "+count.Rows()+", and far fewer are here: part of the output is missing.")
+	default:
+		p.notify(line, "The client counted "+count.Rows()+", and only "+plan.Exactly(here).Full()+" are here: lines may be missing.")
+	}
 }
 
 func isRule(text string) bool {
