@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/render/graph"
 	"github.com/planscope/planscope/render/markup"
 )
 
@@ -15,6 +16,45 @@ type Graph struct {
 	Y      float64 `json:"y"`
 	Left   float64 `json:"left"` // of that point's stage, which is shown whole if it fits
 	Right  float64 `json:"right"`
+}
+
+// sceneOptions says how a side is drawn, apart from its tags.
+func (c *call) sceneOptions(side int) graph.Options {
+	v := c.view
+	return graph.Options{Expand: v.Expand, Folds: v.folds(side), Sideways: v.Sideways, HideFindings: v.HideFindings}
+}
+
+// turnPicture takes "up" or "right".
+func turnPicture(c *call) { c.view.Sideways = c.Argument == "right" }
+
+// unfoldTo opens the folds that hide the subject. Of many like siblings, their one card will do.
+func (c *call) unfoldTo(subject []*plan.Operator) {
+	const few = 3
+	if len(subject) == 0 {
+		return
+	}
+	keys := c.scene(c.view.Side).Reveal(subject[0])
+	if len(subject) > few {
+		keys = slices.DeleteFunc(keys, func(key string) bool { return key[0] == 'g' })
+	}
+	c.view.setFolds(c.view.Side, true, keys...)
+}
+
+// toggleFold opens or closes the fold with the given key, or else the selected operator's stage.
+func toggleFold(c *call) {
+	key, side := c.Argument, c.view.Side
+	if op := c.selected(); key == "" && op != nil {
+		key = "s" + op.Stage.ID
+	} else if key == "" && c.selectedStage() != nil {
+		key = c.view.Selected
+	}
+	if key == "" {
+		return
+	}
+	open := !c.scene(side).Open(key)
+	if c.view.setFolds(side, open, key); key[0] == 's' { // the stages below stay in sight
+		c.view.setFolds(side, true, "b"+key[1:])
+	}
 }
 
 // redraw writes the pictures, if anything that they show has changed.

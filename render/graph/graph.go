@@ -62,6 +62,9 @@ func New(p *plan.Plan, options Options) *Scene {
 	return s
 }
 
+// Sideways reports whether rows flow left to right.
+func (s *Scene) Sideways() bool { return s.options.Sideways }
+
 // Drawn counts the operators that have a card of their own.
 func (s *Scene) Drawn() (operators int) {
 	for i, c := range s.cards {

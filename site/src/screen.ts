@@ -40,6 +40,12 @@ export class Screen {
     return this.#viewports.slice(0, this.app.classList.contains("comparing") ? 2 : 1);
   }
 
+  /** The room for one picture, to send with an action. figures is the number of texts. */
+  room(_action: string, _figures: number): { width: number; height: number } {
+    const { clientWidth: width, clientHeight: height } = find(this.root, ".frame");
+    return { width, height };
+  }
+
   part(name: string): HTMLElement {
     return find(this.root, `[data-part=${name}]`);
   }
@@ -91,7 +97,7 @@ export class Screen {
   }
 
   /** anchor names, for one side, what should stay in place if the graph is laid out anew. */
-  show({ response, parts }: Answer, anchor: (side: number) => string | undefined): void {
+  show({ response, parts }: Answer, anchor?: (side: number) => string | undefined): void {
     const pane = this.part("pane");
     const turned = this.app.dataset.tab !== (response.view.tab ?? "graph");
     const focusWasInView = this.root.activeElement?.closest(".graphs, .pane");
@@ -104,7 +110,7 @@ export class Screen {
     }
     this.#viewports.forEach((viewport, side) => {
       const svg = parts[`graph${side}`];
-      if (svg !== undefined) viewport.draw(svg, parts[`map${side}`] ?? "", response.graphs?.[side], anchor(side));
+      if (svg !== undefined) viewport.draw(svg, parts[`map${side}`] ?? "", response.graphs?.[side], anchor?.(side));
       viewport.mark((response.marks ?? []).filter((mark) => mark.side === side));
     });
     for (const { side, selector } of response.focus ?? []) this.#viewports[side]?.reveal(selector);
