@@ -19,7 +19,7 @@ var actions = map[string]func(*call){
 	"side":      func(c *call) { c.view.Side = c.number(); c.choosePlace("") },
 	"tab":       func(c *call) { c.view.Tab, c.view.From = c.Argument, 0 },
 	"metric":    func(c *call) { c.view.Metric = plan.Metric(c.Argument) },
-	"direction": func(c *call) { c.view.Sideways = c.Argument == "right" },
+	"direction": turnPicture,
 	"expand":    func(c *call) { c.view.Expand, c.view.Folds = graph.Expand(c.Argument), nil },
 	"sort":      func(c *call) { c.view.Sort, c.view.From = c.Argument, 1 },
 	"page":      func(c *call) { c.view.From = c.number() },
@@ -30,7 +30,8 @@ var actions = map[string]func(*call){
 	"next":      nextFinding,
 	"move":      move,
 	"step":      step,
-	"fold":      fold,
+	"fold":      toggleFold,
+	"resize":    func(*call) {}, // the request has the new room
 }
 
 func (c *call) number() int {
@@ -68,19 +69,8 @@ func (c *call) subject() []*plan.Operator {
 	return nil
 }
 
-// reveal opens the folds that hide the subject. Of many like siblings, their one card will do.
-func (c *call) reveal() {
-	const few = 3
-	subject := c.subject()
-	if len(subject) == 0 {
-		return
-	}
-	keys := c.scene(c.view.Side).Reveal(subject[0])
-	if len(subject) > few {
-		keys = slices.DeleteFunc(keys, func(key string) bool { return key[0] == 'g' })
-	}
-	c.view.setFolds(c.view.Side, true, keys...)
-}
+// reveal opens the folds that hide the subject.
+func (c *call) reveal() { c.unfoldTo(c.subject()) }
 
 func nextFinding(c *call) {
 	findings := c.current().plan.Findings
@@ -104,7 +94,7 @@ func move(c *call) {
 		return
 	}
 	direction := c.Argument
-	if c.view.Sideways {
+	if c.scene(c.view.Side).Sideways() {
 		direction = map[string]string{"Right": "Up", "Left": "Down", "Up": "Left", "Down": "Right"}[direction]
 	}
 	switch {
@@ -138,21 +128,4 @@ func step(c *call) {
 	c.choosePlace("")
 	c.view.Step = min(number, c.walk().Len())
 	c.reveal()
-}
-
-// fold opens or closes the fold with the given key, or else the selected operator's stage.
-func fold(c *call) {
-	key, side := c.Argument, c.view.Side
-	if op := c.selected(); key == "" && op != nil {
-		key = "s" + op.Stage.ID
-	} else if key == "" && c.selectedStage() != nil {
-		key = c.view.Selected
-	}
-	if key == "" {
-		return
-	}
-	open := !c.scene(side).Open(key)
-	if c.view.setFolds(side, open, key); key[0] == 's' { // the stages below stay in sight
-		c.view.setFolds(side, true, "b"+key[1:])
-	}
 }

@@ -19,6 +19,7 @@ type View struct {
 	Tab          string            `json:"tab,omitempty"`       // graph, outline, totals, flame, text or changes
 	Metric       plan.Metric       `json:"metric,omitempty"`
 	Sideways     bool              `json:"sideways,omitempty"`
+	Upright      bool              `json:"upright,omitempty"` // by choice; with neither this nor Sideways, the direction that fits
 	Expand       graph.Expand      `json:"expand,omitempty"`
 	Folds        []map[string]bool `json:"folds,omitempty"`    // by side
 	Selected     string            `json:"selected,omitempty"` // an operator's id, table or name, or "s" and a stage's id
@@ -45,6 +46,9 @@ type Request struct {
 	Redact   bool   `json:"redact"` // for sharing and exports
 	Dark     bool   `json:"dark"`
 	View     View   `json:"view"`
+
+	Width  float64 `json:"width"` // of the room for one picture, in pixels; 0 if unknown
+	Height float64 `json:"height"`
 }
 
 // Response is the answer, apart from its Parts.

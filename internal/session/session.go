@@ -276,7 +276,7 @@ func (v *View) setFolds(side int, open bool, keys ...string) {
 // scene returns a side's scene for the view. It is laid out only when it is drawn.
 func (c *call) scene(i int) *graph.Scene {
 	s, v := c.sides[i], c.view
-	options := graph.Options{Expand: v.Expand, Folds: v.folds(i), Sideways: v.Sideways, HideFindings: v.HideFindings}
+	options := c.sceneOptions(i)
 	if s.scene != nil && reflect.DeepEqual(s.options, options) {
 		return s.scene
 	}

@@ -24,8 +24,8 @@ export function withText(stored: Stored, side: Side, text: string): Stored {
 }
 
 /** How the user likes to look at plans, without what is particular to one. */
-export function habits({ tab, metric, sideways }: View): View {
-  return { tab, metric, sideways };
+export function habits({ tab, metric, sideways, upright }: View): View {
+  return { tab, metric, sideways, upright };
 }
 
 /** One plan of a comparison, as it was being looked at. */

@@ -154,7 +154,9 @@ export class PlanScope extends HTMLElement implements PlanScopeElement {
   async #ask(action: string, argument: string, side: number, redact = false): Promise<Answer | undefined> {
     const theme = this.getAttribute("theme");
     const dark = action === "export" && (theme ? theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches);
-    const answer = await engine.ask({ key: this.#key, action, argument, side, redact, dark, view: this.stored.view }, this.#texts);
+    const room = this.#screen.room(action, this.#texts.length);
+    const request = { key: this.#key, action, argument, side, redact, dark, view: this.stored.view, ...room };
+    const answer = await engine.ask(request, this.#texts);
     if (answer?.response.error) throw new Refusal(answer.response);
     return answer;
   }
@@ -169,7 +171,7 @@ export class PlanScope extends HTMLElement implements PlanScopeElement {
     try {
       const answer = await this.#ask(action, argument, side);
       if (texts !== this.#texts) return false;
-      if (answer) return await this.#accept(answer, action, argument, side);
+      if (answer) return await this.#accept(answer, action);
       if (action === "open") screen.state = "empty";
     } catch (error) {
       if (texts !== this.#texts) return false;
@@ -195,7 +197,7 @@ export class PlanScope extends HTMLElement implements PlanScopeElement {
     return offers;
   }
 
-  async #accept(answer: Answer, action: string, argument: string, side: number): Promise<boolean> {
+  async #accept(answer: Answer, action: string): Promise<boolean> {
     const [screen, { parts, response }] = [this.#screen, answer];
     if (parts.dialog !== undefined) {
       screen.showDialog(parts.dialog);
@@ -206,18 +208,12 @@ export class PlanScope extends HTMLElement implements PlanScopeElement {
       const stored = { text: parts.text ?? "", after: parts.after || undefined, view: authoredView(this) };
       return this.desk.open(stored, { lesson: parts.lesson });
     }
-    const anchor = (i: number): string | undefined => {
-      if (action === "open" || !response.graphs || !screen.drawn) return undefined;
-      if (action !== "fold" || !argument || i !== side) return screen.viewports[i]?.middleStage();
-      return /^[sb]/.test(argument) ? `[data-stage="${argument.slice(1)}"]` : `[data-fold="${argument}"]`;
-    };
     this.desk.view = response.view;
     if (response.titles) this.desk.history.current.titles = response.titles;
     screen.alert();
     if (action === "open" && !screen.drawn) screen.paintGraphFirst();
     screen.state = "drawn";
-    if (action === "fold") response.focus = []; // the user keeps their place
-    screen.show(answer, anchor);
+    screen.show(answer);
     if (action === "next" && response.view.finding) screen.showFinding(response.view.side ?? 0, response.view.finding);
     this.dispatchEvent(new Event("plan-change"));
     return true;

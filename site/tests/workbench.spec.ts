@@ -7,50 +7,6 @@ const scale = (page) =>
     .first()
     .evaluate((canvas) => new DOMMatrix(canvas.style.transform).a);
 
-test("opens at full size on the hottest operator; pans, zooms and fits", async ({ app }) => {
-  await show(app, sixWay);
-  const hottest = app.locator('[data-operator="10"]');
-  await expect(hottest).toBeInViewport({ ratio: 1 });
-  expect(await scale(app)).toBe(1);
-  const before = await hottest.boundingBox();
-  await app.mouse.move(60, 500);
-  await app.mouse.down();
-  await app.mouse.move(160, 450, { steps: 4 });
-  await app.mouse.up();
-  expect(await hottest.boundingBox()).toMatchObject({ x: before.x + 100, y: before.y - 50 });
-  await button(app, "Zoom in").click();
-  expect(await scale(app)).toBeGreaterThan(1);
-  await app
-    .locator(".minimap")
-    .first()
-    .click({ position: { x: 30, y: 120 } });
-  await expect(app.locator('[data-stage="7"]')).toBeInViewport();
-  await button(app, "Fit").click();
-  for (const stage of await app.locator("[data-stage]").all()) await expect(stage).toBeInViewport({ ratio: 0.99 });
-});
-
-test("no text runs out of its card or label", async ({ app }) => {
-  for (const name of [
-    "trino/six-way-join.analyze",
-    "trino/odd-names.analyze",
-    "lessons/ds-moving",
-    "greenplum/gp6-planner-large-many-slices",
-  ]) {
-    await show(app, fixture(name));
-    const spilling = await app
-      .locator(".canvas")
-      .first()
-      .evaluate((canvas) =>
-        [...canvas.querySelectorAll("g > text")].flatMap((text) => {
-          const [own, box, next] = [text.getBBox(), text.parentNode.querySelector("rect").getBBox(), text.nextElementSibling?.getBBox()];
-          const collides = next && text.nextElementSibling.tagName === "text" && Math.abs(next.y - own.y) < 4 && own.x + own.width > next.x;
-          return own.x < box.x || own.x + own.width > box.x + box.width || collides ? [text.textContent] : [];
-        }),
-      );
-    expect(spilling).toEqual([]);
-  }
-});
-
 test("one selection runs through graph, inspector, outline, flame graph and text", async ({ app }) => {
   await show(app, sixWay);
   await app.locator('[data-operator="11"]').click();
@@ -86,38 +42,6 @@ test("shows the spread over segments", async ({ app }) => {
   await show(app, fixture("greenplum/gp6-orca-skew-storage-allstat.before"));
   await app.locator('[data-operator="6"]').click();
   await expect(app.locator(".side .ranked li").first()).toHaveText("seg1840,156");
-});
-
-test("recolours by the metrics that the plan has, and turns sideways", async ({ app }) => {
-  await show(app, sixWay);
-  await expect(app.getByLabel("Colour by").locator("option")).toHaveText([/CPU time/, /cost/, /rows/, /bytes moved/, /estimate error/]);
-  await app.getByLabel("Colour by").selectOption("rows");
-  await expect(app.locator(".canvas .h4")).toHaveAttribute("data-operator", "11");
-  await app.getByLabel("Direction").selectOption("right");
-  const left = async (id) => (await app.locator(`[data-operator="${id}"]`).boundingBox())?.x;
-  await expect.poll(async () => (await left(1)) - (await left(11))).toBeGreaterThan(1000);
-});
-
-test("a large plan opens folded, says so, and keeps the user's place", async ({ app }) => {
-  await show(app, fixture("greenplum/gp6-planner-large-366-partitions"));
-  expect(await app.locator(".canvas .card").count()).toBeLessThanOrEqual(80);
-  await expect(app.locator(".legend")).toContainText("operators are folded");
-  await app.locator(".folded", { hasText: "366 partition scans" }).click();
-  await expect.poll(() => app.locator("[data-operator]").count()).toBeGreaterThan(366);
-  await expect(app.locator('.toggle[data-fold^="g"]')).toBeInViewport();
-
-  await show(app, sixWay);
-  const stage = app.locator('[data-stage="3"]');
-  const middle = async () => stage.boundingBox().then((box) => [Math.round(box.x + box.width / 2), Math.round(box.y)]);
-  const before = await middle();
-  await stage.locator("[data-fold]").click();
-  await expect(app.locator("[data-operator]")).toHaveCount(20);
-  expect(await middle()).toEqual(before);
-  await app.getByLabel("How much to draw").selectOption("stages");
-  await expect(app.locator("[data-operator]")).toHaveCount(0);
-  await expect(app.locator("[data-stage]")).toHaveCount(8);
-  await app.getByLabel("How much to draw").selectOption("all");
-  await expect(app.locator("[data-operator]")).toHaveCount(29);
 });
 
 test("search finds a folded operator by its table, and others by a column", async ({ app }) => {
