@@ -7,6 +7,7 @@ import (
 
 	"github.com/planscope/planscope/internal/plantest"
 	"github.com/planscope/planscope/parser"
+	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/plan"
 )
 
@@ -53,7 +54,7 @@ Fragment 2 [SOURCE]
     Output partitioning: HASH [k]` + values
 	skew, broadcast := plantest.File(t, "lessons/skew"), plantest.File(t, "lessons/large-broadcast")
 	for _, c := range [][2]string{
-		{skew[strings.Index(skew, "Fragment 3"):], "of the query's CPU time"},
+		{"Fragment 3" + scan.After(skew, "Fragment 3"), "of the query's CPU time"},
 		{"Fragment 1 [HASH]" + values + "Fragment 2 [SOURCE]" + values, "The stage that reads Fragment 2 is not"},
 		{"Fragment 4 [SOURCE]" + values, "This is an excerpt"},
 		{"Fragment 1 [HASH]\n    CPU: 9.00s" + values + "        CPU: 1.00s (?%), Output: 1 row (1B)", "took 9"},
@@ -64,7 +65,7 @@ Fragment 2 [SOURCE]
 		{without(broadcast, "Broadcast Motion"), "indented more than one level"},
 		{motion("Gather", "4") + "\n  (slice2)    Executor memory: 58K bytes.", "{3 Slice 2 has statistics"},
 		{without(appended, "on b"), "the second “Filter”"},
-		{appended[:strings.Index(appended, "  ->  Seq Scan on b")], "below this Append"},
+		{scan.Before(appended, "  ->  Seq Scan on b"), "below this Append"},
 		{"Seq Scan on t  (cost=0.00..1.00 rows=1 width=4)\n  Filter: (a > (SubPlan 1))", "SubPlan 1 is used here"},
 		{"CTE Scan on c  (cost=0.00..1.00 rows=1 width=4)", "makes the rows of this CTE Scan"},
 		{"Result  (cost=0.00..501.00 rows=9000 width=4)\nOptimizer: GPORCA", "below this Result"},
@@ -96,7 +97,7 @@ func TestWhatOnlyLooksLikeALoss(t *testing.T) {
 
 func TestAPartialPlanKeepsTheEnginesPercentages(t *testing.T) {
 	text := plantest.File(t, "lessons/skew")
-	p := parse(t, text[strings.Index(text, "Fragment 3"):])
+	p := parse(t, "Fragment 3"+scan.After(text, "Fragment 3"))
 	if got := p.Operators[0].Share.Percent(); got != "26%" || p.Totals.CPU.Precision != plan.AtLeast {
 		t.Error(got, p.Totals.CPU)
 	}

@@ -144,7 +144,7 @@ func (s *surroundings) readLogEntry(lines []plan.Line, next *plan.Plan) []plan.L
 		if ms, found := scan.LoggedDuration(lines[i].Text); found {
 			s.logged = true
 			if !next.Totals.Execution.Known() {
-				next.Totals.Execution = ms
+				next.Totals.Execution, next.Totals.Elapsed = ms, ms
 			}
 			return slices.Concat(lines[:i], lines[i+1:end])
 		}

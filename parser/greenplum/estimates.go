@@ -59,7 +59,8 @@ func (d *dialect) estimatesAreTotals() bool {
 		return true
 	}
 	return slices.ContainsFunc(d.nodes, func(n *pgtree.Node) bool {
-		return n.Name == "Gather Motion" && n.Senders.Value > 1 && len(n.Children) == 1 && n.Rows.Value > 1 && n.Rows == n.Children[0].Rows
+		return n.Name == "Gather Motion" && n.Senders.Value > 1 && len(n.Children) == 1 &&
+			n.Rows.Value > 1 && n.Rows == n.Children[0].Rows
 	})
 }
 
@@ -69,7 +70,8 @@ func (d *dialect) since7() bool {
 		return pgtree.ParallelAware(d.json)
 	}
 	for _, line := range d.Details {
-		if strings.HasSuffix(line.Key, " Time") || line.Key == "Optimizer" && scan.HasAnyPrefix(line.Value, "GPORCA", "Postgres-based") {
+		if strings.HasSuffix(line.Key, " Time") ||
+			line.Key == "Optimizer" && scan.HasAnyPrefix(line.Value, "GPORCA", "Postgres-based") {
 			return true
 		}
 	}

@@ -126,7 +126,8 @@ func (d *dialect) place(n *pgtree.Node) {
 func (d *dialect) addExchange(motion *pgtree.Node, from *plan.Stage, sender *plan.Operator) {
 	x := &plan.Exchange{
 		From: from, Sender: sender, Receiver: d.Operators[motion.Index], Line: motion.Line,
-		Movement: plan.Redistribute, Label: motion.Name + " " + motion.Target, Keys: scan.Split(motion.Detail("Hash Key"), ", "),
+		Movement: plan.Redistribute, Label: motion.Name + " " + motion.Target,
+		Keys: scan.Split(motion.Detail("Hash Key"), ", "),
 	}
 	x.By = expression.ReadEach(x.Keys)
 	switch {

@@ -24,7 +24,7 @@ func countWorkerCopies(x *plan.Exchange) {
 // Both do cross the Motion between them.
 func countUpdatesOnce(write *plan.Operator) {
 	below := write.Feed()
-	for below != nil && below.Name != "Split" && (below.Relays() || below.Kind == plan.Sort || below.Kind == plan.Filter) {
+	for below != nil && (below.Relays() || below.Kind == plan.Sort || below.Kind == plan.Filter) {
 		below = below.Feed()
 	}
 	if below != nil && below.Name == "Split" {

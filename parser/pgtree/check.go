@@ -21,7 +21,8 @@ func (r *reader) check() {
 func (r *reader) checkClipping() {
 	for _, n := range r.Nodes {
 		if n.clipped || r.Nodes[0].HasEstimate && !n.HasEstimate {
-			r.plan.NotifyLoss(n.Line, "This line is cut short or garbled, and others may be; the figures that they lost are unknown.")
+			r.plan.NotifyLoss(n.Line,
+				"This line is cut short or garbled, and others may be; the figures that they lost are unknown.")
 			break
 		}
 	}
@@ -44,7 +45,8 @@ func (r *reader) checkDetails() {
 		}
 		for _, key := range singleKeys {
 			if again := scan.Repeated(n.Details, key); again > 0 {
-				r.plan.NotifyLoss(again, "Lines are missing above this one: it is the second “"+key+"” of one operator.")
+				r.plan.NotifyLoss(again,
+					"Lines are missing above this one: it is the second “"+key+"” of one operator.")
 				return
 			}
 		}

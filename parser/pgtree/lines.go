@@ -1,7 +1,7 @@
 package pgtree
 
-// How the lines of an arrow tree start, other than the nodes' own. The reader, the repair of lost line breaks
-// and the redaction all go by these lists. A detail that is in none is still read, by its indentation.
+// How the lines of an arrow tree start, other than the nodes' own. The reader and the repair of lost line breaks
+// go by these lists, and the redaction by the first. A detail that is in none is still read.
 
 import (
 	"slices"
@@ -24,24 +24,21 @@ var (
 		Partition By, Order By, Partition, Order, Inner Dist Key, Outer Dist Key, Output, Function Call, Cache Key,
 		Partition Selectors, Remarks`)
 
-	// FigureKeys are the keys of the details that hold only measurements.
-	FigureKeys = scan.List(`Rows out, Rows in, Bitmaps out, Extra Text, allstat, Sort Method, Buckets, Batches,
-		Planned Partitions, Executor memory, Executor Memory, work_mem, Work_mem, Work_mem used, Work_mem wanted, Memory,
-		Rows Removed by Filter, Rows Removed by Join Filter, Rows Removed by Index Recheck, Partitions selected,
-		Partitions scanned, Number of partitions to scan, Subplans Removed, Heap Fetches, Heap Blocks, Buffers,
-		Workers Planned, Workers Launched`)
+	// figureKeys are the keys of the details that hold only measurements.
+	figureKeys = scan.List(`Rows out, Rows in, Bitmaps out, Extra Text, allstat, Sort Method, Buckets, Batches,
+		Planned Partitions, Executor memory, Executor Memory, work_mem, Work_mem, Work_mem used, Work_mem wanted,
+		Memory, Rows Removed by Filter, Rows Removed by Join Filter, Rows Removed by Index Recheck,
+		Partitions selected, Partitions scanned, Number of partitions to scan, Subplans Removed, Heap Fetches,
+		Heap Blocks, Buffers, Workers Planned, Workers Launched`)
 
-	// KeylessStarts start the details that have no key. They too hold only measurements.
-	KeylessStarts = []string{"(seg", "Hash chain", "Send to ", "Distribute", "Broadcast"}
-
-	// FooterFigureKeys are the keys of the footer's lines that hold no names.
-	FooterFigureKeys = scan.List(`Planning, Planning time, Planning Time, Execution time, Execution Time, Total runtime,
-		Total Runtime, Optimizer, Optimizer status, Memory used, Memory wanted, Total memory used across slices,
-		Slice statistics, Statement statistics`)
+	// keylessStarts start the details that have no key. They too hold only measurements.
+	keylessStarts = []string{"(seg", "Hash chain", "Send to ", "Distribute", "Broadcast"}
 
 	// FooterStarts start the lines after the tree, but for those of slices.
-	FooterStarts = append(withColons(FooterFigureKeys),
-		"Settings:", "JIT:", "Query Identifier:", "Trigger ", TotalsKey+":", OldTotalsKey+":")
+	FooterStarts = append(withColons(scan.List(`Planning, Planning time, Planning Time, Execution time, Execution Time,
+		Total runtime, Total Runtime, Optimizer, Optimizer status, Memory used, Memory wanted, Settings, JIT,
+		Total memory used across slices, Slice statistics, Statement statistics, Query Identifier`)),
+		"Trigger ", TotalsKey+":", OldTotalsKey+":")
 
 	// HeadingStarts start the line above a subplan's root.
 	HeadingStarts = []string{"InitPlan", "SubPlan"}
@@ -49,7 +46,7 @@ var (
 
 // LineStarts lists every start of a line that is known by its words.
 func LineStarts() []string {
-	return slices.Concat(withColons(ExpressionKeys), withColons(FigureKeys), KeylessStarts, FooterStarts, HeadingStarts)
+	return slices.Concat(withColons(ExpressionKeys), withColons(figureKeys), keylessStarts, FooterStarts, HeadingStarts)
 }
 
 func withColons(keys []string) (starts []string) {

@@ -174,7 +174,8 @@ func (r *reader) node(text string, line plan.Line) error {
 			n.column = -1
 		}
 		if line.Indent == r.heading.Indent+len("  ")+levelColumns && n.column >= 0 {
-			r.plan.NotifyLoss(line.Number, "Lines are missing above this one: it is indented more than one level below its heading.")
+			r.plan.NotifyLoss(line.Number,
+				"Lines are missing above this one: it is indented more than one level below its heading.")
 		}
 		r.heading = plan.Line{}
 	} else if n.Index > r.treeFrom {
@@ -188,7 +189,7 @@ func (r *reader) node(text string, line plan.Line) error {
 
 func (r *reader) isDetail(line plan.Line) bool {
 	if line.Indent > r.margin+1 && !strings.HasPrefix(line.Text, "--") && strings.Trim(line.Text, ".…") != "" ||
-		scan.HasAnyPrefix(line.Text, KeylessStarts...) {
+		scan.HasAnyPrefix(line.Text, keylessStarts...) {
 		return true
 	}
 	return !r.indented && scan.Detail(line).Key != ""

@@ -22,7 +22,8 @@ func CheckSteps(p *plan.Plan, items []Item, step int) {
 		return
 	}
 	if wide != nil {
-		p.NotifyLoss(wide[0].Line, "Lines are missing above this one: it is indented more than one level below its parent.")
+		p.NotifyLoss(wide[0].Line,
+			"Lines are missing above this one: it is indented more than one level below its parent.")
 	}
 }
 

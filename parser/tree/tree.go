@@ -55,12 +55,14 @@ func Build(p *plan.Plan, items []Item, owns Owns) error {
 	case whole || misfit > 0 && flat(items):
 		copy(items, rebuilt)
 		p.Rebuilt = true
-		p.Notify(cmp.Or(misfit, starved), "The indentation is lost or uneven, so the tree was rebuilt from the order of the operators and the number of inputs that each takes.")
+		p.Notify(cmp.Or(misfit, starved), "The indentation is lost or uneven, so the tree was rebuilt "+
+			"from the order of the operators and the number of inputs that each takes.")
 		for _, i := range guessed {
 			p.Notify(items[i].Line, "More than one tree fits: which operators feed this "+items[i].Name+" is a guess.")
 		}
 	case misfit > 0:
-		p.NotifyLoss(misfit, "This operator does not fit where its indentation puts it. Lines may be missing above it; it is drawn as printed.")
+		p.NotifyLoss(misfit, "This operator does not fit where its indentation puts it. "+
+			"Lines may be missing above it; it is drawn as printed.")
 	}
 	return Check(p, items)
 }

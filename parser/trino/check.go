@@ -15,13 +15,15 @@ import (
 func checkLines(p *plan.Plan, fragments []*fragment) {
 	lost, cut := 0, 0
 	for _, f := range fragments {
-		lost = cmp.Or(lost, plan.Find(f.details, "Layout").Line, scan.Repeated(f.details, "Output layout"), f.lostRoot())
+		orphan := plan.Find(f.details, "Layout").Line
+		lost = cmp.Or(lost, orphan, scan.Repeated(f.details, "Output layout"), f.lostRoot())
 		for _, n := range f.nodes {
 			lost, cut = cmp.Or(lost, n.lostLine()), cmp.Or(cut, n.cutLine())
 		}
 	}
 	if lost > 0 {
-		p.NotifyLoss(lost, "Lines are missing above this one: it belongs to an operator or a fragment that is not named.")
+		p.NotifyLoss(lost,
+			"Lines are missing above this one: it belongs to an operator or a fragment that is not named.")
 	}
 	if cut > 0 {
 		p.NotifyLoss(cut, "This line is cut short, and others may be; the figures that they lost are unknown.")
@@ -52,9 +54,14 @@ func (n *node) lostLine() int {
 // cutLine returns the first of n's lines that does not end as it must, or 0.
 func (n *node) cutLine() int {
 	for _, d := range n.details {
-		switch {
-		case d.Key == "Estimates" && strings.Count(d.Value, "{") > strings.Count(d.Value, "}"),
-			d.Key == "CPU" && !strings.Contains(d.Value, "unknown") && !strings.Contains(scan.After(d.Value, "Output: "), ")"):
+		whole := true
+		switch d.Key {
+		case "Estimates":
+			whole = strings.Count(d.Value, "{") <= strings.Count(d.Value, "}")
+		case "CPU":
+			whole = scan.ContainsAny(scan.After(d.Value, "Output: "), ")", "unknown")
+		}
+		if !whole {
 			return d.Line
 		}
 	}
@@ -106,8 +113,10 @@ func (b *builder) check() {
 func (b *builder) checkTop() {
 	var unread []*plan.Stage
 	for _, s := range b.Stages {
-		// Presto may write a CTE to a table in fragments of its own.
-		if b.fragmentOf(s).id != "" && !s.Missing && s.Roots[0].Sent == nil && (unread == nil || s.Roots[0].Kind != plan.Write) {
+		if b.fragmentOf(s).id == "" || s.Missing || s.Roots[0].Sent != nil {
+			continue
+		}
+		if unread == nil || s.Roots[0].Kind != plan.Write { // Presto may write a CTE in fragments of its own
 			unread = append(unread, s)
 		}
 	}
@@ -141,8 +150,8 @@ func (b *builder) checkStageTimes() {
 		}
 		sum := own.Total()
 		if !b.Incomplete && sum.Known() && sum.Value < s.CPU.Value*leastPart && s.CPU.Value-sum.Value > leastGapMs {
-			b.NotifyLoss(s.Line, "Lines are missing: "+s.Name+" took "+s.CPU.Duration()+" of CPU time, and its operators here "+
-				sum.Duration()+".")
+			b.NotifyLoss(s.Line, "Lines are missing: "+s.Name+" took "+s.CPU.Duration()+
+				" of CPU time, and its operators here "+sum.Duration()+".")
 		}
 	}
 }

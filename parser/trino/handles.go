@@ -91,12 +91,12 @@ func schemaAndTable(name string) []string {
 // cutRemoteName removes the name in the source database that JDBC prints after Trino's: "t shop.public.T", or in
 // PrestoDB "t:shop:null:T". It ends with the table's name again, which shows where a name with a space ends.
 func cutRemoteName(text string) (table string, found bool) {
-	for i := range len(text) / 2 {
-		if (text[i] == ' ' || text[i] == ':') && i > 0 {
-			last := len(text) - i
-			if strings.IndexByte(".:", text[last-1]) >= 0 && last-1 > i && strings.EqualFold(text[:i], text[last:]) {
-				return text[:i], true
-			}
+	const longestName = 256
+	for end := 1; end < min(len(text)/2, longestName); end++ {
+		again := len(text) - end
+		delimited := strings.IndexByte(" :", text[end]) >= 0 && strings.IndexByte(".:", text[again-1]) >= 0
+		if delimited && strings.EqualFold(text[:end], text[again:]) {
+			return text[:end], true
 		}
 	}
 	// The source has another name for it, or the line is cut.

@@ -159,7 +159,8 @@ func (n *node) takeEstimates(estimates *jsontree.Value) {
 			return e.Field(key) + unit
 		}
 		shown = append(shown, "{rows: "+show("outputRowCount", "")+" ("+show("outputSizeInBytes", "B")+
-			"), cpu: "+show("cpuCost", "")+", memory: "+show("memoryCost", "B")+", network: "+show("networkCost", "B")+"}")
+			"), cpu: "+show("cpuCost", "")+", memory: "+show("memoryCost", "B")+
+			", network: "+show("networkCost", "B")+"}")
 	}
 	if shown != nil {
 		n.details = append(n.details, estimates.Detail("Estimates", strings.Join(shown, "/")))

@@ -110,7 +110,8 @@ func (f *fragment) readActuals(d plan.Detail) {
 	f.tasks = scan.NumberBefore(text, " tasks").Or(f.input.Per(mean))
 	f.tasks.Value = math.Round(f.tasks.Value)
 	if mean.Known() {
-		f.spread = &plan.Spread{Workers: f.tasks, Mean: mean, StdDev: scan.NumberAfter(text, "std.dev.: "), Line: d.Line}
+		deviation := scan.NumberAfter(text, "std.dev.: ")
+		f.spread = &plan.Spread{Workers: f.tasks, Mean: mean, StdDev: deviation, Line: d.Line}
 	}
 }
 
@@ -131,11 +132,9 @@ func (n *node) readDetails() {
 			} else {
 				n.actuals = readActuals(d)
 			}
-		case "Input avg.", "Left (probe) Input avg.":
-			mean, _ := scan.Number(d.Value)
+		case "Input avg.", "Left (probe) Input avg.", "Input total", "Left (probe) Input total":
+			mean := scan.NumberAfter(d.String(), "avg.: ") // PrestoDB has it after the total
 			n.drivers = driverSpread(mean, scan.NumberAfter(d.Value, "std.dev.: "), d.Line)
-		case "Input total", "Left (probe) Input total": // PrestoDB
-			n.drivers = driverSpread(scan.NumberAfter(d.Value, "avg.: "), scan.NumberAfter(d.Value, "std.dev.: "), d.Line)
 		}
 	}
 }
@@ -166,7 +165,8 @@ func readShare(text string) plan.Figure {
 
 func readEstimates(text string) (estimates []estimate) {
 	for group := range strings.SplitSeq(text, "}/{") {
-		estimates = append(estimates, estimate{readVolume(scan.After(group, "rows: ")), cost(scan.After(group, "cpu: "))})
+		output := readVolume(scan.After(group, "rows: "))
+		estimates = append(estimates, estimate{output, cost(scan.After(group, "cpu: "))})
 	}
 	return estimates
 }

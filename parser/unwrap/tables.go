@@ -47,9 +47,11 @@ func (p *Paste) checkRowCount(line int, footer string, lines int) {
 	switch here := float64(lines); {
 	case lines == 0 || here >= count.Value:
 	case here < count.Value*3/4-1:
-		p.notifyLoss(line, "The client counted "+count.Rows()+", and far fewer are here: part of the output is missing.")
+		p.notifyLoss(line, "The client counted "+count.Rows()+
+			", and far fewer are here: part of the output is missing.")
 	default:
-		p.notify(line, "The client counted "+count.Rows()+", and only "+plan.Exactly(here).Full()+" are here: lines may be missing.")
+		p.notify(line, "The client counted "+count.Rows()+
+			", and only "+plan.Exactly(here).Full()+" are here: lines may be missing.")
 	}
 }
 
