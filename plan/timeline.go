@@ -65,6 +65,8 @@ type Task struct {
 	Idle      float64 `json:"idle_ms,omitempty"` // from Start until it first ran
 	Rows      Figure  `json:"rows,omitzero"`     // its input
 	CPU       Figure  `json:"cpu_ms,omitzero"`
+	Scheduled Figure  `json:"scheduled_ms,omitzero"` // on a thread
+	GC        Figure  `json:"gc_ms,omitzero"`        // in full collections on its node
 	Memory    Figure  `json:"memory_bytes,omitzero"` // peak
 	Outcome   Outcome `json:"outcome,omitempty"`
 	Error     string  `json:"error,omitempty"` // the name of the error, not its message
