@@ -136,9 +136,13 @@ func (a *Pass) accountForTime() []string {
 	return []string{"This plan looks healthy.", where, a.bestStrength()}
 }
 
+// Any query can lose this long to starting its workers.
+const ordinaryOverheadMs = 2000
+
 // mostlyNotWork says where the elapsed time went, if less than half of it was work.
 func (a *Pass) mostlyNotWork() string {
-	if len(a.Phases) == 0 || a.Phase(plan.Working).Value >= a.Clock.Elapsed.Value/2 {
+	working := a.Phase(plan.Working).Value
+	if len(a.Phases) == 0 || a.Clock.Elapsed.Value-working <= max(working, ordinaryOverheadMs) {
 		return ""
 	}
 	others := slices.DeleteFunc(slices.Clone(a.Phases), func(phase plan.Phase) bool { return phase.Kind == plan.Working })

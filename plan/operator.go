@@ -246,7 +246,7 @@ func (op *Operator) Aside() bool { return op.Role == SubPlan || op.Role == InitP
 func (op *Operator) Feed() *Operator {
 	var only *Operator
 	for _, in := range op.Inputs {
-		if in.Aside() {
+		if in.Aside() || in.Variant == SelectsPartitions && len(in.Inputs) == 0 {
 			continue
 		}
 		if only != nil {
@@ -262,6 +262,8 @@ func (op *Operator) Relays() bool {
 	switch op.Kind {
 	case Hash, Receive, Local, Buffer, Project:
 		return op.Where == nil && op.Feed() != nil
+	case Other:
+		return op.Variant == OverPartitions && op.Feed() != nil
 	default:
 		return false
 	}

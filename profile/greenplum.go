@@ -87,7 +87,7 @@ var greenplum = Profile{
 			Rewrites: true,
 		},
 		CountByWorker: Remedy{
-			Advice: "Count the rows on each segment to confirm it.",
+			Advice: "Count the rows on each segment, to confirm that the table needs another distribution key.",
 			SQL:    "SELECT gp_segment_id, count(*) FROM %[1]s GROUP BY 1 ORDER BY 2 DESC;",
 		},
 		ShowWorkers: Remedy{

@@ -8,7 +8,8 @@ import (
 )
 
 const (
-	broadcastRows = 10_000 // a smaller broadcast is how joins should work
+	broadcastRows   = 10_000 // a smaller broadcast is how joins should work
+	broadcastFactor = 1.25   // all its copies against both sides of the join, which is what partitioning would move
 	// In a plan with times, the part of Trino's limit from which a broadcast is judged by its time.
 	broadcastBytesPart = 0.25
 )
@@ -16,8 +17,8 @@ const (
 var largeBroadcast = &analyzer.Rule{
 	ID: "large-broadcast", Title: "Large broadcast",
 	Why: "Every worker receives and holds the whole input, so the cost grows with the cluster instead of shrinking.",
-	When: fmt.Sprintf("A broadcast of %s rows or more moves more rows, over all its copies, than the join's other side has. "+
-		"In Trino it must also reach %s of the limit in bytes.", count(broadcastRows), percent(broadcastBytesPart)),
+	When: fmt.Sprintf("A broadcast of %s rows or more moves, over all its copies, %v times the rows of both sides of its join. "+
+		"In Trino it must also reach %s of the limit in bytes.", count(broadcastRows), broadcastFactor, percent(broadcastBytesPart)),
 	Causes: []*analyzer.Rule{missingStats, correlatedSubplan, misestimate, joinExplosion, crossJoin},
 	Run:    findLargeBroadcasts,
 }
@@ -60,7 +61,8 @@ func isLargeBroadcast(a *pass, x *plan.Exchange) bool {
 	if join == nil || join.Kind != plan.Join || side == nil || x.RowsMoved().Precision == plan.AtLeast {
 		return true
 	}
-	return x.RowsMoved().Value >= analyzer.DistinctRows(otherSide(join, side)).Value
+	partitioned := x.Rows.Value + analyzer.DistinctRows(otherSide(join, side)).Value
+	return x.RowsMoved().Value >= broadcastFactor*partitioned
 }
 
 func explainBroadcast(a *pass, x *plan.Exchange) *finding {

@@ -113,6 +113,9 @@ func offerEquality(a *pass, f *finding, join *operator, condition *plan.Expr) *f
 	if or := find(func(e *plan.Expr) bool { return e.Is(plan.Or) }); or != nil {
 		return offerUnion(f, join, condition, or)
 	}
+	if equality := find(mixesSides); equality != nil {
+		return f.Fix("Rearrange " + wording.Condition(equality) + " so that each side of the = uses one table only; the join can then hash on it.")
+	}
 	if find(searchesText) != nil {
 		return f.Fix("Extract the part that must match, such as a prefix, a word or a domain, into a column, and join on that with an equality.").
 			But("Keep the present condition as well, and check that every match has the extracted part, or the result changes.")
@@ -170,7 +173,7 @@ func searchesText(e *plan.Expr) bool {
 func rangeValue(terms []*plan.Expr) (value *plan.Expr) {
 	seen := map[string]bool{}
 	for _, term := range terms {
-		if !isInequality(term) {
+		if !isInequality(term) || slices.ContainsFunc(term.Args, usesSeveralTables) {
 			continue
 		}
 		if term.Name == "BETWEEN" {

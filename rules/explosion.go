@@ -120,6 +120,9 @@ func explainExplosion(a *pass, c chain, factor plan.Figure) *finding {
 func offerWindow(a *pass, f *finding, join *operator, condition *plan.Expr) bool {
 	for _, term := range condition.Conjuncts() {
 		scans := scansOf(term)
+		if scans == nil { // the columns are named after subqueries
+			scans = []*operator{a.Base(join.Input(plan.Probe)), a.Base(join.Input(plan.Build))}
+		}
 		if !isInequality(term) || len(scans) != 2 || !sameTable(scans[0], scans[1]) {
 			continue
 		}

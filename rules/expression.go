@@ -35,6 +35,8 @@ type use struct {
 	argument *plan.Expr // of the first call
 }
 
+func (u use) costly() bool { return isCostly(u.function) }
+
 // usesIn lists the functions that op runs itself, those with the most calls first, and inner before outer.
 func usesIn(op *operator) (uses []use) {
 	own := slices.Concat(op.Computes, []*plan.Expr{op.Where})
@@ -68,7 +70,7 @@ func usesIn(op *operator) (uses []use) {
 // dearFunctions lists the functions of op that are known to be slow, or else those that are not known at all.
 func dearFunctions(op *operator) []use {
 	uses := usesIn(op)
-	if costly := slices.DeleteFunc(slices.Clone(uses), func(u use) bool { return !isCostly(u.function) }); len(costly) > 0 {
+	if costly := slices.DeleteFunc(slices.Clone(uses), func(u use) bool { return !u.costly() }); len(costly) > 0 {
 		return costly
 	}
 	return slices.DeleteFunc(uses, func(u use) bool { return !isUnfamiliar(u.function) })
@@ -92,7 +94,7 @@ func findCostlyExpressions(a *pass) {
 		case len(uses) == 0:
 			uses, least, dearness = usesIn(op), anyCallPace, a.Dearness(op)
 			uses = slices.DeleteFunc(uses, func(u use) bool { return op.Kind == plan.Aggregate && cheapFunctions()[u.function] })
-		case isCostly(uses[0].function):
+		case uses[0].costly():
 			least = costlyPace
 		}
 		if len(uses) == 0 || dearness < least || op.Time.Value < noticeableMs && op.Reads == nil {

@@ -128,11 +128,22 @@ func explainLateFilter(a *pass, op, input, wasted *operator) *finding {
 		return f.Fix("Filter the table in a subquery before it is joined, on its bare column.").
 			But("Below an outer join, a filter also changes which rows find no match, so make that an inner join if you mean it to drop them.")
 	case op.Kind == plan.Join:
-		return say(true, "the selective join with %s comes only after the %s", a.Describe(otherSide(op, input)), step).Because("%s", counts).
-			Fix("Apply the selective join first, in a subquery or as a filter with IN, so that the other steps get few rows.").
-			Run(a.Profile.Remedies.KeepJoinOrder)
+		f := say(true, "the selective join with %s comes only after the %s", a.Describe(otherSide(op, input)), step).Because("%s", counts)
+		return offerEarlierJoin(a, f, op, wasted)
 	}
 	return say(true, "the top rows by %s are picked only after the %s", wording.Keys(op.By), step).Because("%s", counts).
 		Fix("Take the top rows with ORDER BY and LIMIT in a subquery first, and join only those.").
 		But("The result stays only if each of those rows has exactly one match.")
+}
+
+func offerEarlierJoin(a *pass, f *finding, join, wasted *operator) *finding {
+	const joinFirst = "Apply the selective join first, in a subquery or as a filter with IN, so that the other steps get few rows."
+	if wasted.Kind == plan.Window {
+		return f.Fix(joinFirst).But("The result stays only if the join keeps or drops whole partitions; otherwise the window sees other rows.")
+	}
+	unknown := slices.DeleteFunc(slices.Clone(a.Scans(join)), func(scan *operator) bool { return !scan.Reads.NoStatistics })
+	if len(unknown) > 0 {
+		offerAnalyze(a, f.Because("The optimizer could not know, because %s has no statistics.", tableOf(unknown[0])), unknown)
+	}
+	return f.Fix(joinFirst).Run(a.Profile.Remedies.KeepJoinOrder)
 }

@@ -91,7 +91,8 @@ func fragment(id int, runs, sends string, details ...string) string {
 }
 
 func trinoScan(handle, filter, rows string, details ...string) string {
-	return fragment(1, "SOURCE", "SINGLE []") + tr("ScanFilter[table = "+handle+", filterPredicate = "+filter+"]", "1.00s", rows, details...)
+	scan := tr("ScanFilter[table = "+handle+", filterPredicate = "+filter+"]", "1.00s", rows, details...)
+	return fragment(1, "SOURCE", "SINGLE []") + strings.TrimPrefix(scan, "└─ ")
 }
 
 func motions(n int) (text string) {

@@ -52,6 +52,7 @@ func TestAStoryRunsFromCauseToEffect(t *testing.T) {
 
 func TestHealthHasItsReasons(t *testing.T) {
 	whole := plantest.File(t, "healthy/greenplum-colocated-join")
+	cut, _, _ := strings.Cut(whole, "->  Hash  (")
 	for _, c := range []struct {
 		plan   string
 		health plan.Health
@@ -62,6 +63,7 @@ func TestHealthHasItsReasons(t *testing.T) {
 		{"healthy/trino-tpch-q3", plan.Unclear, "Only 779 ms of the 4.1 s was work."},
 		{"lessons/ds-collocated", plan.Unclear, "they cannot show skew, spills or time"},
 		{gathered("4", "250.0") + ran("Aggregate", "1", "250.0") + ran("Seq Scan on t", "40000", "10.0"), plan.Unclear, "At ~6 µs a row that is slower than usual"},
+		{cut, plan.Unclear, "This plan is incomplete"},
 		{whole + "ERROR:  canceling statement due to statement timeout\n", plan.Sick, "statement timeout"},
 	} {
 		if p := analyze(t, c.plan); p.Health != c.health || !strings.Contains(p.Verdict, c.says) {

@@ -75,7 +75,9 @@ func explainSingleNode(a *pass, x *plan.Exchange, worker *operator) *finding {
 	case x.Label == serialJoin:
 		f.Because("The outer table has a copy on every node, so only one slice may return its rows.")
 		if scan := a.Base(worker.Input(plan.Probe)); managed(scan) {
-			return f.Run(a.Profile.Remedies.SpreadEvenly, target(scan))
+			spread := a.Profile.Remedies.SpreadEvenly
+			spread.Advice = "Spread " + tableOf(scan) + " over the slices: as the outer table of this join, it should not be DISTSTYLE ALL."
+			return f.Run(spread, target(scan))
 		}
 	case worker.Kind == plan.Window:
 		return f.Fix("For the first rows, use ORDER BY with LIMIT and number only those; for a grand total, join a plain aggregate.").

@@ -63,7 +63,7 @@ func imbalanceOf(a *pass, op *operator) (m imbalance, uneven bool) {
 		return m, false
 	}
 	m = imbalance{busiest: s.Max, mean: s.Mean, workers: s.Workers, worker: a.Profile.Worker, line: s.Line}
-	wholeTable := op.Kind == plan.Scan && op.Where == nil && !op.Reads.Indexed && !op.Reads.NoStatistics
+	wholeTable := op.Kind == plan.Scan && op.Where == nil && !op.Reads.Indexed && !op.Reads.Pruned && !op.Reads.NoStatistics
 	switch {
 	case s.Skewness.Value >= skewnessLimit:
 		m.busiest = op.Rows.Scale(s.Skewness.Value / 100).As(plan.Approximate)
@@ -195,7 +195,11 @@ func explainSkew(a *pass, op *operator, x *plan.Exchange, m imbalance) *finding 
 		return f.Fix("Give the table a distribution key with many evenly spread values.")
 	}
 	analyzer.Shared(a, newKeyring).settled[scan.Reads.Table] = true
-	return f.Run(a.Profile.Remedies.SpreadEvenly, target(scan)).Run(a.Profile.Remedies.CountByWorker, target(scan))
+	spread, confirm := a.Profile.Remedies.SpreadEvenly, a.Profile.Remedies.CountByWorker
+	if m.suspected {
+		return f.Run(confirm, target(scan)).Run(spread, target(scan))
+	}
+	return f.Run(spread, target(scan)).Run(confirm, target(scan))
 }
 
 // largestScan returns the scan in op's stage that gives it the most rows, or nil.

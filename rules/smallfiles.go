@@ -31,7 +31,8 @@ func findSmallFiles(a *pass) {
 		case op.Variant == plan.WritesFiles && op.Feed() != nil:
 			// A writer returns a row for each file, and about as many with their statistics.
 			files := op.Rows.Scale(0.5).As(plan.Approximate)
-			if files.Value >= manyFiles/2 && op.Feed().Rows.Per(files).Value < 10*smallFileRows && a.Dearness(op) >= smallFilePace {
+			each := op.Feed().Rows.Per(files).Value
+			if files.Value >= manyFiles/2 && (each < smallFileRows || each < 10*smallFileRows && a.Dearness(op) >= smallFilePace) {
 				a.Report(suspect{Operators: []*operator{op}, Explain: func() *finding { return explainSmallWrites(op, files) }})
 			}
 		case op.Reads != nil && op.Reads.Splits.Value >= manyFiles && hasSmallSplits(op) && (!a.Timed || a.Dearness(op) >= smallFilePace):

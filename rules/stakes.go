@@ -39,6 +39,9 @@ func charged(op *operator) []*operator {
 	const stillMany = 0.25
 	operators := []*operator{op}
 	for up := op.Consumer; up != nil && !op.Aside() && len(operators) < mostAtStake; up = up.Consumer {
+		if up.Kind == plan.Join && len(up.Inputs) >= 2 && stillMany*slices.MaxFunc(up.Inputs[:2], byRows).Output().Value > op.Output().Value {
+			break // it is the other side that keeps this join busy
+		}
 		operators = append(operators, up)
 		if up.Output().Known() && up.Output().Value < stillMany*op.Output().Value {
 			break
