@@ -75,9 +75,13 @@ func OperatorReadings(p *plan.Plan, op *plan.Operator) []Reading {
 		r.add("Rows read", s.Rows, full, means("What storage delivered, before the filter."))
 		r.add("Table rows, estimated", s.EstimatedRows, full, means("The table's size by its statistics."))
 		r.add("Read from storage", s.Bytes, bytes, means("Compressed bytes of the columns that were needed."))
+		r.add("Waited for storage", s.StorageTime, duration, means("Time in which its threads waited for storage or the source database."))
 		r.add("Splits", s.Splits, full, means("Pieces that the table was read in; at least one for each file."))
 		r.add("Partitions read", s.Partitions, full, means("What is left after pruning."))
 		r.add("Partitions in all", s.TotalPartitions, full, means("All that the table has."))
+	}
+	if op.Joins != nil {
+		r.add("Pairs rejected", op.Joins.Rejected, full, means("Pairs that were tried, and failed the join's filter."))
 	}
 	r.spread(op.Spread)
 	return r.list

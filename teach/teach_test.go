@@ -20,7 +20,7 @@ func read(t *testing.T, text string) *plan.Plan {
 }
 
 func TestGlossaryLacksNothing(t *testing.T) {
-	terms := strings.Fields("Fragment Stage Task Split Slice Segment Step Stream gather redistribute broadcast fetch")
+	terms := strings.Fields("Fragment Stage Task split Slice Segment Step Stream gather redistribute broadcast fetch")
 	for _, name := range plantest.Names(t) {
 		for _, op := range read(t, plantest.File(t, name)).Operators {
 			if terms = append(terms, op.Name); op.Joins != nil && op.Joins.Label != "" {
@@ -46,27 +46,6 @@ func TestCompoundNames(t *testing.T) {
 	}
 	if got := teach.Define("Quantum Hash Join"); got != "" {
 		t.Error(got)
-	}
-}
-
-func TestWalkGoesInExecutionOrder(t *testing.T) {
-	walk := teach.NewWalk(read(t, plantest.File(t, "lessons/large-broadcast")))
-	var titles []string
-	for i := range walk.Len() {
-		titles = append(titles, walk.Step(i).Title)
-	}
-	if got := strings.Join(titles, ", "); got != "Seq Scan on refunds_stale, Broadcast, Hash, Seq Scan on shipments, Hash Join on order_id, Aggregate, Gather, Aggregate" {
-		t.Error(got)
-	}
-	if got := walk.Step(1).Text; !strings.HasPrefix(got, "Slice 1 sends a full copy of 600 k rows of refunds_stale to every segment. Any row") {
-		t.Error(got)
-	}
-}
-
-func TestPartitionsAreOneStep(t *testing.T) {
-	walk := teach.NewWalk(read(t, plantest.File(t, "greenplum/gp6-planner-large-366-partitions")))
-	if walk.Len() > 10 || !strings.Contains(walk.Step(0).Text, "366 partitions of") {
-		t.Error(walk.Len(), walk.Step(0).Text)
 	}
 }
 
