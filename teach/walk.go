@@ -94,7 +94,8 @@ func (w *Walk) joinsLastStop(op *plan.Operator) bool {
 	}
 	if op.Reads == nil {
 		receives := op.Kind == plan.Receive && len(op.Inputs) > 0
-		return receives || op.Relays() && op.Kind != plan.Hash && op.Kind != plan.Buffer
+		works := op.Kind == plan.Hash || op.Kind == plan.Buffer || op.Variant == plan.OverPartitions
+		return receives || op.Relays() && !works
 	}
 	last := w.stops[len(w.stops)-1]
 	if last.exchange != nil || last.operators[0].Reads == nil {
