@@ -21,6 +21,7 @@ type Walk struct {
 	profile *profile.Profile
 	lineage *plan.Lineage
 	stops   []stop
+	root    *plan.Operator // the last operator; a paste of several excerpts has other roots too
 	// repeatedBy holds, by operator, the root of the nearest subquery or inner side of a loop that it is part of.
 	repeatedBy []*plan.Operator
 }
@@ -51,7 +52,7 @@ func NewWalk(p *plan.Plan) *Walk {
 		}
 		last := len(w.stops) - 1
 		w.stops[last].operators = append(w.stops[last].operators, op)
-		stopOf[op.Index] = last
+		stopOf[op.Index], w.root = last, op
 		if op.Sent != nil {
 			w.stops = append(w.stops, stop{exchange: op.Sent})
 		}
@@ -140,7 +141,7 @@ func (w *Walk) Step(i int) Step {
 		w.tellSubquery(&text, op)
 	}
 	if i == len(w.stops)-1 {
-		w.tellEnd(&text, s.operators[0])
+		w.tellEnd(&text)
 	}
 	const notable = 0.1
 	if share.Value >= notable && w.plan.Work != plan.ByRows {

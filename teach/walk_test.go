@@ -4,9 +4,11 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/planscope/planscope"
 	"github.com/planscope/planscope/internal/plantest"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/teach"
@@ -165,6 +167,32 @@ func TestOperatorsAreToldAsWhatTheyAre(t *testing.T) {
 		if got := told(read(t, c.text)); !strings.Contains(got, c.says) || strings.Contains(got, c.never) {
 			t.Errorf("want %q and not %q in: %s", c.says, c.never, got)
 		}
+	}
+}
+
+func TestFragmentsThatReadEachOtherHaveAWalk(t *testing.T) {
+	fragment := func(id, source string) string {
+		return "Fragment " + id + " [HASH]\n    Output layout: [a]\n    Output partitioning: HASH [a]\n" +
+			"    RemoteSource[sourceFragmentIds = [" + source + "]]\n        Layout: [a:bigint]\n\n"
+	}
+	for _, step := range steps(read(t, fragment("1", "2")+fragment("2", "1"))) {
+		if hole.MatchString(step.Text) {
+			t.Errorf("%s: %q", step.Title, step.Text)
+		}
+	}
+}
+
+func BenchmarkWalk(b *testing.B) {
+	for _, size := range []int{1_000, 10_000} {
+		report, err := planscope.Read(plantest.Print(plan.Greenplum, plantest.Balanced(size)), "")
+		if err != nil {
+			b.Fatal(err)
+		}
+		b.Run(strconv.Itoa(size), func(b *testing.B) {
+			for b.Loop() {
+				steps(report.Plans[0])
+			}
+		})
 	}
 }
 

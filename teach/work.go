@@ -47,7 +47,7 @@ func (w *Walk) tellOther(text *prose, op *plan.Operator) {
 	case op.Variant == plan.MergesRuns: // see tellMerge
 		return
 	case op.Consumer == nil && op.Relays(): // see tellEnd
-		if op != w.stops[len(w.stops)-1].operators[0] {
+		if op != w.root || op.Sent != nil {
 			text.say("This part of the paste ends here.")
 		}
 		return
@@ -107,11 +107,11 @@ func (w *Walk) tellMerge(text *prose, op *plan.Operator) {
 }
 
 // tellEnd tells where the rows of the plan's root go.
-func (w *Walk) tellEnd(text *prose, root *plan.Operator) {
-	switch {
+func (w *Walk) tellEnd(text *prose) {
+	switch root := w.root; {
 	case w.plan.MergeUnprinted:
 		text.say("A last stage, which is not printed, merges the %ss' streams in the same way.", w.profile.Worker)
-	case !root.Relays():
+	case !root.Relays() || root.Sent != nil:
 	case w.plan.Incomplete || w.plan.Error != "" || root.Stage.Placement != plan.Single:
 		text.say("%s.", with("The plan ends here", "with", output(root)))
 	case output(root) == "":
