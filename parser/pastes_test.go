@@ -49,6 +49,15 @@ func TestEveryClient(t *testing.T) {
 	}
 }
 
+func TestJSONInEveryClient(t *testing.T) {
+	for _, client := range plantest.Clients {
+		t.Run(client.Name, func(t *testing.T) {
+			readsAlike(t, "trino/six-way-join.json", client.Wrap)
+			readsAlike(t, "greenplum/gp6-orca-healthy-star-json", client.Wrap)
+		})
+	}
+}
+
 func TestLogPrefixes(t *testing.T) {
 	printers := slices.DeleteFunc(slices.Clone(plantest.Clients), func(w plantest.Wrapping) bool {
 		return !slices.Contains([]string{"none", "border", "Python rows", "Python cell", "CSV cell"}, w.Name)

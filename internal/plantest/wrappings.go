@@ -64,6 +64,16 @@ func quoteJSON(text string) string {
 
 func quoteCSV(text string) string { return `"` + strings.ReplaceAll(text, `"`, `""`) + `"` }
 
+// withoutPsql removes the header, the footer and the marks that psql puts around JSON. No server logs those.
+func withoutPsql(text string) string {
+	_, body, framed := strings.Cut(text, "---\n [")
+	if !framed {
+		return text
+	}
+	body, _, _ = strings.Cut(" ["+body, "\n(1 row)")
+	return strings.ReplaceAll(body, "+\n", "\n")
+}
+
 func quoteIfNeeded(text, separator string) string {
 	if strings.ContainsAny(text, separator+`"`) {
 		return quoteCSV(text)
@@ -104,7 +114,7 @@ var Clients = []Wrapping{
 	{"spreadsheet, semicolons", eachLine(func(n int, line string) string { return fmt.Sprint(n, ";", quoteIfNeeded(line, ";"), ";ok") })},
 	{"spreadsheet, clipboard", eachLine(func(_ int, line string) string { return "before\t" + line + "\tsee me" })},
 	{"CSV log", func(text string) string {
-		return `2026-03-01 10:00:01 UTC,"ann",p59,"LOG",` + quoteCSV(text) + ",,,\"a.c\",366,\n"
+		return `2026-03-01 10:00:01 UTC,"ann",p59,"LOG",` + quoteCSV(withoutPsql(text)) + ",,,\"a.c\",366,\n"
 	}},
 	{"INSERT statements", eachLine(func(_ int, line string) string {
 		return `INSERT INTO export("QUERY PLAN") VALUES ('` + escapeSQL.Replace(line) + "');"

@@ -54,8 +54,8 @@ func (s *sheet) findColumn(lines []plan.Line) bool {
 		// A log's time has a comma too, and leaves digits at the start of the cell.
 		cell := cells[column]
 		quoted := strings.Contains(row, `"`+scan.Before(cell, `"`))
-		if !quoted &&
-			(scan.NestingOf(cell).Depth != 0 || scan.Digit(cell) || slices.ContainsFunc(cells[column+1:], planLike)) {
+		cut := s.separator != '\t' && scan.NestingOf(cell).Depth != 0
+		if !quoted && (cut || scan.Digit(cell) || slices.ContainsFunc(cells[column+1:], planLike)) {
 			return false
 		}
 		proven = proven || quoted || rows > 1 || strings.Join(cells, "") == cell

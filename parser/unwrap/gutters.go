@@ -27,7 +27,8 @@ func indentedCells(p *Paste) bool {
 	for _, line := range p.Lines {
 		if body := scan.Unindent(line.Text); planLike(body) || opensCell(body) {
 			indent := line.Text[:len(line.Text)-len(body)]
-			return opensCell(body) && p.edit(func(text string) string { return strings.TrimPrefix(text, indent) })
+			withinCell := strings.HasPrefix(body, `""`) // as a key of JSON is, whose quotes CSV has doubled
+			return opensCell(body) && !withinCell && p.edit(func(text string) string { return strings.TrimPrefix(text, indent) })
 		}
 	}
 	return false

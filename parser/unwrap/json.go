@@ -12,7 +12,7 @@ import (
 
 // jsonWraps joins the lines of JSON that was broken within a string or a number.
 func jsonWraps(p *Paste) bool {
-	if !p.most(func(text string) bool { return scan.ContainsAny(text, `"Node Type"`, `"outputs"`, `"children"`) }) {
+	if !p.most(holdsJSONKey) {
 		return false
 	}
 	seams, widths := jsonSeams(p.Lines)
@@ -29,6 +29,12 @@ func jsonWraps(p *Paste) bool {
 	p.notify(line,
 		"The JSON had line breaks within its values, and has been joined again. A name may have lost a space.")
 	return true
+}
+
+// holdsJSONKey is false while the JSON is still in a cell of CSV, which doubles its quotes.
+func holdsJSONKey(text string) bool {
+	return scan.ContainsAny(text, `"Node Type"`, `"outputs"`, `"children"`) &&
+		!scan.ContainsAny(text, `""Node Type""`, `""outputs""`, `""children""`)
 }
 
 // jsonSeams returns the indexes of the lines that may have been wrapped, and the widths of those that surely were.
@@ -49,6 +55,7 @@ func jsonSeams(lines []plan.Line) (seams, widths map[int]bool) {
 			return nil, nil // step markedWraps knows better
 		case next == "" || next == scan.Break || cut || state.depth <= 0:
 			state = jsonState{}
+		case !state.quoted && (isRule(text) || isRule(next)): // a client's, whose dashes are no minus sign
 		case state.quoted || text != "" && inScalar(text[len(text)-1]) && inScalar(next[0]):
 			seams[i], widths[utf8.RuneCountInString(text)] = true, true
 		case next[0] == '"': // at the margin, it would be taken for a cell of CSV
