@@ -8,16 +8,19 @@ import (
 
 // The limits of what is read.
 const (
-	MaxBytes     = 32 << 20
-	MaxOperators = 100_000
-	MaxDepth     = 1_000
+	MaxBytes      = 32 << 20
+	MaxQueryBytes = 128 << 20 // of a query's JSON, most of which is passed over
+	MaxOperators  = 100_000
+	MaxDepth      = 1_000
 )
 
 // The refusals of input past the limits.
 var (
-	ErrTooLarge = errors.New("the input is over the limit of 32 MB; paste one plan, without VERBOSE")
-	ErrTooMany  = errors.New("the input is over the limit of 100,000 operators; explain a smaller part of the query")
-	ErrTooDeep  = errors.New("the plan is over the limit of 1,000 levels of nesting; explain a smaller part of the query")
+	ErrTooLarge      = errors.New("the input is over the limit of 32 MB; paste one plan, without VERBOSE")
+	ErrQueryTooLarge = errors.New("the query's JSON is over the limit of 128 MB; " +
+		"make it smaller with jq 'del(.. | .pipelines?)', which removes nothing that is read")
+	ErrTooMany = errors.New("the input is over the limit of 100,000 operators; explain a smaller part of the query")
+	ErrTooDeep = errors.New("the plan is over the limit of 1,000 levels of nesting; explain a smaller part of the query")
 )
 
 // AddStage appends a stage. noun is what the engine calls one.

@@ -75,6 +75,8 @@ type Operator struct {
 	Partial   bool     `json:"partial,omitempty"` // the first step of a two-step aggregate, sort or limit
 	Joins     *Joins   `json:"join,omitempty"`
 	Reads     *Reads   `json:"scan,omitempty"`
+	Writes    *Writes  `json:"write,omitempty"`
+	Nulls     []Nulls  `json:"nulls,omitempty"` // of the columns that a scan puts out, where they have any
 
 	// Keys and Predicate are as printed, and only for showing. Decisions are made on these.
 	Variant     Variant `json:"-"`
@@ -163,6 +165,7 @@ type Reads struct {
 	Rows          Figure `json:"rows,omitzero"`  // before the filter
 	Bytes         Figure `json:"bytes,omitzero"` // from storage
 	Splits        Figure `json:"splits,omitzero"`
+	Files         Figure `json:"files,omitzero"`
 
 	Partitioned     bool     `json:"partitioned,omitempty"`
 	PartitionKeys   []string `json:"partition_keys,omitempty"`

@@ -52,6 +52,13 @@ type Plan struct {
 	Work           Metric  `json:"work,omitempty"`   // what shares are shares of; empty if the plan has no figures
 	Totals         Totals  `json:"totals"`
 
+	// Only the record of a query that ran has these.
+	State    State     `json:"state,omitempty"`
+	Failure  *Failure  `json:"failure,omitempty"`
+	Run      *Run      `json:"run,omitempty"`
+	Timeline *Timeline `json:"timeline,omitempty"` // when its parts ran, where the input tells
+	Source   string    `json:"-"`                  // the text that Line counts in, if the input was a query's JSON
+
 	Stages    Stages      `json:"stages"`
 	Operators Operators   `json:"operators"` // in printed order
 	Exchanges []*Exchange `json:"exchanges"`
@@ -86,7 +93,7 @@ type Totals struct {
 	RowsRead     Figure `json:"rows_read,omitzero"`
 	RowsMoved    Figure `json:"rows_moved,omitzero"`
 	BytesMoved   Figure `json:"bytes_moved,omitzero"`
-	PeakMemory   Figure `json:"peak_memory_bytes,omitzero"`  // of the hungriest stage
+	PeakMemory   Figure `json:"peak_memory_bytes,omitzero"`  // of the query if it is known, or else of the hungriest stage
 	MemoryGiven  Figure `json:"memory_given_bytes,omitzero"` // the statement's quota on a worker
 	MemoryWanted Figure `json:"memory_wanted_bytes,omitzero"`
 	Spilled      Figure `json:"spilled_bytes,omitzero"`

@@ -36,6 +36,7 @@ type Stage struct {
 	Share        Figure    `json:"share,omitzero"`
 	Critical     bool      `json:"critical,omitempty"` // on the chain of stages with the most work
 	Details      []Detail  `json:"details,omitempty"`
+	Tasks        []Task    `json:"tasks,omitempty"` // every attempt, from the record of a query
 
 	Index     int         `json:"-"` // in Plan.Stages
 	SkewLine  int         `json:"-"` // where Trino says that its input might be skewed
