@@ -12,7 +12,7 @@ import (
 type Timeline struct {
 	Elapsed float64  `json:"elapsed_ms"` // Settle extends it to the last task, which can outlive its query
 	Periods []Period `json:"periods,omitempty"`
-	Tracks  []*Track `json:"tracks,omitempty"` // Settle puts them in the order in which they ended
+	Tracks  []*Track `json:"tracks,omitempty"` // Settle orders them as they ended, or else inputs first
 	Failed  Figure   `json:"failed_at_ms,omitzero"`
 	Running bool     `json:"running,omitempty"` // Elapsed is only when the figures were taken
 }
@@ -87,7 +87,7 @@ const (
 // CPU. Length alone would miss many, since a pipelined stage's tasks all last until their input ends.
 const (
 	stragglerShare  = 0.1 // of the elapsed time
-	stragglerDelay  = 250 // ms; less is the noise of scheduling
+	stragglerDelay  = 500 // ms; less is the noise of scheduling
 	stragglerLength = 1.5 // times the typical task's
 	stragglerCPU    = 2
 )
@@ -95,18 +95,28 @@ const (
 // Settle completes a timeline that a reader has filled. It can be called again.
 func (t *Timeline) Settle() {
 	for _, period := range t.Periods {
-		t.Elapsed = max(t.Elapsed, period.End)
+		if !period.Unplaced {
+			t.Elapsed = max(t.Elapsed, period.End)
+		}
 	}
 	for _, track := range t.Tracks {
 		track.coverTasks()
 		t.Elapsed = max(t.Elapsed, track.End)
 	}
-	slices.SortStableFunc(t.Tracks, func(a, b *Track) int { return cmp.Compare(a.End, b.End) })
+	slices.SortStableFunc(t.Tracks, func(a, b *Track) int {
+		if t.partial() && a.Stage != nil && b.Stage != nil {
+			return b.Stage.Index - a.Stage.Index
+		}
+		return cmp.Compare(a.End, b.End)
+	})
 	for _, track := range t.Tracks {
 		track.markStragglers(max(t.Elapsed*stragglerShare, stragglerDelay))
 	}
 	t.markPath()
 }
+
+// partial reports whether the query failed or still runs. Its stages then end together, in an order that means nothing.
+func (t *Timeline) partial() bool { return t.Failed.Known() || t.Running }
 
 // tidy repairs what the clocks of different nodes can cause: a start before the query's, or after the end.
 func (s *Span) tidy() {
@@ -172,8 +182,7 @@ func (t *Timeline) markPath() {
 		track.Critical = Span{}
 		position[track.Stage] = i
 	}
-	// The stages of a query that failed or still runs all end together, in an order that means nothing.
-	if t.Failed.Known() || t.Running {
+	if t.partial() {
 		return
 	}
 	for at := len(t.Tracks) - 1; at >= 0; {
