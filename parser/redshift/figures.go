@@ -70,20 +70,29 @@ func chargeScanForLoop(loop *plan.Operator) {
 	loop.Cost = plan.Exactly(0).As(plan.Approximate)
 }
 
+// actuals is a line of "name=number" pairs.
+type actuals plan.Detail
+
+func (a actuals) get(name string) plan.Figure { return scan.NumberAfter(" "+a.Value, " "+name+"=") }
+
+// ms reads a figure that is in microseconds.
+func (a actuals) ms(name string) plan.Figure { return a.get(name).Scale(1e-3) }
+
 // readActuals reads the line that the queries of package views add to a node.
 func readActuals(p *plan.Plan, n *pgtree.Node, op *plan.Operator) {
-	line := plan.Find(n.Details, views.ActualsKey)
+	line := actuals(plan.Find(n.Details, views.ActualsKey))
 	if line.Line == 0 {
 		return
 	}
 	p.Analyzed = true
-	pairs := " " + line.Value
-	get := func(name string) plan.Figure { return scan.NumberAfter(pairs, " "+name+"=") }
+	get := line.get
 	op.Rows = get("actual_rows")
 	op.Bytes = get("actual_bytes").Or(op.Rows.Times(n.Width).As(plan.Approximate))
-	op.Time = get("time_us").Scale(1e-3).As(plan.Approximate) // a part of its segment's
-	p.Totals.Execution = p.Totals.Execution.Or(get("query_us").Scale(1e-3))
-	p.Totals.Elapsed = p.Totals.Execution
+	op.Time = line.ms("time_us").As(plan.Approximate) // a part of its segment's
+	t := &p.Totals
+	t.Execution = t.Execution.Or(line.ms("query_us"))
+	t.Elapsed = t.Elapsed.Or(line.ms("elapsed_us")).Or(t.Execution)
+	t.Queued, t.Planning = t.Queued.Or(line.ms("queue_us")), t.Planning.Or(line.ms("planning_us"))
 	if op.Reads != nil {
 		op.Reads.Rows = get("rows_read")
 	}

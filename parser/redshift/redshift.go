@@ -64,6 +64,7 @@ func Build(p *plan.Plan, out *pgtree.Output) {
 		describeStage(s, out.Nodes)
 	}
 	p.Connect()
+	readTimeline(p)
 	pgtree.ResolveColumns(p)
 }
 

@@ -7,7 +7,7 @@ import _ "embed"
 //go:embed provisioned.sql
 var Provisioned string
 
-// Serverless does the same from the SYS views, which Serverless has.
+// Serverless does the same from the SYS views, which Serverless has, and which cover concurrency scaling.
 //
 //go:embed serverless.sql
 var Serverless string

@@ -1,10 +1,12 @@
 // Package views turns rows of Redshift's system views into the text of a plan.
 //
 // STL_EXPLAIN and SYS_QUERY_EXPLAIN have a row for each node. The queries in this package add columns with
-// what the node really did, which become a detail line under it.
+// what the node really did, which become a detail line under it. They also add rows with no plan text, which tell
+// what segments a node ran in and when those ran. These become detail lines too: the times go under the root.
 package views
 
 import (
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -19,12 +21,26 @@ import (
 // ActualsKey starts the detail line that holds a node's actuals, as "name=number" pairs.
 const ActualsKey = "Actuals"
 
-// ActualColumns are those that Provisioned and Serverless add.
-var ActualColumns = []string{"actual_rows", "actual_bytes", "rows_read", "slices", "max_slice_rows", "skewness", "time_us", "spilled", "spilled_mb", "query_us"}
+// The columns that Provisioned and Serverless add. Their earlier versions have only the first list.
+var (
+	nodeColumns = scan.List(`actual_rows, actual_bytes, rows_read, slices, max_slice_rows, skewness, time_us,
+		spilled, spilled_mb, query_us`)
+	rootColumns    = scan.List(`elapsed_us, lock_us, planning_us, queue_us, compile_us, aborted`)
+	segmentColumns = scan.List(`segment, slice, start_us, end_us, slice_rows`)
+
+	// ActualColumns are all the names that a line of actuals can have.
+	ActualColumns = slices.Concat(nodeColumns, rootColumns, segmentColumns)
+)
 
 // ErrNoPlan refuses rows of the views that hold only steps.
 var ErrNoPlan = errors.New("these rows of a Redshift system view have figures but no plan to put them on; " +
 	"run one of Planscope's two queries, which return both together, and paste its result")
+
+// ErrNoRows refuses a table of the views that has only its header.
+var ErrNoRows = errors.New("this result from Redshift's system views has no rows. STL_EXPLAIN has none for a query " +
+	"that ran on a concurrency scaling cluster: use Planscope's query of the SYS views, with the id from " +
+	"SYS_QUERY_HISTORY. Otherwise check the id, and that the query is your own, is recent, and was not " +
+	"answered from the result cache")
 
 type table struct {
 	separator rune
@@ -37,6 +53,14 @@ type node struct {
 	children         []*node
 }
 
+// rows is what a table holds.
+type rows struct {
+	nodes    []*node
+	segments []*node // rows about segments, each with one line and the id of its node, or 0
+	promised int     // how many rows the query returned, if it says
+	used     int     // lines
+}
+
 // Transcribe returns lines with the first table of view rows replaced by plan text, or nil if there is none.
 func Transcribe(lines []plan.Line) ([]plan.Line, []plan.Notice, error) {
 	for start, line := range lines {
@@ -44,15 +68,16 @@ func Transcribe(lines []plan.Line) ([]plan.Line, []plan.Notice, error) {
 		if !ok || !t.has("nodeid", "plan_node_id") || !t.has("parentid", "plan_parent_id") || !t.startsRows(lines[start+1:]) {
 			continue
 		}
-		nodes, used, err := t.readNodes(lines[start+1:])
+		r, err := t.readRows(lines[start+1:])
 		if err != nil {
 			return nil, nil, err
 		}
-		if len(nodes) == 0 {
+		if len(r.nodes) == 0 {
 			continue
 		}
-		text, notices := write(nodes)
-		return slices.Concat(lines[:start], text, lines[start+1+used:]), notices, nil
+		cut := r.attachSegments(line.Number)
+		text, notices := write(r.nodes)
+		return slices.Concat(lines[:start], text, lines[start+1+r.used:]), append(notices, cut...), nil
 	}
 	return nil, nil, nil
 }
@@ -61,6 +86,15 @@ func Transcribe(lines []plan.Line) ([]plan.Line, []plan.Notice, error) {
 func Starts(lines []plan.Line) bool {
 	t, ok := header(lines[0].Text)
 	return ok && t.startsRows(lines[1:])
+}
+
+// Empty reports whether lines are the header of a view's table, and nothing else but its rules and its count.
+func Empty(lines []plan.Line) bool {
+	_, ok := header(lines[0].Text)
+	return ok && !slices.ContainsFunc(lines[1:], func(line plan.Line) bool {
+		text := strings.Trim(line.Text, " -+|")
+		return text != "" && text != scan.Break && text != "(0 rows)"
+	})
 }
 
 // startsRows tells a table from SQL that lists the same columns.
@@ -119,14 +153,14 @@ func (t table) cells(text string) []string {
 	return cells
 }
 
-func (t table) readNodes(lines []plan.Line) (nodes []*node, used int, err error) {
+func (t table) readRows(lines []plan.Line) (r rows, err error) {
 	// The guide's own examples select substring(plannode, ...), which loses the column's name.
 	textAt := t.column("plannode", "plan_node", "substring", "trim", "btrim", "rtrim")
 	if textAt < 0 {
-		return nil, 0, errors.New("these rows lack the column with the plan's text; select plannode or plan_node too")
+		return r, errors.New("these rows lack the column with the plan's text; select plannode or plan_node too")
 	}
-	for ; used < len(lines); used++ {
-		line := lines[used]
+	for ; r.used < len(lines); r.used++ {
+		line := lines[r.used]
 		if strings.TrimSpace(line.Text) == "" && line.Text != scan.Break {
 			continue
 		}
@@ -142,30 +176,61 @@ func (t table) readNodes(lines []plan.Line) (nodes []*node, used int, err error)
 			id:     cell(t.column("nodeid", "plan_node_id")),
 			parent: cell(t.column("parentid", "plan_parent_id")),
 		}
+		if t.has("result_rows") && scan.Digit(n.id) && scan.Digit(cell(t.column("segment"))) {
+			n.lines = []plan.Line{{Text: t.actuals(cell, segmentColumns)}}
+			r.segments = append(r.segments, n)
+			continue
+		}
 		if !scan.Digit(n.id) || cell(textAt) == "" {
 			break
 		}
-		if len(nodes) == plan.MaxOperators {
-			return nil, 0, plan.ErrTooMany
+		if len(r.nodes) == plan.MaxOperators {
+			return r, plan.ErrTooMany
+		}
+		r.promised, _ = strconv.Atoi(cell(t.column("result_rows")))
+		columns := nodeColumns
+		if n.id == rootID {
+			columns = slices.Concat(nodeColumns, rootColumns)
 		}
 		n.lines = []plan.Line{{Number: line.Number, Text: strings.TrimLeft(cell(textAt), "-> ")}}
 		info := t.column("info", "plan_info", "node_info")
 		if info < 0 && t.columns[textAt] == "substring" {
 			info = textAt + 1
 		}
-		for _, detail := range append(splitInfo(cell(info)), t.actuals(cell)) {
+		for _, detail := range append(splitInfo(cell(info)), t.actuals(cell, columns)) {
 			if detail != "" {
 				n.lines = append(n.lines, plan.Line{Number: line.Number, Text: detail})
 			}
 		}
-		nodes = append(nodes, n)
+		r.nodes = append(r.nodes, n)
 	}
-	return nodes, used, nil
+	return r, nil
 }
 
-func (t table) actuals(cell func(int) string) string {
+// Redshift numbers a plan's nodes from its root.
+const rootID = "1"
+
+// attachSegments puts the rows about segments under their nodes, unless some are missing, as a timeline with
+// only its first segments would mislead.
+func (r rows) attachSegments(header int) []plan.Notice {
+	if count := len(r.nodes) + len(r.segments); count < r.promised {
+		return []plan.Notice{{Line: header, Message: fmt.Sprintf("The query returned %d rows and %d are here, so "+
+			"there is no timeline. Lift the client's limit on rows, and copy them all.", r.promised, count)}}
+	}
+	byID := map[[2]string]*node{}
+	for _, n := range slices.Backward(r.nodes) {
+		byID[[2]string{n.plan, n.id}] = n
+	}
+	for _, segment := range r.segments {
+		owner := cmp.Or(byID[[2]string{segment.plan, segment.id}], byID[[2]string{segment.plan, rootID}], r.nodes[0])
+		owner.lines = append(owner.lines, plan.Line{Number: owner.lines[0].Number, Text: segment.lines[0].Text})
+	}
+	return nil
+}
+
+func (t table) actuals(cell func(int) string, columns []string) string {
 	var pairs []string
-	for _, name := range ActualColumns {
+	for _, name := range columns {
 		if value := cell(t.column(name)); scan.Digit(value) {
 			pairs = append(pairs, name+"="+value)
 		}

@@ -1,0 +1,84 @@
+package redshift
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/planscope/planscope/parser/views"
+	"github.com/planscope/planscope/plan"
+)
+
+// readTimeline gathers the lines of actuals that are about segments. One with times is a segment's or a slice's,
+// and one without says that its node ran in the segment.
+func readTimeline(p *plan.Plan) {
+	t := &plan.Timeline{Elapsed: p.Totals.Elapsed.Value}
+	tracks := map[string]*plan.Track{}
+	trees := 0 // each query that a statement was rewritten into has a tree, and numbers its segments from 0
+	for _, op := range p.Operators {
+		if op.Parent == nil {
+			trees++
+		}
+		for _, detail := range op.Details {
+			if detail.Key != views.ActualsKey {
+				continue
+			}
+			line := actuals(detail)
+			if op.Index == 0 && line.get("aborted").Known() {
+				readPeriods(p, t, line)
+			}
+			if !line.get("segment").Known() {
+				continue
+			}
+			name := "Segment " + line.get("segment").Full()
+			if trees > 1 {
+				name += " of query " + strconv.Itoa(trees)
+			}
+			if tracks[name] == nil {
+				tracks[name] = &plan.Track{Name: name}
+				t.Tracks = append(t.Tracks, tracks[name])
+			}
+			addToTrack(tracks[name], op, line)
+		}
+	}
+	t.Tracks = slices.DeleteFunc(t.Tracks, func(track *plan.Track) bool { return track.End == 0 }) // it has not ended
+	if len(t.Tracks) > 0 {
+		t.Settle()
+		p.Timeline = t
+	}
+}
+
+func addToTrack(track *plan.Track, op *plan.Operator, line actuals) {
+	start, end, slice := line.ms("start_us"), line.ms("end_us"), line.get("slice")
+	span := plan.Span{Start: start.Value, End: end.Value}
+	switch {
+	case !start.Known() && !end.Known():
+		track.Operators = append(track.Operators, op)
+	case slice.Known():
+		track.Tasks = append(track.Tasks, plan.Task{ID: "slice " + slice.Full(), Span: span, Rows: line.get("slice_rows")})
+	default:
+		track.Span = span
+	}
+}
+
+// readPeriods lays the waits end to end. Redshift gives only their lengths, and they can overlap.
+func readPeriods(p *plan.Plan, t *plan.Timeline, line actuals) {
+	at := 0.0
+	for _, wait := range []struct {
+		kind   plan.PhaseKind
+		column string
+	}{
+		{plan.Locking, "lock_us"}, {plan.Planning, "planning_us"},
+		{plan.Queueing, "queue_us"}, {plan.Compiling, "compile_us"},
+	} {
+		length := line.ms(wait.column).Value
+		if length > 0 {
+			start := max(min(at, t.Elapsed-length), 0)
+			at = start + length
+			t.Periods = append(t.Periods, plan.Period{Kind: wait.kind, Span: plan.Span{Start: start, End: at}, Unplaced: true})
+		}
+	}
+	if line.get("aborted").Value > 0 {
+		t.Failed = p.Totals.Elapsed
+		p.Notify(line.Line, "The query failed or was cancelled, so its figures are only of the work done until then.")
+	}
+}
