@@ -173,11 +173,16 @@ func offerReplica(a *pass, f *finding, input *operator, against plan.Figure) *fi
 	return f.Run(a.Profile.Remedies.Replicate, target(scan))
 }
 
+// A sorted Parquet file is skipped in row groups of this size.
+const rowGroupBytes = 128 * megabyte
+
 // offerOrder advises storing a table so that a test on its bare column can skip most of it.
 func offerOrder(a *pass, f *finding, scan *operator, column *plan.Expr) *finding {
 	remedies, name := a.Profile.Remedies, sqltext.Quote(column.Name)
 	order := remedies.Order[scan.Reads.Connector]
 	switch {
+	case scan.Reads.Connector == plan.Iceberg && scan.Reads.Bytes.Known() && scan.Reads.Bytes.Value < rowGroupBytes:
+		return f.Fix("Partition or bucket the table by " + name + ". It is too small for a sort order to let any of it be skipped.")
 	case managed(scan) && order.Offered():
 		return f.Run(order, target(scan), name, sqltext.String(name))
 	case managed(scan) && remedies.Index.Offered():
