@@ -89,6 +89,16 @@ func TestChildQueriesNumberTheirOwnSegments(t *testing.T) {
 	}
 }
 
+func TestNumbersAsClientsWriteThem(t *testing.T) {
+	for _, rows := range []string{"1234000", "1234000.0", "1,234,000", "1.234.000", "1 234 000"} {
+		p := read(t, "nodeid;parentid;actual_rows;plannode\n1;0.0;5;XN Limit  (cost=0.00..1.00 rows=5 width=8)\n"+
+			"2;1.0;"+rows+";XN Seq Scan on a  (cost=0.00..1.00 rows=5 width=8)").Plans[0]
+		if scan := p.Operators[1]; scan.Rows.Value != 1234000 || scan.Parent != p.Operators[0] {
+			t.Errorf("%s is read as %v under %v", rows, scan.Rows, scan.Parent)
+		}
+	}
+}
+
 func TestAnEmptyResultIsRecognised(t *testing.T) {
 	for text, want := range map[string]bool{
 		"query | nodeid | parentid\n------+--------+---------\n(0 rows)": true,

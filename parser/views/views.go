@@ -171,13 +171,14 @@ func (t table) readRows(lines []plan.Line) (r rows, err error) {
 			}
 			return strings.TrimSpace(cells[at])
 		}
+		number := func(names ...string) string { return integer(cell(t.column(names...))) }
 		n := &node{
-			plan:   cell(t.column("query", "query_id")) + "/" + cell(t.column("child_query_sequence")),
-			id:     cell(t.column("nodeid", "plan_node_id")),
-			parent: cell(t.column("parentid", "plan_parent_id")),
+			plan:   number("query", "query_id") + "/" + number("child_query_sequence"),
+			id:     number("nodeid", "plan_node_id"),
+			parent: number("parentid", "plan_parent_id"),
 		}
-		if t.has("result_rows") && scan.Digit(n.id) && scan.Digit(cell(t.column("segment"))) {
-			n.lines = []plan.Line{{Text: t.actuals(cell, segmentColumns)}}
+		if t.has("result_rows") && scan.Digit(n.id) && scan.Digit(number("segment")) {
+			n.lines = []plan.Line{{Text: actuals(number, segmentColumns)}}
 			r.segments = append(r.segments, n)
 			continue
 		}
@@ -187,7 +188,7 @@ func (t table) readRows(lines []plan.Line) (r rows, err error) {
 		if len(r.nodes) == plan.MaxOperators {
 			return r, plan.ErrTooMany
 		}
-		r.promised, _ = strconv.Atoi(cell(t.column("result_rows")))
+		r.promised, _ = strconv.Atoi(number("result_rows"))
 		columns := nodeColumns
 		if n.id == rootID {
 			columns = slices.Concat(nodeColumns, rootColumns)
@@ -197,7 +198,7 @@ func (t table) readRows(lines []plan.Line) (r rows, err error) {
 		if info < 0 && t.columns[textAt] == "substring" {
 			info = textAt + 1
 		}
-		for _, detail := range append(splitInfo(cell(info)), t.actuals(cell, columns)) {
+		for _, detail := range append(splitInfo(cell(info)), actuals(number, columns)) {
 			if detail != "" {
 				n.lines = append(n.lines, plan.Line{Number: line.Number, Text: detail})
 			}
@@ -228,10 +229,20 @@ func (r rows) attachSegments(header int) []plan.Notice {
 	return nil
 }
 
-func (t table) actuals(cell func(int) string, columns []string) string {
+// integer undoes what clients do to whole numbers, which all the views' figures are: grids group their digits,
+// and pandas writes a column that has a NULL with ".0".
+func integer(cell string) string {
+	groups := strings.FieldsFunc(cell, func(r rune) bool { return strings.ContainsRune(",.' \u00a0\u202f", r) })
+	if len(groups) > 1 && !slices.ContainsFunc(groups[1:], func(group string) bool { return len(group) != 3 }) {
+		return strings.Join(groups, "")
+	}
+	return strings.TrimSuffix(cell, ".0")
+}
+
+func actuals(number func(...string) string, columns []string) string {
 	var pairs []string
 	for _, name := range columns {
-		if value := cell(t.column(name)); scan.Digit(value) {
+		if value := number(name); scan.Digit(value) {
 			pairs = append(pairs, name+"="+value)
 		}
 	}
