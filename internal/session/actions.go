@@ -26,7 +26,7 @@ var actions = map[string]func(*call){
 	"line":      func(c *call) { c.view.Tab, c.view.From = "text", c.number() },
 	"reveal":    func(c *call) { c.view.HideFindings = false },
 	"select":    func(c *call) { c.choosePlace(c.Argument) },
-	"finding":   func(c *call) { c.view.Finding = c.Argument; c.reveal() },
+	"finding":   func(c *call) { c.view.Finding, c.view.From = c.Argument, 0; c.reveal() },
 	"next":      nextFinding,
 	"move":      move,
 	"step":      step,
@@ -53,18 +53,18 @@ func (c *call) choosePlace(selected string) {
 	c.reveal()
 }
 
-// subject lists the operators that the view is about: a step's, a finding's or the selected one.
+// subject lists the operators that the view is about: a step's, the selected one, or else a finding's.
 func (c *call) subject() []*plan.Operator {
 	if c.view.Step > 0 {
 		return c.walk().Step(min(c.view.Step, c.walk().Len()) - 1).Operators
+	}
+	if op := c.selected(); op != nil {
+		return []*plan.Operator{op}
 	}
 	for _, f := range c.current().plan.Findings {
 		if f.ID == c.view.Finding {
 			return f.Operators
 		}
-	}
-	if op := c.selected(); op != nil {
-		return []*plan.Operator{op}
 	}
 	return nil
 }

@@ -45,6 +45,7 @@ type Request struct {
 	Side     int    `json:"side"`   // of the control, or -1 if it has none
 	Redact   bool   `json:"redact"` // for sharing and exports
 	Dark     bool   `json:"dark"`
+	Search   string `json:"search"` // what is in the search box; links do not store it
 	View     View   `json:"view"`
 
 	Width  float64 `json:"width"` // of the room for one picture, in pixels; 0 if unknown

@@ -3,7 +3,6 @@ package session
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/planscope/planscope"
 	"github.com/planscope/planscope/plan"
@@ -11,7 +10,6 @@ import (
 	"github.com/planscope/planscope/render/markup"
 	"github.com/planscope/planscope/render/panel"
 	"github.com/planscope/planscope/teach"
-	"github.com/planscope/planscope/wording"
 )
 
 // These need no plan.
@@ -46,46 +44,6 @@ func lesson(c *call) (err error) {
 	c.parts["text"], c.parts["after"], err = l.Texts()
 	c.parts["lesson"] = string(markup.Of("<b>{}.</b> {}{}", l.Title, l.Look, markup.If(l.Illustrative, " The plan is illustrative: no cluster printed it.")))
 	return err
-}
-
-// search lists the operators that have the words in their name, their table or a detail. Names come first.
-func search(c *call) error {
-	const listed, marked = 30, 300
-	s, needle := c.current(), strings.ToLower(strings.TrimSpace(c.Argument))
-	c.mark()
-	c.response.Focus = nil
-	if c.parts["results"] = ""; needle == "" {
-		return nil
-	}
-	for _, op := range s.plan.Operators[len(s.haystack):] {
-		var text strings.Builder
-		text.WriteString(op.Printed)
-		for _, d := range op.Details {
-			text.WriteString("\n" + d.Value)
-		}
-		s.haystack = append(s.haystack, strings.ToLower(text.String()))
-	}
-	var named, others []*plan.Operator
-	for i, op := range s.plan.Operators {
-		if !strings.Contains(s.haystack[i], needle) {
-			continue
-		}
-		if strings.Contains(strings.ToLower(wording.Title(op)), needle) {
-			named = append(named, op)
-		} else {
-			others = append(others, op)
-		}
-	}
-	found := slices.Concat(named, others)
-	var w markup.Writer
-	w.Add(`<p class="quiet" role="status">{}{}</p>`, wording.Plural(len(found), "operator"), markup.If(len(found) > listed, "; the first 30 are listed"))
-	for i, op := range found[:min(len(found), marked)] {
-		if c.response.Marks = append(c.response.Marks, c.markOf(c.view.Side, op, "match")); i < listed {
-			w.Add(`<button data-act="select" data-arg="{}">{} <small>{}</small></button>`, op.ID, wording.Title(op), op.Stage.Name)
-		}
-	}
-	c.parts["results"] = string(w.Raw())
-	return nil
 }
 
 // share gives the texts and the view that may leave the page.

@@ -2,9 +2,11 @@ package session
 
 import (
 	"reflect"
+	"slices"
 
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/panel"
+	"github.com/planscope/planscope/render/statement"
 	"github.com/planscope/planscope/wording"
 )
 
@@ -27,6 +29,7 @@ func (c *call) render() error {
 		{"tools", func(v *View) []any { return []any{v.Step > 0} }, (*call).tools},
 		{"controls", func(v *View) []any { return []any{v.Metric, v.Sideways, v.Expand, v.Folds} }, (*call).controls},
 		{"side", func(v *View) []any { return []any{v.Selected, v.Step, v.Side * len(v.Selected)} }, (*call).sidePanel},
+		{"statement", func(v *View) []any { return []any{v.Side, v.Selected, v.Finding, v.Step} }, (*call).statement},
 		{"pane", func(v *View) []any { return []any{v.Tab, v.Side, v.Selected, v.Finding, v.Step, v.Sort, v.From} }, (*call).pane},
 	} {
 		if c.changed(part.depends) {
@@ -44,6 +47,7 @@ func (c *call) render() error {
 		}
 	}
 	c.mark()
+	c.markMatches(c.matches())
 	return nil
 }
 
@@ -79,7 +83,6 @@ func (c *call) sidePanel(w *panel.Panel) {
 		w.Stage(stage)
 	case v.HideFindings:
 		w.Add(`<p>Where is the work, and is anything wrong?</p><p><button class="primary" data-act="reveal">Reveal the findings</button></p>`)
-		w.SQL()
 	case c.diff != nil:
 		w.Comparison(c.diff.Comparison)
 	default:
@@ -89,12 +92,26 @@ func (c *call) sidePanel(w *panel.Panel) {
 		if p := w.Plan; p.Engine == plan.Redshift && !p.Analyzed {
 			w.Add(`<p><button class="link" data-act="help" data-arg="actuals">Get real rows and times from Redshift</button></p>`)
 		}
-		w.SQL()
 	}
 }
 
+// statement writes the SQL, with what the subject carries out marked.
+func (c *call) statement(w *panel.Panel) {
+	s, operators := c.current(), c.subject()
+	if s.plan.SQL == "" {
+		return
+	}
+	if s.statement == nil {
+		s.statement = statement.New(s.plan.SQL)
+	}
+	if stage := c.selectedStage(); stage != nil {
+		operators = slices.DeleteFunc(slices.Clone(stage.Operators), (*plan.Operator).Relays)
+	}
+	w.Statement(s.statement.Find(operators...))
+}
+
 func (c *call) pane(w *panel.Panel) {
-	at := panel.Place{From: c.view.From}
+	at := panel.Place{From: c.view.From, Stage: c.selectedStage()}
 	if subject := c.subject(); len(subject) > 0 {
 		at.Selected = subject[0]
 	}
@@ -102,9 +119,9 @@ func (c *call) pane(w *panel.Panel) {
 	case "outline":
 		w.Outline(c.view.Sort, at)
 	case "totals":
-		w.Totals()
+		w.Totals(at)
 	case "flame":
-		w.Flame(at.Selected)
+		w.Flame(at)
 	case "text":
 		w.Source(c.current().text, at)
 	case "changes":

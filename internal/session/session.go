@@ -14,6 +14,7 @@ import (
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/graph"
 	"github.com/planscope/planscope/render/panel"
+	"github.com/planscope/planscope/render/statement"
 	"github.com/planscope/planscope/teach"
 )
 
@@ -34,12 +35,13 @@ type document struct {
 }
 
 type side struct {
-	plan     *plan.Plan
-	text     string
-	scene    *graph.Scene
-	options  graph.Options // of the scene
-	walk     *teach.Walk
-	haystack []string // each operator's text in lower case
+	plan      *plan.Plan
+	text      string
+	scene     *graph.Scene
+	options   graph.Options // of the scene
+	walk      *teach.Walk
+	statement *statement.Statement
+	haystack  []string // each operator's text in lower case
 }
 
 // call is one request being answered.

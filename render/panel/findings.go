@@ -2,7 +2,6 @@ package panel
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/markup"
@@ -15,17 +14,13 @@ func Basis(p *plan.Plan, f *plan.Finding) string {
 	if f.Measured {
 		basis = "From actuals"
 	}
-	var gains []string
-	if f.Saves.Value > 0 {
-		gains = append(gains, f.Saves.As(plan.Exact).Duration())
-	}
 	if f.Share.Value > 0 {
-		gains = append(gains, f.Share.Percent()+" of the "+wording.Metric(p.Work, p))
+		basis += ": " + f.Share.Percent() + " of the " + wording.Metric(p.Work, p) + " is at stake"
 	}
 	switch {
-	case gains != nil:
-		basis += "; a fix could save at most " + strings.Join(gains, ", ")
-	case f.Alarms() && p.Work != plan.ByTime:
+	case f.Saves.Value > 0:
+		basis += ". A fix could save at most " + f.Saves.As(plan.Exact).Duration() + " of the elapsed time"
+	case f.Share.Value == 0 && f.Alarms() && p.Work != plan.ByTime:
 		basis += ", which cannot tell how much a fix would save"
 	}
 	return basis + "."
@@ -61,6 +56,21 @@ func (w *Panel) Warnings() {
 	}
 }
 
+// firstFix writes the SQL of the verdict's fix, for a screen on which the findings are far below the verdict.
+func (w *Panel) firstFix() {
+	if w.Static || len(w.Plan.Findings) == 0 {
+		return
+	}
+	first := w.Plan.Findings[0]
+	if !first.Alarms() || len(first.Fixes) == 0 || first.Fixes[0].SQL == "" {
+		return
+	}
+	fix := first.Fixes[0]
+	w.Add(`<div class="first-fix"><p class="quiet">{}</p>`, Proviso(fix))
+	w.code(fix.SQL)
+	w.Add(`</div>`)
+}
+
 // Notes writes the findings that do not warn, and what went well.
 func (w *Panel) Notes() {
 	heading := markup.Raw(`<h3>Worth knowing</h3>`)
@@ -84,21 +94,23 @@ func (w *Panel) Notes() {
 // Finding writes one finding in full, folded to its headline unless open.
 func (w *Panel) Finding(f *plan.Finding, open bool) {
 	const mostLines = 6
-	w.Add(`<details class="finding {}{}" data-finding="{}" data-id="{}-{}"{}><summary data-act="finding" data-arg="{}" data-side="{}"><span class="severity">{}</span> {}</summary>`,
+	w.Add(`<details class="finding {}{}" data-finding="{}" data-id="{}-{}"{}><summary data-act="finding" data-arg="{}" data-side="{}">`+
+		`<span class="severity">{}<span class="quiet">{}</span></span> {}</summary>`,
 		string(f.Severity), markup.If(f.Cause != "", " effect"), f.Rule, w.Side, f.ID, markup.If(open || w.Static, " open"),
-		f.ID, w.Side, Label(f), f.Headline)
+		f.ID, w.Side, wording.Capitalize(Label(f)),
+		markup.If(f.Saves.Value > 0, markup.Of(" · up to {} to save", f.Saves.As(plan.Exact).Duration())), f.Headline)
 	w.Add(`<p>{} {}</p>`, f.Evidence, f.Why)
-	if f.Caveat != "" {
-		w.Add(`<p class="quiet">{}</p>`, f.Caveat)
-	}
-	for _, fix := range f.Fixes {
-		w.Add(`<p class="fix">{} <em>{}</em></p>`, fix.Advice, Proviso(fix))
+	for i, fix := range f.Fixes {
+		w.Add(`<p class="fix{}">{} <em>{}</em></p>`, markup.If(i == 0, " first"), fix.Advice, Proviso(fix))
 		if fix.SQL != "" {
 			w.code(fix.SQL)
 		}
 	}
-	w.Add(`<p class="quiet">{}`, Basis(w.Plan, f))
-	for _, line := range f.Lines[:min(len(f.Lines), mostLines)] {
+	if f.Caveat != "" {
+		w.Add(`<p class="caveat">{}</p>`, f.Caveat)
+	}
+	w.Add(`<p class="quiet basis">{}`, Basis(w.Plan, f))
+	for _, line := range slices.Compact(slices.Clone(f.Lines[:min(len(f.Lines), mostLines)])) {
 		w.Add(` {}`, w.lineLink(line))
 	}
 	if !w.Static {

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/graph"
 	"github.com/planscope/planscope/render/markup"
 	"github.com/planscope/planscope/wording"
@@ -14,11 +13,12 @@ const (
 	frameHeight      = 24
 	thinnest         = 0.002 // of the work; a narrower frame cannot be seen
 	charactersAcross = 120   // in a pane of the usual width
+	thinnestSelected = 0.008
 	mostFrames       = 1500
 )
 
 // Flame writes each operator as a frame as wide as its work and that of all its inputs.
-func (w *Panel) Flame(selected *plan.Operator) {
+func (w *Panel) Flame(at Place) {
 	p := w.Plan
 	if p.Work == "" {
 		w.Add(`<p class="quiet">This plan has no figures to draw a flame graph from.</p>`)
@@ -31,9 +31,17 @@ func (w *Panel) Flame(selected *plan.Operator) {
 			width[op.Consumer.Index] += width[op.Index]
 		}
 	}
+	// The selection is drawn however narrow it is, and so are the frames that it hangs from.
+	kept := make([]bool, n)
+	for _, op := range slices.Backward(p.Flow) {
+		kept[op.Index] = kept[op.Index] || op == at.Selected || at.marks(op) && op == op.Stage.Operators[0]
+		if kept[op.Index] && op.Consumer != nil {
+			kept[op.Consumer.Index] = true
+		}
+	}
 	percent := func(part float64) string { return strconv.FormatFloat(part*100, 'f', 2, 64) + "%" }
 	hottest := p.Hottest(1)[0].Share
-	var frames markup.Writer
+	var frames, above markup.Writer
 	var nextRoot float64
 	drawn, deepest := 0, 0
 	for _, op := range p.Flow {
@@ -41,16 +49,23 @@ func (w *Panel) Flame(selected *plan.Operator) {
 		if up := op.Consumer; up != nil {
 			x, depth[op.Index] = &next[up.Index], depth[up.Index]+1
 		}
-		if next[op.Index] = *x; width[op.Index] >= thinnest && drawn < mostFrames {
+		next[op.Index] = *x
+		if kept[op.Index] || width[op.Index] >= thinnest && drawn < mostFrames {
+			layer, left, across := &frames, *x, width[op.Index]
+			if kept[op.Index] && across < thinnestSelected {
+				layer, left, across = &above, min(left, 1-thinnestSelected), thinnestSelected
+			}
 			label := wording.Title(op) + ", " + op.Share.Percent() + " own"
-			frames.Add(`<svg class="card h{}{}" data-op="{}" x="{}" y="{}" width="{}" height="{}"><title>{}</title><rect width="100%" height="100%"/>`,
-				graph.Level(op.Share.Per(hottest).Value), markup.If(op == selected, " selected"), op.ID, percent(*x), depth[op.Index]*frameHeight, percent(width[op.Index]), frameHeight-1, label)
-			frames.Add(`{}</svg>`, markup.If(width[op.Index] > 0.05, markup.Of(`<text x="6" y="16">{}</text>`, wording.Shorten(label, int(width[op.Index]*charactersAcross)))))
+			layer.Add(`<svg class="card h{}{}" data-op="{}" x="{}" y="{}" width="{}" height="{}"><title>{}</title><rect width="100%" height="100%"/>`,
+				graph.Level(op.Share.Per(hottest).Value), markup.If(at.marks(op), " selected"), op.ID,
+				percent(left), depth[op.Index]*frameHeight, percent(across), frameHeight-1, label)
+			layer.Add(`{}</svg>`, markup.If(width[op.Index] > 0.05, markup.Of(`<text x="6" y="16">{}</text>`, wording.Shorten(label, int(width[op.Index]*charactersAcross)))))
 			drawn, deepest = drawn+1, max(deepest, depth[op.Index])
 		}
 		*x += width[op.Index]
 	}
 	w.Add(`<p class="quiet">A frame is as wide as the {} of an operator and its inputs, which lie below it. Its colour is the operator's own share. {} too narrow to draw.</p>`,
 		wording.Metric(p.Work, p), wording.Plural(n-drawn, "operator")+map[bool]string{true: " is", false: " are"}[n-drawn == 1])
-	w.Add(`<svg class="plan flame" width="100%" height="{}" role="img" aria-label="Flame graph; the outline has the same figures">{}</svg>`, (deepest+1)*frameHeight, frames.Raw())
+	w.Add(`<svg class="plan flame" width="100%" height="{}" role="img" aria-label="Flame graph; the outline has the same figures">{}{}</svg>`,
+		(deepest+1)*frameHeight, frames.Raw(), above.Raw())
 }

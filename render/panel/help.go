@@ -10,14 +10,20 @@ import (
 )
 
 var shortcuts = [][2]string{
-	{"/", "Search"}, {"n, p", "Next and previous finding"}, {"Arrow keys", "Select the consumer, an input or a neighbour"},
+	{"/", "Search; then arrows and Enter go through the matches"}, {"n, p", "Next and previous finding"},
+	{"c", "Copy the fix of the open finding"}, {"Arrow keys", "Select the consumer, an input or a neighbour"},
 	{"Shift and arrows", "Pan"}, {"+, −, 0", "Zoom in, zoom out, fit"}, {"f", "Fold or unfold the selected stage"},
 	{"w", "Walk through; then ] and [ for next and previous"}, {"1 to 5", "Graph, outline, totals, flame graph, text"},
 	{"Escape", "Clear the selection"}, {"Ctrl+Z", "Back to the previous plan; with Shift, forward again"},
 	{"?", "This help"},
 }
 
-// Help writes one page of the help: "rules" or a rule's id, "glossary", "actuals", or else the shortcuts.
+var helpPages = [][2]string{
+	{"plans", "Getting a plan"}, {"keys", "Shortcuts"}, {"rules", "Findings"}, {"glossary", "Glossary"},
+	{"actuals", "Redshift actuals"},
+}
+
+// Help writes one page of the help: "plans", "rules" or a rule's id, "glossary", "actuals", or else the shortcuts.
 func (w *Panel) Help(topic string) {
 	page := "keys"
 	for _, rule := range rules.All {
@@ -25,15 +31,17 @@ func (w *Panel) Help(topic string) {
 			page = "rules"
 		}
 	}
-	if topic == "rules" || topic == "glossary" || topic == "actuals" {
+	if topic == "plans" || topic == "rules" || topic == "glossary" || topic == "actuals" {
 		page = topic
 	}
 	w.Add(`<h2>Help</h2><p class="buttons">`)
-	for _, tab := range [][2]string{{"keys", "Shortcuts"}, {"rules", "Findings"}, {"glossary", "Glossary"}, {"actuals", "Redshift actuals"}} {
+	for _, tab := range helpPages {
 		w.Add(`<button data-act="help" data-arg="{}" aria-pressed="{}">{}</button> `, tab[0], tab[0] == page, tab[1])
 	}
 	w.Add(`</p>`)
 	switch page {
+	case "plans":
+		w.gettingAPlan()
 	case "rules":
 		for _, rule := range rules.All {
 			w.Add(`<section class="{}"><h3>{} <small>{}</small></h3><p>{}</p><p class="quiet">{}</p></section>`, markup.If(rule.ID == topic, "target"), rule.Title, rule.ID, rule.Why, rule.When)
@@ -55,16 +63,26 @@ func (w *Panel) Help(topic string) {
 	}
 }
 
+func (w *Panel) gettingAPlan() {
+	w.Add(`<p>Put one of these before your query, and paste all that it prints, with the SQL if you have it. ` +
+		`ANALYZE runs the statement, writes included. Without it you get estimates, which Planscope reads too.</p>` +
+		`<dl class="terms"><dt>Trino, Presto, Athena, Starburst</dt><dd><kbd>EXPLAIN ANALYZE</kbd></dd>` +
+		`<dt>Greenplum 6 and later, Cloudberry, PostgreSQL</dt><dd><kbd>EXPLAIN (ANALYZE, VERBOSE)</kbd></dd>` +
+		`<dt>Greenplum before 6</dt><dd><kbd>EXPLAIN ANALYZE</kbd></dd>` +
+		`<dt>Redshift</dt><dd><kbd>EXPLAIN</kbd> gives estimates only. For a query that ran, see “Redshift actuals”.</dd></dl>`)
+}
+
 func (w *Panel) glossary() {
+	w.Add(`<div class="glossary"><input type="search" aria-label="Search the glossary" placeholder="Search the glossary">`)
 	section := ""
 	for _, entry := range teach.Glossary() {
 		if entry.Section != section {
-			w.Add(`{}<h3>{}</h3><dl class="terms">`, markup.If(section != "", "</dl>"), entry.Section)
+			w.Add(`{}<section><h3>{}</h3><dl class="terms">`, markup.If(section != "", "</dl></section>"), entry.Section)
 			section = entry.Section
 		}
-		w.Add(`<dt>{}</dt><dd>{}</dd>`, strings.Join(entry.Terms, ", "), entry.Text)
+		w.Add(`<div><dt>{}</dt> <dd>{}</dd></div>`, strings.Join(entry.Terms, ", "), entry.Text)
 	}
-	w.Add(`</dl>`)
+	w.Add(`</dl></section><p class="none quiet">No entry has these words.</p></div>`)
 }
 
 // Lessons writes the gallery.

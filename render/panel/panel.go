@@ -37,7 +37,11 @@ func (w *Panel) operator(op *plan.Operator) markup.Raw {
 	return w.control("select", op.ID, text(wording.Title(op)))
 }
 
+// lineLink leads to a line of the text. A folded plan has only one, so there the text turns to the selection.
 func (w *Panel) lineLink(line int) markup.Raw {
+	if Folded(w.Plan) && !w.Static {
+		return w.control("line", "0", "in the text")
+	}
 	return w.control("line", strconv.Itoa(line), markup.Of("line {}", line))
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/profile"
 	"github.com/planscope/planscope/render/markup"
+	"github.com/planscope/planscope/render/statement"
 	"github.com/planscope/planscope/wording"
 )
 
@@ -45,7 +46,9 @@ func Facts(p *plan.Plan) []Fact {
 // Summary writes the verdict and the strip of facts.
 func (w *Panel) Summary(hideVerdict bool) {
 	if !hideVerdict {
-		w.Add(`<p class="verdict {}">{}</p>`, string(w.Plan.Health), w.Plan.Verdict)
+		first, rest, more := strings.Cut(w.Plan.Verdict, ". ")
+		w.Add(`<p class="verdict {}"><b>{}{}</b> {}</p>`, string(w.Plan.Health), first, markup.If(more, "."), rest)
+		w.firstFix()
 	}
 	w.Add(`<dl class="strip">`)
 	for _, fact := range Facts(w.Plan) {
@@ -74,7 +77,12 @@ const highlights = 4
 // Highlights writes where the work is and what moves.
 func (w *Panel) Highlights() {
 	p := w.Plan
-	if len(p.Phases) > 0 {
+	// A split that is all work, but for crumbs, tells nothing that the strip does not.
+	const crumb = 0.05
+	elsewhere := func(phase plan.Phase) bool {
+		return phase.Kind != plan.Working && phase.Time.Per(p.Totals.Elapsed).Value >= crumb
+	}
+	if slices.ContainsFunc(p.Phases, elsewhere) {
 		w.Add(`<h3>Where the time went <small>{} in all</small></h3><ul class="ranked">`, p.Totals.Elapsed.Duration())
 		for _, phase := range p.Phases {
 			w.Add(`<li><span>{}</span><b>{}</b>{}</li>`, wording.Phase(phase.Kind, p), phase.Time.Duration(), bar(phase.Time.Per(p.Totals.Elapsed).Value))
@@ -84,7 +92,9 @@ func (w *Panel) Highlights() {
 	if p.Work != "" {
 		w.Add(`<h3>Where the work is <small>{}</small></h3><ul class="ranked">`, wording.Metric(p.Work, p))
 		for _, spot := range p.Hotspots(highlights) {
-			w.Add(`<li>{}<b>{}</b>{}</li>`, w.control("select", spot.Top.ID, text(wording.Hotspot(spot))), spot.Share.Percent(), bar(spot.Share.Value))
+			stage := markup.If(spot.Count == 1 && len(p.Stages) > 1, text(spot.Top.Stage.Name))
+			w.Add(`<li><span>{} <small>{}</small></span><b>{}</b>{}</li>`,
+				w.control("select", spot.Top.ID, text(wording.Hotspot(spot))), stage, spot.Share.Percent(), bar(spot.Share.Value))
 		}
 		w.Add(`</ul>`)
 	}
@@ -114,6 +124,26 @@ func (w *Panel) Highlights() {
 			markup.If(more > 0, markup.Of(", and {} more like it", more)), bar(moved.Per(p.Totals.BytesMoved).Value))
 	}
 	w.Add(`</ul>`)
+}
+
+// Statement writes the SQL with some of its parts marked. Of a huge one, it writes the part around the first mark.
+func (w *Panel) Statement(marks []statement.Span) {
+	const most = 200_000
+	sql := w.Plan.SQL
+	from := 0
+	if len(marks) > 0 && marks[0].To > most {
+		from = max(marks[0].From-most/2, 0)
+	}
+	to := min(from+most, len(sql))
+	w.Add(`<pre>{}`, markup.If(from > 0, "…"))
+	for _, mark := range marks {
+		if mark.To <= to {
+			w.Add(`{}<mark>{}</mark>`, sql[from:mark.From], sql[mark.From:mark.To])
+			from = mark.To
+		}
+	}
+	w.Add(`{}{}</pre>{}`, sql[from:to], markup.If(to < len(sql), "…"),
+		markup.If(len(sql) <= most, `<button data-do="copy" aria-label="Copy the statement">Copy</button>`))
 }
 
 // SQL writes the statement, if it was pasted.

@@ -31,6 +31,12 @@ var columns = []column{
 type Place struct {
 	From     int
 	Selected *plan.Operator
+	Stage    *plan.Stage // if that is what is selected
+}
+
+// marks reports whether op is the selection or a part of it.
+func (at Place) marks(op *plan.Operator) bool {
+	return op != nil && (op == at.Selected || op.Stage == at.Stage)
 }
 
 const outlinePage = 200
@@ -52,7 +58,7 @@ func (w *Panel) Outline(sortBy string, at Place) {
 		of := shown[sorted].of
 		rows = slices.SortedStableFunc(slices.Values(rows), func(a, b *plan.Operator) int { return cmp.Compare(of(b).Value, of(a).Value) })
 	}
-	v := window(len(rows), outlinePage, cmp.Or(at.From, slices.Index(rows, at.Selected)+1)-1)
+	v := window(len(rows), outlinePage, cmp.Or(at.From, slices.IndexFunc(rows, at.marks)+1)-1)
 	if w.Static {
 		v = window(len(rows), 10*outlinePage, 0)
 	}
@@ -63,13 +69,14 @@ func (w *Panel) Outline(sortBy string, at Place) {
 	}
 	w.Add(`</tr></thead><tbody>`)
 	const deepest = 30
-	for _, op := range rows[v.from:v.to] {
+	for i, op := range rows[v.from:v.to] {
 		indent := min(level[op.Index], deepest)
 		if sorted >= 0 {
 			indent = 0
 		}
-		w.Add(`<tr data-op="{}"{}><th scope="row"><span class="indent" aria-hidden="true">{}</span>{}<span class="unseen">, level {}</span> <span class="quiet">{}</span></th><td>{}</td>`,
-			op.ID, markup.If(op == at.Selected, ` class="selected"`), strings.Repeat("· ", indent), w.operator(op), level[op.Index]+1, outlineNote(op), op.Stage.ID)
+		w.Add(`<tr data-op="{}" class="{}{}"><th scope="row"><span class="indent" aria-hidden="true">{}</span>{}<span class="unseen">, level {}</span> <span class="quiet">{}</span></th><td>{}</td>`,
+			op.ID, markup.If(at.marks(op), "selected"), markup.If(v.from+i+1 == at.From, " target"),
+			strings.Repeat("· ", indent), w.operator(op), level[op.Index]+1, outlineNote(op), op.Stage.ID)
 		for _, c := range shown {
 			w.Add(`<td class="number">{}{}</td>`, orDash(c.of(op), c.format), markup.If(c.id == "share", bar(op.Share.Value)))
 		}
@@ -88,18 +95,20 @@ func outlineNote(op *plan.Operator) string {
 }
 
 // Totals writes the work by stage, by table and by kind of operator.
-func (w *Panel) Totals() {
-	w.totalsBy("Stage", func(op *plan.Operator) string { return op.Stage.Name })
-	w.totalsBy("Table", (*plan.Operator).Relation)
-	w.totalsBy("Kind", func(op *plan.Operator) string { return string(op.Kind) })
+func (w *Panel) Totals(at Place) {
+	w.totalsBy("Stage", at, func(op *plan.Operator) string { return op.Stage.Name })
+	at.Stage = nil // a stage has only a part of a table or a kind
+	w.totalsBy("Table", at, (*plan.Operator).Relation)
+	w.totalsBy("Kind", at, func(op *plan.Operator) string { return string(op.Kind) })
 }
 
-func (w *Panel) totalsBy(heading string, name func(*plan.Operator) string) {
+func (w *Panel) totalsBy(heading string, at Place, name func(*plan.Operator) string) {
 	const most = 100
 	type total struct {
 		name              string
 		top               *plan.Operator
 		count             int
+		selected          bool
 		share, work, read plan.Figure
 		moved             plan.Figure
 	}
@@ -118,6 +127,7 @@ func (w *Panel) totalsBy(heading string, name func(*plan.Operator) string) {
 		if t.count++; op.Share.Value > t.top.Share.Value {
 			t.top = op
 		}
+		t.selected = t.selected || at.marks(op)
 		t.share, t.work = t.share.Plus(op.Share), t.work.Plus(w.Plan.Work.Of(op))
 		t.read, t.moved = t.read.Plus(op.RowsRead()), t.moved.Plus(plan.ByBytes.Of(op))
 	}
@@ -130,8 +140,12 @@ func (w *Panel) totalsBy(heading string, name func(*plan.Operator) string) {
 		w.Add(`<th scope="col" class="number">{}</th>`, strings.ToUpper(name[:1])+name[1:])
 	}
 	w.Add(`</tr></thead><tbody>`)
-	for _, t := range totals[:min(len(totals), most)] {
-		w.Add(`<tr><th scope="row">{}</th><td class="number">{}{}</td><td class="number">{}</td><td class="number">{}</td><td class="number">{}</td><td class="number">{}</td></tr>`,
+	for i, t := range totals {
+		if i >= most && !t.selected {
+			continue
+		}
+		w.Add(`<tr{}>`, markup.If(t.selected, ` class="selected"`))
+		w.Add(`<th scope="row">{}</th><td class="number">{}{}</td><td class="number">{}</td><td class="number">{}</td><td class="number">{}</td><td class="number">{}</td></tr>`,
 			w.control("select", t.top.ID, text(t.name)), orDash(t.share, plan.Figure.Percent), bar(t.share.Value), orDash(t.work, w.Plan.Work.Format),
 			t.count, orDash(t.read, plan.Figure.Count), orDash(t.moved, plan.Figure.Bytes))
 	}

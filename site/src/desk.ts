@@ -218,6 +218,8 @@ export class Desk {
     this.#showControls();
     const drawn = await this.#reader.draw(byHand);
     if (stored.text === this.stored.text) for (const editor of this.#editors) editor.catchUp();
+    // A text can reach a closed box with no paste event, as from a phone's clipboard bar. The next key is a shortcut.
+    if (drawn && this.#editors.some((editor) => editor.awaitsPaste)) this.#screen.focusView();
     return drawn;
   }
 

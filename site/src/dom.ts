@@ -21,7 +21,8 @@ export function replace(root: ShadowRoot, region: HTMLElement, html: string): vo
   region.innerHTML = html;
   if (!hadFocus) return;
   const same = [...region.querySelectorAll<HTMLElement>("[data-act]")].filter((c) => c.dataset.act === focused.dataset.act);
-  const control = same.find((c) => c.dataset.arg === focused.dataset.arg) ?? (same.length === 1 ? same[0] : undefined);
+  const identity = focused.dataset.key ? "key" : "arg"; // a control whose argument changes has a key that does not
+  const control = same.find((c) => c.dataset[identity] === focused.dataset[identity]) ?? (same.length === 1 ? same[0] : undefined);
   (control ?? region.closest<HTMLElement>("[tabindex]"))?.focus({ preventScroll: true });
 }
 

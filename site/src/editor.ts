@@ -58,6 +58,10 @@ export class Editor {
     return this.#box.classList.contains("editing");
   }
 
+  get awaitsPaste(): boolean {
+    return !this.isOpen && this.#area.matches(":focus");
+  }
+
   /** Shows a text when catchUp is called or a moment later. A frame spent on the box would delay the graph. */
   set text(text: string) {
     if (text === this.#text) return;

@@ -12,7 +12,9 @@ import { linkTo } from "./links.ts";
 import { documentParsed } from "./modules.ts";
 import type { Response } from "./protocol.ts";
 import { type Offer, Screen } from "./screen.ts";
+import { Search } from "./search.ts";
 import { ShareDialog } from "./share.ts";
+import { follow } from "./sight.ts";
 import type { Stored } from "./stored.ts";
 
 const engine = new Engine();
@@ -32,6 +34,7 @@ export class PlanScope extends HTMLElement implements PlanScopeElement {
 
   readonly #key = `element ${++elements}`;
   readonly #screen = new Screen(this);
+  readonly #search = new Search(this.#screen, (action, argument) => this.act(action, argument));
   readonly desk: Desk = new Desk(this.#screen, {
     draw: (byHand) => this.#draw(byHand),
     decode: (file) => engine.decode(this.#key, file),
@@ -58,6 +61,7 @@ export class PlanScope extends HTMLElement implements PlanScopeElement {
     listenForIntake(this.#screen.app, this);
     listen(this.#screen, this.desk, {
       act: (action, argument, side) => this.act(action, argument, side),
+      search: () => this.#search.focus(),
       earlier: () => earlier.open(),
       share: () => share.open(),
       cancel: () => {
@@ -125,7 +129,7 @@ export class PlanScope extends HTMLElement implements PlanScopeElement {
     const { text, after = "" } = this.stored;
     this.#texts = after.trim() ? [text, after] : [text];
     this.#screen.part("lesson").innerHTML = this.desk.history.current.lesson ?? "";
-    this.#screen.part("results").replaceChildren();
+    this.#search.clear();
     this.dispatchEvent(new Event("plan-change"));
     if (text.trim() === "" && this.hasAttribute("editable")) {
       this.#screen.state = "empty";
@@ -155,7 +159,7 @@ export class PlanScope extends HTMLElement implements PlanScopeElement {
     const theme = this.getAttribute("theme");
     const dark = action === "export" && (theme ? theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches);
     const room = this.#screen.room(action, this.#texts.length);
-    const request = { key: this.#key, action, argument, side, redact, dark, view: this.stored.view, ...room };
+    const request = { key: this.#key, action, argument, side, redact, dark, search: this.#search.words, view: this.stored.view, ...room };
     const answer = await engine.ask(request, this.#texts);
     if (answer?.response.error) throw new Refusal(answer.response);
     return answer;
@@ -214,7 +218,7 @@ export class PlanScope extends HTMLElement implements PlanScopeElement {
     if (action === "open" && !screen.drawn) screen.paintGraphFirst();
     screen.state = "drawn";
     screen.show(answer);
-    if (action === "next" && response.view.finding) screen.showFinding(response.view.side ?? 0, response.view.finding);
+    follow(screen, action, answer);
     this.dispatchEvent(new Event("plan-change"));
     return true;
   }

@@ -23,7 +23,7 @@ const REHEARSALS = 20;
 const IDLE_MS = 500;
 
 function bareRequest(key: string, action: string): Request {
-  return { key, action, argument: "", side: -1, redact: false, dark: false, view: {}, width: 0, height: 0 };
+  return { key, action, argument: "", side: -1, redact: false, dark: false, search: "", view: {}, width: 0, height: 0 };
 }
 
 export class Engine {

@@ -4,9 +4,12 @@ import type { Desk } from "./desk.ts";
 import { closest, copy, find } from "./dom.ts";
 import { handleKey, zoomBy } from "./keyboard.ts";
 import type { Screen } from "./screen.ts";
+import { filterTerms } from "./search.ts";
+import { goToFix } from "./sight.ts";
 
 export interface Controller {
   act(action: string, argument?: string, side?: number): Promise<unknown>;
+  search(): void;
   earlier(): void;
   share(): void;
   cancel(): void;
@@ -23,11 +26,11 @@ function implied(event: Event): [action: string, argument: string] | undefined {
 export function listen(screen: Screen, desk: Desk, controller: Controller): void {
   const { root, app } = screen;
   const picker = find<HTMLInputElement>(root, "input[type=file]");
-  const search = find<HTMLInputElement>(root, "input[type=search]");
   const sideOf = (event: Event): number => Number(closest(event, "[data-side]")?.dataset.side ?? -1);
   const chores: Record<string, (button: HTMLElement) => unknown> = {
     file: () => picker.click(),
     copy: (button) => copy(button, button.previousElementSibling?.textContent ?? ""),
+    fix: () => goToFix(screen),
     undo: () => desk.undo(),
     redo: () => desk.redo(),
     earlier: () => controller.earlier(),
@@ -48,7 +51,6 @@ export function listen(screen: Screen, desk: Desk, controller: Controller): void
     else if (zoom) zoomBy(zoom, screen.viewports);
     else if (command?.[0] && !(closest(event, ".source") && getSelection()?.toString()))
       void controller.act(command[0], command[1], sideOf(event));
-    if (closest(event, ".results")) screen.focusView();
   });
 
   app.addEventListener("change", ({ target }) => {
@@ -58,22 +60,27 @@ export function listen(screen: Screen, desk: Desk, controller: Controller): void
     picker.value = "";
   });
 
-  search.addEventListener("input", () => controller.act("search", search.value));
-  search.addEventListener("keydown", async ({ key }) => {
-    if (key !== "Enter") return;
-    await controller.act("search", search.value);
-    root.querySelector<HTMLElement>(".results button")?.click();
+  screen.part("dialog").addEventListener("input", ({ target }) => {
+    if (target instanceof HTMLInputElement) filterTerms(screen.part("dialog"), target.value);
   });
 
-  app.addEventListener("keydown", (event) => {
+  const keyDown = (event: KeyboardEvent): void => {
     const commands = {
       act: (action: string, argument?: string) => void controller.act(action, argument, action === "move" ? sideOf(event) : -1),
-      search: () => search.focus(),
+      search: () => controller.search(),
+      copyFix: () => goToFix(screen)?.click(),
       viewports: screen.viewports,
     };
     const ours = screen.drawn && handleKey(event, commands);
     if (ours) event.preventDefault();
     // The host's own shortcuts, such as a slide deck's, see only the element and cannot tell that we are typing.
     if (ours || closest(event, "input, textarea, select")) event.stopPropagation();
+  };
+  app.addEventListener("keydown", keyDown);
+  // On Planscope's own page the keys work wherever the focus is: after a link or a reload, it is nowhere.
+  if (!root.host.hasAttribute("app")) return;
+  document.addEventListener("keydown", (event) => {
+    const inDialog = [document, root].some((tree) => tree.querySelector("dialog[open]"));
+    if (event.target !== root.host && !inDialog) keyDown(event);
   });
 }

@@ -5,6 +5,7 @@ import type { Viewport } from "./viewport.ts";
 export interface Commands {
   act(action: string, argument?: string): void;
   search(): void;
+  copyFix(): void;
   viewports: Viewport[];
 }
 
@@ -50,6 +51,7 @@ export function handleKey(event: KeyboardEvent, commands: Commands): boolean {
   const [action, arrow] = [actions[event.key], arrows[event.key]];
   if (action) commands.act(...action);
   else if (event.key === "/") commands.search();
+  else if (event.key === "c") commands.copyFix();
   else if (zooms[event.key]) zoomBy(event.key, commands.viewports);
   else if (!arrow || !target.closest(".frame")) return false;
   else if (event.shiftKey) for (const viewport of commands.viewports) viewport.pan(...arrow);

@@ -7,6 +7,7 @@ import { keepOffline } from "./offline.ts";
 import { setUpShelf } from "./shelf.ts";
 import { isPacked, storageProblem, unpack } from "./stored.ts";
 import { keepInTab, recall } from "./tab.ts";
+import { setUpTheme } from "./theme.ts";
 
 const scope = find<PlanScope>(document, "plan-scope");
 const motto = find(document, "header p");
@@ -41,17 +42,10 @@ async function start(): Promise<void> {
   }
 }
 
-function toggleTheme(): void {
-  const dark = scope.hasAttribute("theme") ? scope.getAttribute("theme") === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  const theme = dark ? "light" : "dark";
-  scope.setAttribute("theme", theme);
-  document.documentElement.dataset.theme = theme;
-}
-
 if (!(scope instanceof PlanScope)) throw new Error("plan-scope is not defined");
 setUpShelf(find(document, "#shelf"), find(document, "#saved"), scope);
 listenForIntake(document.documentElement, scope);
-find(document, "#theme").addEventListener("click", toggleTheme);
+setUpTheme(find(document, "#theme"), scope);
 scope.addEventListener("click", (event) => {
   const engine = closest(event, "[data-sample]")?.dataset.sample;
   if (engine) void scope.act("lesson", engine);

@@ -28,7 +28,7 @@ test("one selection runs through graph, inspector, outline, flame graph and text
 test("the outline sorts, the totals add up, and the strip sums up", async ({ app }) => {
   await show(app, sixWay);
   await expect(app.locator(".strip")).toHaveText(
-    /Trino.*Queued10.7 ms.*Planning536 ms.*Execution10.2 s.*Stages8.*Rows read7.7 M.*Moved7 MB/,
+    /Trino.*Queued10.7 ms.*Planning536 ms.*Execution10.2 s.*Stages8.*Rows read7.7 M.*Moved≥7 MB/,
   );
   await button(app, "Outline").click();
   await expect(app.getByRole("row")).toHaveCount(30);
@@ -60,7 +60,7 @@ test("goes from finding to finding, with a fix to copy and its explanation", asy
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await show(app, fixture("lessons/large-broadcast"));
   await button(app, "Next finding").click();
-  await expect(app.locator(".canvas .selected")).toHaveAttribute("data-operator", "8");
+  await expect(app.locator('.canvas .selected[data-operator="8"]')).toBeInViewport();
   await button(app.locator(".finding[open]"), "Copy").click();
   expect(await app.evaluate(() => navigator.clipboard.readText())).toBe("ANALYZE refunds_stale;");
   await button(app, "Next finding").click();
@@ -75,7 +75,7 @@ test("goes from finding to finding, with a fix to copy and its explanation", asy
 test("a lesson has its SQL and a walk-through", async ({ app }) => {
   await button(app, "Lessons").click();
   await app.getByRole("button", { name: /^A broadcast join/ }).click();
-  await expect(app.locator(".side")).toContainText("EXPLAIN ANALYZE");
+  await expect(app.locator(".statement")).toContainText("EXPLAIN ANALYZE");
   await button(app, "Walk through").click();
   await expect(app.locator(".walk")).toContainText(/Step 1 of \d+.*reads/);
   await button(app, "Next").click();

@@ -1,0 +1,31 @@
+// Brings what the user asked for into sight. In a small element the parts are stacked, and the whole scrolls.
+
+import { find, scrollWithin } from "./dom.ts";
+import type { Answer } from "./engine.ts";
+import type { Screen } from "./screen.ts";
+
+export function follow(screen: Screen, action: string, { response: { view }, parts }: Answer): void {
+  const { app } = screen;
+  if (action === "next" && view.finding) screen.showFinding(view.side ?? 0, view.finding);
+  if (parts.statement) scrollWithin(find(app, ".statement"), app.querySelector(".statement mark"));
+  if (action === "open") app.scrollTop = 0;
+  else if (action === "line" || (parts.side !== undefined && (view.selected || view.step))) {
+    // With the view at the top, the details that slide up over the bottom cover the least of it.
+    app.scrollTop += screen.part("tabs").getBoundingClientRect().top - app.getBoundingClientRect().top;
+  }
+}
+
+/** Puts the focus on the fix of the finding that is open, or else of the first. Returns its Copy, if it has SQL. */
+export function goToFix(screen: Screen): HTMLElement | null {
+  const side = screen.part("side");
+  const findings = [...side.querySelectorAll<HTMLDetailsElement>(".finding")];
+  const chosen = findings.filter((finding) => finding.open);
+  const finding = chosen.find((one) => one.contains(screen.root.activeElement)) ?? chosen[0] ?? findings[0];
+  if (!finding) return null;
+  finding.open = true;
+  const copy = finding.querySelector<HTMLElement>(".code button");
+  const control = copy ?? find(finding, "summary");
+  control.focus({ preventScroll: true });
+  for (const box of [side, screen.app]) scrollWithin(box, control);
+  return copy;
+}

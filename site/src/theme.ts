@@ -1,0 +1,27 @@
+// The page's theme. It follows the system until the user chooses, and then stays as chosen.
+
+const KEY = "planscope:theme";
+
+export function setUpTheme(toggle: HTMLElement, scope: HTMLElement): void {
+  const apply = (theme: string | null): void => {
+    if (theme !== "light" && theme !== "dark") return;
+    scope.setAttribute("theme", theme);
+    document.documentElement.dataset.theme = theme;
+  };
+  toggle.addEventListener("click", () => {
+    const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+    const theme = (scope.getAttribute("theme") ?? system) === "dark" ? "light" : "dark";
+    apply(theme);
+    // Going back to the system's theme follows the system again.
+    withStorage((storage) => (theme === system ? storage.removeItem(KEY) : storage.setItem(KEY, theme)));
+  });
+  withStorage((storage) => apply(storage.getItem(KEY)));
+}
+
+function withStorage(use: (storage: Storage) => void): void {
+  try {
+    use(localStorage);
+  } catch {
+    // Where storage is blocked, the choice lasts until a reload.
+  }
+}
