@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 
@@ -63,7 +64,11 @@ func (c *call) summary(w *panel.Panel) {
 func (c *call) sidePanel(w *panel.Panel) {
 	v, op, stage := c.view, c.selected(), c.selectedStage()
 	if v.Step > 0 {
-		w.Step(c.walk().Step(v.Step-1), v.Step, c.walk().Len())
+		step := c.walk().Step(v.Step - 1)
+		if v.HideFindings {
+			step.Findings = nil
+		}
+		w.Step(step, v.Step, c.walk().Len())
 		return
 	}
 	if op != nil || stage != nil {
@@ -87,8 +92,10 @@ func (c *call) sidePanel(w *panel.Panel) {
 		w.Comparison(c.diff.Comparison)
 	default:
 		w.Warnings()
+		w.Failure()
 		w.Highlights()
 		w.Notes()
+		w.Run()
 		if p := w.Plan; p.Engine == plan.Redshift && !p.Analyzed {
 			w.Add(`<p><button class="link" data-act="help" data-arg="actuals">Get real rows and times from Redshift</button></p>`)
 		}
@@ -123,7 +130,7 @@ func (c *call) pane(w *panel.Panel) {
 	case "flame":
 		w.Flame(at)
 	case "text":
-		w.Source(c.current().text, at)
+		w.Source(cmp.Or(w.Plan.Source, c.current().text), at)
 	case "changes":
 		w.Differences(c.diff.Comparison)
 	}

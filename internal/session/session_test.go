@@ -78,6 +78,16 @@ func TestLongViewsTurnToTheSelection(t *testing.T) {
 	}
 }
 
+func TestAStepTellsItsFindingsUnlessTheyAreHidden(t *testing.T) {
+	for _, hidden := range []bool{false, true} {
+		p := open(plantest.File(t, "lessons/spill"))
+		p.view.HideFindings = hidden
+		if p.do("step", "4"); strings.Contains(p.parts["side"], "spills to disk") == hidden {
+			t.Errorf("hidden is %v: %s", hidden, p.parts["side"])
+		}
+	}
+}
+
 func TestRedactedSharingLeavesOutNotesAndNames(t *testing.T) {
 	p := open(plantest.File(t, "lessons/large-broadcast"))
 	view := session.View{Selected: "shipments", Notes: []session.Note{{Operator: "shipments", Text: "ours"}}}

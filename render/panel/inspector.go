@@ -97,6 +97,9 @@ func (w *Panel) printed(head string, details []plan.Detail) {
 // Step writes one step of the walk-through. number counts from 1.
 func (w *Panel) Step(step teach.Step, number, steps int) {
 	w.Add(`<div class="walk"><p class="quiet">Step {} of {} · {}</p><h2>{}</h2><p>{}</p>`, number, steps, step.Operators[0].Stage.Name, step.Title, step.Text)
+	for _, f := range step.Findings {
+		w.Add(`<p class="finding {}"><b>{}</b> {}</p>`, string(f.Severity), f.Headline, f.Evidence)
+	}
 	w.Add(`<p class="buttons"><button data-act="step" data-arg="-1"{}>Previous</button> <button class="primary" data-act="step" data-arg="+1"{}>Next</button>`+
 		` <button data-act="step" data-arg="0">Close</button></p></div>`,
 		markup.If(number == 1, ` aria-disabled="true"`), markup.If(number == steps, ` aria-disabled="true"`))

@@ -21,6 +21,9 @@ func Facts(p *plan.Plan) []Fact {
 		basis, estimated = "measured", ""
 	}
 	facts := []Fact{{"Engine", strings.Join(strings.Fields(profile.Of(p).Name+" "+p.Version+" "+p.Optimizer), " ") + ", " + basis}}
+	if p.State != "" {
+		facts = append(facts, Fact{"State", state(p)})
+	}
 	add := func(name, prefix string, f plan.Figure, format func(plan.Figure) string) {
 		if f.Known() {
 			facts = append(facts, Fact{name, prefix + format(f)})

@@ -18,7 +18,7 @@ export function follow(screen: Screen, action: string, { response: { view }, par
 /** Puts the focus on the fix of the finding that is open, or else of the first. Returns its Copy, if it has SQL. */
 export function goToFix(screen: Screen): HTMLElement | null {
   const side = screen.part("side");
-  const findings = [...side.querySelectorAll<HTMLDetailsElement>(".finding")];
+  const findings = [...side.querySelectorAll<HTMLDetailsElement>("details.finding")];
   const chosen = findings.filter((finding) => finding.open);
   const finding = chosen.find((one) => one.contains(screen.root.activeElement)) ?? chosen[0] ?? findings[0];
   if (!finding) return null;
