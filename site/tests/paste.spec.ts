@@ -26,7 +26,7 @@ for (const where of ["the hosted site", "the single file"]) {
 
 test("a first visit shows what the tool does, and a sample for each engine", async ({ app }) => {
   for (const engine of ["Trino", "Greenplum", "Redshift"]) {
-    await expect(app.getByText("EXPLAIN ANALYZE SELECT")).toBeVisible();
+    await expect(app.getByText("EXPLAIN ANALYZE SELECT …")).toBeVisible();
     expect(await app.locator("figure img").evaluate((image) => image.decode().then(() => image.naturalWidth))).toBeGreaterThan(300);
     await button(app, `${engine} sample`).click();
     await expect(app.locator(".strip")).toContainText(engine);
