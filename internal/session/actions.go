@@ -7,6 +7,7 @@ import (
 
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/graph"
+	"github.com/planscope/planscope/render/timeline"
 )
 
 // An action changes the view.
@@ -27,6 +28,7 @@ var actions = map[string]func(*call){
 	"reveal":    func(c *call) { c.view.HideFindings = false },
 	"select":    func(c *call) { c.choosePlace(c.Argument) },
 	"finding":   func(c *call) { c.view.Finding, c.view.From = c.Argument, 0; c.reveal() },
+	"timeline":  func(c *call) { c.view.setTimeline(c.view.timeline().After(c.Argument)) },
 	"next":      nextFinding,
 	"move":      move,
 	"step":      step,
@@ -43,6 +45,7 @@ func (c *call) number() int {
 func (c *call) restart() *View {
 	v := c.view
 	v.Pair, v.Side, v.Folds, v.Selected, v.Finding, v.Step, v.From = false, 0, nil, "", "", 0, 0
+	v.setTimeline(timeline.State{})
 	return v
 }
 

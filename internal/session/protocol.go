@@ -6,6 +6,7 @@ package session
 import (
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/graph"
+	"github.com/planscope/planscope/render/timeline"
 )
 
 // View is what the user has chosen to see. Links and saved plans store it, so a field's name and meaning
@@ -16,7 +17,7 @@ type View struct {
 	AfterPlan    int               `json:"afterPlan,omitempty"` // the same, of the paste to compare with
 	Pair         bool              `json:"pair,omitempty"`      // compare that plan with the next of the same paste
 	Side         int               `json:"side,omitempty"`      // of a comparison: which plan the selection and tables are of
-	Tab          string            `json:"tab,omitempty"`       // graph, outline, totals, flame, text or changes
+	Tab          string            `json:"tab,omitempty"`       // graph, timeline, outline, totals, flame, text or changes
 	Metric       plan.Metric       `json:"metric,omitempty"`
 	Sideways     bool              `json:"sideways,omitempty"`
 	Upright      bool              `json:"upright,omitempty"` // by choice; with neither this nor Sideways, the direction that fits
@@ -29,7 +30,18 @@ type View struct {
 	From         int               `json:"from,omitempty"` // the row or line that a long table or text shows
 	HideFindings bool              `json:"hideFindings,omitempty"`
 	Notes        []Note            `json:"notes,omitempty"`
+
+	// These are a timeline.State.
+	Tracks   map[string]int `json:"tracks,omitempty"`
+	TaskSort string         `json:"taskSort,omitempty"`
+	Zoom     string         `json:"zoom,omitempty"`
 }
+
+func (v *View) timeline() timeline.State {
+	return timeline.State{Open: v.Tracks, Sort: v.TaskSort, Zoom: v.Zoom}
+}
+
+func (v *View) setTimeline(s timeline.State) { v.Tracks, v.TaskSort, v.Zoom = s.Open, s.Sort, s.Zoom }
 
 // Note is an author's remark, pinned to an operator.
 type Note struct {

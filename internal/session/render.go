@@ -8,6 +8,7 @@ import (
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/panel"
 	"github.com/planscope/planscope/render/statement"
+	"github.com/planscope/planscope/render/timeline"
 	"github.com/planscope/planscope/wording"
 )
 
@@ -31,7 +32,9 @@ func (c *call) render() error {
 		{"controls", func(v *View) []any { return []any{v.Metric, v.Sideways, v.Expand, v.Folds} }, (*call).controls},
 		{"side", func(v *View) []any { return []any{v.Selected, v.Step, v.Side * len(v.Selected)} }, (*call).sidePanel},
 		{"statement", func(v *View) []any { return []any{v.Side, v.Selected, v.Finding, v.Step} }, (*call).statement},
-		{"pane", func(v *View) []any { return []any{v.Tab, v.Side, v.Selected, v.Finding, v.Step, v.Sort, v.From} }, (*call).pane},
+		{"pane", func(v *View) []any {
+			return []any{v.Tab, v.Side, v.Selected, v.Finding, v.Step, v.Sort, v.From, v.timeline()}
+		}, (*call).pane},
 	} {
 		if c.changed(part.depends) {
 			w := &panel.Panel{Plan: c.current().plan, Side: c.view.Side}
@@ -123,6 +126,8 @@ func (c *call) pane(w *panel.Panel) {
 		at.Selected = subject[0]
 	}
 	switch c.view.Tab {
+	case "timeline":
+		w.Add(`{}`, timeline.Draw(w.Plan, timeline.Options{State: c.view.timeline(), Operator: at.Selected, Stage: at.Stage}))
 	case "outline":
 		w.Outline(c.view.Sort, at)
 	case "totals":

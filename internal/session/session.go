@@ -82,7 +82,7 @@ func (s *Server) Handle(request Request, texts []string) (response Response, par
 func (c *call) refusal(err error) Response {
 	message := err.Error()
 	response := Response{View: c.View, Error: strings.ToUpper(message[:1]) + message[1:] + ".", Side: c.response.Side}
-	if errors.Is(err, views.ErrNoPlan) {
+	if errors.Is(err, views.ErrNoPlan) || errors.Is(err, views.ErrNoRows) {
 		response.Offer = "actuals"
 	}
 	if atLine, ok := errors.AsType[*plan.LineError](err); ok {
@@ -213,6 +213,9 @@ func (c *call) choose(reports []*planscope.Report) error {
 
 func (c *call) tabs() []string {
 	tabs := []string{"graph", "outline", "totals", "flame", "text"}
+	if slices.ContainsFunc(c.sides, func(s *side) bool { return s.plan.Timeline != nil }) {
+		tabs = slices.Insert(tabs, 1, "timeline")
+	}
 	if c.diff != nil {
 		tabs = append(tabs, "changes")
 	}

@@ -14,6 +14,7 @@ var shortcuts = [][2]string{
 	{"c", "Copy the fix of the open finding"}, {"Arrow keys", "Select the consumer, an input or a neighbour"},
 	{"Shift and arrows", "Pan"}, {"+, −, 0", "Zoom in, zoom out, fit"}, {"f", "Fold or unfold the selected stage"},
 	{"w", "Walk through; then ] and [ for next and previous"}, {"1 to 5", "Graph, outline, totals, flame graph, text"},
+	{"t", "Timeline; there, ↑ and ↓ select a stage, and → and ← open and close its tasks"},
 	{"Escape", "Clear the selection"}, {"Ctrl+Z", "Back to the previous plan; with Shift, forward again"},
 	{"?", "This help"},
 }
@@ -49,10 +50,10 @@ func (w *Panel) Help(topic string) {
 	case "glossary":
 		w.glossary()
 	case "actuals":
-		w.Add(`<p>Redshift's EXPLAIN has only estimates. Run your query, put its id into one of these, and paste the result: it has the plan with real rows, time, skew and spills.</p>` +
+		w.Add(`<p>Redshift's EXPLAIN has only estimates. Run your query, put its id into one of these, and paste the result: it has the plan with real rows, time, skew, spills and a timeline. Copy all its rows.</p>` +
 			`<p class="quiet">The columns were checked against AWS's documentation, but the queries have not been run on a live cluster.</p><h3>Provisioned</h3>`)
 		w.code(views.Provisioned)
-		w.Add(`<h3>Serverless</h3>`)
+		w.Add(`<h3>Serverless, and concurrency scaling</h3>`)
 		w.code(views.Serverless)
 	default:
 		w.Add(`<dl class="terms">`)

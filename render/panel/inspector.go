@@ -1,12 +1,11 @@
 package panel
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/planscope/planscope/plan"
-	"github.com/planscope/planscope/profile"
 	"github.com/planscope/planscope/render/markup"
+	"github.com/planscope/planscope/render/timeline"
 	"github.com/planscope/planscope/teach"
 	"github.com/planscope/planscope/wording"
 )
@@ -36,7 +35,7 @@ func (w *Panel) Operator(op *plan.Operator, hideFindings bool) {
 		}
 	}
 	w.readings(teach.OperatorReadings(w.Plan, op))
-	w.spread(op.Spread)
+	w.Add(`{}`, timeline.Spread(w.Plan, op.Spread))
 	w.printed(op.Printed, op.Details)
 }
 
@@ -50,6 +49,7 @@ func (w *Panel) Stage(s *plan.Stage) {
 		w.Add(`<p>The engine printed no stages. This one is inferred from where rows move.</p>`)
 	}
 	w.readings(teach.StageReadings(w.Plan, s))
+	w.Add(`{}`, timeline.StageSpread(w.Plan, s))
 	if len(s.Details) > 0 {
 		w.printed(s.Name, s.Details)
 	}
@@ -64,20 +64,6 @@ func (w *Panel) readings(list []teach.Reading) {
 		w.Add(`<div><dt>{}</dt><dd class="value">{}</dd><dd class="quiet">{}</dd></div>`, r.Name, r.Value, r.Meaning)
 	}
 	w.Add(`</dl>`)
-}
-
-func (w *Panel) spread(s *plan.Spread) {
-	const most = 64
-	if s == nil || len(s.Each) == 0 {
-		return
-	}
-	each := slices.SortedStableFunc(slices.Values(s.Each), func(a, b plan.Worker) int { return cmp.Compare(b.Rows, a.Rows) })
-	w.Add(`<h3>Rows by {} <small>busiest first</small></h3><ul class="ranked">`, profile.Of(w.Plan).Worker)
-	for _, worker := range each[:min(len(each), most)] {
-		rows := plan.Exactly(worker.Rows)
-		w.Add(`<li><span>{}</span><b>{}</b>{}</li>`, worker.Name, rows.Full(), bar(rows.Per(s.Max).Value))
-	}
-	w.Add(`</ul>`)
 }
 
 // Longer lines and lists than these would hold up the page.

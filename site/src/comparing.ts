@@ -47,7 +47,7 @@ export function alone(stored: Stored, side: Side): Stored {
 
 /** Compares two single plans. Nothing is selected, so that the outcome shows first. */
 export function together(before: Stored, after: Stored): Stored {
-  const { selected, finding, step, from, folds, ...view } = before.view;
+  const { selected, finding, step, from, folds, tracks, zoom, ...view } = before.view;
   const [first, second] = [folds?.[0], after.view.folds?.[0]];
   return {
     text: before.text,

@@ -6,6 +6,7 @@ import { handleKey, zoomBy } from "./keyboard.ts";
 import type { Screen } from "./screen.ts";
 import { filterTerms } from "./search.ts";
 import { goToFix } from "./sight.ts";
+import { timelineKey } from "./timeline.ts";
 
 export interface Controller {
   act(action: string, argument?: string, side?: number): Promise<unknown>;
@@ -71,7 +72,7 @@ export function listen(screen: Screen, desk: Desk, controller: Controller): void
       copyFix: () => goToFix(screen)?.click(),
       viewports: screen.viewports,
     };
-    const ours = screen.drawn && handleKey(event, commands);
+    const ours = screen.drawn && (timelineKey(event) || handleKey(event, commands));
     if (ours) event.preventDefault();
     // The host's own shortcuts, such as a slide deck's, see only the element and cannot tell that we are typing.
     if (ours || closest(event, "input, textarea, select")) event.stopPropagation();

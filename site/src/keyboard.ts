@@ -18,6 +18,7 @@ const actions: Record<string, [action: string, argument?: string]> = {
   f: ["fold"],
   Escape: ["select"],
   "?": ["help"],
+  t: ["tab", "timeline"],
   1: ["tab", "graph"],
   2: ["tab", "outline"],
   3: ["tab", "totals"],
