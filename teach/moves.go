@@ -36,7 +36,7 @@ func (w *Walk) tellMove(text *prose, x *plan.Exchange) {
 			place = w.profile.Coordinator
 		}
 		text.say("%s sends %s to %s.", from, rows, place)
-		if user != nil && user.Variant != plan.MergesRuns {
+		if user != nil && user.Kind != plan.Limit && user.Variant != plan.MergesRuns {
 			text.say("There, %s works on all of them.", user.Name)
 		}
 	case x.Movement == plan.Unlabelled:
