@@ -126,6 +126,9 @@ func (w *Walk) Step(i int) Step {
 	s := w.stops[i]
 	step := Step{Findings: s.findings, Operators: s.operators}
 	var text prose
+	if i == 0 && w.plan.State.Partial() {
+		text.say("This query had not run to its end, so the figures are only of the work that it had done.")
+	}
 	if x := s.exchange; x != nil {
 		step.Title, step.Exchange = wording.Capitalize(wording.Action(x)), true
 		step.Operators = slices.Concat([]*plan.Operator{x.Receiver, x.Sender}, s.operators)

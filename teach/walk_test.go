@@ -170,6 +170,16 @@ func TestOperatorsAreToldAsWhatTheyAre(t *testing.T) {
 	}
 }
 
+func TestAnUnfinishedQueryHasNoResult(t *testing.T) {
+	for _, state := range []plan.State{plan.Failed, plan.Running} {
+		p := read(t, plantest.File(t, "lessons/direct-dispatch"))
+		p.State = state
+		if got := told(p); !strings.HasPrefix(got, "This query had not run to its end") || strings.Contains(got, "client") {
+			t.Errorf("%s: %s", state, got)
+		}
+	}
+}
+
 func TestFragmentsThatReadEachOtherHaveAWalk(t *testing.T) {
 	fragment := func(id, source string) string {
 		return "Fragment " + id + " [HASH]\n    Output layout: [a]\n    Output partitioning: HASH [a]\n" +

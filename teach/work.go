@@ -109,6 +109,10 @@ func (w *Walk) tellMerge(text *prose, op *plan.Operator) {
 // tellEnd tells where the rows of the plan's root go.
 func (w *Walk) tellEnd(text *prose) {
 	switch root := w.root; {
+	case w.plan.State == plan.Failed:
+		text.say("The query failed before its result was complete.")
+	case w.plan.State == plan.Running:
+		text.say("The result was not complete yet.")
 	case w.plan.MergeUnprinted:
 		text.say("A last stage, which is not printed, merges the %ss' streams in the same way.", w.profile.Worker)
 	case !root.Relays() || root.Sent != nil:
