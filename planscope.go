@@ -4,6 +4,7 @@ package planscope
 
 import (
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/planscope/planscope/analyzer"
@@ -34,6 +35,12 @@ type Diff struct {
 
 // Decode turns a file into text: UTF-8, or UTF-16 if it has a byte-order mark.
 func Decode(file []byte) (string, error) { return parser.Decode(file) }
+
+// Load reads a file as a stream, and returns the text to pass to Read. A query's JSON, of up to 128 MB, comes back
+// as its record: readable text with only what is used. progress may be nil, and is told the bytes read so far.
+func Load(file io.Reader, progress func(read int64)) (string, error) {
+	return parser.Load(file, progress)
+}
 
 // Read parses and analyzes the plans in text. An empty engine is detected.
 // The error, if any, names the cause and the next step in words for the user.

@@ -15,6 +15,7 @@ import (
 	"github.com/planscope/planscope/parser/jsontree"
 	"github.com/planscope/planscope/parser/kognitio"
 	"github.com/planscope/planscope/parser/pgtree"
+	"github.com/planscope/planscope/parser/queryinfo"
 	"github.com/planscope/planscope/parser/redshift"
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/parser/trino"
@@ -43,13 +44,27 @@ type parser struct {
 
 // Parse returns the plans in text, of which there is at least one. An empty engine is detected.
 func Parse(text string, engine plan.Engine) ([]*plan.Plan, error) {
+	source, err := Reduce(text)
+	if err != nil {
+		return nil, err
+	}
+	plans, err := parse(source, engine)
+	if source != text {
+		for _, p := range plans {
+			p.Source = source
+		}
+	}
+	return plans, err
+}
+
+func parse(text string, engine plan.Engine) ([]*plan.Plan, error) {
 	if len(text) > plan.MaxBytes {
 		return nil, plan.ErrTooLarge
 	}
 	if engine != "" && !slices.Contains(plan.Engines, engine) {
 		return nil, fmt.Errorf("there is no engine %q; choose from %v", engine, plan.Engines)
 	}
-	paste, err := unwrap.Text(text)
+	paste, err := unwrapAroundRecords(text)
 	if err != nil {
 		return nil, err
 	}
@@ -89,6 +104,8 @@ func (p *parser) planAt(lines []plan.Line) (used int, err error) {
 	switch text := lines[0].Text; {
 	case text == "" || text == scan.Break:
 		return 0, nil
+	case queryinfo.IsStart(text): // no other engine has one, whichever was set by hand
+		return p.read(plan.Trino, queryinfo.Read, lines)
 	case startsJSON(lines):
 		return p.readJSON(lines)
 	case p.allows(plan.Trino) && trino.Starts(lines):
@@ -129,7 +146,8 @@ func (p *parser) add(result *plan.Plan, line int) error {
 func startsOther(lines []plan.Line) bool {
 	text, prompted := cutPrompt(lines[0].Text)
 	_, logged := scan.LoggedDuration(text)
-	return prompted || logged || isError(text) || startsStatement(text) && scan.Detail(lines[0]).Key == "" || startsJSON(lines)
+	return prompted || logged || isError(text) || startsStatement(text) && scan.Detail(lines[0]).Key == "" ||
+		startsJSON(lines) || queryinfo.IsStart(text)
 }
 
 func readTrino(p *plan.Plan, lines []plan.Line) (int, error) {

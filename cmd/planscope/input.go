@@ -35,6 +35,12 @@ func (o *options) analyze(arguments []string) (result, error) {
 			return nil, fmt.Errorf("%s holds %d plans; diff takes one in each file", path, n)
 		}
 	}
+	if o.record && diff {
+		return nil, errors.New("--record takes one file, and no diff")
+	}
+	if o.redact && o.record {
+		o.text = planscope.Redact(reports[0])[0]
+	}
 	if o.redact {
 		if reports, err = planscope.Redacted(reports...); err != nil {
 			return nil, err
@@ -65,14 +71,8 @@ func (o *options) read(path string) (*planscope.Report, error) {
 	if isTerminal(file) {
 		fmt.Fprintln(os.Stderr, "planscope: paste the plan, then press Ctrl+D on an empty line")
 	}
-	input, err := io.ReadAll(io.LimitReader(file, plan.MaxBytes+1))
-	if err != nil {
-		return nil, err
-	}
-	if o.overwrites(input) {
-		return nil, fmt.Errorf("-o would overwrite the plan in %s; choose another file", o.output)
-	}
-	text, err := planscope.Decode(input)
+	var input fingerprint
+	text, err := planscope.Load(io.TeeReader(file, &input), nil)
 	var report *planscope.Report
 	if err == nil {
 		report, err = planscope.Read(text, plan.Engine(o.engine))
@@ -80,6 +80,10 @@ func (o *options) read(path string) (*planscope.Report, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
+	if o.overwrites(input) {
+		return nil, fmt.Errorf("-o would overwrite the plan in %s; choose another file", o.output)
+	}
+	o.text = text
 	return report, nil
 }
 

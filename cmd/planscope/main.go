@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -18,8 +19,8 @@ import (
 	"github.com/planscope/planscope/wording"
 )
 
-const usage = `Planscope reads the EXPLAIN output of Trino, Greenplum, Redshift or PostgreSQL, and says where the
-work is, what is wrong and how to fix it. Nothing leaves this machine.
+const usage = `Planscope reads the EXPLAIN output of Trino, Greenplum, Redshift or PostgreSQL, or the JSON of a query
+that ran on Trino, and says where the work is, what is wrong and how to fix it. Nothing leaves this machine.
 
 Usage:
   planscope [OPTIONS] [FILE]               reads standard input if there is no FILE
@@ -44,7 +45,9 @@ const (
 type options struct {
 	format, output, engine, failOn          string
 	expand, direction, metric, theme, query string
-	redact, version, help                   bool
+	redact, record, version, help           bool
+
+	text string // what the lines of the last input count in
 }
 
 func main() {
@@ -80,6 +83,7 @@ func parseFlags(arguments []string) (*options, *pflag.FlagSet, error) {
 	choice(&o.engine, "engine", "skip detection", names(plan.Engines)...)
 	choice(&o.failOn, "fail-on", "exit 1 on such a finding; in a diff, on a new one", string(plan.Warning), string(plan.Critical))
 	flags.BoolVar(&o.redact, "redact", false, "replace names, literals, paths and the SQL")
+	flags.BoolVar(&o.record, "record", false, "print the text that line numbers refer to: for a query's JSON, its record")
 	choice(&o.expand, "expand", "how much to draw", "auto", string(graph.All), string(graph.Stages))
 	choice(&o.direction, "direction", "how rows flow in the picture", "up", "right")
 	choice(&o.metric, "heat", "what colours the picture", names(plan.Metrics)...)
@@ -126,6 +130,10 @@ func run(arguments []string) (reached bool, err error) {
 	if err != nil {
 		return false, err
 	}
+	reached = o.failOn != "" && r.Reaches(plan.Severity(o.failOn))
+	if o.record {
+		return reached, o.write(wording.Printable(strings.ReplaceAll(o.text, "\r\n", "\n")))
+	}
 	drawing := planscope.Drawing{Graphviz: graphviz.Layout, Sideways: o.direction == "right", Metric: plan.Metric(o.metric), Theme: graph.Theme(o.theme)}
 	if o.expand != "auto" {
 		drawing.Expand = graph.Expand(o.expand)
@@ -134,5 +142,5 @@ func run(arguments []string) (reached bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	return o.failOn != "" && r.Reaches(plan.Severity(o.failOn)), o.write(document)
+	return reached, o.write(document)
 }

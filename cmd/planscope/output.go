@@ -1,8 +1,8 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"os"
 	"path/filepath"
@@ -32,13 +32,24 @@ func formatOf(path string) (planscope.Format, error) {
 
 // overwrites reports whether the output file holds the input. Its content tells, however the input arrived: by
 // name, through a link, redirected or piped.
-func (o *options) overwrites(input []byte) bool {
+func (o *options) overwrites(input fingerprint) bool {
 	info, err := os.Stat(o.output)
-	if err != nil || o.output == "-" || !info.Mode().IsRegular() || info.Size() != int64(len(input)) {
+	if err != nil || o.output == "-" || !info.Mode().IsRegular() || info.Size() != input.size {
 		return false
 	}
 	content, err := os.ReadFile(o.output)
-	return err == nil && bytes.Equal(content, input)
+	return err == nil && crc32.ChecksumIEEE(content) == input.sum
+}
+
+// fingerprint stands for an input that is not kept whole.
+type fingerprint struct {
+	size int64
+	sum  uint32
+}
+
+func (f *fingerprint) Write(part []byte) (int, error) {
+	f.size, f.sum = f.size+int64(len(part)), crc32.Update(f.sum, crc32.IEEETable, part)
+	return len(part), nil
 }
 
 func (o *options) write(document string) error {

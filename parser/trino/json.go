@@ -92,13 +92,33 @@ func (f *fragment) addJSON(p *plan.Plan, v *jsontree.Value, parent int) {
 		p.NotifyLoss(v.Line, "Lines are missing: this node has no name, and is left out with its inputs.")
 		return
 	}
-	if strings.HasPrefix(name.Text, initialPlan) {
+	if IsInitialPlan(v) {
 		notifyInitialPlan(p, name.Line)
 		return
 	}
+	n := jsonNode(v)
+	n.parent = parent
+	index := len(f.nodes)
+	f.nodes = append(f.nodes, n)
+	for _, child := range v.Get("children").List() {
+		f.addJSON(p, child, index)
+	}
+}
+
+// IsInitialPlan reports whether a node is the top of what an adaptive plan has replaced.
+func IsInitialPlan(v *jsontree.Value) bool { return strings.HasPrefix(v.Field("name"), initialPlan) }
+
+// Word gives a node that has a name as FORMAT TEXT prints it. The first detail is its layout.
+func Word(v *jsontree.Value) (line string, details []plan.Detail) {
+	n := jsonNode(v)
+	return n.printed, n.details
+}
+
+func jsonNode(v *jsontree.Value) *node {
+	name := v.Get("name")
 	// Athena and PrestoDB have the arguments as printed, in the identifier or even in the name.
 	printed := jsontree.OneLine(name.Text + v.Field("identifier"))
-	n := &node{printed: printed + showDescriptor(v), head: parseHead(printed), line: name.Line, parent: parent}
+	n := &node{printed: printed + showDescriptor(v), head: parseHead(printed), line: name.Line}
 	n.head.descriptor, n.presto = v.Get("descriptor"), v.Get("remoteSources") != nil
 	n.takeOutputs(v)
 	n.takeEstimates(v.Get("estimates"))
@@ -110,11 +130,7 @@ func (f *fragment) addJSON(p *plan.Plan, v *jsontree.Value, parent int) {
 			}
 		}
 	}
-	index := len(f.nodes)
-	f.nodes = append(f.nodes, n)
-	for _, child := range v.Get("children").List() {
-		f.addJSON(p, child, index)
-	}
+	return n
 }
 
 func (n *node) addFreeText(line plan.Line) {

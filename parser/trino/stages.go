@@ -50,7 +50,10 @@ func build(p *plan.Plan, fragments []*fragment) error {
 		p.Analyzed = p.Analyzed || op.Rows.Known() || op.Time.Known()
 	}
 	b.finish()
-	b.check()
+	// The figures of a query's record need not add up: its tasks may have been cut short, or not have reported yet.
+	if p.Run == nil {
+		b.check()
+	}
 	return nil
 }
 

@@ -27,8 +27,12 @@ func indentedCells(p *Paste) bool {
 	for _, line := range p.Lines {
 		if body := scan.Unindent(line.Text); planLike(body) || opensCell(body) {
 			indent := line.Text[:len(line.Text)-len(body)]
-			withinCell := strings.HasPrefix(body, `""`) // as a key of JSON is, whose quotes CSV has doubled
-			return opensCell(body) && !withinCell && p.edit(func(text string) string { return strings.TrimPrefix(text, indent) })
+			quoted := func(text string) bool {
+				cell, aligned := strings.CutPrefix(text, indent)
+				// A key of JSON, whose quotes CSV has doubled, is within a cell.
+				return aligned && opensCell(cell) && !strings.HasPrefix(cell, `""`)
+			}
+			return indent != "" && p.some(quoted) && p.edit(func(text string) string { return strings.TrimPrefix(text, indent) })
 		}
 	}
 	return false

@@ -43,16 +43,12 @@ var errTooManyLines = errors.New("the input is over the limit of 2,500,000 lines
 
 // Text unwraps the input.
 func Text(text string) (*Paste, error) {
-	p := &Paste{}
 	text = characters(text)
-	lines := strings.Count(text, "\n") + 1
-	if lines > mostLines {
-		return nil, errTooManyLines
+	lines, err := split(text)
+	if err != nil {
+		return nil, err
 	}
-	p.Lines = make([]plan.Line, 0, lines)
-	for line := range strings.SplitSeq(text, "\n") {
-		p.Lines = append(p.Lines, plan.Line{Number: len(p.Lines) + 1, Text: line})
-	}
+	p := &Paste{Lines: lines}
 	if before, _, found := strings.Cut(text, "\uFFFD"); found {
 		p.notify(strings.Count(before, "\n")+1, "Some characters could not be read and are shown as \uFFFD. Save the plan as UTF-8.")
 	}
@@ -68,6 +64,27 @@ func Text(text string) (*Paste, error) {
 		measureIndent(&p.Lines[i])
 	}
 	return p, p.err
+}
+
+// Lines only divides text that has no wrapping into lines.
+func Lines(text string) ([]plan.Line, error) {
+	lines, err := split(characters(text))
+	for i := range lines {
+		measureIndent(&lines[i])
+	}
+	return lines, err
+}
+
+func split(text string) ([]plan.Line, error) {
+	count := strings.Count(text, "\n") + 1
+	if count > mostLines {
+		return nil, errTooManyLines
+	}
+	lines := make([]plan.Line, 0, count)
+	for line := range strings.SplitSeq(text, "\n") {
+		lines = append(lines, plan.Line{Number: len(lines) + 1, Text: line})
+	}
+	return lines, nil
 }
 
 func (p *Paste) step() bool {

@@ -1,0 +1,115 @@
+package queryinfo
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/planscope/planscope/parser/scan"
+	"github.com/planscope/planscope/parser/tree"
+	"github.com/planscope/planscope/plan"
+)
+
+var kindsByCode = tree.ByName(map[plan.FailureKind]string{
+	plan.OutOfMemory: "EXCEEDED_LOCAL_MEMORY_LIMIT,EXCEEDED_GLOBAL_MEMORY_LIMIT,CLUSTER_OUT_OF_MEMORY," +
+		"EXCEEDED_MEMORY_LIMIT,EXCEEDED_REVOCABLE_MEMORY_LIMIT,EXCEEDED_LOCAL_BROADCAST_JOIN_MEMORY_LIMIT," +
+		"EXCEEDED_HEAP_MEMORY_LIMIT,NATIVE_EXECUTION_TASK_OUT_OF_MEMORY",
+	plan.TimedOut:  "EXCEEDED_TIME_LIMIT,EXCEEDED_CPU_LIMIT,OPTIMIZER_TIMEOUT",
+	plan.Cancelled: "USER_CANCELED,ABANDONED_QUERY,ADMINISTRATIVELY_KILLED,ADMINISTRATIVELY_PREEMPTED",
+	plan.OverLimit: "EXCEEDED_SCAN_LIMIT,EXCEEDED_SPILL_LIMIT,OUT_OF_SPILL_SPACE,QUERY_HAS_TOO_MANY_STAGES," +
+		"HIVE_TOO_MANY_OPEN_PARTITIONS,ICEBERG_TOO_MANY_OPEN_PARTITIONS,HIVE_EXCEEDED_PARTITION_LIMIT," +
+		"HIVE_EXCEEDED_SPLIT_BUFFERING_LIMIT,GENERIC_INSUFFICIENT_RESOURCES,PAGE_TOO_LARGE",
+	plan.NodeLost: "REMOTE_HOST_GONE,REMOTE_TASK_ERROR,REMOTE_TASK_MISMATCH,REMOTE_TASK_FAILED,PAGE_TRANSPORT_TIMEOUT," +
+		"PAGE_TRANSPORT_ERROR,TOO_MANY_REQUESTS_FAILED,NO_NODES_AVAILABLE,SERVER_SHUTTING_DOWN,ABANDONED_TASK",
+	plan.BadQuery: "DIVISION_BY_ZERO,INVALID_CAST_ARGUMENT,INVALID_FUNCTION_ARGUMENT,NUMERIC_VALUE_OUT_OF_RANGE," +
+		"SUBQUERY_MULTIPLE_ROWS,MERGE_TARGET_ROW_MULTIPLE_MATCHES,CONSTRAINT_VIOLATION",
+})
+
+// Any other code goes by its type.
+var kindsByType = map[string]plan.FailureKind{
+	"USER_ERROR": plan.BadQuery, "INSUFFICIENT_RESOURCES": plan.OverLimit, "EXTERNAL": plan.SourceFailed,
+}
+
+// IsStandardCode reports whether the engines themselves define an error's code. A plugin's can be any name.
+func IsStandardCode(code string) bool { return kindsByCode[code] != "" }
+
+func errorText(f *plan.Failure) string {
+	if f.Code == "" || f.Message == "" {
+		return cmp.Or(f.Code, f.Message, "no reason is recorded")
+	}
+	return f.Code + ": " + f.Message
+}
+
+func (q *query) readFailure() {
+	if q.State != plan.Failed {
+		return
+	}
+	info := q.document.Get("failureInfo")
+	code := cmp.Or(q.document.Get("errorCode"), info.Get("errorCode"))
+	f := &plan.Failure{Code: code.Field("name"), Message: first(info, "message", "failureMessage").String()}
+	f.Kind = cmp.Or(kindsByCode[f.Code], kindsByType[code.Field("type")], plan.OtherFailure)
+	f.Task, _ = taskName(info.Field("failureTask"), q.Flavour)
+	for _, s := range q.stages {
+		if f.Stage == nil && s.attempt.Get("failureCause") != nil || s.ID == scan.Before(f.Task, ".") {
+			f.Stage = s.Stage
+		}
+	}
+	switch limit := scan.After(f.Message, "limit of "); f.Kind {
+	case plan.OutOfMemory:
+		f.Limit, f.Consumers = scan.Bytes(limit), consumers(scan.Before(scan.After(f.Message, "Top Consumers: {"), "}"), "=")
+	case plan.TimedOut:
+		f.Limit = scan.Duration(limit)
+	default:
+	}
+	q.Failure = f
+}
+
+// consumers reads a list of names, each with its size after the separator.
+func consumers(text, separator string) (list []plan.Consumer) {
+	for item := range strings.SplitSeq(text, ", ") {
+		name, held, _ := strings.Cut(item, separator)
+		if bytes := scan.Bytes(held); bytes.Known() {
+			list = append(list, plan.Consumer{Name: name, Bytes: bytes})
+		}
+	}
+	slices.SortStableFunc(list, func(a, b plan.Consumer) int { return cmp.Compare(b.Bytes.Value, a.Bytes.Value) })
+	return list
+}
+
+// findMemoryHolder marks the node of the class that the message names first. Otherwise it is the hungriest node of
+// the hungriest stage. A stage's output buffer counts as its root's.
+func (q *query) findMemoryHolder() {
+	if q.Failure == nil || q.Failure.Kind != plan.OutOfMemory {
+		return
+	}
+	top := ""
+	if len(q.Failure.Consumers) > 0 {
+		top = q.Failure.Consumers[0].Name
+	}
+	stages := slices.Clone(q.stages)
+	slices.SortStableFunc(stages, func(a, b *stage) int {
+		return cmp.Compare(size(b.stats, "peakUserMemoryReservation").Value, size(a.stats, "peakUserMemoryReservation").Value)
+	})
+	if strings.HasSuffix(top, "Buffer") {
+		stages[0].holder = stages[0].root.Field("id")
+		return
+	}
+	for _, s := range stages {
+		if s.holder = s.hungriest(func(class string) bool { return class+"Operator" == top }); s.holder != "" {
+			return
+		}
+	}
+	stages[0].holder = stages[0].hungriest(func(string) bool { return true })
+}
+
+// hungriest returns the id of the node that held the most in operators that pass the test, or "".
+func (s *stage) hungriest(test func(class string) bool) (holder string) {
+	most := 0.0
+	for _, id := range slices.Sorted(maps.Keys(s.summaries)) {
+		if held := summaries(s.summaries[id]).where(test).peakMemory().Value; held > most {
+			holder, most = id, held
+		}
+	}
+	return holder
+}

@@ -1,0 +1,197 @@
+// Package queryinfo reads the JSON that Trino, Presto and Athena keep of a query that ran.
+//
+// It takes two steps. Transcribe streams the JSON into a record: text with the plan as EXPLAIN ANALYZE prints it,
+// and lines for what only the JSON has. Read then makes the model of that, through package trino. So the lines
+// that findings cite, the text that people see and what a link stores are one and the same.
+package queryinfo
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/planscope/planscope/parser/jsontree"
+	"github.com/planscope/planscope/parser/scan"
+	"github.com/planscope/planscope/plan"
+)
+
+// HeadSize is how much of an input is looked at to tell whether it is a query's JSON.
+const HeadSize = 64 << 10
+
+const maxQueries = 1000
+
+var (
+	errTooManyQueries = errors.New("the input is over the limit of 1,000 queries; open one query's JSON")
+	errTooManyValues  = errors.New("the query's JSON is over the limit of 2,500,000 figures; " +
+		"run EXPLAIN ANALYZE on the query instead")
+)
+
+// Every form has two of these keys near its start, in whatever order they are written. A log entry that has a
+// plan beside a query's id has only one.
+var marks = []string{
+	"queryId", "session", "queryStats", "queryState", "transactionId", "outputStage", "jsonRepresentation",
+	"addedPreparedStatements", "clearTransactionId", "serverVersion", "ioMetadata",
+	"QueryRuntimeStatistics", "Timeline", "TotalExecutionTimeInMillis", "OutputStage", "QueryStagePlan",
+}
+
+// Start returns where a query's JSON starts in the head of text, or -1.
+func Start(text string) int {
+	head := text[:min(len(text), HeadSize)]
+	var found []int
+	for _, mark := range marks {
+		before, after, has := strings.Cut(head, mark+`"`)
+		if has && strings.HasSuffix(before, `"`) && strings.HasPrefix(scan.Unindent(after), ":") {
+			found = append(found, len(before))
+		}
+	}
+	if len(found) < 2 {
+		return -1
+	}
+	return opening(head[:slices.Min(found)])
+}
+
+// opening finds the bracket that opens the document whose first mark follows text. It is the first of the
+// least indented ones that start a line, or else the first in the last line, as after a log's prefix.
+func opening(text string) int {
+	start, least, offset, last := -1, len(text), 0, ""
+	for line := range strings.Lines(text) {
+		body := scan.Unindent(line)
+		indent := len(line) - len(body)
+		switch opens := opensJSON(body); {
+		case opens && indent < least:
+			start, least = offset+indent, indent
+		case indent <= least && scan.HasAnyPrefix(body, "}", "]") && strings.Trim(body, "}] \r\n") == "":
+			start, least = -1, len(text) // that was another document
+		}
+		offset, last = offset+len(line), line
+	}
+	// An apostrophe makes it a literal in a plan, or a value that a program printed.
+	if at := strings.Index(last, `{"`); start < 0 && at >= 0 && !strings.Contains(last[:at], "'") {
+		return len(text) - len(last) + at
+	}
+	return start
+}
+
+func opensJSON(line string) bool {
+	rest := strings.TrimLeft(line, "[{ \t\r\n")
+	return len(rest) < len(line) && scan.HasAnyPrefix(line, "{", "[") && (rest == "" || rest[0] == '"')
+}
+
+// Transcribe copies the input, with a record in the place of each query's JSON.
+func Transcribe(input io.Reader) (string, error) {
+	t := &transcript{input: input}
+	for {
+		if err := t.fill(); err != nil {
+			return "", err
+		}
+		at := Start(string(t.head))
+		if at < 0 {
+			break
+		}
+		t.text.Write(t.head[:at])
+		t.head = t.head[at:]
+		if err := t.document(); err != nil {
+			return "", err
+		}
+	}
+	if _, err := io.Copy(&t.text, io.LimitReader(t, plan.MaxBytes+1)); err != nil {
+		return "", err
+	}
+	switch {
+	case t.records == 0 && t.refusal != nil:
+		return "", t.refusal
+	case t.text.Len() > plan.MaxBytes:
+		return "", plan.ErrTooLarge
+	}
+	return t.text.String(), nil
+}
+
+type transcript struct {
+	input            io.Reader
+	head             []byte // taken from the input, and not used yet
+	text             strings.Builder
+	queries, records int
+	refusal          error // of the first query that has no plan
+}
+
+func (t *transcript) Read(buffer []byte) (int, error) {
+	if len(t.head) == 0 {
+		return t.input.Read(buffer)
+	}
+	n := copy(buffer, t.head)
+	t.head = t.head[n:]
+	return n, nil
+}
+
+func (t *transcript) fill() error {
+	more, err := io.ReadAll(io.LimitReader(t.input, int64(HeadSize-len(t.head))))
+	t.head = append(t.head, more...)
+	return err
+}
+
+// document transcribes a query, or a list of them.
+func (t *transcript) document() error {
+	decoder := newPicker(t, new(int))
+	document, err := decoder.value(field{fields: queryFields()}, 0)
+	if isSyntax(err) {
+		return broken(err, decoder.InputOffset())
+	}
+	if err != nil {
+		return err
+	}
+	t.head = slices.Concat(decoder.UnreadBuffer(), t.head)
+	queries := []*jsontree.Value{document}
+	if len(document.Items) > 0 && document.Items[0].Key == "" {
+		queries = document.Items
+	}
+	for _, query := range queries {
+		if err := t.add(query); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *transcript) add(document *jsontree.Value) error {
+	t.queries++
+	if t.queries > maxQueries {
+		return errTooManyQueries
+	}
+	if t.text.Len() > 0 {
+		t.text.WriteString("\n")
+	}
+	q := newQuery(document)
+	if !q.hasPlan() {
+		if t.refusal == nil {
+			t.refusal = q.refusal()
+		}
+		// Among other queries, this line becomes a notice.
+		t.text.WriteString(oneLine("No plan is in the JSON of query " + q.Run.ID))
+		return nil
+	}
+	record, err := q.record()
+	t.records++
+	t.text.WriteString(record)
+	if t.text.Len() > plan.MaxBytes {
+		return errRecordTooLarge
+	}
+	return err
+}
+
+func isSyntax(err error) bool {
+	_, syntax := errors.AsType[*jsontext.SyntacticError](err)
+	return syntax || errors.Is(err, io.ErrUnexpectedEOF)
+}
+
+func broken(err error, offset int64) error {
+	fault := "broken"
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		fault = "cut off"
+	}
+	return fmt.Errorf("the query's JSON is %s after %s; save it again as a file, unchanged, and open that",
+		fault, plan.Exactly(float64(offset)).Bytes())
+}
