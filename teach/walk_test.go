@@ -102,6 +102,12 @@ var points = map[string][2]string{
 	"no-pushdown":        {"no-pushdown", `It reads 1.5 M rows and keeps 1\..*hides it from storage`},
 	"no-pruning":         {"no-pruning", `all 36 partitions.*to_char\(\) hides sale_date`},
 	"single-node":        {"single-node", "to one worker.*without PARTITION BY"},
+	"stored-skew":        {"skew", "stored unevenly"},
+	"needless-distinct":  {"needless-distinct", "UNION .* removes no rows"},
+	"costly-expression":  {"costly-expression", "regexp_extract runs for every row"},
+	"dominant-scan":      {"dominant-scan", "very wide rows"},
+	"bloated-table":      {"bloated-table", "bloated with dead rows"},
+	"large-result":       {"large-result", "2 M rows to the client"},
 	"before-and-after":   {"misestimate", "copied to every segment"},
 }
 
