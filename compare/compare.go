@@ -77,8 +77,10 @@ func (c *Comparison) timed() bool { return c.Before.Work == plan.ByTime && c.Aft
 // whole reports whether both pastes hold all of their plan.
 func (c *Comparison) whole() bool { return !cutOff(c.Before) && !cutOff(c.After) }
 
-// finished reports whether neither run ended in an error, which would leave its figures short.
-func (c *Comparison) finished() bool { return c.Before.Error == "" && c.After.Error == "" }
+// finished reports whether neither run ended in an error or was still going, which would leave its figures short.
+func (c *Comparison) finished() bool { return !unfinished(c.Before) && !unfinished(c.After) }
+
+func unfinished(p *plan.Plan) bool { return p.Error != "" || p.State.Partial() }
 
 func cutOff(p *plan.Plan) bool {
 	return p.Incomplete || slices.ContainsFunc(p.Stages, func(s *plan.Stage) bool { return s.Missing })

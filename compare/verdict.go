@@ -88,8 +88,10 @@ func (c *Comparison) limits() string {
 		return "The second " + one
 	}
 	switch {
+	case c.Before.State == plan.Running || c.After.State == plan.Running:
+		return which(unfinished, "run had not finished", "Neither run had finished") + ", so the figures are partial."
 	case !c.finished():
-		return which(func(p *plan.Plan) bool { return p.Error != "" }, "run failed.", "Both runs failed.")
+		return which(unfinished, "run failed.", "Both runs failed.")
 	case !c.whole():
 		return which(cutOff, "plan is incomplete", "Both plans are incomplete") + ", so only a part can be compared."
 	case !c.alike():

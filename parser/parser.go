@@ -64,6 +64,9 @@ func parse(text string, engine plan.Engine) ([]*plan.Plan, error) {
 	if engine != "" && !slices.Contains(plan.Engines, engine) {
 		return nil, fmt.Errorf("there is no engine %q; choose from %v", engine, plan.Engines)
 	}
+	if queryinfo.Wrapped(text) {
+		return nil, errWrappedQuery
+	}
 	paste, err := unwrapAroundRecords(text)
 	if err != nil {
 		return nil, err

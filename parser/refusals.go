@@ -14,8 +14,10 @@ import (
 )
 
 var (
-	errEmpty = errors.New("the input is empty; paste the output of EXPLAIN or EXPLAIN ANALYZE")
-	errSQL   = errors.New("this is SQL without its plan; run it with EXPLAIN or EXPLAIN ANALYZE in front, " +
+	errEmpty        = errors.New("the input is empty; paste the output of EXPLAIN or EXPLAIN ANALYZE")
+	errWrappedQuery = errors.New("this is a query's JSON within other text, such as a table, a string or quoted mail; " +
+		"save the JSON as a file of its own, and open that")
+	errSQL = errors.New("this is SQL without its plan; run it with EXPLAIN or EXPLAIN ANALYZE in front, " +
 		"and paste the result")
 	errTypeIO = errors.New("this is the output of EXPLAIN (TYPE IO), which lists tables and holds no plan; " +
 		"run plain EXPLAIN or EXPLAIN ANALYZE")
@@ -116,6 +118,8 @@ func noPlan(lines []plan.Line, engine plan.Engine) error {
 		case text == "" || text == scan.Break:
 		case strings.Contains(text, "\x00"):
 			return errEncoding
+		case views.Empty(lines[i:]):
+			return views.ErrNoRows
 		case views.Starts(lines[i:]):
 			return views.ErrNoPlan
 		case strings.HasPrefix(text, "0  ") && scan.ContainsAny(text, "...", "(cost="):

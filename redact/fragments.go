@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/planscope/planscope/parser/queryinfo"
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/plan"
 )
@@ -41,6 +42,10 @@ func (w *printer) fragments() {
 			w.line(column[i]+inset, "Layout: []") // by which an operator's line is known
 		}
 		w.trinoDetails(op, column[i]+inset)
+		for _, nulls := range op.Nulls {
+			nulls.Symbol = w.symbol(nulls.Symbol)
+			w.line(column[i]+inset, queryinfo.NullsLine(nulls))
+		}
 	}
 }
 

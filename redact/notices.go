@@ -17,6 +17,10 @@ import (
 // A notice that holds the first text is told by the second.
 var retellings = [][2]string{
 	{"An error message was pasted", "An error message was pasted with the plan."},
+	{"The engine warned", "The engine gave a warning."},
+	{"figures are partial", "The query had not finished, so its figures are partial."},
+	{"had only just ended", "The query had only just ended, so some tasks may not have reported their last figures."},
+	{"no stages in its payload", "The event had no stages, so there are no figures for tasks."},
 	{"was not understood", "A line was not understood and is left out."},
 	{"are not part of a plan", "Some lines were not part of a plan and are left out."},
 	{"other columns are left out", "The plan was one column of a table. The other columns are left out."},

@@ -48,12 +48,12 @@ func (m *Mapping) Text(plans ...*plan.Plan) string {
 		default:
 			w.arrows()
 		}
-		w.failure()
+		redacted := w.finish()
 		if len(plans) > 1 {
 			text.WriteString("QUERY PLAN\n")
 		}
-		text.WriteString(preface(p, w.text.String()))
-		text.WriteString(w.text.String())
+		text.WriteString(preface(p, redacted))
+		text.WriteString(redacted)
 	}
 	return text.String()
 }
@@ -62,6 +62,15 @@ type printer struct {
 	*Mapping
 	plan *plan.Plan
 	text strings.Builder
+}
+
+// finish adds what is known of the run to the plan that has been printed.
+func (w *printer) finish() string {
+	if w.plan.Run != nil {
+		return w.record()
+	}
+	w.failure()
+	return w.text.String()
 }
 
 // line writes text, unless there is none.

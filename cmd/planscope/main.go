@@ -54,7 +54,7 @@ func main() {
 	reached, err := run(os.Args[1:])
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "planscope:", wording.Printable(err.Error()))
-		if errors.Is(err, views.ErrNoPlan) {
+		if errors.Is(err, views.ErrNoPlan) || errors.Is(err, views.ErrNoRows) {
 			fmt.Fprintln(os.Stderr, "Print them with --redshift-query provisioned or --redshift-query serverless.")
 		}
 		os.Exit(exitRefused)

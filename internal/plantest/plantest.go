@@ -2,7 +2,10 @@
 package plantest
 
 import (
+	"bytes"
+	"compress/gzip"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -27,6 +30,24 @@ func File(tb testing.TB, name string) string {
 		folder = "teach"
 	}
 	text, err := os.ReadFile(filepath.Join(root(), folder, name+".txt"))
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return string(text)
+}
+
+// Query reads the JSON of a query that ran, by its name in testdata/queries.
+func Query(tb testing.TB, name string) string {
+	tb.Helper()
+	packed, err := os.ReadFile(filepath.Join(root(), "testdata", "queries", name+".json.gz"))
+	if err != nil {
+		tb.Fatal(err)
+	}
+	unpacked, err := gzip.NewReader(bytes.NewReader(packed))
+	if err != nil {
+		tb.Fatal(err)
+	}
+	text, err := io.ReadAll(unpacked)
 	if err != nil {
 		tb.Fatal(err)
 	}

@@ -21,7 +21,17 @@ func Evidence(p *plan.Plan) []string {
 		return numbers[key]
 	}
 	fmt.Fprintln(&text, Outline(p), Rules(p), p.Flavour, p.Release, p.Optimizer, p.Incomplete, p.Error != "")
+	if p.Run != nil {
+		fmt.Fprintln(&text, p.State, p.Totals, p.Run.RetryPolicy, p.Run.Retries, p.Run.FailedCPU, p.Run.GC, p.Run.TaskMemory)
+	}
+	if f := p.Failure; f != nil {
+		fmt.Fprintln(&text, f.Kind, f.Limit, f.Task, f.Stage != nil, f.Operator != nil, len(f.Consumers))
+	}
 	for _, s := range p.Stages {
+		for _, task := range s.Tasks {
+			task.Node, task.Error = fmt.Sprint(number("node", task.Node)), ""
+			fmt.Fprintln(&text, "task", task)
+		}
 		if !s.Missing {
 			fmt.Fprintln(&text, "stage", s.ID, s.Placement, s.Coordinator, s.Workers, s.CPU, s.Scheduled, s.Blocked,
 				s.InputRows, s.Memory, s.SkewLine > 0, spread(s.Spread))
@@ -30,6 +40,12 @@ func Evidence(p *plan.Plan) []string {
 	for _, op := range p.Operators {
 		fmt.Fprint(&text, "operator ", op.ID, op.Variant, op.Partial, op.MovingFrame, op.NeverRan, op.Loops,
 			op.Scheduled, op.Blocked, op.FirstRow, op.Elapsed, op.SpillLine > 0, spread(op.Spread), spread(op.Drivers))
+		for _, nulls := range op.Nulls {
+			fmt.Fprint(&text, " nulls ", nulls.Fraction)
+		}
+		if w := op.Writes; w != nil {
+			fmt.Fprint(&text, " writes ", w.Rows, w.Bytes, w.Files, w.Partitions)
+		}
 		if j := op.Joins; j != nil {
 			fmt.Fprint(&text, " join ", j.Method, j.Type, j.NotIn, j.Rejected, j.FirstMatchOnly, len(j.ProbeBy))
 		}

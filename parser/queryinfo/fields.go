@@ -69,7 +69,7 @@ var members = map[string]string{
 	"fragments": "*:node",
 	"node": "id name identifier descriptor:any outputs:symbol details remoteSources children:node " +
 		"estimates:estimate plan:node",
-	"estimate": "outputRowCount outputSizeInBytes cpuCost memoryCost networkCost",
+	"estimate": "outputRowCount outputSizeInBytes cpuCost maxMemory memoryCost networkCost",
 	"step":     "id source:step sources:step left:step right:step filteringSource:step probeSource:step",
 	"scheme":   "partitioning:partitioning outputLayout:symbol",
 	"partitioning": "handle:partitioning connectorHandle:partitioning partitioning function scaleWriters " +

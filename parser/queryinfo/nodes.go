@@ -126,13 +126,15 @@ func (s *stage) estimate(ids []string, v *jsontree.Value) string {
 	known := false
 	for i, id := range ids {
 		rows := s.estimates[id].Number("outputRowCount")
-		cost := s.costs[id].Get("rootNodeLocalCostEstimate").Number("cpuCost")
+		cost := s.costs[id].Get("rootNodeLocalCostEstimate")
 		var bytes plan.Figure
 		if i == len(ids)-1 {
 			bytes = rows.Times(s.rowWidth(v))
 		}
-		steps = append(steps, "{rows: "+cmp.Or(showCount(rows), "?")+" ("+cmp.Or(showSize(bytes), "?")+
-			"), cpu: "+cmp.Or(strings.TrimSuffix(showSize(cost), "B"), "?")+"}")
+		show := func(key string) string { return cmp.Or(showSize(cost.Number(key)), "?") }
+		steps = append(steps, "{"+clauses(
+			"rows", cmp.Or(showCount(rows), "?")+" ("+cmp.Or(showSize(bytes), "?")+")",
+			"cpu", strings.TrimSuffix(show("cpuCost"), "B"), "memory", show("maxMemory"), "network", show("networkCost"))+"}")
 		known = known || s.estimates[id] != nil
 	}
 	if !known || strings.HasPrefix(v.Field("name"), "Remote") { // it inherits its senders'

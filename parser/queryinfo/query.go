@@ -217,7 +217,7 @@ func (q *query) printPreamble() {
 		analysis = plan.Figure{}
 	}
 	q.line("", clauses(
-		"Queued", showTime(q.Totals.Queued), "Analysis", cmp.Or(showTime(analysis), "?"),
+		"Queued", showTime(q.Totals.Queued), "Analysis", cmp.Or(showTime(analysis), "?ms"),
 		"Planning", showTime(q.planning()),
 		"Execution", showTime(millis(q.times(), "executionTime", "engineExecutionTime"))))
 }

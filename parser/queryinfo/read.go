@@ -89,7 +89,7 @@ func (r *reader) headLine(line plan.Line) {
 	case d.Key == "Totals":
 		r.totals, r.Run.Line = d.Value, d.Line
 	case d.Key == "Retry policy":
-		r.Run.RetryPolicy = d.Value
+		r.Run.RetryPolicy = oneOf(d.Value, "TASK", "QUERY")
 	case d.Key == "Setting":
 		name, value, _ := strings.Cut(d.Value, " =")
 		r.Run.Settings = append(r.Run.Settings, plan.Setting{Name: name, Value: strings.TrimSpace(value), Line: d.Line})

@@ -41,17 +41,31 @@ var marks = []string{
 // Start returns where a query's JSON starts in the head of text, or -1.
 func Start(text string) int {
 	head := text[:min(len(text), HeadSize)]
-	var found []int
-	for _, mark := range marks {
-		before, after, has := strings.Cut(head, mark+`"`)
-		if has && strings.HasSuffix(before, `"`) && strings.HasPrefix(scan.Unindent(after), ":") {
-			found = append(found, len(before))
-		}
-	}
+	found := findMarks(head)
 	if len(found) < 2 {
 		return -1
 	}
 	return opening(head[:slices.Min(found)])
+}
+
+// Wrapped reports whether text has a query's JSON that Transcribe did not take. The plan within it must not be read
+// alone, as if the query had finished.
+func Wrapped(text string) bool {
+	head := text[:min(len(text), HeadSize)]
+	if !strings.Contains(head, "queryId") || HoldsRecord(head) {
+		return false
+	}
+	return len(findMarks(strings.NewReplacer(`\"`, `"`, `""`, `"`, "&#34;", `"`, "&quot;", `"`, "'", `"`).Replace(head))) >= 2
+}
+
+func findMarks(head string) (positions []int) {
+	for _, mark := range marks {
+		before, after, found := strings.Cut(head, mark+`"`)
+		if found && strings.HasSuffix(before, `"`) && strings.HasPrefix(scan.Unindent(after), ":") {
+			positions = append(positions, len(before))
+		}
+	}
+	return positions
 }
 
 // opening finds the bracket that opens the document whose first mark follows text. It is the first of the

@@ -7,6 +7,7 @@ import (
 	"github.com/planscope/planscope/render/markup"
 	"github.com/planscope/planscope/render/panel"
 	"github.com/planscope/planscope/render/scheme"
+	"github.com/planscope/planscope/render/timeline"
 )
 
 const reportStyle = `:root{color-scheme:light dark}body{max-width:1100px;margin:0 auto;padding:8px 24px 40px}` +
@@ -17,7 +18,7 @@ func document(body markup.Raw) markup.Raw {
 	return markup.Of(`<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">`+
 		`<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">`+
 		`<title>Planscope report</title><style>{}{}</style><body class="panels"><main><h1>Planscope report</h1>{}</main></body></html>`+"\n",
-		markup.Raw(scheme.Both(panel.Style)), markup.Raw(reportStyle), body)
+		markup.Raw(scheme.Both(panel.Style+timeline.Style)), markup.Raw(reportStyle), body)
 }
 
 func addFigure(w *panel.Panel, figures ...graph.Figure) {
@@ -33,9 +34,14 @@ func HTML(plans []*plan.Plan, figures []graph.Figure) markup.Raw {
 		w.Summary(false)
 		w.Notices("")
 		w.Warnings()
+		w.Failure()
 		addFigure(w, figures[i])
+		if p.Timeline != nil {
+			w.Add(`<h3>Timeline</h3>{}`, timeline.Draw(p, timeline.Options{Static: true}))
+		}
 		w.Highlights()
 		w.Notes()
+		w.Run()
 		w.SQL()
 		w.Add(`<div class="wide" tabindex="0">`)
 		w.Outline("", panel.Place{})

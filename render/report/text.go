@@ -6,6 +6,7 @@ import (
 
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/panel"
+	"github.com/planscope/planscope/render/timeline"
 	"github.com/planscope/planscope/wording"
 )
 
@@ -25,6 +26,7 @@ func (w *Prose) Plan(p *plan.Plan, title string) {
 	for _, notice := range p.Notices {
 		notices = append(notices, fmt.Sprintf("Line %d: %s", notice.Line, notice.Message))
 	}
+	w.failure(p)
 	w.list("Notices", notices)
 	for _, f := range p.Findings {
 		if f.Alarms() {
@@ -41,6 +43,11 @@ func (w *Prose) Plan(p *plan.Plan, title string) {
 		w.heading(3, "Where the time went ("+p.Totals.Elapsed.Duration()+" in all)")
 		w.table(rows)
 	}
+	if p.Timeline != nil {
+		w.heading(3, "Timeline")
+		w.paragraph(timeline.Summary(p))
+		w.table(timeline.Table(p))
+	}
 	if p.Work != "" {
 		rows := [][]string{{"Share", "Operator", "Stage", "Line"}}
 		for _, spot := range p.Hotspots(5) {
@@ -54,10 +61,44 @@ func (w *Prose) Plan(p *plan.Plan, title string) {
 	}
 	w.list("Worth knowing", notes)
 	w.list("What went well", strengths)
-	if p.SQL != "" && w.Markdown {
+	w.settings(p.Run)
+	// Whoever pasted a statement with its plan has it at hand, unlike one that lies within a query's JSON.
+	if p.SQL != "" && (w.Markdown || p.Run != nil) {
 		w.heading(3, "The statement")
 		w.code(p.SQL)
 	}
+}
+
+func (w *Prose) failure(p *plan.Plan) {
+	const longest = 2000
+	f := p.Failure
+	if f == nil {
+		return
+	}
+	w.heading(3, "The error")
+	w.paragraph(wording.Shorten(p.Error, longest))
+	if f.Stage != nil {
+		place := f.Stage.Name
+		if f.Task != "" {
+			place += ", task " + f.Task
+		}
+		if f.Node != "" {
+			place += ", on " + f.Node
+		}
+		w.paragraph("Raised in " + place + ".")
+	}
+	w.gap()
+}
+
+func (w *Prose) settings(run *plan.Run) {
+	if run == nil {
+		return
+	}
+	var settings []string
+	for _, s := range run.Settings {
+		settings = append(settings, s.Name+" = "+s.Value)
+	}
+	w.list("Session settings", settings)
 }
 
 func (w *Prose) finding(p *plan.Plan, f *plan.Finding) {
