@@ -2,11 +2,13 @@ package teach
 
 import (
 	"embed"
+	"path"
 
 	"github.com/planscope/planscope/plan"
 )
 
-// Each file is a statement and what the engine printed for it.
+// Each file is a statement and what the engine printed for it. Those in records/ are made of a query's JSON,
+// by planscope --record.
 //
 //go:embed lessons
 var lessonFiles embed.FS
@@ -17,6 +19,7 @@ type Lesson struct {
 	Section      string // set on the first lesson of each
 	Title, Look  string // Look says what to notice
 	Illustrative bool   // written by us, not printed by an engine
+	folder       string // within lessons/
 	changes      string // the ID of the lesson that this one is compared with, as its "after"
 }
 
@@ -106,6 +109,10 @@ var Lessons = []Lesson{
 	{ID: "bloated-table", Title: "A bloated table", Look: "After a mass DELETE, the scan takes long to find few rows."},
 	{ID: "large-result", Title: "A large result", Look: "2 M rows pass through the coordinator to the client."},
 	{
+		ID: "timed-out", Title: "A query that timed out", folder: "records",
+		Look: "Read from Trino's JSON for the query. The Timeline tab shows what still ran at the 6 s limit.",
+	},
+	{
 		ID: "before-and-after", Section: "Did it help?", Title: "Before and after ANALYZE",
 		Look: "With fresh statistics, the broadcast goes.", changes: "large-broadcast",
 	},
@@ -117,7 +124,7 @@ var Samples = map[plan.Engine]string{plan.Trino: "skew", plan.Greenplum: "large-
 // Texts returns the lesson's paste, and the one to compare it with if it has one.
 func (l Lesson) Texts() (text, after string, err error) {
 	if l.changes == "" {
-		text, err = readLesson(l.ID)
+		text, err = readLesson(path.Join(l.folder, l.ID))
 		return text, "", err
 	}
 	if text, err = readLesson(l.changes); err != nil {

@@ -108,6 +108,7 @@ var points = map[string][2]string{
 	"dominant-scan":      {"dominant-scan", "very wide rows"},
 	"bloated-table":      {"bloated-table", "bloated with dead rows"},
 	"large-result":       {"large-result", "2 M rows to the client"},
+	"timed-out":          {"cross-join", "^This query had not run to its end.*no equality to hash on.*The query failed"},
 	"before-and-after":   {"misestimate", "copied to every segment"},
 }
 
@@ -186,6 +187,13 @@ func TestAnUnfinishedQueryHasNoResult(t *testing.T) {
 	}
 }
 
+func TestTheFailedLessonHasATimeline(t *testing.T) {
+	p := read(t, plantest.File(t, "lessons/records/timed-out"))
+	if p.State != plan.Failed || p.Timeline == nil || !p.Timeline.Failed.Known() || len(p.Timeline.Tracks) != 3 {
+		t.Errorf("%s: %+v", p.State, p.Timeline)
+	}
+}
+
 func TestFragmentsThatReadEachOtherHaveAWalk(t *testing.T) {
 	fragment := func(id, source string) string {
 		return "Fragment " + id + " [HASH]\n    Output layout: [a]\n    Output partitioning: HASH [a]\n" +
@@ -214,7 +222,7 @@ func BenchmarkWalk(b *testing.B) {
 
 // allFixtures adds to the usual ones the slow, healthy and awkward plans of the diagnosis.
 func allFixtures(t *testing.T) []string {
-	names := plantest.Names(t)
+	names := append(plantest.Names(t), "lessons/records/timed-out")
 	for _, folder := range []string{"slow", "healthy", "advice"} {
 		paths, err := filepath.Glob(filepath.Join("..", "testdata", folder, "*.txt"))
 		if err != nil || len(paths) == 0 {
