@@ -13,6 +13,7 @@ import (
 func protocolTypes() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "// Generated from internal/session by site/build.\n\nexport const MAX_BYTES = %d;\n", plan.MaxBytes)
+	fmt.Fprintf(&text, "export const MAX_QUERY_BYTES = %d;\n", plan.MaxQueryBytes)
 	for _, message := range []any{session.Request{}, session.Response{}, session.View{}, session.Note{}, session.Graph{}, session.Mark{}} {
 		t := reflect.TypeOf(message)
 		fmt.Fprintf(&text, "\nexport interface %s {\n", t.Name())
