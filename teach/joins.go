@@ -47,7 +47,7 @@ func (w *Walk) tellMethod(text *prose, op *plan.Operator) {
 	switch method := op.Joins.Method; {
 	case method == plan.MergeJoin:
 		sorted := with("both sorted", "by", keys)
-		text.say("%s walks through %s and those of %s side by side, %s.", who, probe, build, sorted)
+		text.say("%s walks through %s and those of %s in step, %s.", who, probe, build, sorted)
 	case method == plan.SpatialJoin:
 		text.say("%s looks up %s in a spatial index of %s.", who, probe, build)
 	case method == plan.NestedLoop && scan != nil && scan.Reads.Lookup != nil && w.repeatedBy[scan.Index] == inner:

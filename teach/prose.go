@@ -5,6 +5,7 @@ package teach
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/wording"
@@ -56,6 +57,10 @@ func output(op *plan.Operator) string {
 func filter(op *plan.Operator) string {
 	if op.Where == nil {
 		return ""
+	}
+	text := op.Where.Text
+	if op.Where.Kind == plan.Opaque && strings.Count(text, "(") > strings.Count(text, ")") {
+		return "a condition holds that is cut short in the paste"
 	}
 	return wording.Expression(op.Where)
 }

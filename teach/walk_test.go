@@ -162,6 +162,7 @@ func TestOperatorsAreToldAsWhatTheyAre(t *testing.T) {
 		{join("Hash Join"), "neither has to move", "no match"},
 		{aggregates("k", "k"), "combines the partial results by k", "aggregates the rows"},
 		{aggregates("k", "j, k"), "aggregates its rows by j, k", "partial"},
+		{arrows(".Seq Scan on a", "Filter: ((k ="), "cut short in the paste", "k ="},
 		{arrows(".Unique", "..Seq Scan on a"), "removes the duplicates", "aggregates"},
 		{arrows(".HashSetOp Intersect", "..Seq Scan on a"), "rows that both inputs have", "aggregates"},
 		{arrows(".Update", "..Split", "...Seq Scan on a"), "a delete and an insert", "Trino"},
