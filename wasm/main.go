@@ -3,8 +3,8 @@
 // Command wasm is the bridge between the page's Worker and package session.
 //
 // The Worker provides graphviz(dot), which returns the layout or an Error. This program provides
-// planscope(request, text, after), which returns {response, parts}, and decode(bytes), which returns a
-// string or an Error.
+// planscope(request, text, after), which returns {response, parts}, and decode(next, size), which returns
+// a string or an Error.
 package main
 
 import (
@@ -13,7 +13,6 @@ import (
 	"runtime/debug"
 	"syscall/js"
 
-	"github.com/planscope/planscope"
 	"github.com/planscope/planscope/internal/session"
 )
 
@@ -46,16 +45,6 @@ func handle(server *session.Server, args []js.Value) any {
 		object[name] = part
 	}
 	return map[string]any{"response": string(encoded), "parts": object}
-}
-
-func decode(_ js.Value, args []js.Value) any {
-	file := make([]byte, args[0].Length())
-	js.CopyBytesToGo(file, args[0])
-	text, err := planscope.Decode(file)
-	if err != nil {
-		return jsError(err)
-	}
-	return text
 }
 
 func graphviz(dot string) (string, error) {

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"cmp"
 	"reflect"
 	"slices"
 
@@ -135,7 +134,7 @@ func (c *call) pane(w *panel.Panel) {
 	case "flame":
 		w.Flame(at)
 	case "text":
-		w.Source(cmp.Or(w.Plan.Source, c.current().text), at)
+		w.Source(c.current().text, at)
 	case "changes":
 		w.Differences(c.diff.Comparison)
 	}

@@ -60,7 +60,7 @@ func (s *Server) Handle(request Request, texts []string) (response Response, par
 		s.documents = map[string]*document{}
 	}
 	if texts != nil || s.documents[request.Key] == nil {
-		s.documents[request.Key] = &document{texts: texts}
+		s.documents[request.Key] = &document{texts: slices.Clone(texts)}
 	}
 	c := &call{document: s.documents[request.Key], Request: request, graphviz: s.Graphviz, parts: Parts{}}
 	c.response.View = request.View
@@ -174,6 +174,9 @@ func (c *call) read() error {
 			return err
 		}
 		reports = append(reports, report)
+		if record := report.Plans[0].Source; record != "" { // the page keeps that in place of a query's JSON
+			c.texts[i], c.parts["record"+strconv.Itoa(i)] = record, record
+		}
 	}
 	c.reports, c.engine = reports, c.view.Engine
 	return nil

@@ -71,6 +71,12 @@ func (w *Panel) gettingAPlan() {
 		`<dt>Greenplum 6 and later, Cloudberry, PostgreSQL</dt><dd><kbd>EXPLAIN (ANALYZE, VERBOSE)</kbd></dd>` +
 		`<dt>Greenplum before 6</dt><dd><kbd>EXPLAIN ANALYZE</kbd></dd>` +
 		`<dt>Redshift</dt><dd><kbd>EXPLAIN</kbd> gives estimates only. For a query that ran, see “Redshift actuals”.</dd></dl>`)
+	w.Add(`<h3>A query that already ran, or failed</h3>` +
+		`<p>Open its JSON, of up to 128 MB. There is no need to run it again, and you get a timeline of its tasks too.</p>` +
+		`<dl class="terms"><dt>Trino, Presto, Starburst</dt><dd>In the web UI, open the query, press <b>JSON</b> and save ` +
+		`the page; or fetch <kbd>/v1/query/QUERY_ID</kbd>. Be quick: a busy cluster forgets within minutes. ` +
+		`An event listener's QueryCompletedEvent works too.</dd>` +
+		`<dt>Athena</dt><dd><kbd>aws athena get-query-runtime-statistics --query-execution-id ID</kbd></dd></dl>`)
 }
 
 func (w *Panel) glossary() {

@@ -1,6 +1,7 @@
 // What the author of a page gave an element: its attributes, its text and its notes.
 
-import { MAX_BYTES, type View } from "./protocol.ts";
+import type { Loading } from "./loading.ts";
+import { MAX_QUERY_BYTES, type View } from "./protocol.ts";
 
 /** The attributes that choose the view. */
 export const viewAttributes = [
@@ -51,29 +52,31 @@ function inlineText(host: HTMLElement, after: boolean): string {
 }
 
 /** Stops reading once the limit is passed; Go then refuses the text by name. */
-async function fetchPlan(url: string): Promise<Blob> {
-  const response = await fetch(url).catch(() => {
+async function fetchPlan(url: string, { signal, progress }: Loading): Promise<Blob> {
+  const response = await fetch(url, { signal }).catch(() => {
     const hint = location.protocol === "file:" ? "A page opened from a file needs the plan as inline text." : "Check the address and CORS.";
     throw new Error(`The plan at ${url} could not be fetched. ${hint}`);
   });
   if (!response.ok || !response.body) throw new Error(`The plan at ${url} could not be fetched (status ${response.status}).`);
+  const expected = Number(response.headers.get("content-length"));
   let size = 0;
   const limit = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, output): void {
       output.enqueue(chunk);
       size += chunk.length;
-      if (size > MAX_BYTES) output.terminate();
+      progress(size <= expected ? size / expected : undefined); // the length is that of a compressed body
+      if (size > MAX_QUERY_BYTES) output.terminate();
     },
   });
   return new Response(response.body.pipeThrough(limit)).blob();
 }
 
 /** The plan, and the one to compare it with or "". */
-export function authoredTexts(host: HTMLElement, decode: (file: Blob) => Promise<string | undefined>): Promise<(string | undefined)[]> {
+export function authoredTexts(host: HTMLElement, loading: Loading): Promise<(string | undefined)[]> {
   return Promise.all(
     ["src", "after-src"].map(async (attribute, i) => {
       const url = host.getAttribute(attribute);
-      return url ? decode(await fetchPlan(url)) : inlineText(host, i === 1);
+      return url ? loading.decode(await fetchPlan(url, loading)) : inlineText(host, i === 1);
     }),
   );
 }

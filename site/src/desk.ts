@@ -55,6 +55,12 @@ export class Desk {
     this.#showControls();
   }
 
+  /** Puts a query's record in the place of its JSON, which is large and holds much that must not be stored or shared. */
+  reduce(side: Side, record: string): void {
+    this.history.amend(withText(this.stored, side, record));
+    this.#editors[side].text = record;
+  }
+
   /** Opens a whole document. */
   open(stored: Stored, about?: Partial<Entry>): Promise<boolean> {
     this.history.push(stored, about);

@@ -9,6 +9,7 @@ import { type Answer, Engine } from "./engine.ts";
 import { listen } from "./events.ts";
 import { listenForIntake } from "./intake.ts";
 import { linkTo } from "./links.ts";
+import { Loader } from "./loading.ts";
 import { documentParsed } from "./modules.ts";
 import type { Response } from "./protocol.ts";
 import { type Offer, Screen } from "./screen.ts";
@@ -34,10 +35,11 @@ export class PlanScope extends HTMLElement implements PlanScopeElement {
 
   readonly #key = `element ${++elements}`;
   readonly #screen = new Screen(this);
+  readonly #loader = new Loader(this.#screen, (file, progress) => engine.decode(this.#key, file, progress));
   readonly #search = new Search(this.#screen, (action, argument) => this.act(action, argument));
   readonly desk: Desk = new Desk(this.#screen, {
     draw: (byHand) => this.#draw(byHand),
-    decode: (file) => engine.decode(this.#key, file),
+    decode: (file) => this.#loader.run((loading) => loading.decode(file)),
     isPlan: (text) => engine.isPlan(text),
     authoredView: () => authoredView(this),
   });
@@ -45,7 +47,7 @@ export class PlanScope extends HTMLElement implements PlanScopeElement {
     rootMargin: "600px",
   });
   /** A new array for each new input. An answer about an older one is dropped. */
-  #texts: readonly string[] = [];
+  #texts: string[] = [];
   #started = false;
   /** Each action needs the view that the one before it left. */
   #queue: Promise<unknown> = Promise.resolve();
@@ -65,8 +67,8 @@ export class PlanScope extends HTMLElement implements PlanScopeElement {
       earlier: () => earlier.open(),
       share: () => share.open(),
       cancel: () => {
-        engine.cancel(this.#key);
-        this.#screen.alert("Cancelled. Your text is still here.");
+        this.#cancel();
+        this.#screen.alert(this.text ? "Cancelled. Your text is still here." : "Cancelled.");
       },
     });
   }
@@ -120,10 +122,15 @@ export class PlanScope extends HTMLElement implements PlanScopeElement {
     return done;
   }
 
+  #cancel(): void {
+    this.#loader.cancel();
+    engine.cancel(this.#key);
+  }
+
   #draw(byHand = ""): Promise<boolean> {
     this.#started = true;
     this.#near.disconnect();
-    engine.cancel(this.#key);
+    this.#cancel();
     // Only an editable element has a way back to what it showed before.
     if (!this.hasAttribute("editable")) this.desk.history.forget();
     const { text, after = "" } = this.stored;
@@ -145,7 +152,7 @@ export class PlanScope extends HTMLElement implements PlanScopeElement {
     this.#near.disconnect();
     const before = this.#texts;
     try {
-      const [text, after] = await authoredTexts(this, (file) => engine.decode(this.#key, file));
+      const [text, after] = (await this.#loader.run((loading) => authoredTexts(this, loading))) ?? [];
       if (before === this.#texts && text !== undefined) await this.show(text, after);
     } catch (error) {
       if (before !== this.#texts) return;
@@ -211,6 +218,12 @@ export class PlanScope extends HTMLElement implements PlanScopeElement {
       find<HTMLDialogElement>(screen.root, "dialog.reading").close();
       const stored = { text: parts.text ?? "", after: parts.after || undefined, view: authoredView(this) };
       return this.desk.open(stored, { lesson: parts.lesson });
+    }
+    for (const side of [0, 1] as const) {
+      const record = parts[`record${side}`];
+      if (record === undefined) continue;
+      this.#texts[side] = record; // in place, since the Worker has it already
+      this.desk.reduce(side, record);
     }
     this.desk.view = response.view;
     if (response.titles) this.desk.history.current.titles = response.titles;

@@ -2,8 +2,8 @@
 // between any two: that is the only way to cancel Go, or to get WebAssembly's memory back.
 
 import { loadModules, type Modules } from "./modules.ts";
-import { MAX_BYTES, type Request, type Response } from "./protocol.ts";
-import type { Job, Reply } from "./worker.ts";
+import { MAX_QUERY_BYTES, type Request, type Response } from "./protocol.ts";
+import type { Job, Progress, Reply } from "./worker.ts";
 
 export interface Answer {
   response: Response;
@@ -13,6 +13,7 @@ export interface Answer {
 interface Task {
   key: string;
   job(): Job;
+  progress?(done: number): void;
   settle(reply: Reply | undefined): void;
 }
 
@@ -51,7 +52,7 @@ export class Engine {
       if (this.#held.get(request.key) === texts) return { request, texts: [] };
       this.#held.set(request.key, texts);
       // One character past the limit is enough for Go to refuse it.
-      return { request, texts: texts.map((text) => text.slice(0, MAX_BYTES + 1)) };
+      return { request, texts: texts.map((text) => text.slice(0, MAX_QUERY_BYTES + 1)) };
     });
     return reply && "response" in reply ? { response: JSON.parse(reply.response), parts: reply.parts } : undefined;
   }
@@ -65,9 +66,9 @@ export class Engine {
     return answer !== undefined && !answer.response.error;
   }
 
-  async decode(key: string, file: Blob): Promise<string | undefined> {
-    const bytes = new Uint8Array(await file.slice(0, MAX_BYTES + 1).arrayBuffer());
-    const reply = await this.#submit(key, () => ({ file: bytes }));
+  /** Gives a file's text, or of a query's JSON only its record. Resolves with undefined if that was cancelled. */
+  async decode(key: string, file: Blob, progress: (done: number) => void): Promise<string | undefined> {
+    const reply = await this.#submit(key, () => ({ file }), progress);
     return reply && "text" in reply ? reply.text : undefined;
   }
 
@@ -117,15 +118,18 @@ export class Engine {
       URL.revokeObjectURL(url);
       if (worker === this.#worker) this.#finish(reply);
     };
-    worker.onmessage = ({ data }) => finish(data);
+    worker.onmessage = ({ data }: MessageEvent<Reply | Progress>) => {
+      if ("done" in data) this.#running?.progress?.(data.done);
+      else finish(data);
+    };
     worker.onerror = ({ message }) => finish({ crash: message ?? "the Worker did not start" });
     this.#workerHasModules = false;
     return worker;
   }
 
-  async #submit(key: string, job: () => Job): Promise<Reply | undefined> {
+  async #submit(key: string, job: () => Job, progress?: Task["progress"]): Promise<Reply | undefined> {
     const reply = await new Promise<Reply | undefined>((settle) => {
-      this.#waiting.push({ key, job, settle });
+      this.#waiting.push({ key, job, progress, settle });
       void this.#next();
     });
     if (reply && "refusal" in reply) throw new Error(reply.refusal);

@@ -49,6 +49,7 @@ setUpTheme(find(document, "#theme"), scope);
 scope.addEventListener("click", (event) => {
   const engine = closest(event, "[data-sample]")?.dataset.sample;
   if (engine) void scope.act("lesson", engine);
+  if (closest(event, "[data-help]")) void scope.act("help", "plans");
 });
 addEventListener("hashchange", ({ newURL }) => {
   const link = linkedIn(newURL); // wasKept may have cleared the address since
