@@ -21,7 +21,7 @@ test("the manual's example works, under the manual's policy", async ({ page: tab
   await expect(exercise.locator(".note")).toContainText("Compare the estimate with the actual rows.");
   await expect(exercise.locator("[data-finding], .verdict")).toHaveCount(0);
   await button(exercise, "Reveal the findings").click();
-  await expect(exercise.locator(".verdict")).toContainText("refresh the statistics");
+  await expect(exercise.locator(".verdict")).toContainText("Refresh the statistics");
 });
 
 test("attributes choose the view, and follow changes", async ({ page: tab, course, host }) => {
