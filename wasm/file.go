@@ -42,7 +42,7 @@ func decode(_ js.Value, args []js.Value) any {
 // tooLarge names the limit for this kind of file, without reading up to it.
 func tooLarge(input io.Reader) error {
 	head, _ := io.ReadAll(io.LimitReader(input, queryinfo.HeadSize)) // it is refused either way
-	if queryinfo.Start(string(head)) >= 0 {
+	if parser.IsQuery(string(head)) {
 		return plan.ErrQueryTooLarge
 	}
 	return plan.ErrTooLarge

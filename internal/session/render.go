@@ -113,6 +113,11 @@ func (c *call) statement(w *panel.Panel) {
 	if s.statement == nil {
 		s.statement = statement.New(s.plan.SQL)
 	}
+	// A finding lists first what it is about, and then what only suffers from it.
+	if i := slices.IndexFunc(operators, func(op *plan.Operator) bool { return !op.Relays() }); i >= 0 {
+		kind := operators[i].Kind
+		operators = slices.DeleteFunc(slices.Clone(operators), func(op *plan.Operator) bool { return op.Kind != kind })
+	}
 	if stage := c.selectedStage(); stage != nil {
 		operators = slices.DeleteFunc(slices.Clone(stage.Operators), (*plan.Operator).Relays)
 	}

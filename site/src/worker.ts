@@ -8,7 +8,10 @@ export type Job = { request: Request; texts: string[] } | { file: Blob };
 
 /** `response` is JSON. After a `crash` the Worker is of no more use. */
 export type Reply =
-  { response: string; parts: Record<string, string>; memory: number } | { text: string; memory: number } | { refusal: string } | { crash: string };
+  | { response: string; parts: Record<string, string>; memory: number }
+  | { text: string; memory: number }
+  | { refusal: string }
+  | { crash: string };
 
 /** How much of a file has been read, from 0 to 1. The reply is still to come. */
 export interface Progress {
