@@ -77,17 +77,19 @@ func (c *call) controls(w *panel.Panel) {
 		}
 		w.Add(`</svg>`)
 	}
-	choice(w, "direction", "Direction", map[bool]string{false: "up", true: "right"}[v.Sideways], option{"up", "Bottom-up"}, option{"right", "Left to right"})
+	choice(w, "direction", "Direction", map[bool]string{false: "up", true: "right"}[c.scene(0).Sideways()], option{"up", "Bottom-up"}, option{"right", "Left to right"})
 	folds, chosen := []option{{"", "Fold to fit"}, {string(graph.All), "Unfold all"}, {string(graph.Stages), "Stages only"}}, string(v.Expand)
 	if v.Folds != nil {
 		folds, chosen = append(folds, option{"own", "Folded by hand"}), "own"
 	}
 	choice(w, "expand", "How much to draw", chosen, folds...)
 	w.Add(`<span class="legend quiet">`)
+	folded, all := 0, 0
 	for i, s := range c.sides {
-		if drawn, all := c.scene(i).Drawn(), len(s.plan.Operators); drawn < all {
-			w.Add(`<b>{} of {} are folded.</b> `, plan.Exactly(float64(all-drawn)).Full(), wording.Plural(all, "operator"))
-		}
+		folded, all = folded+len(s.plan.Operators)-c.scene(i).Drawn(), all+len(s.plan.Operators)
+	}
+	if folded > 0 {
+		w.Add(`<b>{} of {} are folded.</b> `, plan.Exactly(float64(folded)).Full(), wording.Plural(all, "operator"))
 	}
 	if metric == "" {
 		w.Add(`{} `, graph.Legend(p, metric))

@@ -2,10 +2,12 @@ package session
 
 import (
 	"slices"
+"strconv"
 
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/graph"
 	"github.com/planscope/planscope/render/markup"
+"github.com/planscope/planscope/render/panel"
 )
 
 // Graph is a picture's size, and the point to open it on.
@@ -16,28 +18,34 @@ type Graph struct {
 	Y      float64 `json:"y"`
 	Left   float64 `json:"left"` // of that point's stage, which is shown whole if it fits
 	Right  float64 `json:"right"`
+	// Refolded says that only folds have changed, so that the user should keep their place.
+	Refolded bool `json:"refolded"`
+	// Summarised says that more room would show more.
+	Summarised bool `json:"summarised"`
 }
 
 // sceneOptions says how a side is drawn, apart from its tags.
 func (c *call) sceneOptions(side int) graph.Options {
 	v := c.view
-	return graph.Options{Expand: v.Expand, Folds: v.folds(side), Sideways: v.Sideways, HideFindings: v.HideFindings}
+	return graph.Options{
+		Room:   graph.Room{Width: c.Width, Height: c.Height},
+		Expand: v.Expand, Folds: v.folds(side), HideFindings: v.HideFindings,
+		// Two pictures can be compared only if they flow the same way.
+		Sideways: v.Sideways, Upright: v.Upright || len(c.sides) > 1,
+	}
 }
 
 // turnPicture takes "up" or "right".
-func turnPicture(c *call) { c.view.Sideways = c.Argument == "right" }
+func turnPicture(c *call) {
+	c.view.Sideways, c.view.Upright = c.Argument == "right", c.Argument == "up"
+}
 
-// unfoldTo opens the folds that hide the subject. Of many like siblings, their one card will do.
+// unfoldTo gives the subject a card. Of many operators, such as a table's partitions, their summary will do.
 func (c *call) unfoldTo(subject []*plan.Operator) {
 	const few = 3
-	if len(subject) == 0 {
-		return
+	if len(subject) > 0 && len(subject) <= few {
+		c.view.setFolds(c.view.Side, true, c.scene(c.view.Side).Reveal(subject[0])...)
 	}
-	keys := c.scene(c.view.Side).Reveal(subject[0])
-	if len(subject) > few {
-		keys = slices.DeleteFunc(keys, func(key string) bool { return key[0] == 'g' })
-	}
-	c.view.setFolds(c.view.Side, true, keys...)
 }
 
 // toggleFold opens or closes the fold with the given key, or else the selected operator's stage.
@@ -48,25 +56,18 @@ func toggleFold(c *call) {
 	} else if key == "" && c.selectedStage() != nil {
 		key = c.view.Selected
 	}
-	if key == "" {
-		return
-	}
-	open := !c.scene(side).Open(key)
-	if c.view.setFolds(side, open, key); key[0] == 's' { // the stages below stay in sight
-		c.view.setFolds(side, true, "b"+key[1:])
-	}
+	keys, open := c.scene(side).Toggle(key)
+	c.view.setFolds(side, open, keys...)
 }
 
 // redraw writes the pictures, if anything that they show has changed.
 func (c *call) redraw() error {
-	moved := c.changed(func(v *View) []any { return []any{v.Sideways, v.Expand, v.folds(0), v.folds(1)} })
+	newRoom := c.Action == "resize" || c.Action == "expand"
+	anew := newRoom || c.changed(func(v *View) []any { return []any{v.Sideways, v.Upright, v.Expand} })
+	moved := anew || c.changed(func(v *View) []any { return []any{v.folds(0), v.folds(1)} })
 	if !moved && !c.changed(func(v *View) []any { return []any{v.Metric} }) {
 		return nil
 	}
-	return c.graphs(moved)
-}
-
-func (c *call) graphs(moved bool) error {
 	c.parts["graph1"], c.parts["map1"] = "", ""
 	for i, s := range c.sides {
 		scene, metric := c.scene(i), c.view.Metric.Or(s.plan)
@@ -75,11 +76,19 @@ func (c *call) graphs(moved bool) error {
 				return err
 			}
 		}
-		number := string(rune('0' + i))
+		number := strconv.Itoa(i)
 		c.parts["graph"+number], c.parts["map"+number] = string(scene.SVG(metric)), string(scene.Minimap(metric))
-		if x, y, left, right := scene.Focus(); moved {
-			c.response.Graphs = append(c.response.Graphs, Graph{scene.Width, scene.Height, x, y, left, right})
+		if moved {
+			g := Graph{Width: scene.Width, Height: scene.Height, Refolded: !anew}
+			g.X, g.Y, g.Left, g.Right = scene.Focus()
+			g.Summarised = c.view.Expand == graph.Auto && scene.Drawn() < len(s.plan.Operators)
+			c.response.Graphs = append(c.response.Graphs, g)
 		}
+	}
+	if anew { // the controls tell the direction and the detail that the room allowed
+		var w panel.Panel
+		c.controls(&w)
+		c.parts["controls"] = string(w.Raw())
 	}
 	return nil
 }
@@ -98,6 +107,9 @@ func (c *call) mark() {
 	side, subject := c.view.Side, c.subject()
 	if stage := c.selectedStage(); stage != nil {
 		c.response.Marks = []Mark{{side, string(markup.Of(`[data-stage="{}"]`, stage.ID)), "selected"}}
+		if len(stage.Roots) > 0 && c.scene(side).Grouped(stage.Roots[0]) {
+			c.response.Marks[0] = c.markOf(side, stage.Roots[0], "selected")
+		}
 	}
 	for _, op := range subject[:min(len(subject), most)] {
 		if mark := c.markOf(side, op, "selected"); !slices.Contains(c.response.Marks, mark) {
@@ -107,7 +119,11 @@ func (c *call) mark() {
 	if len(c.response.Marks) == 0 {
 		return
 	}
-	c.response.Focus = []Mark{c.response.Marks[0]}
+	// Whoever clicks a fold is looking at it, and not at the selection.
+	follow := c.Action != "fold" || c.Argument == ""
+	if follow {
+		c.response.Focus = []Mark{c.response.Marks[0]}
+	}
 	if c.view.Step > 0 && c.walk().Step(c.view.Step-1).Exchange {
 		c.response.Marks = append(c.response.Marks, Mark{side, string(markup.Of(`.exchange[data-op="{}"]`, subject[0].ID)), "selected"})
 	}
@@ -117,7 +133,10 @@ func (c *call) mark() {
 	for _, pair := range c.diff.Pairs {
 		if both := [2]*plan.Operator{pair.Before, pair.After}; both[side] == subject[0] && both[1-side] != nil {
 			partner := c.markOf(1-side, both[1-side], "selected")
-			c.response.Marks, c.response.Focus = append(c.response.Marks, partner), append(c.response.Focus, partner)
+			c.response.Marks = append(c.response.Marks, partner)
+			if follow {
+				c.response.Focus = append(c.response.Focus, partner)
+			}
 		}
 	}
 }

@@ -29,7 +29,7 @@ func (f Figure) DOT() string {
 	s, metric := f.Scene, f.Metric
 	h := s.heat(metric)
 	direction := "BT"
-	if s.options.Sideways {
+	if s.sideways {
 		direction = "LR"
 	}
 	var dot strings.Builder
@@ -38,18 +38,22 @@ func (f Figure) DOT() string {
 	line(`  node [shape=box, style="rounded,filled", fontname=Helvetica, fontsize=11]; edge [fontname=Helvetica, fontsize=10];`)
 	ids := map[*card]int{}
 	for i, b := range s.boxes {
-		line("  subgraph cluster_%d {\n    style=rounded; label=%s;", i, dotLabel(b.stage.Name+" "+h.label(h.of(b.stage.Operators)), b.stage.Distribution))
+		heading := dotLabel() // a summary's card has it
+		if b.open {
+			heading = dotLabel(b.stage.Name+" "+h.label(h.of(b.stage.Operators)), b.stage.Distribution)
+		}
+		line("  subgraph cluster_%d {\n    style=rounded; label=%s;", i, heading)
 		for _, c := range b.cards {
 			if c.port {
 				continue
 			}
 			ids[c] = len(ids)
 			lines := append([]string{c.title + " " + h.label(h.ofCard(c))}, c.lines...)
-			if c.slim {
-				lines = append(lines, rowsLine(c.op))
+			if c.slim && c.op != nil {
+				lines = append(lines, s.figureLines(c.op)...)
 			}
-			if c.badge != nil {
-				lines = append(lines, "! "+c.badge.Rule)
+			for _, badge := range c.badges {
+				lines = append(lines, "! "+badge.Rule)
 			}
 			line("    n%d [label=%s, fillcolor=%q];", ids[c], dotLabel(append(lines, c.tag.Text)...), dotHeat[h.level(h.ofCard(c))])
 		}
@@ -64,9 +68,9 @@ func (f Figure) DOT() string {
 				}
 			}
 		}
-		target, label := b.target, []string{"InitPlan"}
-		if b.exchange != nil {
-			label = []string{wording.Action(b.exchange), wording.Volume(b.exchange)}
+		target, label := b.target, s.labelOf(b, s.cardWidth)
+		if len(b.exchanges) == 1 {
+			label = []string{wording.Action(b.exchanges[0]), wording.Volume(b.exchanges[0])}
 		}
 		if target != nil && target.port {
 			target, label = owner[target], append(label, target.role)

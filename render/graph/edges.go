@@ -2,6 +2,7 @@ package graph
 
 import (
 	"math"
+	"slices"
 
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/markup"
@@ -9,43 +10,76 @@ import (
 )
 
 const (
-	labelWidth  = cardWidth + 2*boxPadding
-	labelHeight = 36
-	labelGap    = 8 // between a label and its stage
-	thinnest    = 2
-	thickest    = 16
+	thinnest = 2
+	thickest = 12
 )
 
-// volume is bytes where all exchanges have them, and otherwise rows.
-func (s *Scene) volume() func(*plan.Exchange) float64 {
-	for _, x := range s.plan.Exchanges {
-		if x.Rows.Known() && !x.Bytes.Known() {
-			return func(x *plan.Exchange) float64 { return x.RowsMoved().Value }
+// labelOf words the exchanges by which a box's rows leave. A small one gets a single line.
+func (s *Scene) labelOf(b *box, width float64) []string {
+	const small = 0.05 // of the largest
+	switch {
+	case b.target == nil:
+		return nil
+	case len(b.exchanges) == 0:
+		return []string{"InitPlan · runs once, first"}
+	case len(b.exchanges) > 1:
+		lines, _ := wrap(countExchanges(b.exchanges)+rowsMoved(b.exchanges), width-2*textInset, 2)
+		return lines
+	}
+	x := b.exchanges[0]
+	action, volume := wording.Action(x), wording.Volume(x)
+	if !x.Rows.Known() {
+		return []string{action}
+	}
+	for _, line := range []string{action + " · " + volume, action + rowsSent(x), string(x.Movement) + rowsSent(x)} {
+		if textWidth(line) <= width-2*textInset {
+			return []string{line}
+		}
+		if s.volume(x) >= small*s.largest || s.flagged(x) {
+			break
 		}
 	}
-	// A row of no columns still takes room.
-	return func(x *plan.Exchange) float64 { return max(x.BytesMoved().Value, x.RowsMoved().Value) }
+	return []string{action, volume}
 }
 
-func (s *Scene) drawExchanges(w *markup.Writer) {
-	volume := s.volume()
-	largest := 100_000.0 // so that a few rows are thin even if nothing is larger
-	for _, x := range s.plan.Exchanges {
-		largest = max(largest, volume(x))
+// countExchanges says "18 broadcasts" if they are all of a kind.
+func countExchanges(exchanges []*plan.Exchange) string {
+	nouns := map[plan.Movement]string{plan.Gather: "gather", plan.Broadcast: "broadcast", plan.Redistribute: "redistribution"}
+	noun := nouns[exchanges[0].Movement]
+	if noun == "" || slices.ContainsFunc(exchanges, func(x *plan.Exchange) bool { return x.Movement != exchanges[0].Movement }) {
+		noun = "exchange"
 	}
-	for _, b := range s.boxes {
-		if b.target == nil {
-			continue
-		}
-		x := b.exchange
-		if x == nil {
-			w.Add(`<g class="exchange once">`)
-			s.drawEdge(w, b, thinnest, "InitPlan", "runs once, first")
-			continue
-		}
-		w.Add(`<g class="exchange{}" data-exchange="{}" data-op="{}">`, markup.If(s.flagged(x), " flagged"), string(x.Movement), x.Receiver.ID)
-		s.drawEdge(w, b, thinnest+(thickest-thinnest)*math.Sqrt(volume(x)/largest), wording.Action(x), wording.Volume(x))
+	return wording.Plural(len(exchanges), noun)
+}
+
+func rowsSent(x *plan.Exchange) string { return rowsSuffix(x.Rows, x.Measured) }
+
+func rowsMoved(exchanges []*plan.Exchange) string {
+	var rows plan.Sum
+	measured := true
+	for _, x := range exchanges {
+		rows.Add(x.RowsMoved())
+		measured = measured && x.Measured
 	}
+	return rowsSuffix(rows.Total(), measured)
+}
+
+func rowsSuffix(rows plan.Figure, measured bool) string {
+	switch {
+	case !rows.Known():
+		return ""
+	case !measured:
+		return " · est. " + rows.Rows()
+	}
+	return " · " + rows.Rows()
+}
+
+// band is the height of a box's label.
+func (b *box) band() float64 {
+	if len(b.label) == 0 {
+		return 0
+	}
+	return float64(len(b.label)*lineHeight + 3)
 }
 
 // flagged reports whether a warning is about the exchange itself.
@@ -54,34 +88,48 @@ func (s *Scene) flagged(x *plan.Exchange) bool {
 	return f != nil && (f.Rule == "large-broadcast" || f.Rule == "redistribute" || f.Rule == "skew")
 }
 
-// drawEdge runs from a box, under its label, through the gap to the lane of its target, and up that lane.
-func (s *Scene) drawEdge(w *markup.Writer, b *box, thickness float64, action, volume string) {
-	_, outer := s.spacings()
+// drawExchange draws a box's label, and its arrow: through the gap to the lane of its target, and up that lane.
+func (d *drawing) drawExchange(b *box) {
+	volume := 0.0
+	for _, x := range b.exchanges {
+		volume += d.volume(x)
+	}
+	if len(b.exchanges) == 0 {
+		d.Add(`<g class="exchange once"`)
+	} else {
+		x := b.exchanges[0]
+		d.Add(`<g class="exchange{}" data-exchange="{}" data-op="{}"`,
+			markup.If(slices.ContainsFunc(b.exchanges, d.flagged), " flagged"), string(x.Movement), x.Receiver.ID)
+	}
+	// The label reaches under the box, whose corners are round.
+	d.Add(` transform="translate({} {})"><rect width="{}" height="{}" rx="6"/>`, b.x, b.y, b.w, b.band()+12)
+	d.drawArrow(b, thinnest+(thickest-thinnest)*math.Sqrt(min(volume/d.largest, 1)))
+	d.startText()
+	for i, line := range b.label {
+		d.Add(`<text x="{}" y="{}">{}</text>`, b.w/2, 13+i*lineHeight, fit(line, b.w-2*textInset))
+	}
+	d.endText()
+}
+
+// drawArrow measures from the box's corner.
+func (d *drawing) drawArrow(b *box, thickness float64) {
+	_, outer := d.spacings()
 	gap := outer.chain
 	if len(b.parent.children) > 1 {
 		gap = outer.fork
 	}
-	t, head, slack := b.target, 5+thickness*0.5, s.slack(b)
-	if !b.parent.open {
-		head = min(head, boxPadding)
+	t, head, slack := b.target, 4+thickness*0.5, b.slack(outer)
+	if d.sideways {
+		lane, tip := b.parent.y+b.parent.h/2+b.entry-b.y, t.x-b.x
+		y, to := min(max(lane, b.h/2-slack), b.h/2+slack), min(b.w+gap, tip-head)
+		d.Add(`<path stroke-width="{}" d="M{} {}C{} {} {} {} {} {}H{}"/><path class="head" d="M{} {}l-{} {}v-{}z"/>`,
+			thickness, b.w, y, (b.w+to)/2, y, (b.w+to)/2, lane, to, lane, tip-head+1, tip, lane, head, head, 2*head)
+		return
 	}
-	action, volume = fit(action, (labelWidth-14)/boldFactor), fit(volume, labelWidth-10)
-	width := min(max(textWidth(action)*boldFactor, textWidth(volume))+14, labelWidth)
-	var x, y float64 // the label's centre
-	if s.options.Sideways {
-		from, to, lane := b.x+b.w+labelGap+labelWidth, min(b.x+b.w+gap, t.x-head), t.y+t.h/2+t.laneU
-		x, y = b.x+b.w+labelGap+labelWidth/2, min(max(lane, b.y+b.h/2-slack), b.y+b.h/2+slack)
-		w.Add(`<path stroke-width="{}" d="M{} {}H{}C{} {} {} {} {} {}H{}"/><path class="head" d="M{} {}l-{} {}v-{}z"/>`,
-			thickness, b.x+b.w, y, from, (from+to)/2, y, (from+to)/2, lane, to, lane, t.x-head+1, t.x, lane, head, head, 2*head)
-	} else {
-		lane := t.x + t.w/2 + t.laneU
-		x, y = min(max(lane, b.x+b.w/2-slack), b.x+b.w/2+slack), b.y-labelGap-labelHeight/2
-		from, to := b.y-labelGap-labelHeight, max(b.y-gap, t.y+t.h+head)
-		w.Add(`<path stroke-width="{}" d="M{} {}V{}C{} {} {} {} {} {}V{}"/><path class="head" d="M{} {}l{} {}h-{}z"/>`,
-			thickness, x, b.y, from, x, (from+to)/2, lane, (from+to)/2, lane, to, t.y+t.h+head-1, lane, t.y+t.h, head, head, 2*head)
-	}
-	w.Add(`<rect x="{}" y="{}" width="{}" height="{}" rx="6"/><text class="name" x="{}" y="{}">{}</text><text x="{}" y="{}">{}</text></g>`,
-		x-width/2, y-labelHeight/2, width, labelHeight, x, y-3, action, x, y+12, volume)
+	lane, tip := b.parent.x+b.parent.w/2+b.entry-b.x, t.y+t.h-b.y
+	x, to := min(max(lane, b.w/2-slack), b.w/2+slack), max(-gap, tip+head)
+	d.Add(`<path stroke-width="{}" d="M{} 0C{} {} {} {} {} {}V{}"/><path class="head" d="M{} {}l{} {}h-{}z"/>`,
+		thickness, x, x, to/2, lane, to/2, lane, to, tip+head-1, lane, tip, head, head, 2*head)
 }
 
 // drawLinks draws what does not constrain the layout: shared results, and a second reader of one stage.

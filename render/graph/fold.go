@@ -1,279 +1,185 @@
 package graph
 
-// Four things fold, each under a key: a stage's operators ("s" and its id), the stages below a folded stage
-// ("b"), like siblings ("g" and the first one's id), and a part of a large stage ("o" and its root's id).
+// Links and saved plans store the user's folds, so these keys keep their meaning. Each is a letter and an id.
+//
+//	s, a stage      its operators are drawn, or summed up in a sentence
+//	t, a stage      it has a box of its own
+//	p, an operator  it has a card of its own
+//	b, a stage      the stages that feed it have boxes of their own, or are one group with it
+//	o, an operator  it and what feeds it are drawn, or folded
+//	g, an operator  the same for it and its later siblings
+//
+// Only the first three are written today. A card that sums up several things has the key "m" and its first
+// operator's id. That key is never stored: Toggle turns it into the others.
 
 import (
-	"cmp"
-	"hash/maphash"
+	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/planscope/planscope/plan"
 )
 
 const (
-	budget       = 80 // boxes in the view that opens
-	likeSiblings = 4  // fewer are quicker to read than to unfold
-	mostSiblings = 10 // that are drawn beside each other
-	largeStage   = 30 // operators; such a stage is cut into parts
-	partSize     = 14
-	smallestPart = 3
+	smallStage = 30 // operators; a larger stage opens on its foremost ones
+	handful    = 14 // of the operators or stages that one click brings
 )
 
-type group struct {
-	key     string
-	members []*plan.Operator
-	alike   bool
+// detail says what is drawn by itself. Whatever else is connected shares a card: operators within their
+// stage, and stages as a group.
+type detail struct {
+	boxed []bool // by stage
+	open  []bool // by stage: its box has cards in it
+	drawn []bool // by operator, if its stage is open
+	// Many like stages are one group. The stages that feed them are the next, and so on for this many layers.
+	layers int
 }
 
-type folds struct {
-	plan        *plan.Plan
-	options     Options
-	opened      map[string]bool  // by the automatic choice
-	groups      []*group         // by member
-	part        []bool           // by operator: it is the root of a part
-	size        []int            // by operator: itself and all that feeds it
-	interesting []*plan.Operator // the first is where the eye should land
-	warnings    int              // how many of those are there for a finding
-	roots       []*plan.Operator
+func newDetail(p *plan.Plan, expand Expand) detail {
+	return detail{
+		boxed: slices.Repeat([]bool{expand != Auto}, len(p.Stages)),
+		open:  slices.Repeat([]bool{expand == All}, len(p.Stages)),
+		drawn: slices.Repeat([]bool{expand == All}, len(p.Operators)),
+	}
 }
 
-func newFolds(p *plan.Plan, options Options) *folds {
-	n := len(p.Operators)
-	f := &folds{plan: p, options: options, opened: map[string]bool{}, groups: make([]*group, n), part: make([]bool, n), size: make([]int, n)}
-	for _, op := range slices.Backward(p.Flow) {
-		if f.size[op.Index]++; op.Consumer != nil {
-			f.size[op.Consumer.Index] += f.size[op.Index]
-		} else {
-			f.roots = append(f.roots, op)
+func (d *detail) copyFrom(other detail) {
+	d.layers = other.layers
+	copy(d.boxed, other.boxed)
+	copy(d.open, other.open)
+	copy(d.drawn, other.drawn)
+}
+
+func (d *detail) draw(operators ...*plan.Operator) {
+	for _, op := range operators {
+		d.drawn[op.Index], d.open[op.Stage.Index], d.boxed[op.Stage.Index] = true, true, true
+	}
+}
+
+// fold puts op and all that feeds it into one card.
+func (s *Scene) fold(op *plan.Operator) {
+	for _, below := range s.feeding(op) {
+		s.detail.drawn[below.Index] = false
+		if below.Stage != op.Stage {
+			s.detail.boxed[below.Stage.Index] = false
 		}
 	}
-	slices.Reverse(f.roots)
-	f.findInteresting()
-	if n > budget && options.Expand != All {
-		f.groupSiblings()
-		f.cutLargeStages()
-		if options.Expand == Auto {
-			f.spendBudget()
-		}
-	}
-	return f
 }
 
-func (f *folds) open(key string) bool {
-	if choice, made := f.options.Folds[key]; made {
-		return choice
-	}
-	return f.byDefault(key)
-}
-
-func (f *folds) byDefault(key string) bool {
-	if f.options.Expand == Stages {
-		return key[0] == 'b'
-	}
-	return f.options.Expand == All || len(f.plan.Operators) <= budget || f.opened[key]
-}
-
-func (f *folds) findInteresting() {
-	const hottest = 12
-	for _, finding := range f.plan.Findings {
-		if finding.Alarms() && len(finding.Operators) > 0 && !f.options.HideFindings {
-			f.interesting = append(f.interesting, finding.Operators[0])
-		}
-	}
-	if f.warnings = len(f.interesting); f.plan.Work == "" {
-		f.interesting = append(f.interesting, f.roots[0])
+func (s *Scene) applyFolds() {
+	folds := s.options.Folds
+	if len(folds) == 0 {
 		return
 	}
-	hot := f.plan.Hottest(hottest)
-	for _, op := range hot {
-		if op.Share.Value >= hot[0].Share.Value/10 {
-			f.interesting = append(f.interesting, op)
+	for _, key := range slices.Sorted(maps.Keys(folds)) { // which puts "p" after "g" and "o"
+		if op := s.operatorOf(key); op != nil {
+			s.applyToOperator(key[0], op, folds[key])
 		}
 	}
-}
-
-// groupSiblings gathers inputs of the same shape, and then the coolest of those that are still too many.
-func (f *folds) groupSiblings() {
-	seed := maphash.MakeSeed()
-	shape := make([]uint64, len(f.size))
-	work := make([]float64, len(f.size)) // of each subtree; one with a warning counts as the hottest
-	for i, op := range f.interesting[:f.warnings] {
-		work[op.Index] += 1 / float64(i+1)
-	}
-	for _, op := range slices.Backward(f.plan.Flow) {
-		shape[op.Index] = maphash.String(seed, op.Name) + 31*maphash.String(seed, op.Relation())
-		work[op.Index] += op.Share.Value
-		for _, in := range op.Inputs {
-			shape[op.Index] = shape[op.Index]*1099511628211 + shape[in.Index]
-			work[op.Index] += work[in.Index]
-		}
-		if len(op.Inputs) < likeSiblings {
+	for _, stage := range s.plan.Stages {
+		open, chosen := folds["b"+stage.ID]
+		if !chosen {
 			continue
 		}
-		alike := map[uint64][]*plan.Operator{}
-		for _, in := range op.Inputs {
-			alike[shape[in.Index]] = append(alike[shape[in.Index]], in)
+		for _, in := range stage.Inputs {
+			s.detail.boxed[in.Index] = open
 		}
-		var rest []*plan.Operator
-		made := 0
-		for _, in := range op.Inputs {
-			members := alike[shape[in.Index]]
-			if len(members) >= likeSiblings && made < mostSiblings && members[0] == in {
-				// One card can sum up scans, but of whole subqueries the reader needs to see one.
-				if f.size[in.Index] > smallestPart {
-					example := slices.MaxFunc(members, func(a, b *plan.Operator) int { return cmp.Compare(work[a.Index], work[b.Index]) })
-					members = slices.DeleteFunc(slices.Clone(members), func(op *plan.Operator) bool { return op == example })
-				}
-				f.addGroup(members, true)
-				made++
-			}
-			if f.groups[in.Index] == nil {
-				rest = append(rest, in)
-			}
+	}
+	for _, stage := range s.plan.Stages {
+		open, chosen := folds["s"+stage.ID]
+		if chosen || folds["t"+stage.ID] {
+			s.detail.boxed[stage.Index] = true
 		}
-		if len(rest) > mostSiblings {
-			slices.SortStableFunc(rest, func(a, b *plan.Operator) int { return cmp.Compare(work[b.Index], work[a.Index]) })
-			rest = rest[mostSiblings/2:]
-			slices.SortFunc(rest, func(a, b *plan.Operator) int { return a.Index - b.Index })
-			f.addGroup(rest, false)
+		switch {
+		case open && len(stage.Operators) <= smallStage:
+			s.detail.draw(stage.Operators...)
+		case open:
+			s.detail.open[stage.Index] = true
+			s.detail.draw(s.foremost(s.uncrowded(stage.Operators), handful)...)
+		case chosen:
+			s.detail.open[stage.Index] = false
 		}
 	}
 }
 
-func (f *folds) addGroup(members []*plan.Operator, alike bool) {
-	g := &group{key: "g" + members[0].ID, members: members, alike: alike}
-	for _, op := range members {
-		f.groups[op.Index] = g
+func (s *Scene) applyToOperator(kind byte, op *plan.Operator, open bool) {
+	roots := []*plan.Operator{op}
+	if kind == 'g' && op.Consumer != nil {
+		siblings := op.Consumer.Inputs
+		roots = siblings[slices.Index(siblings, op):]
 	}
-}
-
-// cutLargeStages marks parts of about partSize operators, taken level by level from each part's root.
-func (f *folds) cutLargeStages() {
-	for _, s := range f.plan.Stages {
-		if len(s.Operators) <= largeStage {
-			continue
+	switch kind {
+	case 'p':
+		if open {
+			s.detail.draw(op)
 		}
-		for roots := slices.Clone(s.Roots); len(roots) > 0; roots = roots[1:] {
-			for queue, taken := roots[:1:1], 0; len(queue) > 0; queue, taken = queue[1:], taken+1 {
-				if op := queue[0]; taken >= partSize && f.size[op.Index] >= smallestPart {
-					f.part[op.Index], roots = true, append(roots, op)
-					continue
-				}
-				for _, in := range queue[0].Inputs {
-					if in.Stage == s && f.groups[in.Index] != nil {
-						roots = append(roots, in)
-					} else if in.Stage == s {
-						queue = append(queue, in)
-					}
-				}
+	case 'g', 'o':
+		for _, root := range roots {
+			if below := s.feeding(root); open {
+				s.detail.draw(below[:min(len(below), handful)]...)
+			} else {
+				s.fold(root)
 			}
 		}
 	}
 }
 
-// needs lists the folds that must be open for op to be drawn, from op upwards. Of the stages above op's own
-// it lists the key that only shows what is below them, unless they are open.
-func (f *folds) needs(op *plan.Operator, isOpen func(string) bool) []string {
-	keys := []string{"s" + op.Stage.ID}
-	for inside := true; op != nil; op = op.Consumer {
-		if inside && f.part[op.Index] {
-			keys = append(keys, "o"+op.ID)
+// operatorOf returns the operator whose id follows the key's letter, or nil.
+func (s *Scene) operatorOf(key string) *plan.Operator {
+	id, err := strconv.Atoi(key[min(len(key), 1):])
+	if err != nil || id < 1 || id > len(s.plan.Operators) {
+		return nil
+	}
+	return s.plan.Operators[id-1]
+}
+
+// Reveal returns the keys to open so that op has a card. Its siblings stay as they are.
+func (s *Scene) Reveal(op *plan.Operator) []string {
+	switch c := s.cards[op.Index]; {
+	case c.op == op:
+		return nil
+	case c.box.open:
+		return []string{"p" + op.ID}
+	}
+	return []string{"s" + op.Stage.ID, "p" + op.ID}
+}
+
+// Toggle answers a click on the element with the given data-fold: the keys to set, and what to set them to.
+func (s *Scene) Toggle(key string) (keys []string, open bool) {
+	if op := s.operatorOf(key); op != nil && key[0] == 'm' {
+		return s.more(s.cards[op.Index]), true
+	}
+	for _, stage := range s.plan.Stages {
+		if key == "s"+stage.ID && len(stage.Operators) > 0 {
+			return []string{key}, !s.cards[stage.Operators[0].Index].box.open
 		}
-		if up := op.Consumer; up != nil && up.Stage != op.Stage {
-			if inside = isOpen("s" + up.Stage.ID); !inside {
-				keys = append(keys, "b"+up.Stage.ID)
-			}
+	}
+	return nil, false
+}
+
+// more picks the foremost of the operators or stages that a card sums up.
+func (s *Scene) more(c *card) (keys []string) {
+	if c.box.open {
+		for _, op := range s.foremost(c.hidden, handful) {
+			keys = append(keys, "p"+op.ID)
 		}
-		if g := f.groups[op.Index]; g != nil && inside {
-			keys = append(keys, g.key)
-		}
+		return keys
+	}
+	for _, stage := range s.foremostStages(c.hidden, handful) {
+		keys = append(keys, "t"+stage.ID)
 	}
 	return keys
 }
 
-func (f *folds) hiding(op *plan.Operator) []string {
-	return slices.DeleteFunc(f.needs(op, f.open), f.open)
-}
-
-// spendBudget opens the way to each interesting operator that fits, and then shows as many stages as fit.
-func (f *folds) spendBudget() {
-	most := budget
-	try := func(keys ...string) bool {
-		keys = slices.DeleteFunc(keys, f.byDefault)
-		for _, key := range keys {
-			f.opened[key] = true
+// foremostStages returns up to n of the operators' stages, the most interesting first.
+func (s *survey) foremostStages(operators []*plan.Operator, n int) []*plan.Stage {
+	var stages []*plan.Stage
+	interest, seen := make([]float64, len(s.plan.Stages)), make([]bool, len(s.plan.Stages))
+	for _, op := range operators {
+		if !seen[op.Stage.Index] {
+			seen[op.Stage.Index], stages = true, append(stages, op.Stage)
 		}
-		fits := f.fits(most)
-		for _, key := range keys {
-			f.opened[key] = fits
-		}
-		return fits
+		interest[op.Stage.Index] += s.interest[op.Index]
 	}
-	for _, op := range f.interesting {
-		// The group's own card says more than a thousand of its members would.
-		for at := op; at != nil; at = at.Consumer {
-			if f.groups[at.Index] != nil {
-				op = at.Consumer
-			}
-		}
-		if keys := f.needs(op, f.byDefault); !try(slices.Clone(keys)...) {
-			try(keys[1:]...) // its stage's card, at least
-		}
-	}
-	queue := slices.Clone(f.roots)
-	for i := 0; i < len(queue) && i < 4*budget; i++ {
-		if try("b" + queue[i].Stage.ID) {
-			for _, x := range queue[i].Stage.Received {
-				if x.Sender != nil {
-					queue = append(queue, x.Sender)
-				}
-			}
-		}
-	}
-	// A stage of one operator takes no more room open, and a picture that is still small can open more.
-	slices.SortStableFunc(queue, func(a, b *plan.Operator) int { return cmp.Compare(b.Stage.Share.Value, a.Stage.Share.Value) })
-	for _, root := range queue[:min(len(queue), 4*budget)] {
-		if most = budget / 2; f.size[root.Index] == 1 {
-			f.opened["s"+root.Stage.ID] = true
-		} else {
-			try("s" + root.Stage.ID)
-		}
-	}
-}
-
-// fits counts boxes as the scene will draw them, and gives up once there are too many.
-func (f *folds) fits(most int) bool {
-	boxes := 0
-	var visit func(op *plan.Operator, inside bool)
-	visit = func(op *plan.Operator, inside bool) {
-		if op.Consumer == nil || op.Consumer.Stage != op.Stage {
-			if inside = f.byDefault("s" + op.Stage.ID); !inside {
-				if boxes++; !f.byDefault("b" + op.Stage.ID) {
-					return
-				}
-			}
-		}
-		if inside {
-			if boxes++; f.part[op.Index] && !f.byDefault("o"+op.ID) {
-				return
-			}
-		}
-		for _, in := range op.Inputs {
-			switch g := f.groups[in.Index]; {
-			case boxes > most:
-				return
-			case inside && g != nil && !f.byDefault(g.key):
-				if g.members[0] == in {
-					boxes++
-				}
-			default:
-				visit(in, inside)
-			}
-		}
-	}
-	for _, root := range f.roots {
-		visit(root, false)
-	}
-	return boxes <= most
+	return greatest(stages, n, func(stage *plan.Stage) float64 { return interest[stage.Index] })
 }

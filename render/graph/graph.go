@@ -1,11 +1,15 @@
 // Package graph draws a plan as stages with their operators inside and exchanges between them.
 //
-// Folding is a pure step before layout. Graphviz then decides only where boxes lie across the flow, and
-// never sees the user's text. The SVG and the DOT export are written from the same scene.
+// What does not fit the room is summarised, never cut off. Choosing what to summarise is a pure step
+// before layout. Graphviz then decides only where boxes lie across the flow, and never sees the user's
+// text. The SVG and the DOT export are written from the same scene.
 package graph
 
 import (
+	"errors"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/planscope/planscope/plan"
 )
@@ -18,16 +22,40 @@ type Expand string
 
 // The ways to expand.
 const (
-	Auto   Expand = ""       // about 80 boxes: the hot stages and those with findings are open
+	Auto   Expand = ""       // the whole plan, in as much detail as fits the room
 	All    Expand = "all"    // every operator
 	Stages Expand = "stages" // every stage as one card
 )
 
-// Options choose the scene. The zero value is the view that opens.
+// Room is the space for a picture, in pixels. Without a height, the picture takes what it needs, up to
+// about a page. The zero Room is a file's: a plan of up to 80 operators is drawn in full.
+type Room struct{ Width, Height float64 }
+
+// ParseRoom reads a width, or a width and a height: "688" or "1040x640".
+func ParseRoom(text string) (Room, error) {
+	const least = 240 // holds one card
+	var sides []float64
+	for side := range strings.SplitSeq(text, "x") {
+		pixels, _ := strconv.Atoi(side) // 0 if it is no number
+		sides = append(sides, float64(pixels))
+	}
+	if len(sides) > 2 || slices.Min(sides) < least {
+		return Room{}, errors.New("give a size of at least 240 pixels each way, such as 688 or 1040x640")
+	}
+	sides = append(sides, 0)
+	return Room{sides[0], sides[1]}, nil
+}
+
+// Legible is the least scale at which a picture may be shown. Its text is then just over 11 px.
+const Legible = 0.92
+
+// Options choose the scene.
 type Options struct {
+	Room         Room
 	Expand       Expand
-	Folds        map[string]bool // the user's own choices, by the key in data-fold: true is open
-	Sideways     bool            // rows flow left to right instead of bottom-up
+	Folds        map[string]bool // the user's own choices, from Toggle and Reveal: true is open
+	Sideways     bool            // rows flow left to right
+	Upright      bool            // rows flow bottom-up; with neither, a picture for a room takes the better one
 	HideFindings bool
 	Tags         map[*plan.Operator]Tag
 }
@@ -35,48 +63,58 @@ type Options struct {
 // Tag is a line added to an operator's card.
 type Tag struct{ Class, Text string }
 
+// Noted is the class of a tag that an author wrote. Its operator is the first to get a card.
+const Noted = "noted"
+
 // Scene is a folded plan, laid out.
 type Scene struct {
 	Width, Height float64
 
-	plan    *plan.Plan
-	options Options
-	folds   *folds
+	*survey
+	shape
+	detail  detail
+	faces   map[*plan.Operator]face // kept between trials, as are the phrases
+	phrases map[*plan.Operator]string
 	boxes   []*box  // parents first
 	cards   []*card // for each operator, the card that shows it or that it is folded into
-	badges  map[*plan.Operator]*plan.Finding
+	count   int     // of the cards
 }
 
 // New folds a plan. The scene has no geometry until Layout is called.
+//
+// The user's folds come on top of the overview and do not change it, so that opening one thing closes no other.
 func New(p *plan.Plan, options Options) *Scene {
-	s := &Scene{plan: p, options: options, badges: map[*plan.Operator]*plan.Finding{}}
-	for _, f := range p.Findings {
-		for _, op := range f.Operators {
-			if f.Alarms() && !options.HideFindings && s.badges[op] == nil {
-				s.badges[op] = f
-			}
-		}
-	}
-	s.folds = newFolds(p, options)
-	s.build()
+	s := newSurvey(p, options).overview()
+	s.applyFolds()
+	s.build(false)
 	return s
 }
 
+func newScene(s *survey, sh shape, expand Expand) *Scene {
+	return &Scene{
+		survey: s, shape: sh, detail: newDetail(s.plan, expand), cards: make([]*card, len(s.plan.Operators)),
+		faces: map[*plan.Operator]face{}, phrases: map[*plan.Operator]string{},
+	}
+}
+
 // Sideways reports whether rows flow left to right.
-func (s *Scene) Sideways() bool { return s.options.Sideways }
+func (s *Scene) Sideways() bool { return s.sideways }
+
+// Scale is the factor, at most 1, that brings the laid-out picture within its room.
+func (s *Scene) Scale() float64 {
+	room := s.room()
+	return min(1, room.Width/s.Width, room.Height/s.Height)
+}
 
 // Drawn counts the operators that have a card of their own.
 func (s *Scene) Drawn() (operators int) {
-	for i, c := range s.cards {
-		if c.op != nil && c.op.Index == i {
+	for _, c := range s.cards {
+		if c.op != nil {
 			operators++
 		}
 	}
 	return operators
 }
-
-// Reveal returns the keys of the folds that hide op.
-func (s *Scene) Reveal(op *plan.Operator) []string { return s.folds.hiding(op) }
 
 // Anchor returns the key of an element that stands where op is: its own card, or the fold that hides it.
 func (s *Scene) Anchor(op *plan.Operator) (operator, fold string) {
@@ -86,23 +124,12 @@ func (s *Scene) Anchor(op *plan.Operator) (operator, fold string) {
 	return op.ID, ""
 }
 
-// Open reports whether the fold with the given key is open.
-func (s *Scene) Open(key string) bool { return s.folds.open(key) }
+// Grouped reports whether op's stage shares a box with other stages.
+func (s *Scene) Grouped(op *plan.Operator) bool { return s.cards[op.Index].box.group }
 
-// Focus is where the view opens: on the first warning, or else on the most work. It returns the middle of
-// that card, and the left and right of its stage.
+// Focus is where a picture that is larger than its room opens: on the first warning, or else on the most
+// work. It returns the middle of that card, and the left and right of its stage.
 func (s *Scene) Focus() (x, y, left, right float64) {
-	c := s.cards[s.folds.interesting[0].Index]
-	if s.folds.warnings == 0 && s.plan.Work != "" {
-		work, most := heat{metric: s.plan.Work}, 0.0
-		for _, b := range s.boxes {
-			for _, other := range b.cards {
-				if value := work.ofCard(other).Value; value > most {
-					c, most = other, value
-				}
-			}
-		}
-	}
-	b := s.boxes[slices.IndexFunc(s.boxes, func(b *box) bool { return slices.Contains(b.cards, c) })]
-	return c.x + c.w/2, c.y + c.h/2, b.x, b.x + b.w
+	c := s.cards[s.foremost(s.plan.Operators, 1)[0].Index]
+	return c.x + c.w/2, c.y + c.h/2, c.box.x, c.box.x + c.box.w
 }

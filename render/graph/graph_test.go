@@ -21,14 +21,31 @@ type failer interface {
 	Fatalf(string, ...any)
 }
 
-func draw(t failer, text string, options Options) *Scene {
+// The picture's room in a window of 1440 × 900, in one half of a comparison, on a phone, and in a column of text.
+var (
+	desktop = Room{1040, 640}
+	rooms   = []Room{desktop, {518, 620}, {388, 420}, {Width: 688}}
+	engines = []plan.Engine{plan.Trino, plan.Greenplum, plan.Redshift}
+)
+
+func read(t failer, text string) *plan.Plan {
 	t.Helper()
 	plans, err := parser.Parse(text, "")
 	if err != nil {
 		t.Fatal(err)
 	}
 	analyzer.Analyze(plans[0], rules.All)
-	s := New(plans[0], options)
+	return plans[0]
+}
+
+func draw(t failer, text string, options Options) *Scene {
+	t.Helper()
+	return layOut(t, read(t, text), options)
+}
+
+func layOut(t failer, p *plan.Plan, options Options) *Scene {
+	t.Helper()
+	s := New(p, options)
 	if err := s.Layout(graphviz.Layout); err != nil {
 		t.Fatal(err)
 	}
@@ -43,12 +60,12 @@ func overlap(a, b node) bool {
 func check(t failer, s *Scene) {
 	t.Helper()
 	across := func(n *node) float64 {
-		return map[bool]float64{false: n.x + n.w/2, true: n.y + n.h/2}[s.options.Sideways]
+		return map[bool]float64{false: n.x + n.w/2, true: n.y + n.h/2}[s.sideways]
 	}
 	inOrder := func(parent *node) {
 		for i, child := range parent.children {
 			before := child.y >= parent.y+parent.h
-			if s.options.Sideways {
+			if s.sideways {
 				before = child.x+child.w <= parent.x
 			}
 			if !before || i > 0 && across(parent.children[i-1]) >= across(child) {
@@ -58,13 +75,9 @@ func check(t failer, s *Scene) {
 	}
 	for i, b := range s.boxes {
 		inOrder(&b.node)
-		label := node{x: b.x, y: b.y - labelGap - labelHeight, w: b.w, h: labelHeight}
-		if s.options.Sideways {
-			label = node{x: b.x + b.w + labelGap, y: b.y, w: labelWidth, h: b.h}
-		}
 		for j, other := range s.boxes {
-			if j != i && overlap(b.node, other.node) || b.parent != nil && overlap(label, other.node) {
-				t.Fatalf("%s or its label overlaps %s", b.stage.Name, other.stage.Name)
+			if j != i && overlap(b.node, other.node) {
+				t.Fatalf("%s overlaps %s", b.stage.Name, other.stage.Name)
 			}
 		}
 		if b.x < 0 || b.y < 0 || b.x+b.w > s.Width || b.y+b.h > s.Height {
@@ -80,11 +93,11 @@ func check(t failer, s *Scene) {
 func checkCard(t failer, s *Scene, b *box, index int) {
 	t.Helper()
 	c := b.cards[index]
-	if c.x < b.x || c.y < b.y+boxHeader-0.01 || c.x+c.w > b.x+b.w || c.y+c.h > b.y+b.h {
+	if c.x < b.x || c.y < b.y+b.band()-0.01 || c.x+c.w > b.x+b.w+0.01 || c.y+c.h > b.y+b.h+0.01 {
 		t.Fatalf("%q is outside its stage", c.title)
 	}
 	lane := node{x: c.x + c.w/2 + c.laneU - 4, y: c.y + c.h, w: 8, h: b.h}
-	if s.options.Sideways {
+	if s.sideways {
 		lane = node{x: b.x, y: c.y + c.h/2 + c.laneU - 4, w: c.x - b.x, h: 8}
 	}
 	for i, other := range b.cards {
@@ -110,6 +123,7 @@ func TestChildrenKeepTheirOrderAndNothingOverlaps(t *testing.T) {
 	plantest.Check(t, func(r *rapid.T) {
 		engine := rapid.SampledFrom([]plan.Engine{plan.Trino, plan.Greenplum, plan.Redshift}).Draw(r, "engine")
 		options := Options{Expand: rapid.SampledFrom([]Expand{All, Auto, Stages}).Draw(r, "expand"), Sideways: rapid.Bool().Draw(r, "sideways")}
+		options.Room = rapid.SampledFrom(append([]Room{{}}, rooms...)).Draw(r, "room")
 		check(r, draw(r, plantest.Print(engine, plantest.Random(r, 7, true)), options))
 	})
 }
@@ -123,58 +137,26 @@ func TestFixturesDrawCleanly(t *testing.T) {
 	}
 }
 
-func boxesIn(s *Scene) (n int) {
-	for _, b := range s.boxes {
-		for _, c := range b.cards {
-			if !c.port {
-				n++
-			}
-		}
-	}
-	return n
-}
-
-func TestLargePlansOpenSmallAndAnyOperatorCanBeRevealed(t *testing.T) {
-	for _, engine := range []plan.Engine{plan.Trino, plan.Greenplum, plan.Redshift} {
-		for name, root := range map[string]*plantest.Node{"balanced": plantest.Balanced(2000), "deep": plantest.Deep(800), "wide": plantest.Wide(500)} {
-			text := plantest.Print(engine, root)
-			s := draw(t, text, Options{})
-			if n := boxesIn(s); n > budget || n < 3 || slices.Contains(s.cards, nil) {
-				t.Errorf("%s %s opens on %d boxes", engine, name, n)
-			}
-			check(t, s)
-			for _, i := range []int{0, len(s.cards) / 3, len(s.cards) - 1} {
-				op, folds := s.plan.Operators[i], map[string]bool{}
-				for _, key := range s.Reveal(op) {
-					folds[key] = true
-				}
-				if id, _ := New(s.plan, Options{Folds: folds}).Anchor(op); id != op.ID {
-					t.Errorf("%s %s: operator %s stays hidden", engine, name, op.ID)
-				}
-			}
-			if all := New(s.plan, Options{Expand: All}); all.Drawn() != len(s.cards) {
-				t.Errorf("%s %s: %d of %d drawn", engine, name, all.Drawn(), len(s.cards))
-			}
-		}
-	}
-}
-
 func TestPicture(t *testing.T) {
 	for _, c := range []struct {
 		name    string
 		options Options
 		want    string
 	}{
-		{"greenplum/gp6-planner-large-366-partitions", Options{}, ">366 partition scans<"},
-		{"greenplum/gp6-planner-large-366-partitions", Options{}, ">most: "},
+		{"greenplum/gp6-planner-large-366-partitions", Options{}, ">365 partitions<"},
+		{"greenplum/gp6-planner-large-many-slices", Options{Room: desktop}, ">18 stages<"},
+		{"greenplum/gp6-planner-large-many-slices", Options{Room: desktop}, ">18 broadcasts · "},
+		{"trino/six-way-join.analyze", Options{Room: desktop}, ">Scan orders, join customer on o_custkey<"},
+		{"trino/six-way-join.analyze", Options{Room: desktop}, ">1.4 s · 78%<"},
+		{"trino/six-way-join.analyze", Options{Room: desktop}, ">725 ms · 6 M → 184 k rows"},
 		{"greenplum/gp6-planner-rollup-distinct", Options{}, `data-link="shared"`},
-		{"greenplum/gp6-planner-healthy-initplan", Options{}, ">runs once, first<"},
+		{"greenplum/gp6-planner-healthy-initplan", Options{}, ">InitPlan · runs once, first<"},
 		{"lessons/large-broadcast", Options{}, ">600 k rows · ~29.8 MB × 3<"},
 		{"lessons/large-broadcast", Options{}, `data-finding="large-broadcast"`},
-		{"lessons/large-broadcast", Options{}, `stroke-width="16"`},
+		{"lessons/large-broadcast", Options{}, `stroke-width="12"`},
 		{"lessons/large-broadcast", Options{}, `class="card h4 flagged" data-operator="7"`},
 		{"lessons/large-broadcast", Options{}, "Heat: measured time."},
-		{"lessons/large-broadcast", Options{Expand: Stages}, ">5 operators, folded<"},
+		{"lessons/large-broadcast", Options{Expand: Stages}, ">Scan shipments, join"},
 		{"lessons/ds-moving", Options{}, "Heat: estimated cost. Stages are inferred."},
 	} {
 		s := draw(t, plantest.File(t, c.name), c.options)
@@ -186,13 +168,13 @@ func TestPicture(t *testing.T) {
 
 func TestAMissingStageIsDrawn(t *testing.T) {
 	s := draw(t, "Fragment 1 [HASH]\n    RemoteSource[sourceFragmentIds = [7, 8]]\n        Layout: []", Options{})
-	if check(t, s); strings.Count(string(s.SVG("")), `class="stage missing"`) != 2 {
+	if check(t, s); strings.Count(string(s.SVG("")), ` missing" data-stage`) != 2 {
 		t.Error(s.SVG(""))
 	}
 }
 
 func TestABadLayoutIsAnErrorNotAPicture(t *testing.T) {
-	s := New(draw(t, plantest.File(t, "lessons/skew"), Options{}).plan, Options{})
+	s := New(read(t, plantest.File(t, "lessons/skew")), Options{})
 	if err := s.Layout(func(string) (string, error) { return "node 0 1.0 1.0\n", nil }); err == nil {
 		t.Error("half a layout was accepted")
 	}

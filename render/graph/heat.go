@@ -67,6 +67,14 @@ func Level(part float64) (level int) {
 	return level
 }
 
+// long is label with the time as well, for a stage or a summary.
+func (h heat) long(value plan.Figure) string {
+	if h.metric == plan.ByTime && value.Known() {
+		return value.Duration() + " · " + h.label(value)
+	}
+	return h.label(value)
+}
+
 // label is the figure in the corner of a card or a stage, so that colour is never alone.
 func (h heat) label(value plan.Figure) string {
 	switch {

@@ -44,39 +44,75 @@ func (sp spacing) length(n *node) float64 {
 	return n.h
 }
 
-// The gaps that hold labels: "probe" above a card, and an exchange's above a stage.
+// The gap at a fork of cards holds labels such as "probe".
 func (s *Scene) spacings() (cards, boxes spacing) {
-	if s.options.Sideways {
-		return spacing{true, 12, 16, 96}, spacing{true, 20, labelWidth + 64, labelWidth + 88}
+	if s.sideways {
+		return spacing{true, 10, 12, 72}, spacing{true, 12, 30, 48}
 	}
-	return spacing{false, 14, 10, 30}, spacing{false, 24, labelHeight + 36, labelHeight + 60}
+	return spacing{false, 10, 7, 25}, spacing{false, 14, 20, 32}
 }
 
-const margin = 16
+const margin = 8
+
+// Beyond so many cards, Graphviz's time grows too fast.
+const mostForGraphviz = 300
 
 // Layout gives the scene its geometry.
 func (s *Scene) Layout(graphviz Graphviz) error {
-	inner, outer := s.spacings()
-	trees := make([][]*node, len(s.boxes))
-	top := &node{port: true} // holds the roots together
-	for i, b := range s.boxes {
-		if trees[i] = preorder(&b.cards[0].node); b.parent == nil {
-			top.children = append(top.children, &b.node)
-		}
+	if s.count > mostForGraphviz {
+		s.arrangeTidily()
+		return nil
 	}
-	if err := placeAcross(graphviz, trees, inner); err != nil {
+	err := s.arrange(func(trees [][]*node, sp spacing) error { return placeAcross(graphviz, trees, sp) })
+	if err != nil {
+		s.Width = 0
 		return err
 	}
-	for i, b := range s.boxes {
+	// The overview was fitted with the tidy placement, which can be narrower.
+	if s.options.Expand == Auto && s.Scale() < Legible {
+		s.arrangeTidily()
+	}
+	return nil
+}
+
+func (s *Scene) arrangeTidily() {
+	_ = s.arrange(placeTidily) // which cannot fail
+}
+
+func (s *Scene) arrange(place func(trees [][]*node, sp spacing) error) error {
+	inner, outer := s.spacings()
+	var trees [][]*node
+	var open []*box
+	top := &node{port: true} // holds the roots together
+	for _, b := range s.boxes {
+		b.rank = 0
+		if b.parent == nil {
+			top.children = append(top.children, &b.node)
+		}
+		if b.open {
+			trees, open = append(trees, preorder(&b.cards[0].node)), append(open, b)
+			continue
+		}
+		c := b.cards[0]
+		b.w, b.label = c.w, s.labelOf(b, c.w)
+		c.x, c.y, b.h = 0, b.band(), b.band()+c.h
+	}
+	if err := place(trees, inner); err != nil {
+		return err
+	}
+	for i, b := range open {
 		clearLanes(trees[i], inner)
 		w, h := pack(trees[i], inner)
-		b.w, b.h = w+2*boxPadding, h+boxHeader+boxPadding
+		b.w = max(w, s.cardWidth) + 2*boxPadding
+		b.label = s.labelOf(b, b.w)
+		b.h = b.band() + boxHeader + h + boxPadding
+		b.moveCards((b.w-w)/2, b.band()+boxHeader)
 	}
 	if len(top.children) == 1 {
 		top = top.children[0]
 	}
 	stages := preorder(top)
-	if err := placeAcross(graphviz, [][]*node{stages}, outer); err != nil {
+	if err := place([][]*node{stages}, outer); err != nil {
 		return err
 	}
 	s.straighten(outer)
@@ -84,42 +120,69 @@ func (s *Scene) Layout(graphviz Graphviz) error {
 	s.Width, s.Height = w+2*margin, h+2*margin
 	for _, b := range s.boxes {
 		b.x, b.y = b.x+margin, b.y+margin
-		for _, c := range b.cards {
-			c.x, c.y = c.x+b.x+boxPadding, c.y+b.y+boxHeader
-		}
+		b.moveCards(b.x, b.y)
 	}
 	return nil
 }
 
-// straighten slides each stage towards the lane that its exchange takes, as far as its neighbours allow.
-// The boxes are listed rank by rank, and within a rank in order.
-func (s *Scene) straighten(sp spacing) {
-	for i, b := range s.boxes {
-		if b.parent == nil {
-			continue
-		}
-		t, half, slack := b.target, sp.breadth(&b.node)/2, s.slack(b)
-		lane := b.parent.u - b.parent.w/2 + boxPadding + t.x + t.w/2 + t.laneU
-		if sp.sideways {
-			lane = b.parent.u - b.parent.h/2 + boxHeader + t.y + t.h/2 + t.laneU
-		}
-		u := min(max(b.u, lane-slack), lane+slack)
-		if next := s.boxes[min(i+1, len(s.boxes)-1)]; next != b && next.rank == b.rank {
-			u = min(u, max(next.u-sp.breadth(&next.node)/2-sp.across-half, b.u))
-		}
-		if previous := s.boxes[i-1]; previous.rank == b.rank {
-			u = max(u, min(previous.u+sp.breadth(&previous.node)/2+sp.across+half, b.u))
-		}
-		b.u = u
+func (b *box) moveCards(dx, dy float64) {
+	for _, c := range b.cards {
+		c.x, c.y = c.x+dx, c.y+dy
 	}
 }
 
-// slack is how far from a box's middle its exchange can leave, with the label still over the box.
-func (s *Scene) slack(b *box) float64 {
-	if s.options.Sideways {
-		return (b.h - labelHeight) / 2
+// straighten slides each stage towards the lane that its exchange takes, as far as its neighbours allow.
+func (s *Scene) straighten(sp spacing) {
+	rank := slices.DeleteFunc(slices.Clone(s.boxes), func(b *box) bool { return b.parent != nil })
+	for len(rank) > 0 {
+		var below []*box
+		for _, parent := range rank {
+			parent.setLanes(sp)
+			below = append(below, parent.senders...)
+		}
+		for i, b := range below {
+			half, lane := sp.breadth(&b.node)/2, b.parent.u+b.entry
+			// It is centred on the lane only as far as that keeps it under its parent.
+			within := max(sp.breadth(&b.parent.node)/2-half, 0)
+			u := b.u
+			if len(b.parent.senders) == 1 {
+				u = min(max(lane, b.parent.u-within), b.parent.u+within)
+			}
+			u = min(max(u, lane-b.slack(sp)), lane+b.slack(sp))
+			if i+1 < len(below) {
+				next := below[i+1]
+				u = min(u, max(next.u-sp.breadth(&next.node)/2-sp.across-half, b.u))
+			}
+			if i > 0 {
+				previous := below[i-1]
+				u = max(u, min(previous.u+sp.breadth(&previous.node)/2+sp.across+half, b.u))
+			}
+			b.u = u
+		}
+		rank = below
 	}
-	return (b.w - labelWidth) / 2
+}
+
+// setLanes says where each arrow meets b, while its cards are still placed from its own corner.
+// Arrows into a summary are spread evenly along its side.
+func (b *box) setLanes(sp spacing) {
+	for i, sender := range b.senders {
+		t := sender.target
+		along := t.laneU
+		if !b.open {
+			along = sp.breadth(&t.node) * (float64(i+1)/float64(len(b.senders)+1) - 0.5)
+		}
+		sender.entry = t.x + t.w/2 + along - b.w/2
+		if sp.sideways {
+			sender.entry = t.y + t.h/2 + along - b.h/2
+		}
+	}
+}
+
+// slack is how far from a box's middle its arrow can leave.
+func (b *box) slack(sp spacing) float64 {
+	const corner = 20
+	return max(sp.breadth(&b.node)/2-corner, 0)
 }
 
 func preorder(root *node) (nodes []*node) {
@@ -134,25 +197,33 @@ func preorder(root *node) (nodes []*node) {
 }
 
 // clearLanes makes room for a straight line from each receiving leaf out of its tree. Within a rank,
-// preorder runs across the flow, so moving all nodes from one index on keeps their order and their gaps.
+// preorder runs across the flow, so moving all nodes from one index on keeps their order and their gaps,
+// and a lane need only pass between the last node before it and the first after it in each deeper rank.
 func clearLanes(nodes []*node, sp spacing) {
 	const clearance = 12
-	shift := func(from int, by float64) {
-		for _, n := range nodes[from:] {
-			n.u += by
+	var ranks [][]*node
+	for _, n := range nodes {
+		if n.rank == len(ranks) {
+			ranks = append(ranks, nil)
 		}
+		ranks[n.rank] = append(ranks[n.rank], n)
 	}
-	previous := math.Inf(-1)
+	passed := make([]int, len(ranks))
+	previous, shift := math.Inf(-1), 0.0 // shift is owed to the nodes that are not yet passed
 	for i, n := range nodes {
+		n.u += shift
+		passed[n.rank]++
 		if !n.lane {
 			continue
 		}
 		before, after := previous, math.Inf(1)
-		for j, other := range nodes {
-			if other.rank > n.rank && j < i {
-				before = max(before, other.u+sp.breadth(other)/2)
-			} else if other.rank > n.rank {
-				after = min(after, other.u-sp.breadth(other)/2)
+		for rank := n.rank + 1; rank < len(ranks); rank++ {
+			row, next := ranks[rank], passed[rank]
+			if next > 0 {
+				before = max(before, row[next-1].u+sp.breadth(row[next-1])/2)
+			}
+			if next < len(row) {
+				after = min(after, row[next].u+shift-sp.breadth(row[next])/2)
 			}
 		}
 		reach := max(sp.breadth(n)/2-clearance, 0)
@@ -160,15 +231,13 @@ func clearLanes(nodes []*node, sp spacing) {
 			reach = 0
 		}
 		if blocked := before + clearance - (n.u + reach); blocked > 0 {
-			head := i
-			for head > 0 && len(nodes[head-1].children) == 1 {
-				head--
+			n.u, shift, after = n.u+blocked, shift+blocked, after+blocked
+			for head := i - 1; head >= 0 && len(nodes[head].children) == 1; head-- {
+				nodes[head].u += blocked
 			}
-			shift(head, blocked)
-			after += blocked
 		}
 		previous = max(min(n.u, after-clearance), before+clearance, n.u-reach)
-		shift(i+1, max(previous+clearance-after, 0))
+		shift += max(previous+clearance-after, 0)
 		n.laneU = previous - n.u
 	}
 }

@@ -8,149 +8,252 @@ import (
 	"github.com/planscope/planscope/wording"
 )
 
-// Sizes in pixels, for text of 12 px.
-const (
-	cardWidth   = 200
-	lineHeight  = 16
-	cardPadding = 8
-	portSize    = 44
-	boxPadding  = 10
-	boxHeader   = 42
-)
-
-// card is an operator, a fold that stands for several, or a port where an exchange enters a stage.
+// card is an operator, a summary of several, or a port where an exchange enters a stage.
 type card struct {
 	node
+	face
+	box    *box
 	op     *plan.Operator
-	key    string           // of the fold that the card opens or, beside an op, closes
-	hidden []*plan.Operator // that a fold stands for
-	title  string
-	lines  []string
-	slim   bool // an operator that only passes rows on gets one line
-	badge  *plan.Finding
+	key    string           // of the fold that a summary opens
+	hidden []*plan.Operator // that a summary stands for, parents first; in a trial, only the first few
+	total  int              // of those operators
+	roots  int              // how many of them send their rows out of the summary
+	badges []*plan.Finding
 	tag    Tag
 	inputs []*card
+	sender *box // of a port, or of a card that an exchange enters directly
+
+	// Where the inputs go that are not drawn by themselves.
+	rest    *card
+	restBox *box
 }
 
-// box is a stage. A folded one has one card, which sums it up.
+// box is a stage or a group of stages. Unless it is open it has one card, which sums it up.
 type box struct {
 	node
-	stage    *plan.Stage
-	root     *plan.Operator // nil if the stage is missing
-	open     bool
-	cards    []*card // parents first
-	exchange *plan.Exchange
-	target   *card // where the box's rows go; nil for the result
-	parent   *box
+	stage     *plan.Stage // a group's first
+	stages    int
+	group     bool
+	crowd     bool // a group of many siblings
+	layer     int  // how many such groups are directly above it
+	open      bool
+	missing   bool
+	cards     []*card          // parents first
+	exchanges []*plan.Exchange // by which its rows leave
+	label     []string         // says so, in a band along its top
+	target    *card            // where its rows go; nil for the result
+	parent    *box
+	senders   []*box  // in order across the flow
+	entry     float64 // where its arrow meets its parent, from that one's centre
 }
 
-func (s *Scene) build() {
-	s.cards = make([]*card, len(s.plan.Operators))
-	missing := map[*plan.Operator][]*plan.Exchange{}
-	read := map[*plan.Stage]bool{}
-	for _, x := range s.plan.Exchanges {
-		if x.Sender == nil {
-			missing[x.Receiver], read[x.From] = append(missing[x.Receiver], x), true
-		}
-	}
-	b := builder{Scene: s, missing: missing}
-	for _, root := range s.folds.roots {
-		s.boxes = append(s.boxes, &box{stage: root.Stage, root: root})
-	}
-	for _, stage := range s.plan.Stages {
-		if stage.Missing && !read[stage] {
-			s.boxes = append(s.boxes, &box{stage: stage})
-		}
-	}
-	for i := 0; i < len(s.boxes); i++ { // filling a box adds those below it
-		b.box = s.boxes[i]
-		b.fill()
-	}
-}
+// A summary of more operators than this has a fixed number of lines, so that a trial need not word it.
+const largeSummary = 24
 
 type builder struct {
 	*Scene
-	box     *box
-	missing map[*plan.Operator][]*plan.Exchange // by receiver
+	trial bool
+	top   card // stands for the consumer of the plan's roots
 }
 
-func (b *builder) add(c *card, parent *card) *card {
-	if c.h == 0 {
-		rows := 1 + len(c.lines)
-		if c.badge != nil {
-			rows++
+// build turns the detail into boxes and cards. A trial gives up, and returns false, once it has too many.
+func (s *Scene) build(trial bool) bool {
+	s.boxes, s.count = nil, 0
+	b := builder{Scene: s, trial: trial}
+	for _, op := range s.plan.Flow {
+		c := b.cardFor(op)
+		s.cards[op.Index] = c
+		c.total++
+		if c.op == nil && (!trial || c.total <= largeSummary) {
+			c.hidden = append(c.hidden, op)
 		}
-		if c.tag.Text != "" {
-			rows++
-		}
-		c.w, c.h = cardWidth, float64(rows*lineHeight+cardPadding)
-		if c.badge != nil {
-			c.h += 4
+		if trial && s.count > mostCards {
+			return false
 		}
 	}
-	b.box.cards = append(b.box.cards, c)
-	if parent != nil {
-		parent.inputs, parent.children = append(parent.inputs, c), append(parent.children, &c.node)
+	b.addMissing()
+	b.addMarks()
+	for _, each := range s.boxes {
+		b.finish(each)
+	}
+	return true
+}
+
+// cardFor finds or makes the card of an operator whose consumer has one.
+func (b *builder) cardFor(op *plan.Operator) *card {
+	parent := &b.top
+	if op.Consumer != nil {
+		parent = b.cards[op.Consumer.Index]
+	}
+	// A join's two sides stay apart. Other siblings that are not drawn share a card.
+	shares := parent.op == nil || len(parent.op.Inputs) > 2
+	if op.Consumer == nil || op.Consumer.Stage != op.Stage {
+		return b.enterStage(op, parent, shares)
+	}
+	drawn := parent.box.open && b.detail.drawn[op.Index]
+	switch {
+	case !drawn && parent.op == nil:
+		return parent
+	case !drawn && shares && parent.rest != nil:
+		parent.rest.role = ""
+		parent.rest.roots++
+		return parent.rest
+	}
+	c := b.addCard(parent.box, parent, roleOf(op))
+	if drawn {
+		c.op = op
+	} else {
+		parent.rest = c
 	}
 	return c
 }
 
-func (b *builder) addBox(below *box, target *card) {
-	below.target, below.parent, target.lane = target, b.box, true
-	b.box.children = append(b.box.children, &below.node)
-	b.boxes = append(b.boxes, below)
-}
-
-func (b *builder) fill() {
-	stage := b.box.stage
-	switch b.box.open = b.box.root != nil && b.folds.open("s"+stage.ID); {
-	case b.box.root == nil:
-		b.add(&card{title: "Not in the paste"}, nil)
-	case b.box.open:
-		b.operator(b.box.root, nil)
+func (b *builder) enterStage(op *plan.Operator, parent *card, shares bool) *card {
+	boxed := b.detail.boxed[op.Stage.Index]
+	inGroup := parent.box != nil && parent.box.group
+	nextLayer := inGroup && parent.box.crowd && parent.box.layer < b.detail.layers
+	var to *box
+	switch {
+	case !boxed && inGroup && !nextLayer:
+		parent.box.stages++
+		return parent
+	case !boxed && shares && parent.restBox != nil:
+		to = parent.restBox
+		to.stages++
+		to.cards[0].roots++
 	default:
-		b.summary()
+		to = b.addBox(op.Stage, parent, roleOf(op))
+		to.group, to.open = !boxed, boxed && b.detail.open[op.Stage.Index]
+		if to.group {
+			parent.restBox, to.crowd = to, b.crowded[op.Index]
+			if inGroup {
+				to.layer = parent.box.layer + 1
+			}
+		} else if to.open && b.detail.drawn[op.Index] {
+			to.cards[0].op = op
+		}
+	}
+	if op.Sent != nil {
+		to.exchanges = append(to.exchanges, op.Sent)
+	}
+	return to.cards[0]
+}
+
+func (b *builder) addCard(in *box, parent *card, role string) *card {
+	c := &card{node: node{role: role}, box: in, roots: 1}
+	in.cards = append(in.cards, c)
+	b.count++
+	if parent != nil {
+		parent.inputs = append(parent.inputs, c)
+	}
+	return c
+}
+
+// addBox adds a box with its first card. In an open stage its rows arrive at a port, which keeps them
+// in order with the target's other inputs.
+func (b *builder) addBox(stage *plan.Stage, target *card, role string) *box {
+	added := &box{stage: stage, stages: 1, parent: target.box}
+	b.boxes = append(b.boxes, added)
+	b.addCard(added, nil, "")
+	switch {
+	case target.box == nil:
+	case target.box.open:
+		added.target = b.addCard(target.box, target, role)
+		added.target.port, added.target.sender = true, added
+	default:
+		added.target, target.box.senders = target, append(target.box.senders, added)
+	}
+	return added
+}
+
+// addMissing draws the stages that are named but not in the paste. Many with one reader share a box.
+func (b *builder) addMissing() {
+	const mostApart = 2
+	read := map[*plan.Stage]bool{}
+	added := map[*card][]*box{}
+	add := func(stage *plan.Stage, target *card, exchanges ...*plan.Exchange) {
+		if len(added[target]) < mostApart || b.options.Expand != Auto {
+			missing := b.addBox(stage, target, "")
+			missing.missing, missing.exchanges = true, exchanges
+			added[target] = append(added[target], missing)
+			return
+		}
+		last := added[target][mostApart-1]
+		last.stages, last.exchanges = last.stages+1, append(last.exchanges, exchanges...)
+	}
+	for _, x := range b.plan.Exchanges {
+		if x.Sender == nil {
+			read[x.From] = true
+			add(x.From, b.cards[x.Receiver.Index], x)
+		}
+	}
+	for _, stage := range b.plan.Stages {
+		if stage.Missing && !read[stage] {
+			add(stage, &b.top)
+		}
 	}
 }
 
-func (b *builder) operator(op *plan.Operator, parent *card) {
-	role := roleOf(op)
-	if parent == nil {
-		role = ""
-	}
-	if key := "o" + op.ID; b.folds.part[op.Index] && !b.folds.open(key) {
-		b.fold(&card{node: node{role: role}, key: key, title: wording.Plural(b.folds.size[op.Index], "operator")}, parent, op)
-		return
-	}
-	c := b.describe(op)
-	if c.role = role; b.folds.part[op.Index] {
-		c.key = "o" + op.ID
-	} else if g := b.folds.groups[op.Index]; g != nil && g.members[0] == op {
-		c.key = g.key
-	}
-	b.cards[op.Index] = b.add(c, parent)
-	// An exchange ends at the card itself, unless the card has other inputs to keep it in order with.
-	entry := func(role string) *card {
-		if len(op.Inputs)+len(b.missing[op]) == 1 && role == "" {
-			return c
+// addMarks hands each badge and tag to the card that its operator is on.
+func (b *builder) addMarks() {
+	const mostBadges = 2
+	for _, op := range b.marked {
+		c, f := b.cards[op.Index], b.badges[op]
+		sameRule := func(other *plan.Finding) bool { return other.Rule == f.Rule }
+		if f != nil && len(c.badges) < mostBadges && !slices.ContainsFunc(c.badges, sameRule) {
+			c.badges = append(c.badges, f)
 		}
-		return b.add(&card{node: node{w: portSize, h: 1, port: true, role: role}}, c)
-	}
-	for _, in := range op.Inputs {
-		switch g := b.folds.groups[in.Index]; {
-		case g != nil && !b.folds.open(g.key):
-			if g.members[0] == in {
-				b.fold(&card{key: g.key, title: groupTitle(g)}, c, g.members...)
-			}
-		case in.Stage == op.Stage:
-			b.operator(in, c)
+		switch tag := b.options.Tags[op]; {
+		case tag.Text == "" || c.tag.Text != "":
+		case c.total == 1 || tag.Class == Noted:
+			c.tag = tag
 		default:
-			b.addBox(&box{stage: in.Stage, root: in, exchange: in.Sent}, entry(roleOf(in)))
+			c.tag = Tag{tag.Class, "has " + tag.Class + " operators"}
 		}
 	}
-	for _, x := range b.missing[op] {
-		b.addBox(&box{stage: x.From, exchange: x}, entry(""))
+}
+
+// finish words and sizes a box's cards, and links up the two trees that are laid out.
+func (b *builder) finish(in *box) {
+	in.group = in.stages > 1 // a group of one is just that stage
+	for _, c := range in.cards {
+		if in.open && c.op == nil && c.total == 1 {
+			c.op, c.hidden = c.hidden[0], nil
+		}
+		// An exchange needs no port where it is the card's only input.
+		if len(c.inputs) == 1 && c.inputs[0].port && c.inputs[0].role == "" {
+			c.sender, c.inputs[0].sender = c.inputs[0].sender, nil
+			c.sender.target, c.inputs = c, nil
+		}
 	}
+	in.cards = slices.DeleteFunc(in.cards, func(c *card) bool { return c.port && c.sender == nil })
+	for _, c := range in.cards {
+		c.lane = c.sender != nil
+		for _, input := range c.inputs {
+			c.children = append(c.children, &input.node)
+		}
+		b.word(c)
+	}
+	if in.open {
+		in.senders = sendersInOrder(in.cards[0])
+	}
+	for _, sender := range in.senders {
+		in.children = append(in.children, &sender.node)
+	}
+}
+
+func sendersInOrder(root *card) (senders []*box) {
+	for stack := []*card{root}; len(stack) > 0; {
+		c := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		if c.sender != nil {
+			senders = append(senders, c.sender)
+		}
+		for _, in := range slices.Backward(c.inputs) {
+			stack = append(stack, in)
+		}
+	}
+	return senders
 }
 
 func roleOf(op *plan.Operator) string {
@@ -159,169 +262,4 @@ func roleOf(op *plan.Operator) string {
 		return wording.Shorten(strings.TrimSpace(name), 14)
 	}
 	return string(op.Role)
-}
-
-// An operator with this share of the work gets a full card, whatever it is.
-const slimShare = 0.05
-
-func (s *Scene) describe(op *plan.Operator) *card {
-	c := &card{op: op, title: op.Name, badge: s.badges[op], tag: s.options.Tags[op]}
-	plumbing := op.Relays() && op.Variant != plan.Shared && (op.Kind != plan.Receive || s.plan.Engine == plan.Trino)
-	if c.slim = plumbing && op.Share.Value < slimShare && c.badge == nil; c.slim {
-		// The exchange's own label can be a long way down its lane.
-		if in := op.Feed(); op.Kind == plan.Hash && in.Sent != nil && in.Table != "" {
-			c.title += " of " + in.Table
-		}
-		return c
-	}
-	if op.Subject != "" && op.Kind != plan.Receive {
-		c.lines = append(c.lines, op.Subject)
-	}
-	if rows := rowsLine(op); rows != "" {
-		c.lines = append(c.lines, rows)
-	}
-	return c
-}
-
-func rowsLine(op *plan.Operator) string {
-	switch estimate := op.EstimatedRows; {
-	case op.NeverRan:
-		return "never ran"
-	case op.Rows.Known() && estimate.Known() && !op.RoughEstimate:
-		return op.Rows.Rows() + " · est. " + estimate.Count()
-	case op.Rows.Known():
-		return op.Rows.Rows()
-	case estimate.Known():
-		return "est. " + estimate.Rows()
-	}
-	return ""
-}
-
-func groupTitle(g *group) string {
-	count, leaf := len(g.members), g.members[0]
-	for leaf.Feed() != nil {
-		leaf = leaf.Feed()
-	}
-	switch {
-	case !g.alike:
-		return wording.Plural(count, "other input")
-	case leaf.Reads != nil && leaf.Reads.PartitionOf != "":
-		return wording.Plural(count, "partition scan")
-	}
-	return wording.Plural(count, "similar input")
-}
-
-// hide folds op into c, and with it what feeds op: everything, or only within its stage.
-func (b *builder) hide(c *card, op *plan.Operator, whole bool) {
-	for stack := []*plan.Operator{op}; len(stack) > 0; {
-		at := stack[len(stack)-1]
-		stack = stack[:len(stack)-1]
-		if !whole && at.Stage != op.Stage {
-			b.addBox(&box{stage: at.Stage, root: at, exchange: at.Sent}, c)
-			continue
-		}
-		b.cards[at.Index], c.hidden = c, append(c.hidden, at)
-		if f := b.badges[at]; f != nil && (c.badge == nil || slices.Index(b.plan.Findings, f) < slices.Index(b.plan.Findings, c.badge)) {
-			c.badge = f
-		}
-		if tag := b.options.Tags[at]; c.tag.Text == "" && tag.Text != "" {
-			c.tag = Tag{tag.Class, "has " + tag.Class + " operators"}
-		}
-		for _, x := range b.missing[at] {
-			if !whole {
-				b.addBox(&box{stage: x.From, exchange: x}, c)
-			}
-		}
-		for _, in := range slices.Backward(at.Inputs) {
-			stack = append(stack, in)
-		}
-	}
-}
-
-func (b *builder) fold(c *card, parent *card, roots ...*plan.Operator) {
-	var rows plan.Sum
-	for _, op := range roots {
-		b.hide(c, op, true)
-		rows.Add(op.Output())
-	}
-	c.lines = contents(c.hidden)
-	if total := rows.Total(); total.Known() {
-		c.lines = append(c.lines, b.estimated()+total.Rows())
-	}
-	if len(roots) > 1 {
-		if outlier := b.outlier(c.hidden); outlier != "" {
-			c.lines = append(c.lines, outlier)
-		}
-	}
-	b.add(c, parent)
-}
-
-func (s *Scene) estimated() string {
-	if s.plan.Analyzed {
-		return ""
-	}
-	return "est. "
-}
-
-// outlier names the scan with the most work in a group, by the part of its name that differs from the rest.
-func (s *Scene) outlier(hidden []*plan.Operator) string {
-	var top *plan.Operator
-	for _, op := range hidden {
-		if op.Reads != nil && (top == nil || op.Share.Value > top.Share.Value) {
-			top = op
-		}
-	}
-	if top == nil || top.Share.Value == 0 {
-		return ""
-	}
-	name := top.Table
-	if _, suffix, partition := plan.PartitionParent(name); partition {
-		name = suffix[strings.LastIndex(suffix, "prt_"):]
-	}
-	return "most: " + s.plan.Work.Format(s.plan.Work.Of(top)) + " in " + name
-}
-
-// contents names the tables among the operators, as a line of a card.
-func contents(operators []*plan.Operator) []string {
-	const most = 4
-	var tables []string
-	for _, op := range operators {
-		if name := op.Relation(); op.Reads != nil && name != "" && len(tables) < most && !slices.Contains(tables, name) {
-			tables = append(tables, name)
-		}
-	}
-	if tables == nil {
-		return nil
-	}
-	return []string{strings.Join(tables, ", ")}
-}
-
-// summary draws a folded stage, and either the stages below it or only their number.
-func (b *builder) summary() {
-	stage, root := b.box.stage, b.box.root
-	c := &card{key: "s" + stage.ID}
-	whole := !b.folds.open("b"+stage.ID) && b.folds.size[root.Index] > len(stage.Operators)
-	b.hide(c, root, whole)
-	if whole {
-		stages := map[*plan.Stage]bool{}
-		for _, op := range c.hidden {
-			stages[op.Stage] = true
-		}
-		c.key, c.title = "b"+stage.ID, "With "+wording.Plural(len(stages)-1, "stage")+" below"
-	} else {
-		c.title = mainOperator(c.hidden).Name
-	}
-	c.lines = append(contents(c.hidden), wording.Plural(len(c.hidden), "operator")+", folded")
-	b.add(c, nil)
-}
-
-// mainOperator is the one that best says what a stage does.
-func mainOperator(operators []*plan.Operator) *plan.Operator {
-	main := operators[0]
-	for _, op := range operators {
-		if main.Relays() && !op.Relays() || !op.Relays() && op.Share.Value > main.Share.Value {
-			main = op
-		}
-	}
-	return main
 }

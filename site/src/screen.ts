@@ -4,6 +4,7 @@ import { find, replace, scrollWithin } from "./dom.ts";
 import css from "./element.css";
 import html from "./element.html";
 import type { Answer } from "./engine.ts";
+import type { Size } from "./shapes.ts";
 import { Viewport } from "./viewport.ts";
 
 export type State = "waiting" | "empty" | "drawn";
@@ -21,18 +22,51 @@ sheet.replaceSync(css);
 /** Work that ends sooner shows no progress bar. */
 const PATIENCE_MS = 250;
 
+interface Host extends HTMLElement {
+  act(action: string, argument?: string, side?: number): unknown;
+}
+
+/** Until a verdict is shown, the picture's room is not known. A guess that is far off costs a second drawing. */
+function guessRoom({ clientWidth: width, clientHeight: height }: HTMLElement, figures: number): Size {
+  if (width <= 700) return { width: width - 2, height: Math.min(innerHeight * 0.6, 500) / figures };
+  const side = Math.min(Math.max(width * 0.28, 260), 400);
+  return { width: Math.floor((width - side) / figures) - 4, height: Math.max(height - 215 - 20 * (figures - 1), 200) };
+}
+
 export class Screen {
   readonly root: ShadowRoot;
   readonly app: HTMLElement;
   readonly #viewports: Viewport[];
+  /** That the pictures are made for. It changes only when they are made anew. */
+  #room: Size = { width: 0, height: 0 };
+  /** Whether Go chooses the detail, so that the room matters. */
+  #fitted = true;
+  #refitting = false;
   #progress: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(host: HTMLElement) {
+  constructor(host: Host) {
     this.root = host.attachShadow({ mode: "open" });
     this.root.adoptedStyleSheets = [sheet];
     this.root.innerHTML = html;
     this.app = find(this.root, ".app");
-    this.#viewports = [...this.root.querySelectorAll<HTMLElement>(".figure")].map((f) => new Viewport(f, () => host.hasAttribute("app")));
+    // A shortcut may need a control that is still waiting for its frame.
+    this.app.addEventListener("keydown", () => this.app.classList.remove("graph-first"), { capture: true });
+    const ownsScrolling = (): boolean => host.hasAttribute("app") && this.app.scrollHeight <= this.app.clientHeight;
+    this.#viewports = [...this.root.querySelectorAll<HTMLElement>(".figure")].map(
+      (figure, side) =>
+        new Viewport(figure, {
+          ownsScrolling,
+          act: (action, argument) => host.act(action, argument, action === "fold" ? side : -1),
+          resized: () => void this.#refit(host),
+        }),
+    );
+  }
+
+  async #refit(host: Host): Promise<void> {
+    if (this.#refitting || !this.drawn || !this.#fitted || !this.viewports.some((viewport) => viewport.outgrew(this.#room))) return;
+    this.#refitting = true;
+    await host.act("resize");
+    this.#refitting = false;
   }
 
   /** Those that have a graph. */
@@ -41,9 +75,13 @@ export class Screen {
   }
 
   /** The room for one picture, to send with an action. figures is the number of texts. */
-  room(_action: string, _figures: number): { width: number; height: number } {
-    const { clientWidth: width, clientHeight: height } = find(this.root, ".frame");
-    return { width, height };
+  room(action: string, figures: number): Size {
+    if (action === "open" && (!this.drawn || figures !== this.viewports.length)) this.#room = guessRoom(this.app, figures);
+    if (action === "resize" || action === "expand") {
+      const rooms = this.viewports.map((viewport) => viewport.room);
+      this.#room = { width: Math.min(...rooms.map((room) => room.width)), height: Math.min(...rooms.map((room) => room.height)) };
+    }
+    return this.#room;
   }
 
   part(name: string): HTMLElement {
@@ -96,11 +134,12 @@ export class Screen {
     }
   }
 
-  /** anchor names, for one side, what should stay in place if the graph is laid out anew. */
-  show({ response, parts }: Answer, anchor?: (side: number) => string | undefined): void {
+  show({ response, parts }: Answer): void {
     const pane = this.part("pane");
     const turned = this.app.dataset.tab !== (response.view.tab ?? "graph");
     const focusWasInView = this.root.activeElement?.closest(".graphs, .pane");
+    const focusWasInTimeline = this.root.activeElement?.closest(".timeline");
+    this.#fitted = !response.view.expand;
     this.app.dataset.tab = response.view.tab ?? "graph";
     if (turned && focusWasInView) this.focusView();
     if (response.graphs) this.app.classList.toggle("comparing", response.graphs.length > 1);
@@ -110,18 +149,15 @@ export class Screen {
     }
     this.#viewports.forEach((viewport, side) => {
       const svg = parts[`graph${side}`];
-      if (svg !== undefined) viewport.draw(svg, parts[`map${side}`] ?? "", response.graphs?.[side], anchor?.(side));
+      if (svg !== undefined) viewport.draw(svg, parts[`map${side}`] ?? "", response.graphs?.[side]);
       viewport.mark((response.marks ?? []).filter((mark) => mark.side === side));
     });
     for (const { side, selector } of response.focus ?? []) this.#viewports[side]?.reveal(selector);
-    if (parts.pane) {
+    if (parts.pane && (turned || !focusWasInTimeline)) {
       if (turned) pane.scrollTo(0, 0);
       scrollWithin(pane, pane.querySelector(".target") ?? pane.querySelector(".selected"));
     }
-    if (parts.side !== undefined && (response.view.selected || response.view.step)) {
-      this.part("side").scrollTop = 0;
-      this.app.scrollTop = this.part("tabs").offsetTop; // in a narrow element, the details would cover the picture
-    }
+    if (parts.side !== undefined && (response.view.selected || response.view.step)) this.part("side").scrollTop = 0;
   }
 
   /** Lets the next frame lay out the picture alone. What is beside it is in the DOM, and follows a frame later. */

@@ -3,35 +3,80 @@
 import { select } from "d3-selection";
 import { type D3ZoomEvent, type ZoomTransform, zoom, zoomIdentity } from "d3-zoom";
 import { find } from "./dom.ts";
+import { Lettering } from "./lettering.ts";
 import type { Graph, Mark } from "./protocol.ts";
+import { type Box, boxOf, nearest, type Size } from "./shapes.ts";
 
+/** As in render/graph: the least scale at which a picture opens. */
+const LEGIBLE = 0.92;
 /** Below this scale text cannot be read, and leaving it out keeps panning smooth. */
-const FAR = 0.3;
+const FAR = 0.4;
+/** Zooming in past this scale opens the summary that is being looked at. */
+const NEAR = 1.25;
+/** So much of the picture always stays in the frame. */
+const KEPT = 80;
+/** The minimap's strip, beside a tall picture or below a wide one. graph.css has the same. */
+const MAP = { beside: 96, below: 56 };
+
+/** What a viewport needs of the element around it. */
+export interface Surroundings {
+  /** Whether the plain wheel and one finger belong to the graph, or scroll a page. */
+  ownsScrolling(): boolean;
+  act(action: string, argument?: string): void;
+  resized(): void;
+}
 
 export class Viewport {
+  readonly #figure: HTMLElement;
   readonly #frame: HTMLElement;
   readonly #canvas: HTMLElement;
   readonly #map: HTMLElement;
-  readonly #zoom = zoom<HTMLElement, unknown>().scaleExtent([0.002, 3]).clickDistance(4);
+  readonly #around: Surroundings;
+  readonly #lettering = new Lettering();
+  readonly #zoom = zoom<HTMLElement, unknown>().clickDistance(4);
+  readonly #observer = new ResizeObserver(() => this.#resized());
   #at: ZoomTransform = zoomIdentity;
-  #graph: Graph = { width: 1, height: 1, x: 0, y: 0, left: 0, right: 0 };
-  #size = { width: 0, height: 0 };
+  #graph: Graph = { width: 1, height: 1, x: 0, y: 0, left: 0, right: 0, refolded: false, summarised: false };
+  /** Of the frame, with the minimap's strip. */
+  #size: Size = { width: 0, height: 0 };
   /** Until the user moves it, the view follows the size of its frame. */
   #untouched = true;
   #marked: [Element, string][] = [];
+  /** The fold that was last clicked or zoomed into. It stays in place when the picture comes back. */
+  #pressed: SVGElement | undefined;
 
-  /** ownsScrolling says whether the plain wheel and one finger belong to the graph or to the host's page. */
-  constructor(figure: HTMLElement, ownsScrolling: () => boolean) {
+  constructor(figure: HTMLElement, around: Surroundings) {
+    this.#figure = figure;
     this.#frame = find(figure, ".frame");
     this.#canvas = find(figure, ".canvas");
     this.#map = find(figure, ".minimap");
+    this.#around = around;
+    this.#listenToZoom();
+    this.#listenToPointers();
+  }
+
+  /** The room that the picture has now. */
+  get room(): Size {
+    return { width: this.#figure.clientWidth, height: Math.max(this.#figure.clientHeight - this.#frame.offsetTop, 0) };
+  }
+
+  /** Whether a picture that was made for the given room should be made again for the one that it has. */
+  outgrew(room: Size): boolean {
+    const gained = this.#size.width > room.width * 1.1 || this.#size.height > room.height * 1.1;
+    const lost = this.#size.width < room.width || this.#size.height < room.height;
+    return this.#untouched && ((gained && this.#graph.summarised) || (lost && this.#whole < LEGIBLE));
+  }
+
+  #listenToZoom(): void {
+    let scaleAtStart = 1;
     this.#zoom
       .extent(() => [
         [0, 0],
         [this.#size.width, this.#size.height],
       ])
+      .constrain((at) => this.#keptInSight(at))
       .filter((event: MouseEvent | TouchEvent) => {
-        if ("touches" in event) return ownsScrolling() || event.touches.length > 1;
+        if ("touches" in event) return event.touches.length > 1 || this.#around.ownsScrolling();
         return event.type === "wheel" ? event.ctrlKey || event.metaKey : event.button === 0 && event.type !== "dblclick";
       })
       .wheelDelta((event: WheelEvent) => Math.max(-0.4, Math.min(0.4, -event.deltaY * (event.deltaMode ? 0.2 : 0.01))))
@@ -41,50 +86,82 @@ export class Viewport {
       .on("zoom", ({ transform, sourceEvent }: D3ZoomEvent<HTMLElement, unknown>) => {
         this.#untouched &&= !sourceEvent;
         this.#apply(transform);
+      })
+      .on("start.open", () => {
+        scaleAtStart = this.#at.k;
+      })
+      .on("end.open", ({ sourceEvent }: D3ZoomEvent<HTMLElement, unknown>) => {
+        if (sourceEvent && this.#at.k > scaleAtStart) this.#openSummaryAt(sourceEvent.changedTouches?.[0] ?? sourceEvent);
       });
     select(this.#frame).call(this.#zoom);
+  }
+
+  #listenToPointers(): void {
     this.#frame.addEventListener("wheel", (event) => {
-      if (!ownsScrolling() || event.ctrlKey || event.metaKey) return;
+      if (event.ctrlKey || event.metaKey || this.#map.hidden || !this.#around.ownsScrolling()) return;
       event.preventDefault();
       const unit = event.deltaMode ? 20 : 1;
       this.pan(-event.deltaX * unit, -event.deltaY * unit);
     });
+    // The browser keeps a swipe that starts upwards or downwards for the page, and hands over the others.
+    this.#frame.addEventListener("pointermove", (event) => {
+      const swiped = event.pointerType === "touch" && event.isPrimary && !this.#canvas.classList.contains("moving");
+      if (swiped && !this.#map.hidden) this.pan(event.movementX, event.movementY);
+    });
+    this.#frame.addEventListener("click", ({ target }) => {
+      this.#pressed = (target as Element).closest<SVGElement>("[data-fold]") ?? undefined;
+    });
     for (const type of ["pointerdown", "pointermove"] as const) {
       this.#map.addEventListener(type, (event) => event.buttons === 1 && this.#jumpTo(event));
     }
-    new ResizeObserver(([entry]) => {
-      if (!entry || entry.contentRect.width === 0) return;
-      this.#size = entry.contentRect;
-      if (this.#untouched) this.#open();
-      else this.#apply(this.#at);
-    }).observe(this.#frame);
   }
 
-  /** Shows a new picture. With an anchor, whatever matches it stays where it is on the screen. */
-  draw(svg: string, minimap: string, graph: Graph | undefined, anchor?: string): void {
-    const before = anchor ? this.#canvas.querySelector(anchor)?.getBoundingClientRect() : undefined;
+  #resized(): void {
+    const room = this.room;
+    if (room.width === 0) return;
+    this.#size = room;
+    this.#limitZoom();
+    if (this.#untouched) this.#open();
+    else this.#move(this.#at);
+    this.#around.resized();
+  }
+
+  /** Shows a new picture. If only its folds have changed, what the user was looking at stays where it is. */
+  draw(svg: string, minimap: string, graph: Graph | undefined): void {
+    const anchor = graph?.refolded ? this.#anchor() : undefined;
     this.#canvas.innerHTML = svg;
     this.#map.innerHTML = minimap;
-    this.#marked = [];
-    const after = anchor ? this.#canvas.querySelector(anchor)?.getBoundingClientRect() : undefined;
+    this.#lettering.read(this.#canvas);
+    [this.#marked, this.#pressed] = [[], undefined];
     this.#graph = graph ?? this.#graph;
+    this.#limitZoom();
+    const after = anchor && this.#canvas.querySelector<SVGElement>(anchor.selector);
     if (!graph) this.#apply(this.#at);
-    else if (before && after) this.pan((before.left + before.right - after.left - after.right) / 2, before.top - after.top);
+    else if (after) this.#keepPlace(anchor.box, boxOf(after));
     else this.#open();
+    // Observing anew reports the size once the browser has laid out the frame, and forces no layout now.
+    this.#observer.unobserve(this.#figure);
+    this.#observer.observe(this.#figure);
   }
 
-  /** A selector for the stage nearest to the middle of the view. */
-  middleStage(): string | undefined {
-    if (this.#untouched) return undefined;
-    const frame = this.#frame.getBoundingClientRect();
-    const [x, y] = [frame.left + frame.width / 2, frame.top + frame.height / 2];
-    let nearest: { id: string | undefined; distance: number } | undefined;
-    for (const stage of this.#canvas.querySelectorAll<SVGElement>("[data-stage]")) {
-      const box = stage.getBoundingClientRect();
-      const distance = Math.hypot(Math.max(box.left - x, 0, x - box.right), Math.max(box.top - y, 0, y - box.bottom));
-      if (!nearest || distance < nearest.distance) nearest = { id: stage.dataset.stage, distance };
-    }
-    return nearest && `[data-stage="${nearest.id}"]`;
+  /** The fold that was pressed, or else the selection, or else the stage in the middle; and how to find it again. */
+  #anchor(): { selector: string; box: Box } | undefined {
+    const stages = this.#canvas.querySelectorAll<SVGElement>("[data-stage]");
+    const selected = this.#canvas.querySelector<SVGElement>(".selected[data-operator]") ?? undefined;
+    const middle = this.#at.invert([this.#size.width / 2, this.#size.height / 2]);
+    const own = this.#pressed ?? selected;
+    const element = own?.closest<SVGElement>("g") ?? nearest(stages, middle);
+    if (!element) return undefined;
+    const { stage, fold, operator = fold?.slice(1) } = element.dataset;
+    const selector = stage ? `[data-stage="${CSS.escape(stage)}"]` : `[data-operator="${operator}"], [data-fold="m${operator}"]`;
+    return { selector, box: boxOf(element) };
+  }
+
+  /** Puts a box where it was, and then moves only as far as it takes to show it, or the whole picture if that fits. */
+  #keepPlace(before: Box, after: Box): void {
+    const { k } = this.#at;
+    this.pan((before.x + before.width / 2 - after.x - after.width / 2) * k, (before.y - after.y) * k);
+    this.#bringIn(this.#whole >= k ? { ...this.#graph, x: 0, y: 0 } : after);
   }
 
   mark(marks: Mark[]): void {
@@ -97,18 +174,17 @@ export class Viewport {
 
   /** Brings an element into sight, if it is not. */
   reveal(selector: string): void {
-    const element = this.#canvas.querySelector<SVGGraphicsElement>(selector);
-    const matrix = element?.transform.baseVal.consolidate()?.matrix;
-    const shape = element?.querySelector("rect");
-    if (!matrix || !shape) return;
-    const { width, height } = this.#size;
-    const [w, h] = [Math.min(shape.width.baseVal.value, width / 2), Math.min(shape.height.baseVal.value, height / 2)];
-    this.#graph = { ...this.#graph, x: matrix.e + w / 2, y: matrix.f + h / 2, left: matrix.e, right: matrix.e + w };
-    const [left, top] = this.#at.apply([matrix.e, matrix.f]);
-    const k = this.#at.k;
-    if (k >= FAR && left >= 0 && top >= 0 && left + w * k <= width && top + h * k <= height) return;
+    const element = this.#canvas.querySelector<SVGElement>(selector);
+    if (!element) return;
+    const box = boxOf(element);
+    const [x, y] = [box.x + box.width / 2, box.y + Math.min(box.height, KEPT) / 2];
+    this.#graph = { ...this.#graph, x, y, left: box.x, right: box.x + box.width };
+    const [dx, dy] = this.#wayTo(box);
+    if (this.#at.k >= FAR && dx === 0 && dy === 0) return;
     if (this.#untouched) this.#open();
-    else this.#centre(this.#graph.x, this.#graph.y, k < FAR ? 1 : k);
+    else if (this.#at.k < FAR) this.#centre(x, y, 1);
+    else if (Math.abs(dx) + Math.abs(dy) > this.#size.height / 2) this.#centre(x, y, this.#at.k);
+    else this.#bringIn(box);
   }
 
   pan(dx: number, dy: number): void {
@@ -119,26 +195,84 @@ export class Viewport {
   scale(factor: number): void {
     this.#untouched = false;
     this.#zoom.scaleBy(select(this.#frame), factor);
+    if (factor < 1) return;
+    const frame = this.#frame.getBoundingClientRect();
+    this.#openSummaryAt({ clientX: frame.left + frame.width / 2, clientY: frame.top + frame.height / 2 });
   }
 
+  /** Shows the whole plan. If that would be too small to read, it goes back to the overview. */
   fit(): void {
-    this.#untouched = false;
-    this.#centre(0, 0, Math.min(this.#size.width / this.#graph.width, this.#size.height / this.#graph.height, 1.25));
+    this.#open();
+    if (this.#whole < LEGIBLE) this.#around.act("expand");
   }
 
-  /** Opens at full size, so that text is never under 12 px, on the point that Go chose. */
+  #openSummaryAt({ clientX, clientY }: { clientX: number; clientY: number }): void {
+    if (this.#at.k < NEAR) return;
+    const frame = this.#frame.getBoundingClientRect();
+    const point = this.#at.invert([clientX - frame.left, clientY - frame.top]);
+    const card = nearest(this.#canvas.querySelectorAll<SVGElement>(".card"), point);
+    if (!card?.dataset.fold) return;
+    this.#pressed = card;
+    this.#around.act("fold", card.dataset.fold);
+  }
+
+  /** The scale at which the whole picture is in view. */
+  get #whole(): number {
+    return Math.min(this.#size.width / this.#graph.width, this.#size.height / this.#graph.height);
+  }
+
+  get #mapPlace(): keyof typeof MAP {
+    const tall = this.#graph.height / this.#size.height > this.#graph.width / this.#size.width;
+    return tall && this.#size.width > 6 * MAP.beside ? "beside" : "below";
+  }
+
+  /** What is left of the frame at a scale, once the minimap has its strip. */
+  #clear(k: number): Size {
+    const { width, height } = this.#size;
+    if (this.#whole >= k) return this.#size;
+    return this.#mapPlace === "beside" ? { width: width - MAP.beside, height } : { width, height: height - MAP.below };
+  }
+
+  #limitZoom(): void {
+    this.#zoom.scaleExtent([Math.min(this.#whole, 0.6), 3]);
+  }
+
+  /** Opens on the whole picture if that can be read, and otherwise at full size on the point that Go chose. */
   #open(): void {
     this.#untouched = true;
     const { x, y, left, right } = this.#graph;
-    this.#centre(right - left <= this.#size.width ? (left + right) / 2 : x, y, 1);
+    const k = this.#whole >= LEGIBLE ? Math.min(this.#whole, 1) : 1;
+    this.#centre(right - left <= this.#clear(k).width ? (left + right) / 2 : x, y, k);
   }
 
   /** Puts a point as near to the middle as it can be without leaving empty room beside the picture. */
   #centre(x: number, y: number, k: number): void {
     const offset = (point: number, extent: number, room: number): number =>
       Math.round(extent * k <= room ? (room - extent * k) / 2 : Math.min(0, Math.max(room - extent * k, room / 2 - point * k)));
-    const [graph, size] = [this.#graph, this.#size];
+    const [graph, size] = [this.#graph, this.#clear(k)];
     this.#move(zoomIdentity.translate(offset(x, graph.width, size.width), offset(y, graph.height, size.height)).scale(k));
+  }
+
+  /** The shortest move that shows a box, or fills the frame with it. */
+  #wayTo(box: Box): [number, number] {
+    const { k } = this.#at;
+    const [[left, top], room] = [this.#at.apply([box.x, box.y]), this.#clear(k)];
+    const way = (start: number, spare: number): number => Math.min(Math.max(start, Math.min(spare, 0)), Math.max(spare, 0)) - start;
+    return [way(left, room.width - box.width * k), way(top, room.height - box.height * k)];
+  }
+
+  #bringIn(box: Box): void {
+    this.pan(...this.#wayTo(box));
+  }
+
+  #keptInSight(at: ZoomTransform): ZoomTransform {
+    const room = this.#clear(at.k);
+    const within = (start: number, extent: number, frame: number): number => {
+      const kept = Math.min(KEPT, extent, frame);
+      return Math.min(Math.max(start, kept - extent), frame - kept);
+    };
+    const [x, y] = [within(at.x, this.#graph.width * at.k, room.width), within(at.y, this.#graph.height * at.k, room.height)];
+    return zoomIdentity.translate(x, y).scale(at.k);
   }
 
   #jumpTo(event: PointerEvent): void {
@@ -150,17 +284,19 @@ export class Viewport {
   }
 
   #move(transform: ZoomTransform): void {
-    this.#zoom.transform(select(this.#frame), transform);
+    this.#zoom.transform(select(this.#frame), this.#keptInSight(transform));
   }
 
   #apply(at: ZoomTransform): void {
     this.#at = at;
     this.#canvas.style.transform = `translate(${at.x}px, ${at.y}px) scale(${at.k})`;
     this.#canvas.classList.toggle("far", at.k < FAR);
-    const seen = { x: -at.x / at.k, y: -at.y / at.k, width: this.#size.width / at.k, height: this.#size.height / at.k };
-    const inSight = (from: number, size: number, whole: number): number => (Math.min(from + size, whole) - Math.max(from, 0)) / whole;
-    this.#map.hidden = Math.min(inSight(seen.x, seen.width, this.#graph.width), inSight(seen.y, seen.height, this.#graph.height)) > 0.85;
+    this.#map.hidden = this.#whole >= at.k || this.#size.width === 0;
+    this.#figure.dataset.map = this.#map.hidden ? "" : this.#mapPlace;
+    const room = this.#clear(at.k);
+    const seen = { x: -at.x / at.k, y: -at.y / at.k, width: room.width / at.k, height: room.height / at.k };
     const outline = this.#map.querySelector(".window");
     for (const [name, value] of Object.entries(seen)) outline?.setAttribute(name, String(value));
+    this.#lettering.show(at.k < FAR ? undefined : seen);
   }
 }

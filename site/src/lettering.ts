@@ -1,0 +1,65 @@
+// Laying out text is most of the cost of a large picture, so Go puts each group's text in a comment.
+// This writes it out when the group comes into sight, a little in each frame, and takes it away again.
+
+import { type Box, boxOf, overlap } from "./shapes.ts";
+
+const GROUPS_PER_FRAME = 40;
+/** Beyond so many, those that are out of sight lose their text, or each zoom would lay all of it out again. */
+const MOST_WRITTEN = 400;
+
+interface Group {
+  element: Element;
+  box: Box;
+  text: Comment;
+}
+
+export class Lettering {
+  #groups: Group[] = [];
+  readonly #written = new Set<Group>();
+  #seen: Box | undefined;
+  #frame = 0;
+
+  /** Starts on a new picture. */
+  read(canvas: Element): void {
+    this.#groups = [];
+    this.#written.clear();
+    for (const element of canvas.querySelector(".waiting")?.children ?? []) {
+      const text = element.lastChild;
+      if (text instanceof Comment) this.#groups.push({ element, box: boxOf(element), text });
+    }
+  }
+
+  /** seen is the part of the picture that is in the frame, if it is large enough to read. */
+  show(seen: Box | undefined): void {
+    this.#seen = seen;
+    if (this.#written.size === 0) this.#write();
+    else this.#later();
+  }
+
+  #later(): void {
+    this.#frame ||= requestAnimationFrame(() => {
+      this.#frame = 0;
+      this.#write();
+    });
+  }
+
+  #write(): void {
+    const seen = this.#seen;
+    if (!seen) return;
+    if (this.#written.size > MOST_WRITTEN) this.#eraseOutside(seen);
+    const due = this.#groups.filter((group) => overlap(group.box, seen) && !this.#written.has(group));
+    for (const group of due.slice(0, GROUPS_PER_FRAME)) {
+      group.element.insertAdjacentHTML("beforeend", group.text.data);
+      this.#written.add(group);
+    }
+    if (due.length > GROUPS_PER_FRAME) this.#later();
+  }
+
+  #eraseOutside(seen: Box): void {
+    for (const group of this.#written) {
+      if (overlap(group.box, seen)) continue;
+      while (group.text.nextSibling) group.text.nextSibling.remove();
+      this.#written.delete(group);
+    }
+  }
+}
