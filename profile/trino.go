@@ -23,9 +23,11 @@ var trino = Profile{
 		PartitionJoins: partitionJoins, BroadcastJoins: broadcastJoins, ChooseJoins: chooseJoins,
 		KeepJoinOrder: keepJoinOrder, SortEverywhere: sortEverywhere, Approximate: approxDistinct,
 		Order: map[string]Remedy{plan.Iceberg: {
-			Advice:   "Sort the table's files by the filter's column, so that most of each can be skipped.",
-			SQL:      "ALTER TABLE %[1]s SET PROPERTIES sorted_by = ARRAY[%[3]s];\nALTER TABLE %[1]s EXECUTE optimize;",
-			Caveat:   "The new sort order replaces any that the table has, and optimize rewrites only the smaller files.",
+			Advice: "Sort the table's files by the filter's column, so that most of each can be skipped.",
+			// By default optimize passes over files of 100 MB, which would then stay unsorted.
+			SQL: "ALTER TABLE %[1]s SET PROPERTIES sorted_by = ARRAY[%[3]s];\n" +
+				"ALTER TABLE %[1]s EXECUTE optimize(file_size_threshold => '100GB');",
+			Caveat:   "The new sort order replaces any that the table has.",
 			Rewrites: true,
 		}},
 		Compact: map[string]Remedy{

@@ -51,7 +51,7 @@ func smallFiles(table string) string {
 
 var trials = []trial{
 	{
-		name: "no statistics", rule: "missing-stats",
+		name: "no statistics", rule: "late-filter",
 		setup: "SET SESSION hive.collect_column_statistics_on_write = false;" +
 			"CREATE TABLE bare AS SELECT * FROM sales;" +
 			"CALL system.drop_stats('shop', 'bare');" +
