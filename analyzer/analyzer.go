@@ -27,7 +27,16 @@ type Rule struct {
 	YieldsTo []*Rule
 	// Fallback marks a rule that yields to every earlier one.
 	Fallback bool
-	Run      func(*Pass)
+	// NeedsWholeRun marks a rule that would take rows that have yet to come for rows that were dropped.
+	NeedsWholeRun bool
+	Run           func(*Pass)
+}
+
+func (r *Rule) appliesTo(p *plan.Plan) bool {
+	if r.NeedsWholeRun && p.State.Partial() {
+		return false
+	}
+	return r.Engines == nil || slices.Contains(r.Engines, p.Engine)
 }
 
 // Pass is the analysis of one plan, as the rules see it.
@@ -55,7 +64,7 @@ func Analyze(p *plan.Plan, rules []*Rule) {
 	markCriticalPath(p)
 	a.splitElapsed()
 	for _, rule := range rules {
-		if rule.Engines == nil || slices.Contains(rule.Engines, p.Engine) {
+		if rule.appliesTo(p) {
 			a.suspects = nil
 			rule.Run(a)
 			a.weighSuspects(rule)

@@ -11,7 +11,7 @@ import (
 // Clock holds the times of the whole query, in milliseconds.
 type Clock struct {
 	Elapsed plan.Figure // from submission to the end
-	Run     plan.Figure // the part of that after queueing and planning
+	Run     plan.Figure // the part of that after queueing, waiting for locks and planning
 	// Work is what the operators' shares are shares of: the CPU time, or the part of Run that the plan covers.
 	Work plan.Figure
 	// Delivery is the share of the work that only hands the result to the client.
@@ -70,7 +70,7 @@ func (a *Pass) splitElapsed() {
 	t := a.Totals
 	a.Clock.Elapsed = t.Elapsed
 	if t.Elapsed.Known() {
-		a.Clock.Run = plan.Exactly(max(t.Elapsed.Value-t.Queued.Value-t.Planning.Value, 0))
+		a.Clock.Run = plan.Exactly(max(t.Elapsed.Value-t.Queued.Value-t.Planning.Value-a.period(plan.Locking).Value, 0))
 	}
 	if !a.Timed {
 		return
@@ -84,15 +84,32 @@ func (a *Pass) splitElapsed() {
 	if !t.Elapsed.Known() || a.Incomplete {
 		return
 	}
-	rest := plan.Exactly(a.Clock.Run.Value - working.Value - waiting.Value).As(plan.Approximate)
+	// One part of a query can be compiled while another runs, so only the time that is left over is given to that.
+	left := a.Clock.Run.Value - working.Value - waiting.Value
+	compiling := plan.Exactly(min(a.period(plan.Compiling).Value, max(left, 0))).As(plan.Approximate)
+	rest := plan.Exactly(left - compiling.Value).As(plan.Approximate)
 	for _, phase := range []plan.Phase{
-		{Kind: plan.Queueing, Time: t.Queued}, {Kind: plan.Planning, Time: t.Planning},
+		{Kind: plan.Queueing, Time: t.Queued}, {Kind: plan.Locking, Time: a.period(plan.Locking)},
+		{Kind: plan.Planning, Time: t.Planning}, {Kind: plan.Compiling, Time: compiling},
 		{Kind: plan.Working, Time: working}, {Kind: plan.Waiting, Time: waiting}, {Kind: plan.Unexplained, Time: rest},
 	} {
 		if phase.Time.Value > t.Elapsed.Value*1e-9 { // anything less is an error of rounding
 			a.Phases = append(a.Phases, phase)
 		}
 	}
+}
+
+// period adds up the timeline's periods of one kind.
+func (a *Pass) period(kind plan.PhaseKind) (total plan.Figure) {
+	if a.Timeline == nil {
+		return total
+	}
+	for _, period := range a.Timeline.Periods {
+		if period.Kind == kind {
+			total = total.Plus(plan.Exactly(period.Length()))
+		}
+	}
+	return total
 }
 
 // splitByCPU cannot know how many threads ran at once. Work took at most the CPU time, had it run on one thread,

@@ -102,7 +102,8 @@ func (a *Pass) explain() {
 
 // addStake says what a fix could save, where the plan has a measure of that.
 func (a *Pass) addStake(f *Finding, c *inquiry) {
-	if c.first.Standing == CauseOnly && c.effects == nil { // it did no harm that could be seen
+	harmless := c.first.Standing == CauseOnly && c.effects == nil
+	if harmless || c.first.Standing == Fatal {
 		return
 	}
 	f.Saves = a.saves(c)

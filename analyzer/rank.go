@@ -40,14 +40,20 @@ func (a *Pass) tell(stories []*inquiry) (told []*inquiry) {
 	return told
 }
 
-// byImportance puts warnings before notes, and then what could save more first. Equals keep the order of the rules.
+// byImportance puts a failure before warnings, those before notes, and then what could save more first. Equals keep the order of the rules.
 func (a *Pass) byImportance(x, y *inquiry) int {
-	warns := func(c *inquiry) int { return min(c.severity.Level(), 1) }
-	order := cmp.Or(warns(y)-warns(x), cmp.Compare(a.weight(y), a.weight(x)))
+	order := cmp.Or(y.urgency()-x.urgency(), cmp.Compare(a.weight(y), a.weight(x)))
 	if a.Timed {
 		return order
 	}
 	return cmp.Or(order, cmp.Compare(y.size, x.size))
+}
+
+func (c *inquiry) urgency() int {
+	if c.first.Standing == Fatal {
+		return 2
+	}
+	return min(c.severity.Level(), 1)
 }
 
 // causeOf takes the first of a rule's causes that has one of the effect's operators at stake.

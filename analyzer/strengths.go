@@ -22,6 +22,9 @@ var strengths = []struct {
 
 // findStrengths gives one note of each kind, on the first operator that earns it and that no warning is about.
 func (a *Pass) findStrengths() {
+	if a.State.Partial() { // a step that has yet to return its rows would seem to have cut them down
+		return
+	}
 	blamed := func(op *plan.Operator) bool {
 		return slices.ContainsFunc(a.cases, func(c *inquiry) bool { return c.severity != plan.Info && c.stake[op] })
 	}

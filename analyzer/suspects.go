@@ -37,6 +37,7 @@ const (
 	CauseOnly                 // a note, unless it explains a warning
 	Aside                     // always a note
 	Certain                   // always a warning
+	Fatal                     // it ended the query: critical, and before all else
 )
 
 // The shares of the work, and in a plan without times the sizes, that decide a finding's severity.
@@ -166,6 +167,8 @@ func (a *Pass) pressure(c *inquiry) float64 {
 func (a *Pass) severity(c *inquiry) plan.Severity {
 	standing := c.first.Standing
 	switch {
+	case standing == Fatal:
+		return plan.Critical
 	case standing == Aside, standing == CauseOnly, standing != Certain && (a.pressure(c) < 1 || a.negligible(c)):
 		return plan.Info
 	case a.Timed && a.weight(c) >= CriticalShare && a.Clock.Elapsed.Or(a.Clock.Work).Value >= CriticalMs:

@@ -14,29 +14,55 @@ import (
 )
 
 func (a *Pass) giveVerdict() {
-	var sentences []string
 	a.Health = plan.Unclear
-	if a.Error != "" {
+	sentences, cases := a.circumstances(), a.cases
+	var failure *inquiry
+	if len(cases) > 0 && cases[0].first.Standing == Fatal {
+		failure, cases = cases[0], cases[1:]
+		sentences = append(sentences, failure.finding.Headline)
+	}
+	switch {
+	case failure != nil && !a.ranTooLong():
+		sentences = append(sentences, failure.finding.Fixes[0].Advice)
+	case len(cases) > 0 && cases[0].finding.Alarms():
+		a.Health = plan.Sick
+		sentences = append(sentences, a.story(cases[0])...)
+	case !a.Timed:
+		sentences = append(sentences, a.withoutTimes()...)
+	case a.Incomplete || a.Error != "" || a.State.Partial():
+		sentences = append(sentences, a.whereTheTimeGoes())
+	default:
+		sentences = append(sentences, a.accountForTime()...)
+	}
+	if a.Error != "" && !a.cancelled() {
+		a.Health = plan.Sick
+	}
+	a.Verdict = strings.Join(strings.Fields(strings.Join(sentences, " ")), " ")
+}
+
+func (a *Pass) cancelled() bool { return a.Failure != nil && a.Failure.Kind == plan.Cancelled }
+
+// ranTooLong reports whether a failure is explained by whatever made the query slow.
+func (a *Pass) ranTooLong() bool { return a.Failure.Kind == plan.TimedOut }
+
+// circumstances says what the reader must know before trusting any figure.
+func (a *Pass) circumstances() (sentences []string) {
+	after := ""
+	if a.Clock.Elapsed.Known() {
+		after = " after " + a.Clock.Elapsed.Duration()
+	}
+	switch {
+	case a.State == plan.Running:
+		sentences = append(sentences, "The query was still running"+after+", so its figures are partial.")
+	case a.cancelled():
+		sentences = append(sentences, "The query was cancelled"+after+", so its figures are partial.")
+	case a.Error != "" && a.Failure == nil:
 		sentences = append(sentences, "An error came with this plan: “"+wording.Shorten(a.Error, 160)+"”.")
 	}
 	if a.Incomplete {
 		sentences = append(sentences, "This plan is incomplete, so only the part that was pasted is judged.")
 	}
-	switch {
-	case len(a.cases) > 0 && a.cases[0].finding.Alarms():
-		a.Health = plan.Sick
-		sentences = append(sentences, a.story(a.cases[0])...)
-	case !a.Timed:
-		sentences = append(sentences, a.withoutTimes()...)
-	case a.Incomplete || a.Error != "":
-		sentences = append(sentences, a.whereTheTimeGoes())
-	default:
-		sentences = append(sentences, a.accountForTime()...)
-	}
-	if a.Error != "" {
-		a.Health = plan.Sick
-	}
-	a.Verdict = strings.Join(strings.Fields(strings.Join(sentences, " ")), " ")
+	return sentences
 }
 
 func (a *Pass) story(c *inquiry) []string {

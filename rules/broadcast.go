@@ -61,8 +61,11 @@ func isLargeBroadcast(a *pass, x *plan.Exchange) bool {
 	if join == nil || join.Kind != plan.Join || side == nil || x.RowsMoved().Precision == plan.AtLeast {
 		return true
 	}
-	partitioned := x.Rows.Value + analyzer.DistinctRows(otherSide(join, side)).Value
-	return x.RowsMoved().Value >= broadcastFactor*partitioned
+	others := eventualRows(a, otherSide(join, side))
+	if a.State.Partial() && !others.Known() {
+		return false
+	}
+	return x.RowsMoved().Value >= broadcastFactor*(x.Rows.Value+others.Value)
 }
 
 func explainBroadcast(a *pass, x *plan.Exchange) *finding {
@@ -77,7 +80,8 @@ func explainBroadcast(a *pass, x *plan.Exchange) *finding {
 		return f.Fix("Filter or aggregate the rows before they are broadcast.")
 	}
 	other := otherSide(join, side)
-	others := analyzer.DistinctRows(other)
+	others := eventualRows(a, other)
+	citeSetting(a, f, joinDistribution)
 	if others.Known() && others.Value < x.Rows.Value {
 		f.Because("The join's other side has only %s.", others.Rows())
 	}

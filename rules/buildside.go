@@ -54,7 +54,7 @@ func findLargeBuildSides(a *pass) {
 
 // unfilteredProbe counts the probe side as it would be without the dynamic filter that this very build side gave it.
 func unfilteredProbe(a *pass, probe *operator) plan.Figure {
-	rows := analyzer.DistinctRows(probe)
+	rows := eventualRows(a, probe)
 	if scan := a.Base(probe); scan != nil && scan.Reads.DynamicFilters > len(scan.Reads.IdleFilters) {
 		return rows.Larger(scan.EstimatedRows)
 	}
@@ -66,6 +66,7 @@ func explainBuildSide(a *pass, join *operator, probed, held plan.Figure) *findin
 	f := say(join.Rows.Known(), "%s builds its hash table on the larger input", wording.Title(join)).
 		Because("It holds %s (%s) of %s, and probes with %s of %s.", held.Rows(), analyzer.Origin(build).OutputBytes().Bytes(),
 			a.Describe(build), probed.Count(), a.Describe(probe))
+	citeSetting(a, f, joinReordering)
 	if a.Profile.BuildsOnRight {
 		f.Fix(swapSides)
 	}

@@ -18,7 +18,7 @@ import (
 // Each slow plan, the rule that must come first, and what its verdict must say.
 var slow = [][3]string{
 	{"slow/greenplum-bad-join-key", "redistribute", "Both sides of the join on order_id"},
-	{"slow/greenplum-bloated-heap", "bloated-table", "VACUUM FULL"},
+	{"lessons/bloated-table", "bloated-table", "VACUUM FULL"},
 	{"slow/greenplum-cast-partkey-planner", "no-pruning", "a cast to date hides order_ts"},
 	{"slow/greenplum-correlated-subquery-planner", "correlated-subplan", "for each row of customers"},
 	{"slow/greenplum-ctas-bad-key", "skew", "The write is skewed on status"},
@@ -36,15 +36,15 @@ var slow = [][3]string{
 	{"slow/greenplum-plpgsql-per-row", "unexplained", "µs a row"},
 	{"slow/greenplum-range-join", "cross-join", "Join on a bucket"},
 	{"slow/greenplum-rownumber-hot-key", "skew", "skewed on device: one segment gets 83% of the rows, so Sort spills"},
-	{"slow/greenplum-rows-to-client", "large-result", "sends 2 M rows to the client"},
+	{"lessons/large-result", "large-result", "sends 2 M rows to the client"},
 	{"slow/greenplum-sort-in-subquery", "large-sort", "Drop the subquery's ORDER BY"},
 	{"slow/greenplum-spill", "spill", "more memory"},
 	{"slow/greenplum-stale-stats", "misestimate", "so stg_events is copied to every segment"},
 	{"slow/greenplum-stale-stats-planner", "misestimate", "Refresh the statistics"},
-	{"slow/greenplum-storage-skew", "skew", "orders_by_status is stored unevenly"},
+	{"lessons/stored-skew", "skew", "orders_by_status is stored unevenly"},
 	{"slow/greenplum-trunc-partkey", "no-pruning", "date_trunc() hides order_ts"},
-	{"slow/greenplum-union-dedupe", "needless-distinct", "UNION ALL"},
-	{"slow/greenplum-wide-columnar", "dominant-scan", "only the columns"},
+	{"lessons/needless-distinct", "needless-distinct", "UNION ALL"},
+	{"lessons/dominant-scan", "dominant-scan", "only the columns"},
 	{"slow/trino-cte-reevaluated", "repeated-scan", "computed 4 times"},
 	{"slow/trino-function-on-join-key", "computed-join-key", "replace() around dt"},
 	{"slow/trino-gzip-unsplittable", "one-split", "single split"},
@@ -58,7 +58,7 @@ var slow = [][3]string{
 	{"slow/trino-or-join", "cross-join", "UNION ALL"},
 	{"slow/trino-order-by-no-limit", "large-sort", "Add a LIMIT"},
 	{"slow/trino-range-join", "cross-join", "Join on a bucket"},
-	{"slow/trino-regexp-projection", "costly-expression", "regexp_extract"},
+	{"lessons/costly-expression", "costly-expression", "regexp_extract"},
 	{"slow/trino-selfjoin-running-total", "join-explosion", "window function"},
 	{"slow/trino-small-partitions", "small-files", "partitions by od are too fine"},
 	{"slow/trino-source-filter", "no-pushdown", "source database"},
@@ -78,6 +78,10 @@ var slow = [][3]string{
 	{"slow/greenplum-join-after-window", "late-filter", "only after the window"},
 	{"slow/greenplum-or-above-cross-join", "join-filter", "each arm of the OR"},
 	{"slow/greenplum-key-in-arithmetic", "join-filter", "Rearrange r.period - b.period = 1"},
+	{"slow/greenplum-group-by-unique", "needless-distinct", "The GROUP BY over parcels removes no rows"},
+	{"slow/greenplum-numeric-logarithm", "costly-expression", "double precision"},
+	{"slow/trino-join-after-aggregate", "late-filter", "only after the aggregate"},
+	{"slow/trino-intersect", "late-filter", "INTERSECT groups all the rows"},
 	{"advice/costly-rows", "costly-expression", "score_essay"},
 	{"advice/date-trunc-on-partition-key", "no-pruning", "hides sold_at"},
 	{"advice/driver-skew", "skew", "one thread"},
@@ -174,7 +178,8 @@ func TestEachSickLessonShowsItsRuleFirst(t *testing.T) {
 func TestEveryRuleIsTestedAndFollowsItsCauses(t *testing.T) {
 	for i, rule := range rules.All {
 		inSlow := slices.ContainsFunc(slow, func(c [3]string) bool { return c[1] == rule.ID })
-		if !inSlow && !slices.ContainsFunc(nearMisses, func(c nearMiss) bool { return c.rule == rule.ID }) {
+		inRecords := slices.ContainsFunc(records, func(c record) bool { return c.rule == rule.ID })
+		if !inSlow && !inRecords && !slices.ContainsFunc(nearMisses, func(c nearMiss) bool { return c.rule == rule.ID }) {
 			t.Errorf("%s has no case", rule.ID)
 		}
 		for _, earlier := range slices.Concat(rule.Causes, rule.YieldsTo) {

@@ -124,6 +124,9 @@ func explainCostlyExpression(a *pass, op *operator, uses []use) *finding {
 	} else {
 		f.Because("%s computes %s, and takes %s.", wording.Title(op), wording.List(names), a.Pace(op))
 	}
+	if strings.HasPrefix(first.function, exactMath) {
+		return f.Fix("Cast its argument to double precision instead of numeric.").But("The result then has about 15 digits, so its last ones may change.")
+	}
 	if first.calls > 1 && isCostly(first.function) {
 		f.Fix("Parse " + wording.Expression(first.argument) + " once, in a subquery, into a row or an array, and take all the values from that.")
 	}

@@ -82,7 +82,7 @@ func TestHarmfulAdviceIsNotGiven(t *testing.T) {
 }
 
 func TestAChangedResultIsDeclared(t *testing.T) {
-	for _, name := range []string{"slow/greenplum-global-window", "slow/greenplum-not-in", "slow/greenplum-union-dedupe", "slow/greenplum-join-fanout", "slow/trino-order-by-no-limit"} {
+	for _, name := range []string{"slow/greenplum-global-window", "slow/greenplum-not-in", "lessons/needless-distinct", "slow/greenplum-join-fanout", "slow/trino-order-by-no-limit"} {
 		if text := said(analyze(t, name)); !regexp.MustCompile(`(?i)changes? the result|result changes`).MatchString(text) {
 			t.Errorf("%s:\n%s", name, text)
 		}

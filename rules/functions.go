@@ -33,6 +33,15 @@ var cheapFunctions = sync.OnceValue(func() map[string]bool {
 var costlyStarts = []string{
 	"regexp", "json", "xpath", "xml", "levenshtein", "similarity", "md5", "sha", "crc32", "digest", "crypt", "st_",
 	"to_tsvector", "url_extract", "url_decode", "normalize", "word_stem", "pgp_", "textregex", "texticregex",
+	exactMath,
+}
+
+// exactMath starts our name for a logarithm, root or power of a numeric, which is worked out digit by digit.
+const exactMath = "numeric "
+
+func isExactMath(call *plan.Expr) bool {
+	isNumeric := func(arg *plan.Expr) bool { return arg.Is(plan.Cast) && strings.HasPrefix(arg.Name, "numeric") }
+	return slices.Contains([]string{"ln", "log", "exp", "power", "sqrt"}, call.Name) && slices.ContainsFunc(call.Args, isNumeric)
 }
 
 func isCostly(function string) bool {
@@ -47,6 +56,8 @@ func isUnfamiliar(function string) bool {
 // functionOf names the function that a node runs, counting operators that search text or parse JSON as such.
 func functionOf(node *plan.Expr) string {
 	switch {
+	case node.Kind == plan.Call && isExactMath(node):
+		return exactMath + node.Name
 	case node.Kind == plan.Call:
 		return strings.ToLower(node.Name)
 	case node.Kind == plan.Comparison && strings.Contains(node.Name, "~"):

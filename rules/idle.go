@@ -16,7 +16,7 @@ var idleTime = &analyzer.Rule{
 	ID: "idle-time", Title: "Most of the time is not work",
 	Why:      "Tuning the operators cannot save time that they did not take.",
 	When:     fmt.Sprintf("The query ran for %s, and for %d times as long as all its operators worked.", plan.Exactly(idleMs).Duration(), idleFactor),
-	Fallback: true,
+	Fallback: true, NeedsWholeRun: true,
 	Run: func(a *pass) {
 		run, work := a.Clock.Run, a.Clock.Work
 		if a.Incomplete || !work.Known() || run.Value < idleMs || run.Value < idleFactor*work.Value {

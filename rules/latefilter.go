@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/planscope/planscope/analyzer"
 	"github.com/planscope/planscope/plan"
@@ -18,10 +19,11 @@ const (
 var lateFilter = &analyzer.Rule{
 	ID: "late-filter", Title: "Rows are dropped too late",
 	Why: "The joins and windows below work on rows that are then thrown away.",
-	When: fmt.Sprintf("A filter, a selective join or a top-N keeps %s of its rows or less, and the joins or windows that all those rows went through hold %s of the work.",
+	When: fmt.Sprintf("A filter, a selective join or a top-N keeps %s of its rows or less, and the joins, windows or aggregates that all those rows went through hold %s of the work.",
 		percent(lateKept), percent(lateShare)),
-	YieldsTo: []*analyzer.Rule{correlatedSubplan, joinExplosion, rowExpansion, crossJoin, skew, singleNode},
-	Run:      findLateFilters,
+	YieldsTo:      []*analyzer.Rule{correlatedSubplan, joinExplosion, rowExpansion, crossJoin, skew, singleNode},
+	NeedsWholeRun: true,
+	Run:           findLateFilters,
 }
 
 func findLateFilters(a *pass) {
@@ -31,6 +33,9 @@ func findLateFilters(a *pass) {
 			continue
 		}
 		wasted, stake := workOn(a, input, subjectOf(op, input))
+		if wasted == nil {
+			wasted, stake = groupingFor(op, input)
+		}
 		if wasted == nil {
 			continue
 		}
@@ -49,7 +54,7 @@ func droppedInput(op *operator) *operator {
 	switch {
 	case op.Kind == plan.Join && op.Joins.Method != plan.NestedLoop && len(op.Inputs) >= 2:
 		larger := slices.MaxFunc(op.Inputs[:2], byRows)
-		if op.Joins.Type == "inner" || op.Joins.Type == "semi" || op.Where != nil && !testsForNoMatch(op.Where) {
+		if dropsUnmatched(op, larger) || op.Where != nil && !testsForNoMatch(op.Where) {
 			return larger
 		}
 	case op.Variant == plan.KeepsTop && op.Kind != plan.Window && len(scansOf(op.By...)) == 1:
@@ -61,6 +66,46 @@ func droppedInput(op *operator) *operator {
 		}
 	}
 	return nil
+}
+
+// dropsUnmatched reports whether a join returns only those rows of one side that have a match.
+func dropsUnmatched(join, side *operator) bool {
+	switch join.Joins.Type {
+	case "left":
+		return side.Role == plan.Build
+	case "right":
+		return side.Role == plan.Probe
+	}
+	return join.Joins.Type == "inner" || join.Joins.Type == "semi"
+}
+
+// groupingFor finds an aggregation whose groups op drops by their key, so that their rows need not have been grouped.
+func groupingFor(op, input *operator) (wasted, stake []*operator) {
+	grouping := analyzer.Origin(input)
+	if grouping.Kind != plan.Aggregate {
+		return nil, nil
+	}
+	d := deduplication{}
+	d.collect(grouping)
+	if op.Kind == plan.Join && hasKeys(grouping, keysOf(op, input)) || d.union && intersects(op.Where) {
+		return d.steps, append(d.stake, relays(input)...)
+	}
+	return nil, nil
+}
+
+func keysOf(join, side *operator) []*plan.Expr {
+	if side.Role == plan.Probe {
+		return join.Joins.ProbeBy
+	}
+	return join.Joins.BuildBy
+}
+
+// intersects knows the filter with which Trino ends an INTERSECT: each input's count of the row is at least 1.
+func intersects(filter *plan.Expr) bool {
+	terms := filter.Conjuncts()
+	return len(terms) > 1 && !slices.ContainsFunc(terms, func(term *plan.Expr) bool {
+		return term.Name != ">=" || !strings.HasSuffix(term.Args[1].Text, "'1'")
+	})
 }
 
 func byRows(x, y *operator) int {
@@ -79,10 +124,8 @@ func subjectOf(op, input *operator) []*operator {
 	switch {
 	case op.Where != nil:
 		return scansOf(op.Where)
-	case op.Kind == plan.Join && input.Role == plan.Probe:
-		return scansOf(op.Joins.ProbeBy...)
 	case op.Kind == plan.Join:
-		return scansOf(op.Joins.BuildBy...)
+		return scansOf(keysOf(op, input)...)
 	}
 	return scansOf(op.By...)
 }
@@ -113,13 +156,14 @@ func workOn(a *pass, input *operator, subject []*operator) (wasted, stake []*ope
 }
 
 func explainLateFilter(a *pass, op, input, wasted *operator) *finding {
-	step := "join"
-	if wasted.Kind == plan.Window {
-		step = "window"
-	}
+	step := string(wasted.Kind)
 	counts := fmt.Sprintf("%s go through %s, and %s are kept.", input.Rows.Rows(), wording.Title(wasted), op.Rows.Count())
 	switch {
-	case op.Where != nil:
+	case wasted.Kind == plan.Aggregate && op.Kind != plan.Join:
+		return say(true, "INTERSECT groups all the rows of %s, and keeps only %s", tablesOf(a, wasted), op.Rows.Count()).Because("%s", counts).
+			Fix("Select DISTINCT from the smaller input, and test for the larger with IN or EXISTS.").
+			But("INTERSECT takes two NULLs as equal and IN does not, so the result changes if the columns have any.")
+	case op.Where != nil && wasted.Kind != plan.Aggregate:
 		f := say(true, "the filter %s comes only after the %s", wording.Expression(op.Where), step).At(filterLine(op), wasted.Line).Because("%s", counts)
 		if wasted.Kind == plan.Window {
 			return f.Fix("Filter in the subquery, before the window: keep only the partitions that can have a matching row.").
@@ -138,12 +182,16 @@ func explainLateFilter(a *pass, op, input, wasted *operator) *finding {
 
 func offerEarlierJoin(a *pass, f *finding, join, wasted *operator) *finding {
 	const joinFirst = "Apply the selective join first, in a subquery or as a filter with IN, so that the other steps get few rows."
+	if wasted.Kind == plan.Aggregate {
+		return f.Fix("Keep only the keys that can match, with IN or EXISTS, before the GROUP BY.")
+	}
 	if wasted.Kind == plan.Window {
 		return f.Fix(joinFirst).But("The result stays only if the join keeps or drops whole partitions; otherwise the window sees other rows.")
 	}
 	unknown := slices.DeleteFunc(slices.Clone(a.Scans(join)), func(scan *operator) bool { return !scan.Reads.NoStatistics })
 	if len(unknown) > 0 {
-		offerAnalyze(a, f.Because("The optimizer could not know, because %s has no statistics.", tableOf(unknown[0])), unknown)
+		f.Because("The optimizer could not know, because %s has no statistics.", tableOf(unknown[0]))
+		return offerAnalyze(a, f, unknown).Fix(joinFirst)
 	}
 	return f.Fix(joinFirst).Run(a.Profile.Remedies.KeepJoinOrder)
 }

@@ -123,7 +123,7 @@ func explainMisestimate(a *pass, op *operator) *finding {
 	columns := op.Where.Columns()
 	switch {
 	case op.Reads != nil && outgrown(a, op):
-		return offerAnalyze(a, f.Because("That is more than it takes the whole table to hold, so the statistics are stale."), []*operator{op})
+		return offerAnalyze(a, f.Because("That is more rows than the statistics give the whole table, so they are stale."), []*operator{op})
 	case op.Reads != nil && isHidden:
 		return f.Because("Its filter puts %s around %s, which statistics cannot see through.", wrapper(hidden.subject), hidden.column.Name).
 			Sketch("Compare "+hidden.column.Name+" itself with constants, or store the computed value in a column.", sketchBareTest(hidden))

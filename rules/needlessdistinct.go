@@ -10,28 +10,27 @@ import (
 )
 
 // Of its rows, the part that an aggregate must return to count as removing nothing.
-const distinctKept = 0.9
+const (
+	distinctKept = 0.9
+	groupsKept   = 0.99 // one that computes something is needed unless every group is one row
+)
 
 var needlessDistinct = &analyzer.Rule{
 	ID: "needless-distinct", Title: "UNION or DISTINCT removes nothing",
 	Why:  "Looking for duplicates moves and hashes or sorts every row, whole.",
-	When: fmt.Sprintf("A UNION, DISTINCT or GROUP BY with no aggregate returns %s of its rows.", percent(distinctKept)),
+	When: fmt.Sprintf("A UNION, DISTINCT or GROUP BY with no aggregate returns %s of its rows, or any GROUP BY returns %s.", percent(distinctKept), percent(groupsKept)),
 	Run:  findNeedlessDistincts,
 }
 
 func findNeedlessDistincts(a *pass) {
 	for _, op := range a.Operators {
-		if op.Kind != plan.Aggregate || op.Partial || op.Rows.Value < skewRows || !deduplicates(a, op) {
+		if op.Kind != plan.Aggregate || op.Partial || op.Rows.Value < skewRows {
 			continue
 		}
 		d := deduplication{}
 		d.collect(op)
-		// IN and EXISTS are planned with such a step, which the query cannot leave out.
-		user := workerAbove(op)
-		if user != nil && (user.Kind == plan.Aggregate && sameKeys(user, op) || user.Kind == plan.Join && !d.union && len(op.By) <= 2) {
-			continue
-		}
-		if !d.rows.Known() || op.Rows.Value < distinctKept*d.rows.Value {
+		least, droppable := leastKept(a, op, d)
+		if !droppable || !d.rows.Known() || op.Rows.Value < least*d.rows.Value {
 			continue
 		}
 		a.Report(suspect{
@@ -39,6 +38,37 @@ func findNeedlessDistincts(a *pass) {
 			Explain: func() *finding { return explainNeedlessDistinct(a, op, d) },
 		})
 	}
+}
+
+// leastKept gives the part of its rows that op must return to be needless. It is not droppable if it is the engine's
+// way to do something else.
+func leastKept(a *pass, op *operator, d deduplication) (least float64, droppable bool) {
+	user := workerAbove(op)
+	var firstOfTwo, countsDistinct, testsForMatch bool
+	if user != nil {
+		firstOfTwo = user.Kind == plan.Aggregate && sameKeys(user, op)
+		countsDistinct = user.Kind == plan.Aggregate && !d.union && len(op.By) == len(user.By)+1
+		testsForMatch = user.Kind == plan.Join && !d.union && len(op.By) <= 2
+	}
+	switch {
+	case firstOfTwo || testsForMatch:
+		return 0, false
+	case !deduplicates(a, op):
+		return groupsKept, op.Variant == 0 && len(op.By) > 0 && !countsDistinct
+	case countsDistinct: // even a few duplicates are the point of it
+		return groupsKept, true
+	}
+	return distinctKept, true
+}
+
+// hasKeys reports whether op groups or partitions by all of keys, and perhaps by more.
+func hasKeys(op *operator, keys []*plan.Expr) bool {
+	for _, key := range keys {
+		if !slices.ContainsFunc(op.By, func(own *plan.Expr) bool { return own.Fingerprint() == key.Fingerprint() }) {
+			return false
+		}
+	}
+	return len(keys) > 0
 }
 
 // deduplicates reports whether op may compute nothing but its keys. Where the plan hides the aggregates, it goes by
@@ -90,7 +120,10 @@ func explainNeedlessDistinct(a *pass, op *operator, d deduplication) *finding {
 		outcome, caveat = "removes almost no rows", "That changes the result: the few duplicates stay."
 	}
 	what, advice := "DISTINCT", "Drop the DISTINCT, or the GROUP BY that stands for it."
-	if d.union {
+	switch {
+	case !deduplicates(a, op):
+		what, advice = "GROUP BY", "Each group is one row, so drop the GROUP BY and use the columns in place of their aggregates."
+	case d.union:
 		what, advice = "UNION", "Write UNION ALL instead of UNION."
 	}
 	f := say(true, "the %s over %s %s", what, tablesOf(a, op), outcome).

@@ -12,6 +12,8 @@ import (
 
 // All lists the rules, each cause before its effects.
 var All = []*analyzer.Rule{
+	// What ended the query.
+	outOfMemory, queryFailed,
 	// What misled the optimizer.
 	plannerSettings, orcaFallback, missingStats,
 	// Too many rows.
@@ -28,7 +30,7 @@ var All = []*analyzer.Rule{
 	smallFiles, noPruning, computedJoinKey, costlyExpression, noPushdown, windowFrame, dominantScan, partitionCount,
 	bloatedTable,
 	// Waiting.
-	slowStart, sourceWait, slowWorker, idleTime,
+	slowStart, garbageCollection, retries, slowNode, sourceWait, slowWorker, idleTime,
 	engineWarning, unexplained,
 	// Notes.
 	idleDynamicFilter, motionCount, sliceCount, childPartition, blockedTime,

@@ -15,6 +15,7 @@ const (
 	suspectedFactor = 1.7    // the busiest segment of a scan against its estimate, which may itself be out
 	taskDeviation   = 0.5    // of the mean rows for a task
 	driverDeviation = 1.0    // of the mean rows for a thread, of which there are more to be uneven by chance
+	exactFactor     = 3      // the busiest task or thread against the mean, where a query's record gives its rows
 	skewRows        = 10_000 // on the busiest worker; fewer are uneven by chance
 	skewnessLimit   = 50     // of Redshift's 0 to 100
 )
@@ -23,8 +24,9 @@ var skew = &analyzer.Rule{
 	ID: "skew", Title: "Skew",
 	Why: "A stage ends when its busiest worker does, so the others sit idle and more of them will not help.",
 	When: fmt.Sprintf("The busiest worker has %v times the mean and %s rows. In Trino, the rows of a hash-partitioned stage deviate by %s of the mean "+
-		"between tasks, or by %s between the threads of a window or an aggregate. At stake is what the stage would gain from an even spread.",
-		skewFactor, count(skewRows), percent(taskDeviation), percent(driverDeviation)),
+		"between tasks, or by %s between the threads of a window or an aggregate, or one of them has %d times the mean. "+
+		"At stake is what the stage would gain from an even spread.",
+		skewFactor, count(skewRows), percent(taskDeviation), percent(driverDeviation), exactFactor),
 	Causes: []*analyzer.Rule{joinExplosion},
 	Run:    findSkew,
 }
@@ -107,13 +109,17 @@ func findSkewedStages(a *pass) {
 	}
 }
 
-// fromDeviation works out the busiest worker's rows as if all the deviation were that one's, which is the most it can have.
+// fromDeviation gives the busiest worker's rows. Where they are not printed, it takes all the deviation to be that
+// worker's, which is the most that it can have.
 func fromDeviation(s *plan.Spread, workers plan.Figure, least float64, worker string) imbalance {
+	workers = s.Workers.Or(workers)
 	workers.Value = math.Round(workers.Value)
-	if s.StdDev.Per(s.Mean).Value < least || workers.Value < 2 {
+	// Among many workers, one can be far above the mean while their deviation is small.
+	uneven := s.StdDev.Per(s.Mean).Value >= least || s.Max.Per(s.Mean).Value >= exactFactor
+	if !uneven || workers.Value < 2 {
 		return imbalance{}
 	}
-	busiest := s.Mean.Plus(s.StdDev.Scale(math.Sqrt(workers.Value - 1))).As(plan.AtMost)
+	busiest := s.Max.Or(s.Mean.Plus(s.StdDev.Scale(math.Sqrt(workers.Value - 1))).As(plan.AtMost))
 	return imbalance{busiest: busiest, mean: s.Mean, workers: workers, worker: worker, line: s.Line}
 }
 
@@ -238,7 +244,11 @@ func explainHotKey(a *pass, x *plan.Exchange, m imbalance, part string) *finding
 	}
 	f := say(true, "the %s is skewed on %s: one %s gets %s of the rows", what, wording.Keys(x.By), m.worker, part).At(x.Line)
 	describeImbalance(a, f, m)
-	f.Because("The key has a hot value, often NULL or a default, or too few values.")
+	if nulls := nullsIn(x); nulls.Fraction >= analyzer.NoteShare {
+		f.At(nulls.Line).Because("By the statistics, the key is NULL in %s of the rows.", percent(nulls.Fraction))
+	} else {
+		f.Because("The key has a hot value, often NULL or a default, or too few values.")
+	}
 	switch {
 	case what == "write" && a.Profile.StoresByKey:
 		f.Fix("Give the table that is written a distribution key with many evenly spread values.")
@@ -248,14 +258,28 @@ func explainHotKey(a *pass, x *plan.Exchange, m imbalance, part string) *finding
 		f.Run(a.Profile.Remedies.BroadcastJoins)
 		fallthrough
 	case what == "join":
-		f.Fix("Take the rows with the hot value round the join, in a UNION ALL branch of their own; a NULL key matches nothing anyway.")
+		f.Fix("Join the hot value in a UNION ALL branch of its own; a NULL key matches nothing anyway.")
 	case what == "window":
 		f.Fix("Use GROUP BY instead of the window if you can, or compute the hot value in a UNION ALL branch of its own.")
 	default:
 		f.Fix("Aggregate in two steps: first by this key and a column with many values, then by this key alone.")
 	}
 	if query := hotValues(x.By); query != "" {
-		f.Fix("This finds the hot values.", query)
+		f.Fix("Find the hot values with this query.", query)
 	}
 	return f
+}
+
+// nullsIn returns what the statistics say of the nulls in an exchange's only key.
+func nullsIn(x *plan.Exchange) plan.Nulls {
+	key := x.By[0].Bare()
+	if len(x.By) > 1 || key.Scan == nil {
+		return plan.Nulls{}
+	}
+	for _, nulls := range key.Scan.Nulls {
+		if nulls.Symbol == key.Text {
+			return nulls
+		}
+	}
+	return plan.Nulls{}
 }

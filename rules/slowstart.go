@@ -15,13 +15,13 @@ const (
 var slowStart = &analyzer.Rule{
 	ID: "slow-start", Title: "Slow start",
 	Why:  "The time went by before any row was read, so tuning the operators will not help.",
-	When: fmt.Sprintf("Queueing and planning take %s, and %s of the elapsed time.", plan.Exactly(slowStartMs).Duration(), percent(slowStartShare)),
+	When: fmt.Sprintf("Queueing, locks, planning and compiling take %s, and %s of the elapsed time.", plan.Exactly(slowStartMs).Duration(), percent(slowStartShare)),
 	Run:  findSlowStart,
 }
 
 func findSlowStart(a *pass) {
 	t := a.Totals
-	start := t.Queued.Plus(t.Planning)
+	start := t.Queued.Plus(t.Planning).Plus(a.Phase(plan.Locking)).Plus(a.Phase(plan.Compiling))
 	if !a.Clock.Elapsed.Known() || start.Value < slowStartMs {
 		return
 	}
@@ -46,10 +46,18 @@ func mostPartitioned(a *pass) (scan *operator) {
 func explainSlowStart(a *pass) *finding {
 	t, whole := a.Totals, a.Clock.Elapsed.Duration()
 	var f *finding
-	if t.Queued.Value > t.Planning.Value {
+	locking, compiling := a.Phase(plan.Locking), a.Phase(plan.Compiling)
+	switch max(t.Queued.Value, t.Planning.Value, locking.Value, compiling.Value) {
+	case locking.Value:
+		f = say(true, "the query waited for locks for %s of its %s", locking.Duration(), whole).
+			Fix("Find the transaction that held its tables, and commit it sooner or run it at another time.")
+	case compiling.Value:
+		f = say(true, "compiling took %s of the query's %s", compiling.Duration(), whole).
+			Fix("Run it again before you judge it: the compiled code is kept for statements of the same shape.")
+	case t.Queued.Value:
 		f = say(true, "the query was queued for %s of its %s", t.Queued.Duration(), whole).
 			Fix("Look at the cluster's load, and at the limits of your resource group or queue.")
-	} else {
+	default:
 		f = say(true, "planning took %s of the query's %s", t.Planning.Duration(), whole)
 		if scan := mostPartitioned(a); scan != nil {
 			f.Fix("Filter on the partition key of " + tableOf(scan) + ", or give it fewer partitions: each one is looked up and planned.")

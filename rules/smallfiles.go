@@ -29,8 +29,7 @@ func findSmallFiles(a *pass) {
 	for _, op := range a.Operators {
 		switch {
 		case op.Variant == plan.WritesFiles && op.Feed() != nil:
-			// A writer returns a row for each file, and about as many with their statistics.
-			files := op.Rows.Scale(0.5).As(plan.Approximate)
+			files := filesWritten(op)
 			each := op.Feed().Rows.Per(files).Value
 			if files.Value >= manyFiles/2 && (each < smallFileRows || each < 10*smallFileRows && a.Dearness(op) >= smallFilePace) {
 				a.Report(suspect{Operators: []*operator{op}, Explain: func() *finding { return explainSmallWrites(op, files) }})
@@ -42,6 +41,15 @@ func findSmallFiles(a *pass) {
 			})
 		}
 	}
+}
+
+func filesWritten(writer *operator) plan.Figure {
+	// A writer returns a row for each file, and about as many with their statistics.
+	guess := writer.Rows.Scale(0.5).As(plan.Approximate)
+	if writer.Writes == nil {
+		return guess
+	}
+	return writer.Writes.Files.Or(writer.Writes.Partitions.As(plan.AtLeast)).Or(guess)
 }
 
 func hasSmallSplits(scan *operator) bool {
@@ -75,7 +83,8 @@ func explainSmallFiles(a *pass, op *operator) *finding {
 }
 
 func explainSmallWrites(writer *operator, files plan.Figure) *finding {
-	f := say(true, "the write makes about %s small files", files.As(plan.Exact).Full()).
+	hedge := map[plan.Precision]string{plan.Approximate: "about ", plan.AtLeast: "at least "}[files.Precision]
+	f := say(true, "the write makes %s%s small files", hedge, files.As(plan.Exact).Full()).
 		Because("Each gets %s.", writer.Feed().Rows.Per(files).Rows())
 	if x := analyzer.Arrival(writer.Feed()); x != nil && len(x.By) > 0 {
 		f.Because("There is at least one for each partition or bucket by %s.", wording.Keys(x.By))

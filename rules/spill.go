@@ -13,6 +13,8 @@ import (
 const (
 	// What Greenplum says it wants leaves out the operators' overheads, and asking again only doubles it.
 	wantedFactor = 3
+	// The rows that fit in memory would take as long with more of it. An operator that spills has some that do not.
+	mostThatFits = 0.8
 	// The default of max_statement_mem. A statement that needs more should be made smaller.
 	mostMegabytes = 2000
 	megabyte      = 1 << 20
@@ -22,7 +24,7 @@ var spill = &analyzer.Rule{
 	ID: "spill", Title: "Spill to disk",
 	Why: "What does not fit in memory is written to disk and read back, often more than once.",
 	When: fmt.Sprintf("An operator reports spilled bytes, work files, an external sort or more than one batch. Greenplum's asterisk alone is no proof. "+
-		"The memory advised is %d times what the engine says it wants, which is too low.", wantedFactor),
+		"At stake is its time, less the part of the memory wanted that it had. The memory advised is %d times what the engine says it wants, which is too low.", wantedFactor),
 	Causes: []*analyzer.Rule{
 		plannerSettings, largeBroadcast, joinExplosion, rowExpansion, crossJoin, skew, missingStats, misestimate, manyDistincts, needlessDistinct,
 		singleNode, lateFilter, largeSort, buildSide,
@@ -46,6 +48,7 @@ func findSpills(a *pass) {
 		}
 		a.Report(suspect{
 			Group: "memory", Operators: analyzer.Distinct(marked), Standing: analyzer.Mentioned, Size: 1,
+			Remains: min(a.Totals.MemoryGiven.Per(a.Totals.MemoryWanted).Value, mostThatFits),
 			Explain: func() *finding { return explainSpill(a, op, owner) },
 		})
 	}

@@ -32,8 +32,9 @@ func findUnexplained(a *pass) {
 			continue
 		}
 		ownTime := !op.Elapsed.Known() || op.Time.Value >= overInputs*(op.Elapsed.Value-op.Time.Value)
-		// A scan that storage has pruned spends its time on what it skips.
-		if !ownTime || op.Reads != nil && (op.Reads.Connector == plan.Generated || storageSkipped(op)) {
+		// A write of few rows spends its time on opening files, and a scan that storage has pruned on what it skips.
+		fixedCost := op.Kind == plan.Write && a.Handled(op).Value < skewRows && op.Time.Value < slowStartMs
+		if !ownTime || fixedCost || op.Reads != nil && (op.Reads.Connector == plan.Generated || storageSkipped(op)) {
 			continue
 		}
 		a.Report(suspect{Operators: []*operator{op}, Least: unexplainedShare, Remains: 1 / dearness, Explain: func() *finding {

@@ -19,8 +19,9 @@ var windowForOneValue = &analyzer.Rule{
 	Why: "A window moves and sorts every row, while an aggregate reduces the rows where they lie and moves only one for each key.",
 	When: fmt.Sprintf("Of every %d rows that a partitioned window returns, a DISTINCT or a test for equality keeps one, and the window holds %s of the work.",
 		rowsForEachValue, percent(oneValueShare)),
-	YieldsTo: []*analyzer.Rule{skew},
-	Run:      findWindowsForOneValue,
+	YieldsTo:      []*analyzer.Rule{skew},
+	NeedsWholeRun: true,
+	Run:           findWindowsForOneValue,
 }
 
 func findWindowsForOneValue(a *pass) {
@@ -51,11 +52,8 @@ func findWindowsForOneValue(a *pass) {
 // picksOne reports whether user keeps one row for each of the window's partitions.
 func picksOne(a *pass, user, window *operator) bool {
 	if user.Kind == plan.Aggregate {
-		hasKey := func(key *plan.Expr) bool {
-			return slices.ContainsFunc(user.By, func(other *plan.Expr) bool { return other.Fingerprint() == key.Fingerprint() })
-		}
 		groupsByResult := slices.ContainsFunc(user.By, func(key *plan.Expr) bool { return !key.Bare().Is(plan.ColumnRef) })
-		return user.Variant == plan.Deduplicates || a.Profile.HidesProjection && groupsByResult && hasKey(window.By[0])
+		return user.Variant == plan.Deduplicates || a.Profile.HidesProjection && groupsByResult && hasKeys(user, window.By[:1])
 	}
 	return slices.ContainsFunc(user.Where.Conjuncts(), func(term *plan.Expr) bool { return term.Name == "=" && testsWindowResult(term) })
 }

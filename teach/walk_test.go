@@ -108,7 +108,7 @@ var points = map[string][2]string{
 	"dominant-scan":      {"dominant-scan", "very wide rows"},
 	"bloated-table":      {"bloated-table", "bloated with dead rows"},
 	"large-result":       {"large-result", "2 M rows to the client"},
-	"timed-out":          {"cross-join", "^This query had not run to its end.*no equality to hash on.*The query failed"},
+	"timed-out":          {"query-failed", "^This query had not run to its end.*no equality to hash on.*The query failed"},
 	"before-and-after":   {"misestimate", "copied to every segment"},
 }
 

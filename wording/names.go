@@ -169,6 +169,8 @@ func Phase(kind plan.PhaseKind, p *plan.Plan) string {
 		return "Waiting for storage or a free core"
 	case kind == plan.Waiting:
 		return "Waiting for a slow " + profile.Of(p).Worker + " or the client"
+	case kind == plan.Locking:
+		return "Waiting for locks"
 	case kind == plan.Unexplained:
 		return "Time outside the operators"
 	}

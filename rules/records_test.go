@@ -1,0 +1,86 @@
+package rules_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/planscope/planscope/internal/plantest"
+	"github.com/planscope/planscope/parser"
+	"github.com/planscope/planscope/plan"
+)
+
+// record is the JSON of a query, and perhaps an edit to the record that it is reduced to.
+type record struct {
+	name   string
+	edit   func(string) string
+	rule   string // of the first warning
+	health plan.Health
+	says   []string
+}
+
+// withTasks replaces a finished query's times: it took a minute, and its only track has these tasks.
+func withTasks(tasks ...string) func(string) string {
+	return func(text string) string {
+		head, rest, _ := strings.Cut(text, "Totals: ")
+		_, rest, _ = strings.Cut(rest, "\n")
+		plan, _, _ := strings.Cut(rest, "Period: ")
+		return head + "Totals: Elapsed: 60.00s, CPU: 30.00s\n" + plan +
+			"Stage: 2\n    Task: " + strings.Join(tasks, "\n    Task: ") + "\nEnd of the query record\n"
+	}
+}
+
+const (
+	usualTask = "2.0, From: 0ms, To: 10000ms, Rows: 5000, CPU: 5.00s, Node: n1"
+	lateTask  = "2.1, From: 0ms, To: 59000ms, Rows: 5000, CPU: 5.00s, Node: n2"
+)
+
+func failing(kind string) func(string) string {
+	return func(text string) string { return strings.Replace(text, "Failure: timeout", "Failure: "+kind, 1) }
+}
+
+var records = []record{
+	{"failed-memory-limit-join", nil, "out-of-memory", plan.Sick,
+		[]string{"limit of 120 MB: in Fragment 1, InnerJoin on event_id was holding 1.8 M rows of events", "Filter or aggregate events"}},
+	{"failed-memory-limit", nil, "out-of-memory", plan.Sick, []string{"for its buffers", "LazyOutputBuffer (10.7 MB)"}},
+	{"event-failed-memory-limit", nil, "out-of-memory", plan.Sick, []string{"limit of 25 MB"}},
+	{"failed-time-limit", nil, "query-failed", plan.Sick, []string{"time limit of 6 s. The join compares every row", "UNION ALL"}},
+	{"failed-time-limit", failing("node"), "query-failed", plan.Sick, []string{"a worker was lost. Run it again."}},
+	{"failed-time-limit", failing("cancelled"), "cross-join", plan.Sick, []string{"was cancelled after", "figures are partial"}},
+	{"running", nil, "", plan.Unclear, []string{"was still running after 5.1 s"}},
+	{"null-key-skew", nil, "skew", plan.Sick, []string{"one task gets 82% of the rows", "the key is NULL in"}},
+	{"writer-many-files", nil, "small-files", plan.Sick, []string{"at least 366 small files"}},
+	{"insert-iceberg", nil, "", plan.Unclear, nil},
+	{"ok-tpch-q3", nil, "", plan.Healthy, nil},
+	{"ok-tpch-q3", withTasks(usualTask, lateTask), "slow-node", plan.Sick, []string{"The node n2 is slower", "took 59 s"}},
+	{"ok-tpch-q3", withTasks(usualTask, strings.Replace(lateTask, "5000", "50000", 1)), "", plan.Healthy, nil},
+	{"ok-tpch-q3", withTasks(usualTask, strings.Replace(lateTask, "Node", "Full GC: 40.00s, Node", 1)), "garbage-collection", plan.Sick,
+		[]string{"stood still for 40 s"}},
+	{"ok-tpch-q3", withTasks("2.0, Outcome: failed, Error: REMOTE_HOST_GONE, From: 0ms, To: 40000ms, Node: n2",
+		"2.0, Attempt: 1, From: 40000ms, To: 59000ms, Node: n1"), "retries", plan.Sick, []string{"1 task failed", "REMOTE_HOST_GONE"}},
+}
+
+func TestRecordsOfQueries(t *testing.T) {
+	for _, c := range records {
+		text, err := parser.Reduce(plantest.Query(t, c.name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if c.edit != nil {
+			text = c.edit(text)
+		}
+		p := analyze(t, text)
+		unsaid := slices.ContainsFunc(c.says, func(words string) bool { return !strings.Contains(said(p), words) })
+		if firstWarning(p) != c.rule || p.Health != c.health || unsaid {
+			t.Errorf("%s: want %q, %s and %q, got %v, %s:\n%s", c.name, c.rule, c.health, c.says, plantest.Rules(p), p.Health, said(p))
+		}
+	}
+}
+
+func TestRedshiftsWaitsAreNotWork(t *testing.T) {
+	text := plantest.File(t, "redshift/timeline-provisioned.synthetic")
+	locked := strings.NewReplacer("  590000 |", "90000000 |", "   56300000 |", "  146000000 |").Replace(text)
+	if p := analyze(t, locked); firstWarning(p) != "slow-start" || !strings.Contains(p.Verdict, "waited for locks for 1.5 min") {
+		t.Errorf("%v: %s", plantest.Rules(p), p.Verdict)
+	}
+}
