@@ -25,6 +25,7 @@ var actions = map[string]func(*call){
 	"sort":      func(c *call) { c.view.Sort, c.view.From = c.Argument, 1 },
 	"page":      func(c *call) { c.view.From = c.number() },
 	"line":      func(c *call) { c.view.Tab, c.view.From = "text", c.number() },
+	"cite":      func(c *call) { c.view.Tab, c.view.Finding, c.view.From = "text", c.Argument, 0 },
 	"reveal":    func(c *call) { c.view.HideFindings = false },
 	"select":    func(c *call) { c.choosePlace(c.Argument) },
 	"finding":   func(c *call) { c.view.Finding, c.view.From = c.Argument, 0; c.reveal() },

@@ -2,12 +2,12 @@ package session
 
 import (
 	"slices"
-"strconv"
+	"strconv"
 
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/graph"
 	"github.com/planscope/planscope/render/markup"
-"github.com/planscope/planscope/render/panel"
+	"github.com/planscope/planscope/render/panel"
 )
 
 // Graph is a picture's size, and the point to open it on.

@@ -20,7 +20,7 @@ type View struct {
 	Tab          string            `json:"tab,omitempty"`       // graph, timeline, outline, totals, flame, text or changes
 	Metric       plan.Metric       `json:"metric,omitempty"`
 	Sideways     bool              `json:"sideways,omitempty"`
-	Upright      bool              `json:"upright,omitempty"` // by choice; with neither this nor Sideways, the direction that fits
+	Upright      bool              `json:"upright,omitempty"` // with neither direction, the one that fits
 	Expand       graph.Expand      `json:"expand,omitempty"`
 	Folds        []map[string]bool `json:"folds,omitempty"`    // by side
 	Selected     string            `json:"selected,omitempty"` // an operator's id, table or name, or "s" and a stage's id

@@ -131,7 +131,8 @@ func (c *call) pane(w *panel.Panel) {
 	}
 	switch c.view.Tab {
 	case "timeline":
-		w.Add(`{}`, timeline.Draw(w.Plan, timeline.Options{State: c.view.timeline(), Operator: at.Selected, Stage: at.Stage}))
+		options := timeline.Options{State: c.view.timeline(), Operator: at.Selected, Stage: at.Stage}
+		w.Add(`{}`, timeline.Draw(w.Plan, options))
 	case "outline":
 		w.Outline(c.view.Sort, at)
 	case "totals":

@@ -94,7 +94,8 @@ func (w *Panel) Notes() {
 // Finding writes one finding in full, folded to its headline unless open.
 func (w *Panel) Finding(f *plan.Finding, open bool) {
 	const mostLines = 6
-	w.Add(`<details class="finding {}{}" data-finding="{}" data-id="{}-{}"{}><summary data-act="finding" data-arg="{}" data-side="{}">`+
+	w.Add(`<details class="finding {}{}" data-finding="{}" data-id="{}-{}"{}>`+
+		`<summary data-act="finding" data-arg="{}" data-side="{}">`+
 		`<span class="severity">{}<span class="quiet">{}</span></span> {}</summary>`,
 		string(f.Severity), markup.If(f.Cause != "", " effect"), f.Rule, w.Side, f.ID, markup.If(open || w.Static, " open"),
 		f.ID, w.Side, wording.Capitalize(Label(f)),
@@ -110,8 +111,12 @@ func (w *Panel) Finding(f *plan.Finding, open bool) {
 		w.Add(`<p class="caveat">{}</p>`, f.Caveat)
 	}
 	w.Add(`<p class="quiet basis">{}`, Basis(w.Plan, f))
-	for _, line := range slices.Compact(slices.Clone(f.Lines[:min(len(f.Lines), mostLines)])) {
-		w.Add(` {}`, w.lineLink(line))
+	if Folded(w.Plan) && !w.Static {
+		w.Add(` {}`, w.control("cite", f.ID, "See the text"))
+	} else {
+		for _, line := range slices.Compact(slices.Clone(f.Lines[:min(len(f.Lines), mostLines)])) {
+			w.Add(` {}`, w.lineLink(line))
+		}
 	}
 	if !w.Static {
 		w.Add(` {}`, w.control("help", f.Rule, text("About "+f.Rule)))

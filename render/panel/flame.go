@@ -56,16 +56,21 @@ func (w *Panel) Flame(at Place) {
 				layer, left, across = &above, min(left, 1-thinnestSelected), thinnestSelected
 			}
 			label := wording.Title(op) + ", " + op.Share.Percent() + " own"
-			layer.Add(`<svg class="card h{}{}" data-op="{}" x="{}" y="{}" width="{}" height="{}"><title>{}</title><rect width="100%" height="100%"/>`,
+			layer.Add(`<svg class="card h{}{}" data-op="{}" x="{}" y="{}" width="{}" height="{}">`+
+				`<title>{}</title><rect width="100%" height="100%"/>`,
 				graph.Level(op.Share.Per(hottest).Value), markup.If(at.marks(op), " selected"), op.ID,
 				percent(left), depth[op.Index]*frameHeight, percent(across), frameHeight-1, label)
-			layer.Add(`{}</svg>`, markup.If(width[op.Index] > 0.05, markup.Of(`<text x="6" y="16">{}</text>`, wording.Shorten(label, int(width[op.Index]*charactersAcross)))))
+			if across > 0.05 {
+				layer.Add(`<text x="6" y="16">{}</text>`, wording.Shorten(label, int(across*charactersAcross)))
+			}
+			layer.Add(`</svg>`)
 			drawn, deepest = drawn+1, max(deepest, depth[op.Index])
 		}
 		*x += width[op.Index]
 	}
 	w.Add(`<p class="quiet">A frame is as wide as the {} of an operator and its inputs, which lie below it. Its colour is the operator's own share. {} too narrow to draw.</p>`,
 		wording.Metric(p.Work, p), wording.Plural(n-drawn, "operator")+map[bool]string{true: " is", false: " are"}[n-drawn == 1])
-	w.Add(`<svg class="plan flame" width="100%" height="{}" role="img" aria-label="Flame graph; the outline has the same figures">{}{}</svg>`,
+	w.Add(`<svg class="plan flame" width="100%" height="{}" role="img" `+
+		`aria-label="Flame graph; the outline has the same figures">{}{}</svg>`,
 		(deepest+1)*frameHeight, frames.Raw(), above.Raw())
 }

@@ -50,7 +50,8 @@ func (w *Panel) Help(topic string) {
 	case "glossary":
 		w.glossary()
 	case "actuals":
-		w.Add(`<p>Redshift's EXPLAIN has only estimates. Run your query, put its id into one of these, and paste the result: it has the plan with real rows, time, skew, spills and a timeline. Copy all its rows.</p>` +
+		w.Add(`<p>Redshift's EXPLAIN has only estimates. Run your query, put its id into one of these, and paste ` +
+			`the result: it has the plan with real rows, time, skew, spills and a timeline. Copy all its rows.</p>` +
 			`<p class="quiet">The columns were checked against AWS's documentation, but the queries have not been run on a live cluster.</p><h3>Provisioned</h3>`)
 		w.code(views.Provisioned)
 		w.Add(`<h3>Serverless, and concurrency scaling</h3>`)
@@ -72,7 +73,7 @@ func (w *Panel) gettingAPlan() {
 		`<dt>Greenplum before 6</dt><dd><kbd>EXPLAIN ANALYZE</kbd></dd>` +
 		`<dt>Redshift</dt><dd><kbd>EXPLAIN</kbd> gives estimates only. For a query that ran, see “Redshift actuals”.</dd></dl>`)
 	w.Add(`<h3>A query that already ran, or failed</h3>` +
-		`<p>Open its JSON, of up to 128 MB. There is no need to run it again, and you get a timeline of its tasks too.</p>` +
+		`<p>Open its JSON, of up to 128 MB. There is no need to run it again.</p>` +
 		`<dl class="terms"><dt>Trino, Presto, Starburst</dt><dd>In the web UI, open the query, press <b>JSON</b> and save ` +
 		`the page; or fetch <kbd>/v1/query/QUERY_ID</kbd>. Be quick: a busy cluster forgets within minutes. ` +
 		`An event listener's QueryCompletedEvent works too.</dd>` +

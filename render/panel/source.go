@@ -22,8 +22,14 @@ type sourceLine struct {
 // Folded reports whether a plan came with its line breaks lost or escaped, as from a Python list or compact JSON.
 // The numbers of its lines then tell nothing apart.
 func Folded(p *plan.Plan) bool {
-	ops := p.Operators
-	return len(ops) > 1 && ops[0].Line == ops[len(ops)-1].Line
+	const sample = 50
+	ops, shared := p.Operators[:min(len(p.Operators), sample)], 0
+	for i := 1; i < len(ops); i++ {
+		if ops[i].Line == ops[i-1].Line {
+			shared++
+		}
+	}
+	return shared > 0 && 2*shared >= len(ops)-1
 }
 
 // Source writes the plan's text, with each line tied to its operator and the notices in the margin.
@@ -33,7 +39,7 @@ func (w *Panel) Source(paste string, at Place) {
 	notices, start := map[int][]string{}, 1
 	if Folded(w.Plan) {
 		lines = linesAsRead(w.Plan)
-		w.Add(`<p class="quiet">The plan came as one line. These are its lines as they were read.</p>`)
+		w.Add(`<p class="quiet">The plan came without its line breaks. These are its lines as they were read.</p>`)
 	} else {
 		lines, start = linesAsPasted(w.Plan, paste, at.Selected), w.Plan.Line
 		for _, notice := range w.Plan.Notices {
@@ -91,6 +97,9 @@ func linesAsRead(p *plan.Plan) (lines []sourceLine) {
 	add := func(about sourceLine, depth int, head string, details []plan.Detail) {
 		indent := strings.Repeat("    ", min(depth, deepest))
 		about.text = indent + head
+		if about.operator != nil && about.operator.Parent != nil {
+			about.text = indent[len("-> "):] + "-> " + head
+		}
 		lines = append(lines, about)
 		for _, d := range details {
 			about.text = indent + "  " + d.String()

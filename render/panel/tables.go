@@ -74,7 +74,8 @@ func (w *Panel) Outline(sortBy string, at Place) {
 		if sorted >= 0 {
 			indent = 0
 		}
-		w.Add(`<tr data-op="{}" class="{}{}"><th scope="row"><span class="indent" aria-hidden="true">{}</span>{}<span class="unseen">, level {}</span> <span class="quiet">{}</span></th><td>{}</td>`,
+		w.Add(`<tr data-op="{}" class="{}{}"><th scope="row"><span class="indent" aria-hidden="true">{}</span>{}`+
+			`<span class="unseen">, level {}</span> <span class="quiet">{}</span></th><td>{}</td>`,
 			op.ID, markup.If(at.marks(op), "selected"), markup.If(v.from+i+1 == at.From, " target"),
 			strings.Repeat("· ", indent), w.operator(op), level[op.Index]+1, outlineNote(op), op.Stage.ID)
 		for _, c := range shown {
@@ -145,7 +146,8 @@ func (w *Panel) totalsBy(heading string, at Place, name func(*plan.Operator) str
 			continue
 		}
 		w.Add(`<tr{}>`, markup.If(t.selected, ` class="selected"`))
-		w.Add(`<th scope="row">{}</th><td class="number">{}{}</td><td class="number">{}</td><td class="number">{}</td><td class="number">{}</td><td class="number">{}</td></tr>`,
+		w.Add(`<th scope="row">{}</th><td class="number">{}{}</td><td class="number">{}</td>`+
+			`<td class="number">{}</td><td class="number">{}</td><td class="number">{}</td></tr>`,
 			w.control("select", t.top.ID, text(t.name)), orDash(t.share, plan.Figure.Percent), bar(t.share.Value), orDash(t.work, w.Plan.Work.Format),
 			t.count, orDash(t.read, plan.Figure.Count), orDash(t.moved, plan.Figure.Bytes))
 	}

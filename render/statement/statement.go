@@ -14,19 +14,26 @@ import (
 )
 
 // Statement is SQL that is ready to be searched.
-type Statement struct{ terms []*term }
+type Statement struct {
+	terms    []*term
+	searches int // since Find was called
+}
+
+// Each search goes through all the terms, and generated SQL can have thousands of conditions.
+const mostSearches = 300
 
 // New divides sql into its terms.
 func New(sql string) *Statement {
 	terms := divide(tokenize(sql))
 	resolve(terms)
-	return &Statement{terms}
+	return &Statement{terms: terms}
 }
 
 // Find returns the tables, conditions, keys and calls that the operators carry out, in order and without overlaps.
 func (s *Statement) Find(operators ...*plan.Operator) []Span {
 	const mostOperators = 50 // more are the partitions of one table
 	var found []Span
+	s.searches = 0
 	for _, op := range operators[:min(len(operators), mostOperators)] {
 		spans := s.operator(op)
 		for spans == nil && op.Relays() { // it is about the rows that it hands on
@@ -149,6 +156,10 @@ func wordsOf(expressions ...*plan.Expr) (columns, hints []string) {
 // best returns the terms that have all the needed words and the most hints; of those, the ones with the least else.
 func (s *Statement) best(needed, hints []string, in ...clause) (spans []Span) {
 	const hintWorth = 1000 // more than any number of other words
+	s.searches++
+	if s.searches > mostSearches {
+		return nil
+	}
 	highest := 0
 	for _, t := range s.terms {
 		if !slices.Contains(in, t.clause) || t.count(needed) < len(needed) {

@@ -31,6 +31,7 @@ export function authoredView(host: HTMLElement): View {
     tab: get("view"),
     metric: get("heat"),
     sideways: get("direction") === "right",
+    upright: get("direction") === "up",
     expand: get("expand"),
     selected: get("selected"),
     step: get("step") === "" ? 1 : count("step"),

@@ -227,7 +227,7 @@ export class PlanScope extends HTMLElement implements PlanScopeElement {
     }
     this.desk.view = response.view;
     if (response.titles) this.desk.history.current.titles = response.titles;
-    screen.alert();
+    if (action !== "resize") screen.alert(); // a message itself changes the picture's room
     if (action === "open" && !screen.drawn) screen.paintGraphFirst();
     screen.state = "drawn";
     screen.show(answer);

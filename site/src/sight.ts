@@ -9,7 +9,7 @@ export function follow(screen: Screen, action: string, { response: { view }, par
   if (action === "next" && view.finding) screen.showFinding(view.side ?? 0, view.finding);
   if (parts.statement) scrollWithin(find(app, ".statement"), app.querySelector(".statement mark"));
   if (action === "open") app.scrollTop = 0;
-  else if (action === "line" || (parts.side !== undefined && (view.selected || view.step))) {
+  else if (action === "line" || action === "cite" || (parts.side !== undefined && (view.selected || view.step))) {
     // With the view at the top, the details that slide up over the bottom cover the least of it.
     app.scrollTop += screen.part("tabs").getBoundingClientRect().top - app.getBoundingClientRect().top;
   }

@@ -52,7 +52,8 @@ test("thirty share one Worker, load when near, and leave each other and the host
   const workers = [];
   tab.on("worker", (worker) => workers.push(worker));
   const hostile = "<style>*{color:red;letter-spacing:4px}button,svg{display:none}</style>";
-  const { url } = await host(course({ "index.html": page(hostile + Array.from({ length: 30 }, (_, i) => element(wide(i + 1))).join("")) }));
+  const elements = Array.from({ length: 30 }, (_, i) => element(wide(i + 1), 'expand="all"'));
+  const { url } = await host(course({ "index.html": page(hostile + elements.join("")) }));
   await tab.goto(url);
   const all = await tab.locator("plan-scope").all();
   await all[0].locator('[data-operator="2"]').click();
@@ -87,10 +88,13 @@ test("without JavaScript the plan's text still shows", async ({ browser, course 
 test("works from another origin without CORS, and in a sandboxed frame", async ({ page: tab, course, host }) => {
   const folder = course();
   const script = `${(await host(folder)).url}planscope/planscope.js`;
-  writeFileSync(join(folder, "frame.html"), page(element(sick), script));
+  writeFileSync(join(folder, "frame.html"), page(element(sick, 'expand="all"'), script));
   writeFileSync(
     join(folder, "index.html"),
-    page(`${element(wide(3), 'height="300"')}<iframe sandbox="allow-scripts" src="frame.html" width="900" height="500"></iframe>`, script),
+    page(
+      `${element(wide(3), 'height="300" expand="all"')}<iframe sandbox="allow-scripts" src="frame.html" width="900" height="500"></iframe>`,
+      script,
+    ),
   );
   await tab.goto((await host(folder)).url);
   await expect(tab.locator("[data-operator]")).toHaveCount(4);

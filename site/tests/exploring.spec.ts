@@ -123,10 +123,13 @@ test("a plan that came as one line is shown as the lines that were read", async 
     await pasteAndWait(app, text);
     await pick(app, "Hash Join", "Hash Join");
     await button(app.locator(".side"), "in the text").first().press("Enter");
-    await expect(app.locator(".line.selected")).toContainText([/^\d+ +Hash Join/, /Hash Cond/]);
+    await expect(app.locator(".line.selected")).toContainText([/^\d+ +-> Hash Join/, /Hash Cond/]);
     await expect(app.locator(".line.selected").first()).toBeInViewport();
     await turnTo(app, "1", "Graph");
   }
+  await pasteAndWait(app, JSON.stringify(lines));
+  await button(app, "See the text").first().press("Enter");
+  await expect(app.locator(".line.selected")).toContainText("Seq Scan on refunds_stale");
 });
 
 test("Later lands at the top of the next page", async ({ app }) => {
