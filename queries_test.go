@@ -167,7 +167,7 @@ func TestQueryAsPeopleSaveIt(t *testing.T) {
 	text := plantest.Query(t, "ok-tpch-q3")
 	want := plantest.Evidence(readQuery(t, text))
 	pretty := edited(t, "ok-tpch-q3", func(d map[string]any) {
-		d["new"], d["query"] = []any{nil, 1}, "```\nFragment 9 [X]\nEnd of the query record\n"
+		d["new"], d["query"] = []any{nil, 1}, "```\nFragment 9 [X]\nEnd of the query record\n"+prestoQuery
 	})
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 	for name, saved := range map[string]string{
@@ -213,6 +213,7 @@ func TestQueryRefusals(t *testing.T) {
 		{`{"QueryRuntimeStatistics":{"Timeline":{"TotalExecutionTimeInMillis":1}}}`, "Lake Formation"},
 		{`{"message":` + string(quoted) + `}`, "within other text"},
 		{`{"queryId":"q","outputStage":` + strings.Repeat(`{"subStages":[`, 2000), "levels of nesting"},
+		{plantest.OneLine(plantest.File(t, "stored/query-record-v1")), "line breaks"},
 		{"Planscope query record, format 2\n", "later release"},
 	} {
 		if _, err := planscope.Read(c[0], ""); err == nil || !strings.Contains(err.Error(), c[1]) {

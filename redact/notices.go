@@ -20,6 +20,7 @@ var retellings = [][2]string{
 	{"The engine warned", "The engine gave a warning."},
 	{"figures are partial", "The query had not finished, so its figures are partial."},
 	{"had only just ended", "The query had only just ended, so some tasks may not have reported their last figures."},
+	{"no plan for stage", "The query's JSON had no plan for a stage."},
 	{"no stages in its payload", "The event had no stages, so there are no figures for tasks."},
 	{"was not understood", "A line was not understood and is left out."},
 	{"are not part of a plan", "Some lines were not part of a plan and are left out."},

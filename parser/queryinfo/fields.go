@@ -21,9 +21,8 @@ var members = map[string]string{
 	"query": "queryId query state finalQueryInfo pruned retryPolicy version:version session:session " +
 		"queryStats:totals outputStage:stage stages:stage inputs:input warnings:warning " +
 		"errorCode:code failureInfo:failure " +
-		"metadata:metadata statistics:totals context:session ioMetadata:io createTime executionStartTime endTime " +
-		"timeline:timeline " +
-		"queryRuntimeStatistics:query queryCompletedEvent:query eventPayload:query queryInfo:query",
+		"metadata:metadata statistics:totals context:session createTime executionStartTime endTime " +
+		"timeline:timeline queryRuntimeStatistics:query queryCompletedEvent:query eventPayload:query queryInfo:query",
 	"metadata": "queryId query queryState plan jsonPlan:fragments payload:stage",
 	"version":  "version",
 	"session": "systemProperties:any catalogProperties:catalogs sessionProperties:any " +
@@ -35,9 +34,8 @@ var members = map[string]string{
 	"timeline": "queryQueueTime queryPlanningTime engineExecutionTime serviceProcessingTime totalExecutionTime",
 	"filters":  "dynamicFilterDomainStats:filter",
 	"filter":   "dynamicFilterId simplifiedDomain collectionDuration",
-	"io":       "inputs:input",
 	"input":    "planNodeId connectorInfo:table connectorMetadata:table",
-	"table":    "partitioned partitionIds truncated",
+	"table":    "partitionIds truncated",
 	"warning":  "message",
 	"code":     "name type",
 	"failure":  "errorCode:code message failureMessage failureTask",
@@ -152,17 +150,15 @@ func (p picker) value(f field, depth int) (*jsontree.Value, error) {
 		v.Text = string(raw) + f.unit
 		return v, nil
 	}
-	text := unquote(raw)
-	if f.fields != nil && (bytes.HasPrefix(text, []byte("{")) || bytes.HasPrefix(text, []byte("["))) {
-		// A listener may cut a long string short. The rest of the document is still good.
-		inner, err := newPicker(bytes.NewBuffer(text), p.values).value(f, depth+1)
-		if !isSyntax(err) {
-			return inner, err
-		}
+	if f.fields == nil || raw[1] != '{' && raw[1] != '[' {
+		v.Text = string(unquote(raw))
+		return v, nil
+	}
+	inner, err := newPicker(&unquoter{rest: raw[1 : len(raw)-1]}, p.values).value(f, depth+1)
+	if isSyntax(err) { // a listener may cut a long string short, and the rest of the document is still good
 		return nil, nil
 	}
-	v.Text = string(text)
-	return v, nil
+	return inner, err
 }
 
 // items reads an object or a list into v.
@@ -213,4 +209,30 @@ func unquote(raw []byte) []byte {
 	// The decoder has checked it, and bytes that are not UTF-8 only become U+FFFD.
 	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(raw)), raw)
 	return text
+}
+
+// unquoter serves a string's text piece by piece, since one string can be nearly all of an event.
+type unquoter struct {
+	rest          []byte // still escaped
+	quoted, plain []byte
+	served        int // of plain
+}
+
+func (u *unquoter) Read(buffer []byte) (int, error) {
+	const piece = 32 << 10
+	if u.served == len(u.plain) {
+		if len(u.rest) == 0 {
+			return 0, io.EOF
+		}
+		// A comma is never within an escape or a character.
+		length := min(piece, len(u.rest))
+		before, _, _ := bytes.Cut(u.rest[length:], []byte(","))
+		length += len(before)
+		u.quoted = append(append(append(u.quoted[:0], '"'), u.rest[:length]...), '"')
+		u.plain, _ = jsontext.AppendUnquote(u.plain[:0], u.quoted) // as in unquote
+		u.rest, u.served = u.rest[length:], 0
+	}
+	n := copy(buffer, u.plain[u.served:])
+	u.served += n
+	return n, nil
 }

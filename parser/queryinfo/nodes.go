@@ -4,8 +4,10 @@ package queryinfo
 
 import (
 	"cmp"
+	"encoding/base64"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/planscope/planscope/parser/jsontree"
 	"github.com/planscope/planscope/parser/scan"
@@ -143,20 +145,22 @@ func (s *stage) estimate(ids []string, v *jsontree.Value) string {
 	return "Estimates: " + strings.Join(steps, "/")
 }
 
-// columnStatistics returns those of v's outputs, by symbol. Later releases put the type around the name.
-func (s *stage) columnStatistics(v *jsontree.Value) map[string]*jsontree.Value {
-	bySymbol := map[string]*jsontree.Value{}
-	for _, column := range first(s.estimates[v.Field("id")], "symbolStatistics", "variableStatistics").List() {
-		bySymbol[symbolOfKey(column.Key)] = column
-	}
-	return bySymbol
+// columns returns the statistics of v's outputs.
+func (s *stage) columns(v *jsontree.Value) []*jsontree.Value {
+	return first(s.estimates[v.Field("id")], "symbolStatistics", "variableStatistics").List()
 }
 
-// symbolOfKey reads "name", Presto's "name<type>", and Trino's "4|name|type" with the name's length first.
+// symbolOfKey reads "name" and Presto's "name<type>". Later Trino has the name and the type in base64 with a colon
+// between them, or "4|name|type" with the name's length first.
 func symbolOfKey(key string) string {
 	length, rest := scan.Number(key)
-	if end := 1 + int(length.Value); strings.HasPrefix(rest, "|") && length.Value < float64(len(rest)) {
-		return rest[1:end]
+	if strings.HasPrefix(rest, "|") && length.Value < float64(len(rest)) {
+		return rest[1 : 1+int(length.Value)]
+	}
+	encoded, encodedType, _ := strings.Cut(key, ":")
+	name, err := base64.StdEncoding.DecodeString(encoded)
+	if err == nil && encodedType != "" && len(encodedType)%4 == 0 && utf8.Valid(name) {
+		return string(name)
 	}
 	return scan.Before(key, "<")
 }
@@ -166,10 +170,13 @@ var fixedWidths = map[string]float64{
 	"bigint": 8, "double": 8, "decimal": 8, "timestamp": 8, "time": 8,
 }
 
-// rowWidth is worked out as the planner does: a byte for each value's null flag, and four for its length if that varies.
+// rowWidth is worked out as the planner does: with a byte for each null flag, and four for a length that varies.
 func (s *stage) rowWidth(v *jsontree.Value) (width plan.Figure) {
 	const unknownWidth, lengthWidth = 50, 4
-	statistics := s.columnStatistics(v)
+	statistics := map[string]*jsontree.Value{}
+	for _, column := range s.columns(v) {
+		statistics[symbolOfKey(column.Key)] = column
+	}
 	for _, output := range v.Get("outputs").List() {
 		column := statistics[first(output, "symbol", "name").String()]
 		bytes, fixed := fixedWidths[scan.Before(output.Field("type"), "(")]
@@ -183,7 +190,7 @@ func (s *stage) rowWidth(v *jsontree.Value) (width plan.Figure) {
 
 func (s *stage) nulls(v *jsontree.Value) (lines []string) {
 	const least = 0.005
-	for _, column := range first(s.estimates[v.Field("id")], "symbolStatistics", "variableStatistics").List() {
+	for _, column := range s.columns(v) {
 		if fraction := column.Number("nullsFraction"); fraction.Value >= least {
 			lines = append(lines, NullsLine(plan.Nulls{Symbol: symbolOfKey(column.Key), Fraction: fraction.Value}))
 		}

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/planscope/planscope/parser/jsontree"
-	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/wording"
 )
@@ -138,6 +137,14 @@ func (q *query) planning() plan.Figure {
 	return millis(q.times(), "planningTime", "totalPlanningTime", "queryPlanningTime")
 }
 
+// analysis is unknown where it is a part of planning, as in Presto and Athena.
+func (q *query) analysis() plan.Figure {
+	if q.times().Get("planningTime") == nil {
+		return plan.Figure{}
+	}
+	return millis(q.times(), "analysisTime")
+}
+
 func (q *query) readTimes() {
 	dated := cmp.Or(q.document.Get("queryStats"), q.document)
 	q.created = instant(dated, "createTime")
@@ -165,8 +172,9 @@ func (q *query) readTimes() {
 	}
 	started := minus(instant(dated, "executionStartTime"), q.created).Or(q.Totals.Queued)
 	finishing := millis(q.times(), "finishingTime", "serviceProcessingTime")
-	add(plan.Queueing, plan.Exactly(0), started)
-	add(plan.Planning, started, q.planning())
+	add(plan.Queueing, plan.Exactly(0), q.Totals.Queued)
+	// Analysis comes before execution starts, and the rest of planning after.
+	add(plan.Planning, minus(started, q.analysis()).Or(started).Larger(q.Totals.Queued), q.planning().Plus(q.analysis()))
 	add(plan.Finishing, minus(elapsed, finishing), finishing)
 }
 
@@ -211,13 +219,8 @@ func (q *query) printPreamble() {
 	if !q.Totals.Queued.Known() {
 		return
 	}
-	// Presto's analysis is a part of its planning, and Athena does not tell it apart.
-	analysis := millis(q.times(), "analysisTime")
-	if q.times().Get("planningTime") == nil {
-		analysis = plan.Figure{}
-	}
 	q.line("", clauses(
-		"Queued", showTime(q.Totals.Queued), "Analysis", cmp.Or(showTime(analysis), "?ms"),
+		"Queued", showTime(q.Totals.Queued), "Analysis", cmp.Or(showTime(q.analysis()), "?ms"),
 		"Planning", showTime(q.planning()),
 		"Execution", showTime(millis(q.times(), "executionTime", "engineExecutionTime"))))
 }
@@ -271,7 +274,7 @@ func (q *query) findWritten() {
 	partitions := map[string]bool{}
 	for _, item := range cmp.Or(committed.Get("partitionNames"), committed).List() {
 		parts := strings.Split(item.Text, "/")
-		if scan.ContainsAny(item.Text, "://", ":/") || strings.HasPrefix(item.Text, "/") {
+		if strings.Contains(item.Text, ":/") || strings.HasPrefix(item.Text, "/") {
 			q.written.Files, parts = q.written.Files.Plus(plan.Exactly(1)), parts[:len(parts)-1]
 		}
 		parts = slices.DeleteFunc(parts, func(part string) bool { return !strings.Contains(part, "=") })

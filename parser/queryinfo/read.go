@@ -12,6 +12,7 @@ import (
 
 var (
 	errNewer  = errors.New("this query record was made by a later release of Planscope; open it with that one")
+	errJoined = errors.New("this query record has lost its line breaks; copy it again, or open the query's JSON")
 	errNoBody = errors.New("the query record is cut off before its plan; open the query's JSON again")
 )
 
@@ -27,7 +28,10 @@ type reader struct {
 
 // Read fills in p from the record that lines start with, and returns the number of lines that it used.
 func Read(p *plan.Plan, lines []plan.Line) (used int, err error) {
-	if lines[0].Text != title+format {
+	switch version, after := scan.Digits(strings.TrimPrefix(lines[0].Text, title)); {
+	case version == "" || after != "":
+		return 0, plan.AtLine(lines[0].Number, errJoined)
+	case version != format:
 		return 0, plan.AtLine(lines[0].Number, errNewer)
 	}
 	used = 1 + slices.IndexFunc(lines[1:], func(line plan.Line) bool { return IsEnd(line.Text) || IsStart(line.Text) })

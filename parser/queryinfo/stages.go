@@ -192,7 +192,7 @@ func taskSpread(tasks []plan.Task) *plan.Spread {
 		if !t.Rows.Known() {
 			return nil
 		}
-		worker := plan.Worker{Name: strings.TrimSpace("task " + t.ID), Rows: t.Rows.Value}
+		worker := plan.Worker{Name: "task " + t.ID, Rows: t.Rows.Value}
 		if t.Node != "" {
 			worker.Name += " on " + t.Node
 		}
@@ -221,7 +221,8 @@ const inset = "    "
 
 func (q *query) printStage(s *stage) error {
 	if s.root == nil {
-		return nil // the reader notices a fragment that is read and not there
+		q.Notify(0, "The JSON has no plan for stage "+s.ID+", which is left out.")
+		return nil
 	}
 	title := "Fragment " + s.ID
 	if runs := partitioning(s.fragment.Get("partitioning")); runs != "" {
@@ -254,16 +255,15 @@ func stageWork(s *stage, spread *plan.Spread) string {
 	if input != "" && spread != nil {
 		input += "; per task: avg.: " + decimals(spread.Mean, 2, "") + " std.dev.: " + decimals(spread.StdDev, 2, "")
 	}
-	if blocked := showTime(millis(s.stats, "totalBlockedTime")); blocked != "" {
-		input = strings.TrimSuffix("Blocked "+blocked+", "+clauses("Input", input), ", ")
-	} else {
-		input = clauses("Input", input)
+	blocked := showTime(millis(s.stats, "totalBlockedTime"))
+	if blocked != "" {
+		blocked = "Blocked " + blocked // Trino has no colon here
 	}
 	// Athena's time is in milliseconds, and is not said to be CPU time.
 	scheduled := millis(s.stats, "totalScheduledTime").Or(s.attempt.Number("executionTime"))
 	output := showVolume(s.stats.Number("outputPositions").Or(s.attempt.Number("outputRows")),
 		size(s.stats, "outputDataSize").Or(size(s.attempt, "outputBytes")))
-	parts := []string{clauses("Scheduled", showTime(scheduled)), input, clauses("Output", output)}
+	parts := []string{clauses("Scheduled", showTime(scheduled)), blocked, clauses("Input", input), clauses("Output", output)}
 	rest := strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
 	cpu := clauses("CPU", showTime(millis(s.stats, "totalCpuTime")))
 	if rest == "" {

@@ -45,7 +45,11 @@ func Start(text string) int {
 	if len(found) < 2 {
 		return -1
 	}
-	return opening(head[:slices.Min(found)])
+	before := head[:slices.Min(found)]
+	if strings.LastIndex(before, title) > strings.LastIndex(before, "\n"+end) { // it is in a record's SQL or message
+		return -1
+	}
+	return opening(before)
 }
 
 // Wrapped reports whether text has a query's JSON that Transcribe did not take. The plan within it must not be read
@@ -102,7 +106,7 @@ func Transcribe(input io.Reader) (string, error) {
 		if err := t.fill(); err != nil {
 			return "", err
 		}
-		at := Start(string(t.head))
+		at := Start(string(t.head[:min(len(t.head), HeadSize)]))
 		if at < 0 {
 			break
 		}
@@ -132,17 +136,18 @@ type transcript struct {
 	refusal          error // of the first query that has no plan
 }
 
-func (t *transcript) Read(buffer []byte) (int, error) {
-	if len(t.head) == 0 {
-		return t.input.Read(buffer)
-	}
-	n := copy(buffer, t.head)
+// Read fills the buffer, because the decoder doubles one that it has to fill again when it is three quarters full.
+func (t *transcript) Read(buffer []byte) (n int, err error) {
+	n = copy(buffer, t.head)
 	t.head = t.head[n:]
-	return n, nil
+	for more := 0; n < len(buffer) && err == nil; n += more {
+		more, err = t.input.Read(buffer[n:])
+	}
+	return n, err
 }
 
 func (t *transcript) fill() error {
-	more, err := io.ReadAll(io.LimitReader(t.input, int64(HeadSize-len(t.head))))
+	more, err := io.ReadAll(io.LimitReader(t.input, int64(max(HeadSize-len(t.head), 0))))
 	t.head = append(t.head, more...)
 	return err
 }
