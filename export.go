@@ -29,11 +29,14 @@ const (
 // Formats lists every format.
 var Formats = []Format{Text, JSON, Markdown, HTML, SVG, DOT}
 
-// Drawing says how to draw. Its zero value is the view that the page opens with.
+// Drawing says how to draw. Its zero value draws a plan of up to 80 operators in full, and an overview of a
+// larger one.
 type Drawing struct {
 	Graphviz graph.Graphviz // such as graphviz.Layout
 	Expand   graph.Expand
+	Room     graph.Room // to fit the picture to; each of two compared plans gets that much
 	Sideways bool
+	Upright  bool              // with neither this nor Sideways, a picture for a Room takes the direction that fits
 	Metric   plan.Metric       // of the heat; empty for each plan's own measure of work
 	Theme    graph.Theme       // of an SVG; empty for light
 	Folds    []map[string]bool // for each plan, the folds that were opened or closed by hand
@@ -112,7 +115,9 @@ func (doc document) export(format Format, d Drawing) (string, error) {
 func (doc document) figures(d Drawing) []graph.Figure {
 	figures := make([]graph.Figure, len(doc.plans))
 	for i, p := range doc.plans {
-		options := graph.Options{Expand: d.Expand, Sideways: d.Sideways, Tags: doc.tags}
+		options := graph.Options{
+			Room: d.Room, Expand: d.Expand, Sideways: d.Sideways, Upright: d.Upright || len(doc.plans) > 1, Tags: doc.tags,
+		}
 		if i < len(d.Folds) {
 			options.Folds = d.Folds[i]
 		}

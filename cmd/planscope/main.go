@@ -46,6 +46,7 @@ type options struct {
 	format, output, engine, failOn          string
 	expand, direction, metric, theme, query string
 	redact, record, version, help           bool
+	room                                    graph.Room
 
 	text string // what the lines of the last input count in
 }
@@ -85,6 +86,10 @@ func parseFlags(arguments []string) (*options, *pflag.FlagSet, error) {
 	flags.BoolVar(&o.redact, "redact", false, "replace names, literals, paths and the SQL")
 	flags.BoolVar(&o.record, "record", false, "print the text that line numbers refer to: for a query's JSON, its record")
 	choice(&o.expand, "expand", "how much to draw", "auto", string(graph.All), string(graph.Stages))
+	flags.Func("fit", "summarise the picture to fit `WIDTH[xHEIGHT]` pixels", func(value string) (err error) {
+		o.room, err = graph.ParseRoom(value)
+		return err
+	})
 	choice(&o.direction, "direction", "how rows flow in the picture", "up", "right")
 	choice(&o.metric, "heat", "what colours the picture", names(plan.Metrics)...)
 	choice(&o.theme, "theme", "of an SVG", string(graph.Light), string(graph.Dark))
@@ -134,7 +139,10 @@ func run(arguments []string) (reached bool, err error) {
 	if o.record {
 		return reached, o.write(wording.Printable(strings.ReplaceAll(o.text, "\r\n", "\n")))
 	}
-	drawing := planscope.Drawing{Graphviz: graphviz.Layout, Sideways: o.direction == "right", Metric: plan.Metric(o.metric), Theme: graph.Theme(o.theme)}
+	drawing := planscope.Drawing{
+		Graphviz: graphviz.Layout, Room: o.room, Sideways: o.direction == "right", Upright: o.direction == "up",
+		Metric: plan.Metric(o.metric), Theme: graph.Theme(o.theme),
+	}
 	if o.expand != "auto" {
 		drawing.Expand = graph.Expand(o.expand)
 	}
