@@ -78,7 +78,7 @@ func readPeriods(p *plan.Plan, t *plan.Timeline, line actuals) {
 		}
 	}
 	if line.get("aborted").Value > 0 {
-		t.Failed = p.Totals.Elapsed
+		t.Failed, p.State = p.Totals.Elapsed, plan.Failed
 		p.Notify(line.Line, "The query failed or was cancelled, so its figures are only of the work done until then.")
 	}
 }

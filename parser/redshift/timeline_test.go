@@ -87,6 +87,9 @@ func TestChildQueriesNumberTheirOwnSegments(t *testing.T) {
 	if got := describe(p.Timeline); got != "Segment 0 1.0-2.0 #1, Segment 0 of query 2 3.0-8.0 #2, " || p.Timeline.Failed.Value != 9000 {
 		t.Errorf("%s failed at %v", got, p.Timeline.Failed)
 	}
+	if p.State != plan.Failed || p.Health == plan.Healthy {
+		t.Errorf("an aborted query is %s and %s", p.State, p.Health)
+	}
 }
 
 func TestNumbersAsClientsWriteThem(t *testing.T) {

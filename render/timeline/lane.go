@@ -100,7 +100,7 @@ func (a axis) bar(class string, s plan.Span, top, bottom int) markup.Raw {
 }
 
 // load draws how many of the tasks were running over time. It is one shape of bounded size for any number of them.
-func (a axis) load(tasks []plan.Task, top, bottom int) markup.Raw {
+func (a axis) load(class string, tasks []plan.Task, top, bottom int) markup.Raw {
 	const least = 0.15 // of the height, so that one task left of thousands shows
 	var running [laneWidth + 1]int
 	for _, task := range tasks {
@@ -124,5 +124,5 @@ func (a axis) load(tasks []plan.Task, top, bottom int) markup.Raw {
 			level = height
 		}
 	}
-	return markup.Of(`<path class="ran" d="M0 {}{}z"/>`, bottom, path.Raw())
+	return markup.Of(`<path class="{}" d="M0 {}{}z"/>`, class, bottom, path.Raw())
 }

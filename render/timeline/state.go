@@ -6,12 +6,12 @@ import (
 	"strings"
 )
 
-// State is what the user has chosen to see. Links store it, so a field's name and meaning must not change.
+// State is what the user has chosen to see. Links store it, so a field's meaning must not change.
 type State struct {
 	// Open has, by a track's name, the page of its tasks that is shown, from 1, or 0 if the user closed it.
-	Open map[string]int `json:"open,omitempty"`
-	Sort string         `json:"sort,omitempty"` // the heading of the column that orders tasks
-	Zoom string         `json:"zoom,omitempty"` // a track's name, or execution
+	Open map[string]int
+	Sort string // the heading of the column that orders tasks
+	Zoom string // a track's name, or execution
 }
 
 // execution is the zoom that leaves out queueing and planning.

@@ -5,7 +5,6 @@
 package timeline
 
 import (
-	"cmp"
 	_ "embed"
 	"slices"
 	"strconv"
@@ -28,8 +27,6 @@ type Options struct {
 	Static   bool           // no script stands behind the markup, so there are no controls
 }
 
-const tasksPerPage = 20
-
 // A column is one of the figures beside the lanes.
 type column struct {
 	heading string
@@ -43,9 +40,6 @@ var columns = []column{
 	{"CPU", func(t plan.Task) plan.Figure { return t.CPU }, plan.Figure.Duration},
 	{"Memory", func(t plan.Task) plan.Figure { return t.Memory }, plan.Figure.Bytes},
 }
-
-// byNode is the one order of tasks that is not a column's.
-const byNode = "Node"
 
 type drawing struct {
 	markup.Writer
@@ -158,7 +152,8 @@ func (d *drawing) period(period plan.Period) {
 	d.figures(plan.Task{Span: period.Span})
 }
 
-// total gives a track's figures as if it were one task. Peaks of memory cannot be added.
+// total gives a track's figures as if it were one task. Peaks of memory cannot be added, and Trino can
+// report a stage's as 0 when its tasks' are not.
 func total(track *plan.Track) plan.Task {
 	sum := plan.Task{Span: track.Span}
 	for _, task := range track.Tasks {
@@ -166,7 +161,7 @@ func total(track *plan.Track) plan.Task {
 		sum.Memory = sum.Memory.Larger(task.Memory.As(plan.AtLeast))
 	}
 	if s := track.Stage; s != nil {
-		sum.Rows, sum.CPU, sum.Memory = s.InputRows.Or(sum.Rows), s.CPU.Or(sum.CPU), s.Memory.Or(sum.Memory)
+		sum.Rows, sum.CPU, sum.Memory = s.InputRows.Or(sum.Rows), s.CPU.Or(sum.CPU), s.Memory.Larger(sum.Memory)
 	}
 	return sum
 }
@@ -182,7 +177,9 @@ func (d *drawing) page(track *plan.Track) int {
 
 func (d *drawing) track(track *plan.Track) {
 	page, op := d.page(track), busiest(track)
-	selected := track.Stage != nil && track.Stage == d.Stage || slices.Contains(operatorsOf(track), d.Operator)
+	selected := slices.ContainsFunc(operatorsOf(track), func(op *plan.Operator) bool {
+		return op == d.Operator || op.Stage == d.Stage
+	})
 	target, does := "", ""
 	if op != nil {
 		target, does = op.ID, wording.Title(op)
@@ -215,10 +212,10 @@ func (d *drawing) track(track *plan.Track) {
 
 func (d *drawing) trackLane(track *plan.Track) markup.Raw {
 	const top, bottom, mostMarked = 14, 72, 12
-	label, shapes := fromTo(track.Span), d.bar("ran", track.Span, top, bottom)
+	label, shapes := fromTo(track.Span), d.bar(d.shade(track), track.Span, top, bottom)
 	if len(track.Tasks) > 0 {
 		label += ", in " + wording.Plural(len(track.Tasks), taskNoun(track))
-		shapes = d.bar("idle", track.Span, top, bottom) + d.axis.load(track.Tasks, top, bottom)
+		shapes = d.bar("idle", track.Span, top, bottom) + d.axis.load(d.shade(track), track.Tasks, top, bottom)
 	}
 	// A straggler shows for the time by which it ran over, and a failure as the moment of it.
 	var marked [unmarked]int
@@ -242,97 +239,20 @@ func (d *drawing) trackLane(track *plan.Track) markup.Raw {
 	return d.axis.lane(label, shapes)
 }
 
+// shade is paler for a stage that did little, since one that only waits for its input lasts as long as the input.
+func (d *drawing) shade(track *plan.Track) string {
+	const little = 0.05 // of the work
+	if s := track.Stage; s != nil && s.Share.Known() && s.Share.Value < little {
+		return "light"
+	}
+	return "ran"
+}
+
 func taskNoun(track *plan.Track) string {
 	if track.Stage == nil {
 		return "slice"
 	}
 	return "task"
-}
-
-// sorted puts marked tasks first unless the user chose an order, so that none hides on a later page.
-func (d *drawing) sorted(track *plan.Track) []*plan.Task {
-	order := func(a, b *plan.Task) int { return int(chiefMark(*a) - chiefMark(*b)) }
-	for _, c := range columns {
-		if c.heading == d.Sort {
-			order = func(a, b *plan.Task) int { return cmp.Compare(c.of(*b).Value, c.of(*a).Value) }
-		}
-	}
-	if d.Sort == byNode {
-		order = func(a, b *plan.Task) int { return cmp.Compare(a.Node, b.Node) }
-	}
-	tasks := make([]*plan.Task, len(track.Tasks))
-	for i := range tasks {
-		tasks[i] = &track.Tasks[i]
-	}
-	slices.SortFunc(tasks, func(a, b *plan.Task) int {
-		return cmp.Or(order(a, b), cmp.Compare(a.Start, b.Start), cmp.Compare(a.ID, b.ID))
-	})
-	return tasks
-}
-
-func (d *drawing) tasks(track *plan.Track, page int) {
-	from, count := (page-1)*tasksPerPage, len(track.Tasks)
-	to := min(from+tasksPerPage, count)
-	d.Add(`<tr class="tools"><td colspan="{}">`, len(d.columns)+2)
-	if count > tasksPerPage {
-		d.Add(`<span>{} to {} of `, number(from+1), number(to))
-	} else {
-		d.Add(`<span>`)
-	}
-	d.Add(`{}</span>`, wording.Plural(count, taskNoun(track)))
-	if page > 1 {
-		d.Add(`{}`, d.control("earlier "+track.Name, strconv.Itoa(page-1)+":"+track.Name, "Previous", ""))
-	}
-	if to < count {
-		d.Add(`{}`, d.control("later "+track.Name, strconv.Itoa(page+1)+":"+track.Name, "Next", ""))
-	}
-	if d.Zoom == track.Name {
-		d.Add(`{}`, d.control("zoom "+track.Name, "zoom:", "Zoom out", ""))
-	} else {
-		d.Add(`{}`, d.control("zoom "+track.Name, "zoom:"+track.Name, "Zoom in", ""))
-	}
-	if count > 2 && !d.Static {
-		d.orders(track)
-	}
-	d.Add(`</td></tr>`)
-	for _, task := range d.sorted(track)[from:to] {
-		d.task(*task)
-	}
-}
-
-func (d *drawing) orders(track *plan.Track) {
-	order := func(value, label string) {
-		d.Add(` {}`, d.control(label+track.Name, "sort:"+value, label, markup.Of(` aria-pressed="{}"`, d.Sort == value)))
-	}
-	d.Add(`<span>Sort by`)
-	order("", "Start")
-	for _, c := range d.columns {
-		order(c.heading, c.heading)
-	}
-	if track.Tasks[0].Node != "" {
-		order(byNode, byNode)
-	}
-	d.Add(`</span>`)
-}
-
-func (d *drawing) task(task plan.Task) {
-	d.Add(`<tr class="task"><th scope="row" title="{}">{}`, taskName(task), task.ID)
-	for m, has := range marksOf(task) {
-		if has {
-			d.Add(` <em class="{}">{}</em>`, markNames[m], markNames[m])
-		}
-	}
-	if task.Outcome == plan.Stopped || task.Outcome == plan.Unfinished {
-		d.Add(` <em>{}</em>`, string(task.Outcome))
-	}
-	label := fromTo(task.Span) + errorName(task)
-	if task.Attempt > 0 {
-		label += ", attempt " + strconv.Itoa(task.Attempt+1)
-	}
-	ran := plan.Span{Start: task.Start + task.Idle, End: task.End}
-	shapes := d.bar("idle", task.Span, 25, 75) + d.bar(cmp.Or(markNames[chiefMark(task)], "ran"), ran, 25, 75)
-	d.Add(` <span class="quiet">{}</span></th>{}`, task.Node, d.axis.lane(label, shapes))
-	d.figures(task)
 }
 
 // legend explains only the shapes that were drawn.
@@ -341,6 +261,7 @@ func (d *drawing) legend() {
 	d.Add(`<ul class="legend">`)
 	for _, key := range [][2]string{
 		{"ran", "Running (a stage is taller while more of its tasks run)"},
+		{"light", "Running, with under 5% of the work"},
 		{"idle", "Not running"},
 		{"path", "The path that set the elapsed time"},
 		{"straggler", "Straggler"},

@@ -61,6 +61,12 @@ func TestBarsLieWhereTheirTimeDoes(t *testing.T) {
 	expect(t, draw(query(4), "zoom:Fragment 1"), `<rect class="retry" x="200" y="25" width="200"`, ">+1 s</text>", "Show the whole query")
 }
 
+func TestAStageThatOnlyWaitsIsPaler(t *testing.T) {
+	p := query(4)
+	p.Stages[0].Share, p.Stages[1].Share = plan.Exactly(0.01), plan.Exactly(0.99)
+	expect(t, draw(p), `<path class="light" d="M0 72H400V14H1000V72z"/>`, `<path class="ran"`)
+}
+
 func TestSummaryAndTable(t *testing.T) {
 	p := query(4)
 	expect(t, timeline.Summary(p), "Of 10 s, the longest part is the wait for Fragment 1: 5 s.",
