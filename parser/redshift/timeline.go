@@ -54,7 +54,8 @@ func addToTrack(track *plan.Track, op *plan.Operator, line actuals) {
 	case !start.Known() && !end.Known():
 		track.Operators = append(track.Operators, op)
 	case slice.Known():
-		track.Tasks = append(track.Tasks, plan.Task{ID: "slice " + slice.Full(), Span: span, Rows: line.get("slice_rows")})
+		task := plan.Task{ID: "slice " + slice.Full(), Span: span, Rows: line.get("slice_rows")}
+		track.Tasks = append(track.Tasks, task)
 	default:
 		track.Span = span
 	}
@@ -74,7 +75,8 @@ func readPeriods(p *plan.Plan, t *plan.Timeline, line actuals) {
 		if length > 0 {
 			start := max(min(at, t.Elapsed-length), 0)
 			at = start + length
-			t.Periods = append(t.Periods, plan.Period{Kind: wait.kind, Span: plan.Span{Start: start, End: at}, Unplaced: true})
+			span := plan.Span{Start: start, End: at}
+			t.Periods = append(t.Periods, plan.Period{Kind: wait.kind, Span: span, Unplaced: true})
 		}
 	}
 	if line.get("aborted").Value > 0 {

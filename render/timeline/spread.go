@@ -42,7 +42,8 @@ func StageSpread(p *plan.Plan, stage *plan.Stage) markup.Raw {
 		return ""
 	}
 	bars := Spread(p, largest.Spread)
-	return bars + markup.If(bars != "", markup.Of(`<p class="quiet">These are the rows of {}.</p>`, wording.Title(largest)))
+	source := markup.Of(`<p class="quiet">These are the rows of {}.</p>`, wording.Title(largest))
+	return bars + markup.If(bars != "", source)
 }
 
 // eachWorker names a few workers. Of more, it names the extremes under a chart of them all.

@@ -76,7 +76,8 @@ func (d *drawing) tasks(track *plan.Track, page int) {
 
 func (d *drawing) orders(track *plan.Track) {
 	order := func(value, label string) {
-		d.Add(` {}`, d.control(label+track.Name, "sort:"+value, label, markup.Of(` aria-pressed="{}"`, d.Sort == value)))
+		pressed := markup.Of(` aria-pressed="{}"`, d.Sort == value)
+		d.Add(` {}`, d.control(label+track.Name, "sort:"+value, label, pressed))
 	}
 	d.Add(`<span>Sort by`)
 	order("", "Start")

@@ -26,7 +26,8 @@ func Summary(p *plan.Plan) string {
 		sentences = append(sentences, "The query was stopped after "+t.Failed.Duration()+"."+culprit(t))
 	default:
 		name, longest := longestPart(p)
-		sentences = append(sentences, "Of "+duration(t.Elapsed)+", the longest part is "+name+": "+duration(longest)+".")
+		sentences = append(sentences,
+			"Of "+duration(t.Elapsed)+", the longest part is "+name+": "+duration(longest)+".")
 	}
 	if track := worstHeldUp(t); track != nil {
 		sentences = append(sentences, straggling(track))
