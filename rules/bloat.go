@@ -15,7 +15,7 @@ const (
 var bloatedTable = &analyzer.Rule{
 	ID: "bloated-table", Title: "Bloated table",
 	Why: "A scan reads every page of a table, including those that hold only deleted or old versions of rows.",
-	When: fmt.Sprintf("A sequential scan of narrow rows, with no slow function in sight, takes %d ms and %d times the usual time for a row.",
+	When: fmt.Sprintf("A sequential scan, with no slow function or wide row to explain it, takes %d ms and %d times the usual time for a row.",
 		noticeableMs, bloatPace),
 	Engines:  executorEngines,
 	Fallback: true,

@@ -125,12 +125,14 @@ func offerEquality(a *pass, f *finding, join *operator, condition *plan.Expr) *f
 			innerOnly(join, sketchBuckets(condition, value))).
 			Fix("If the ranges are days of a calendar, aggregate to one row a day first and use a window.")
 	}
-	if find(func(e *plan.Expr) bool {
-		return e.Is(plan.Comparison) && e.Name == "=" && len(scansOf(e.Args[0])) == 1 && len(scansOf(e.Args[1])) == 1
-	}) != nil {
+	if find(isHashable) != nil {
 		return offerAnalyze(a, f.But("The condition could be hashed, so the optimizer chose the loop: it expected few rows, or hash joins are switched off."), a.Scans(join))
 	}
 	return f.Fix("Add an equality that every matching pair satisfies, so that the join can hash on it.")
+}
+
+func isHashable(e *plan.Expr) bool {
+	return e.Is(plan.Comparison) && e.Name == "=" && len(scansOf(e.Args[0])) == 1 && len(scansOf(e.Args[1])) == 1
 }
 
 func offerUnion(f *finding, join *operator, condition, or *plan.Expr) *finding {

@@ -34,6 +34,8 @@ func findDominantScans(a *pass) {
 		switch dearness := a.Dearness(scan); {
 		case scan.RowsRead().Value < fewRows || scan.Reads.Indexed || storageSkipped(scan):
 			continue
+		case tooSlowForItsWidth(a, scan):
+			continue
 		case isWide(scan) && dearness >= widePace && scan.Reads.Connector != plan.Generated:
 			s.Explain = func() *finding { return explainWideScan(a, scan) }
 		case dearness >= rowFormatPace && parsesRows(scan):
@@ -56,6 +58,12 @@ func slowest(scans []*operator) *operator {
 
 func isWide(scan *operator) bool {
 	return len(scan.Reads.Columns) >= manyColumns || scan.OutputBytes().Per(scan.Output()).Value >= wideRowBytes
+}
+
+// tooSlowForItsWidth reports whether a heap's pace is better explained by dead rows than by the size of its live ones.
+func tooSlowForItsWidth(a *pass, scan *operator) bool {
+	widths := scan.OutputBytes().Per(scan.Output()).Value / wideRowBytes
+	return a.Profile.Remedies.Reclaim.Offered() && managed(scan) && a.Dearness(scan) >= 2*bloatPace*max(widths, 1)
 }
 
 // parsesRows reports whether a scan's time can be that of its format: it reads files, and did not skip most of them.

@@ -48,7 +48,8 @@ var orcaFallback = &analyzer.Rule{
 var plannerSettings = &analyzer.Rule{
 	ID: "planner-settings", Title: "Planner methods are switched",
 	Why: "A method that is switched off by hand stays off when the data has changed.",
-	When: "An enable_* setting is not at its default, or Greenplum uses a merge join, which is off by default. " +
+	When: "An enable_* setting is not at its default, Greenplum uses a merge join, which is off by default, " +
+		"or the planner loops over an equality between inputs that it knows to be large. " +
 		"At stake are the loops, merge joins and sorts that stand in for a hash join or a hash aggregate.",
 	Engines: executorEngines,
 	Run:     findSwitchedMethods,
@@ -60,13 +61,8 @@ func findSwitchedMethods(a *pass) {
 		return (strings.HasPrefix(name, "enable_") || strings.HasPrefix(name, "optimizer_enable_hash")) && (value == "on") == offByDefault
 	})
 	evidence := "The settings change " + wording.List(names) + "."
-	// Only a full join can get a merge join while that method is off.
-	merges := func(op *operator) bool {
-		return op.Kind == plan.Join && op.Joins.Method == plan.MergeJoin && op.Joins.Type != "full"
-	}
-	if names == nil && slices.Contains(a.Profile.OffByDefault, "enable_mergejoin") && a.Timed && slices.ContainsFunc(a.Operators, merges) {
-		names = []string{"enable_hashjoin", "enable_mergejoin", "enable_hashagg"}
-		evidence = "It sorts for a merge join, which it does only if that is switched on, or hash joins are switched off."
+	if names == nil && a.Timed {
+		names, evidence = inferSwitches(a)
 	}
 	if names == nil {
 		return
@@ -75,6 +71,35 @@ func findSwitchedMethods(a *pass) {
 		return say(false, "the planner's methods are switched away from their defaults").Because("%s", evidence).At(line).
 			Fix("Reset "+wording.List(names)+", and compare the plans.", "RESET "+strings.Join(names, ";\nRESET ")+";")
 	}})
+}
+
+// inferSwitches knows a switch by a join that the planner would not otherwise choose. Most plans do not print the settings.
+func inferSwitches(a *pass) (names []string, evidence string) {
+	for _, op := range a.Operators {
+		switch {
+		case op.Kind != plan.Join:
+		// A full join can get a merge join while that method is off.
+		case op.Joins.Method == plan.MergeJoin && op.Joins.Type != "full" && slices.Contains(a.Profile.OffByDefault, "enable_mergejoin"):
+			return []string{"enable_hashjoin", "enable_mergejoin", "enable_hashagg"},
+				"It sorts for a merge join, which it does only if that is switched on, or hash joins are switched off."
+		case op.Joins.Method == plan.NestedLoop && a.Optimizer != plan.ORCA && loopsKnowingly(a, op):
+			return []string{"enable_hashjoin", "enable_nestloop"},
+				"It loops over an equality although it expected many rows on both sides, which it does only if hash joins are switched off."
+		}
+	}
+	return nil, ""
+}
+
+func loopsKnowingly(a *pass, join *operator) bool {
+	const many = 100
+	expectedFew := func(side *operator) bool {
+		source := analyzer.Origin(side)
+		return source.EstimatedRows.Per(source.Loops.Or(plan.Exactly(1))).Value < many
+	}
+	if len(join.Inputs) < 2 || probesIndex(a, join) || slices.ContainsFunc(join.Inputs[:2], expectedFew) {
+		return false
+	}
+	return slices.ContainsFunc(join.Joins.Residual.Conjuncts(), isHashable)
 }
 
 // standIns lists the operators that do the work of the methods that are switched off.

@@ -52,11 +52,22 @@ func findSkew(a *pass) {
 		m, uneven := imbalanceOf(a, op)
 		skewed[op.Index] = inherited || uneven
 		if uneven && !inherited {
-			// A Motion that mostly waits for its senders would gain nothing from evener receivers.
-			waits := func(busy *operator) bool { return a.Wait(busy).Value > busy.Time.Value/2 }
-			reportSkew(a, op, m, slices.DeleteFunc(stageAbove(op), waits))
+			reportSkew(a, op, m, heldUpBy(a, op))
 		}
 	}
+}
+
+// heldUpBy lists the operators whose time depends on op's busiest worker. A Motion that mostly waits depends on its
+// senders, and not on its receivers.
+func heldUpBy(a *pass, op *operator) []*operator {
+	waits := func(motion *operator) bool { return motion != nil && a.Wait(motion).Value > motion.Time.Value/2 }
+	above := stageAbove(op)
+	next := above[len(above)-1].Consumer
+	above = slices.DeleteFunc(above, waits)
+	if waits(next) {
+		return append(above, next)
+	}
+	return above
 }
 
 func imbalanceOf(a *pass, op *operator) (m imbalance, uneven bool) {
