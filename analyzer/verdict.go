@@ -58,6 +58,8 @@ func (a *Pass) circumstances() (sentences []string) {
 		sentences = append(sentences, "The query was cancelled"+after+", so its figures are partial.")
 	case a.Error != "" && a.Failure == nil:
 		sentences = append(sentences, "An error came with this plan: “"+wording.Shorten(a.Error, 160)+"”.")
+	case a.State == plan.Failed && a.Failure == nil: // Redshift's views do not say which
+		sentences = append(sentences, "The query failed or was cancelled"+after+", so its figures are partial.")
 	}
 	if a.Incomplete {
 		sentences = append(sentences, "This plan is incomplete, so only the part that was pasted is judged.")

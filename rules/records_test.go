@@ -84,3 +84,10 @@ func TestRedshiftsWaitsAreNotWork(t *testing.T) {
 		t.Errorf("%v: %s", plantest.Rules(p), p.Verdict)
 	}
 }
+
+func TestAnAbortedRedshiftQuerySaysSo(t *testing.T) {
+	aborted := strings.ReplaceAll(plantest.File(t, "redshift/timeline-provisioned.synthetic"), "1400000 |       0 |", "1400000 |       1 |")
+	if p := analyze(t, aborted); !strings.HasPrefix(p.Verdict, "The query failed or was cancelled after 56.3 s") {
+		t.Error(p.Verdict)
+	}
+}
