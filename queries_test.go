@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -187,6 +188,24 @@ func TestQueryAsPeopleSaveIt(t *testing.T) {
 	report, err := planscope.Read(plantest.Query(t, "event-or-join")+"\n"+text+"\n"+plantest.File(t, "lessons/skew"), "")
 	if err != nil || len(report.Plans) != 3 {
 		t.Errorf("two queries and a plan: %v", err)
+	}
+}
+
+// Releases add and drop fields. Whichever is absent, the query is read or refused, and never passes for finished.
+func TestQueryWithAnyFieldAbsent(t *testing.T) {
+	text := plantest.Query(t, "failed-memory-limit")
+	keys := regexp.MustCompile(`"(\w+)\\?" ?:`)
+	seen := map[string]bool{}
+	for _, match := range keys.FindAllStringSubmatch(text, -1) {
+		if seen[match[1]] {
+			continue
+		}
+		seen[match[1]] = true
+		renamed := strings.NewReplacer(`"`+match[1]+`":`, `"gone":`, `"`+match[1]+`\" :`, `"gone\" :`).Replace(text)
+		report, err := planscope.Read(renamed, "")
+		if err == nil && report.Plans[0].State != plan.Failed {
+			t.Errorf("without %s, the state is %q", match[1], report.Plans[0].State)
+		}
 	}
 }
 

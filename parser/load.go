@@ -98,7 +98,8 @@ func unwrapAroundRecords(text string) (*unwrap.Paste, error) {
 	if err != nil {
 		return nil, err
 	}
-	paste.Lines = append(slices.DeleteFunc(paste.Lines, func(line plan.Line) bool { return recorded[line.Number] }), records...)
+	paste.Lines = slices.DeleteFunc(paste.Lines, func(line plan.Line) bool { return recorded[line.Number] })
+	paste.Lines = append(paste.Lines, records...)
 	slices.SortStableFunc(paste.Lines, func(a, b plan.Line) int { return cmp.Compare(a.Number, b.Number) })
 	return paste, nil
 }

@@ -20,8 +20,9 @@ var kindsByCode = tree.ByName(map[plan.FailureKind]string{
 	plan.OverLimit: "EXCEEDED_SCAN_LIMIT,EXCEEDED_SPILL_LIMIT,OUT_OF_SPILL_SPACE,QUERY_HAS_TOO_MANY_STAGES," +
 		"HIVE_TOO_MANY_OPEN_PARTITIONS,ICEBERG_TOO_MANY_OPEN_PARTITIONS,HIVE_EXCEEDED_PARTITION_LIMIT," +
 		"HIVE_EXCEEDED_SPLIT_BUFFERING_LIMIT,GENERIC_INSUFFICIENT_RESOURCES,PAGE_TOO_LARGE",
-	plan.NodeLost: "REMOTE_HOST_GONE,REMOTE_TASK_ERROR,REMOTE_TASK_MISMATCH,REMOTE_TASK_FAILED,PAGE_TRANSPORT_TIMEOUT," +
-		"PAGE_TRANSPORT_ERROR,TOO_MANY_REQUESTS_FAILED,NO_NODES_AVAILABLE,SERVER_SHUTTING_DOWN,ABANDONED_TASK",
+	plan.NodeLost: "REMOTE_HOST_GONE,REMOTE_TASK_ERROR,REMOTE_TASK_MISMATCH,REMOTE_TASK_FAILED," +
+		"PAGE_TRANSPORT_TIMEOUT,PAGE_TRANSPORT_ERROR,TOO_MANY_REQUESTS_FAILED,NO_NODES_AVAILABLE," +
+		"SERVER_SHUTTING_DOWN,ABANDONED_TASK",
 	plan.BadQuery: "DIVISION_BY_ZERO,INVALID_CAST_ARGUMENT,INVALID_FUNCTION_ARGUMENT,NUMERIC_VALUE_OUT_OF_RANGE," +
 		"SUBQUERY_MULTIPLE_ROWS,MERGE_TARGET_ROW_MULTIPLE_MATCHES,CONSTRAINT_VIOLATION",
 })
@@ -57,7 +58,8 @@ func (q *query) readFailure() {
 	}
 	switch limit := scan.After(f.Message, "limit of "); f.Kind {
 	case plan.OutOfMemory:
-		f.Limit, f.Consumers = scan.Bytes(limit), consumers(scan.Before(scan.After(f.Message, "Top Consumers: {"), "}"), "=")
+		f.Limit = scan.Bytes(limit)
+		f.Consumers = consumers(scan.Before(scan.After(f.Message, "Top Consumers: {"), "}"), "=")
 	case plan.TimedOut:
 		f.Limit = scan.Duration(limit)
 	default:
@@ -88,9 +90,7 @@ func (q *query) findMemoryHolder() {
 		top = q.Failure.Consumers[0].Name
 	}
 	stages := slices.Clone(q.stages)
-	slices.SortStableFunc(stages, func(a, b *stage) int {
-		return cmp.Compare(size(b.stats, "peakUserMemoryReservation").Value, size(a.stats, "peakUserMemoryReservation").Value)
-	})
+	slices.SortStableFunc(stages, func(a, b *stage) int { return cmp.Compare(b.Memory.Value, a.Memory.Value) })
 	if strings.HasSuffix(top, "Buffer") {
 		stages[0].holder = stages[0].root.Field("id")
 		return

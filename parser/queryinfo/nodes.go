@@ -77,15 +77,14 @@ func (q *query) word(s *stage, v *jsontree.Value) (head string, lines []string) 
 // withArguments gives a node of Athena's the arguments that Trino's or Presto's would have.
 func withArguments(v *jsontree.Value) *jsontree.Value {
 	identifier, sources := v.Field("identifier"), v.Field("remoteSources")
+	var ahead []*jsontree.Value // these hide the members of the same name
 	switch {
 	case strings.HasPrefix(identifier, "{"):
-		descriptor := readDescriptor(identifier)
-		others := slices.DeleteFunc(slices.Clone(v.Items), func(m *jsontree.Value) bool { return m.Key == "identifier" })
-		return &jsontree.Value{Items: append(others, descriptor)}
+		ahead = []*jsontree.Value{{Key: "identifier"}, readDescriptor(identifier)}
 	case sources != "" && v.Get("descriptor") == nil && strings.Trim(identifier, "[]") == "":
-		return &jsontree.Value{Items: append([]*jsontree.Value{{Key: "identifier", Text: "[" + sources + "]"}}, v.Items...)}
+		ahead = []*jsontree.Value{{Key: "identifier", Text: "[" + sources + "]"}}
 	}
-	return v
+	return &jsontree.Value{Items: append(ahead, v.Items...)}
 }
 
 // readDescriptor reads JSON, or a map as Java prints it.
@@ -136,7 +135,8 @@ func (s *stage) estimate(ids []string, v *jsontree.Value) string {
 		show := func(key string) string { return cmp.Or(showSize(cost.Number(key)), "?") }
 		steps = append(steps, "{"+clauses(
 			"rows", cmp.Or(showCount(rows), "?")+" ("+cmp.Or(showSize(bytes), "?")+")",
-			"cpu", strings.TrimSuffix(show("cpuCost"), "B"), "memory", show("maxMemory"), "network", show("networkCost"))+"}")
+			"cpu", strings.TrimSuffix(show("cpuCost"), "B"),
+			"memory", show("maxMemory"), "network", show("networkCost"))+"}")
 		known = known || s.estimates[id] != nil
 	}
 	if !known || strings.HasPrefix(v.Field("name"), "Remote") { // it inherits its senders'

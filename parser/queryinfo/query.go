@@ -3,7 +3,6 @@ package queryinfo
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -68,7 +67,8 @@ func (q *query) refusal() error {
 		return errors.New("this is a summary of a query, without its plan; fetch /v1/query/ and the query's id, " +
 			"or run EXPLAIN ANALYZE" + q.cause("; it had failed with "))
 	case q.Failure != nil:
-		return fmt.Errorf("this query failed before it had a plan%s; put that right, and run it again", q.cause(", with "))
+		return errors.New("this query failed before it had a plan" + q.cause(", with ") +
+			"; put that right, and run it again")
 	case q.State == plan.Running:
 		return errors.New("this query is still queued or being planned, so it has no plan yet; " +
 			"save its JSON again when it has run")
@@ -91,6 +91,9 @@ func (q *query) readState() {
 	}
 	switch state {
 	case "":
+		if q.document.Get("failureInfo") != nil {
+			q.State = plan.Failed
+		}
 	case "FINISHED":
 		q.State = plan.Finished
 	case "FAILED", "CANCELED", "CANCELLED", "ABORTED":
@@ -174,7 +177,8 @@ func (q *query) readTimes() {
 	finishing := millis(q.times(), "finishingTime", "serviceProcessingTime")
 	add(plan.Queueing, plan.Exactly(0), q.Totals.Queued)
 	// Analysis comes before execution starts, and the rest of planning after.
-	add(plan.Planning, minus(started, q.analysis()).Or(started).Larger(q.Totals.Queued), q.planning().Plus(q.analysis()))
+	analyzing := minus(started, q.analysis()).Or(started).Larger(q.Totals.Queued)
+	add(plan.Planning, analyzing, q.planning().Plus(q.analysis()))
 	add(plan.Finishing, minus(elapsed, finishing), finishing)
 }
 

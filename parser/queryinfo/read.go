@@ -50,7 +50,9 @@ func Read(p *plan.Plan, lines []plan.Line) (used int, err error) {
 	for ; len(rest) > 0 && (rest[0].Text == "" || rest[0].Text[0] == '|' || !trino.Starts(rest)); rest = rest[1:] {
 		r.headLine(rest[0])
 	}
-	times := slices.IndexFunc(rest, func(line plan.Line) bool { return line.Text == timesKey && line.Indent == lines[0].Indent })
+	times := slices.IndexFunc(rest, func(line plan.Line) bool {
+		return line.Text == timesKey && line.Indent == lines[0].Indent
+	})
 	if times < 0 {
 		times = len(rest)
 	}
@@ -152,7 +154,8 @@ func readTask(line string) plan.Task {
 
 func (r *reader) finish() {
 	r.SQL = strings.TrimSpace(strings.Join(r.sql, "\n"))
-	r.Analyzed = r.Analyzed || slices.ContainsFunc(r.Stages, func(s *plan.Stage) bool { return s.InputRows.Known() })
+	measured := func(s *plan.Stage) bool { return s.InputRows.Known() }
+	r.Analyzed = r.Analyzed || slices.ContainsFunc(r.Stages, measured)
 	if r.flavour != "" {
 		r.Flavour = r.flavour
 	}
@@ -247,8 +250,8 @@ func readOperator(op *plan.Operator) {
 				Files: clauseCount(text, filesLabel), Partitions: clauseCount(text, partitionsLabel), Line: d.Line,
 			}
 		case d.Key == nullsKey:
-			nulls := plan.Nulls{Symbol: scan.After(text, " of "), Fraction: clauseCount(text, nullsKey).Value, Line: d.Line}
-			op.Nulls = append(op.Nulls, nulls)
+			fraction := clauseCount(text, nullsKey).Value
+			op.Nulls = append(op.Nulls, plan.Nulls{Symbol: scan.After(text, " of "), Fraction: fraction, Line: d.Line})
 		case d.Key == partitionsKey && op.Reads != nil:
 			op.Reads.Partitioned, op.Reads.Partitions = true, clauseCount(text, partitionsKey)
 		case d.Key == "Input" && op.Reads != nil:

@@ -14,7 +14,7 @@ import (
 
 // stage holds the parts of a stage, wherever its form has them.
 type stage struct {
-	*plan.Stage // with its ID and its tasks
+	*plan.Stage // with its ID, memory and tasks
 	number      int
 	fragment    *jsontree.Value
 	root        *jsontree.Value // nil if the plan is missing
@@ -45,7 +45,8 @@ func (q *query) findStages() {
 	}
 	if len(q.stages) == 0 {
 		for _, member := range q.metadata.Get("jsonPlan").List() {
-			q.stages = append(q.stages, &stage{Stage: &plan.Stage{ID: member.Key}, root: cmp.Or(member.Get("plan"), member)})
+			root := cmp.Or(member.Get("plan"), member) // Presto has the "plan"
+			q.stages = append(q.stages, &stage{Stage: &plan.Stage{ID: member.Key}, root: root})
 		}
 	}
 	for _, s := range q.stages {
@@ -67,6 +68,7 @@ func (q *query) addStage(v *jsontree.Value) {
 	s.Stage = &plan.Stage{ID: cmp.Or(s.fragment.Field("id"), id[strings.LastIndexByte(id, '.')+1:])}
 	s.root = cmp.Or(s.fragment.Get("jsonRepresentation"), v.Get("queryStagePlan"))
 	s.stats = first(s.attempt, "stageStats", "stats")
+	s.Memory = size(s.stats, "peakUserMemoryReservation")
 	if s.attempt != v {
 		q.Flavour = plan.Presto
 	}
@@ -158,7 +160,8 @@ func (q *query) task(s *stage, v *jsontree.Value) plan.Task {
 	t := plan.Task{
 		Node: cmp.Or(status.Field("nodeId"), v.Field("nodeId")), Outcome: outcome(status.Field("state")),
 		Rows: stats.Number("processedInputPositions"), CPU: millis(stats, "totalCpuTime"),
-		Scheduled: millis(stats, "totalScheduledTime"), Memory: size(stats, "peakUserMemoryReservation", "peakUserMemory"),
+		Scheduled: millis(stats, "totalScheduledTime"),
+		Memory:    size(stats, "peakUserMemoryReservation", "peakUserMemory"),
 	}
 	t.ID, t.Attempt = taskName(cmp.Or(status.Field("taskId"), v.Field("taskId")), q.Flavour)
 	t.ID = cmp.Or(t.ID, s.ID+"."+strconv.Itoa(len(s.Tasks)))
@@ -232,12 +235,12 @@ func (q *query) printStage(s *stage) error {
 	q.line("", title)
 	spread := taskSpread(s.Tasks)
 	q.line(inset, stageWork(s, spread))
-	if memory := showSize(size(s.stats, "peakUserMemoryReservation")); memory != "" {
+	if s.Memory.Known() {
 		var tasks plan.Figure
 		if spread != nil {
 			tasks = spread.Workers
 		}
-		q.line(inset, clauses("Peak Memory", memory, "Tasks count", showCount(tasks)))
+		q.line(inset, clauses("Peak Memory", showSize(s.Memory), "Tasks count", showCount(tasks)))
 	}
 	if scheme := first(s.fragment, "outputPartitioningScheme", "partitioningScheme"); scheme != nil {
 		routing := scheme.Get("partitioning")
@@ -291,10 +294,11 @@ func partitioning(handle *jsontree.Value) string {
 
 // symbols lists names, which each release wraps differently.
 func symbols(list *jsontree.Value) string {
+	wrappers := []string{"expression", "column", "variable", "name", "symbol"}
 	var names []string
 	for _, symbol := range list.List() {
-		for inner := symbol; inner != nil; inner = first(inner, "expression", "column", "variable", "name", "symbol") {
-			symbol = inner
+		for first(symbol, wrappers...) != nil {
+			symbol = first(symbol, wrappers...)
 		}
 		names = append(names, cmp.Or(strings.Trim(symbol.Text, `"`), "constant"))
 	}

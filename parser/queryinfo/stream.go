@@ -59,7 +59,8 @@ func Wrapped(text string) bool {
 	if !strings.Contains(head, "queryId") || HoldsRecord(head) {
 		return false
 	}
-	return len(findMarks(strings.NewReplacer(`\"`, `"`, `""`, `"`, "&#34;", `"`, "&quot;", `"`, "'", `"`).Replace(head))) >= 2
+	quotes := strings.NewReplacer(`\"`, `"`, `""`, `"`, "&#34;", `"`, "&quot;", `"`, "'", `"`)
+	return len(findMarks(quotes.Replace(head))) >= 2
 }
 
 func findMarks(head string) (positions []int) {
@@ -140,8 +141,10 @@ type transcript struct {
 func (t *transcript) Read(buffer []byte) (n int, err error) {
 	n = copy(buffer, t.head)
 	t.head = t.head[n:]
-	for more := 0; n < len(buffer) && err == nil; n += more {
+	for n < len(buffer) && err == nil {
+		var more int
 		more, err = t.input.Read(buffer[n:])
+		n += more
 	}
 	return n, err
 }

@@ -90,14 +90,16 @@ func (list summaries) sum(read reading, keys ...string) (total plan.Figure) {
 // peakMemory is that of one driver.
 func (list summaries) peakMemory() (peak plan.Figure) {
 	for _, summary := range list {
-		peak = peak.Larger(size(summary, "peakUserMemoryReservation")).Larger(size(summary, "peakRevocableMemoryReservation"))
+		peak = peak.Larger(size(summary, "peakUserMemoryReservation"))
+		peak = peak.Larger(size(summary, "peakRevocableMemoryReservation"))
 	}
 	return peak
 }
 
 func (list summaries) metric(name string) (found summaries) {
 	for _, summary := range list {
-		if metric := cmp.Or(summary.Get("metrics").Get(name), summary.Get("connectorMetrics").Get(name)); metric != nil {
+		metric := cmp.Or(summary.Get("metrics").Get(name), summary.Get("connectorMetrics").Get(name))
+		if metric != nil {
 			found = append(found, metric)
 		}
 	}
@@ -118,14 +120,15 @@ func (list summaries) work() []string {
 		return nil
 	}
 	givers, takers := list.givers(), list.takers()
+	output := showVolume(givers.sum(count, "outputPositions"), givers.sum(size, "outputDataSize"))
 	lines := []string{clauses(
 		"CPU", showTime(cpu), "Scheduled", showTime(list.sum(millis, "addInputWall", "getOutputWall", "finishWall")),
-		"Blocked", showTime(list.sum(millis, "blockedWall")),
-		"Output", cmp.Or(showVolume(givers.sum(count, "outputPositions"), givers.sum(size, "outputDataSize")), "unknown"),
+		"Blocked", showTime(list.sum(millis, "blockedWall")), "Output", cmp.Or(output, "unknown"),
 		"Spilled", showSize(positive(list.sum(size, "spilledDataSize"))))}
 
 	drivers := takers.sum(count, "totalDrivers")
-	mean, deviation := moments(takers.sum(count, "inputPositions"), takers.sum(count, "sumSquaredInputPositions"), drivers)
+	rows, squares := takers.sum(count, "inputPositions"), takers.sum(count, "sumSquaredInputPositions")
+	mean, deviation := moments(rows, squares, drivers)
 	if mean.Known() {
 		percent := cmp.Or(decimals(deviation.Per(mean).Scale(100), 2, ""), "?")
 		lines = append(lines, "Input avg.: "+decimals(mean, 2, " rows")+", Input std.dev.: "+percent+"%")
@@ -153,8 +156,8 @@ func (list summaries) input() string {
 	if rows == "" {
 		return ""
 	}
-	return clauses("Input", rows,
-		"Physical input", showSize(positive(scans.sum(size, "physicalInputDataSize").Or(scans.sum(size, "rawInputDataSize")))),
+	stored := scans.sum(size, "physicalInputDataSize").Or(scans.sum(size, "rawInputDataSize"))
+	return clauses("Input", rows, "Physical input", showSize(positive(stored)),
 		"Physical input time", showTime(positive(scans.sum(millis, "physicalInputReadTime"))),
 		"Splits", showCount(scans.sum(count, "totalDrivers")),
 		filesLabel, showCount(scans.metric("dataFiles").sum(count, "total")))

@@ -35,8 +35,10 @@ func millis(v *jsontree.Value, keys ...string) plan.Figure {
 	text := first(v, keys...).String()
 	if period, ok := strings.CutPrefix(text, "PT"); ok {
 		var sum plan.Figure
-		for rest := strings.ToLower(period); scan.Duration(rest).Known(); rest = strings.TrimLeft(rest, "0123456789.")[1:] {
+		for rest := strings.ToLower(period); scan.Duration(rest).Known(); {
 			sum = sum.Plus(scan.Duration(rest))
+			_, unit := scan.Number(rest)
+			rest = unit[1:]
 		}
 		return sum
 	}
