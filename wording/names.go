@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -57,11 +58,17 @@ func Expression(e *plan.Expr) string {
 // Condition is Expression for a condition between tables, in which each column is told by its table's name.
 func Condition(e *plan.Expr) string {
 	const longest = 160
+	firstNamed := map[string]*plan.Operator{}
 	text, _ := sqltext.Printer{Plain: true, Column: func(column *plan.Expr) string {
 		if column.Scan == nil || column.Scan.Table == "" {
 			return column.Name
 		}
-		return ScanName(column.Scan) + "." + column.Name
+		name := ScanName(column.Scan)
+		firstNamed[name] = cmp.Or(firstNamed[name], column.Scan)
+		if firstNamed[name] != column.Scan { // Trino prints no aliases to tell the sides of a self-join apart
+			name = "other_" + name
+		}
+		return name + "." + column.Name
 	}}.Print(e)
 	return Shorten(text, longest)
 }

@@ -1,6 +1,21 @@
 package wording
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/planscope/planscope/plan"
+)
+
+func TestTheSidesOfASelfJoinAreToldApart(t *testing.T) {
+	column := func() *plan.Expr {
+		scan := &plan.Operator{Table: "orders", Reads: &plan.Reads{Table: plan.Table{Name: "orders"}}}
+		return &plan.Expr{Kind: plan.ColumnRef, Name: "day", Scan: scan}
+	}
+	got := Condition(&plan.Expr{Kind: plan.Comparison, Name: ">=", Args: []*plan.Expr{column(), column()}})
+	if got != "orders.day >= other_orders.day" {
+		t.Error(got)
+	}
+}
 
 func TestText(t *testing.T) {
 	for _, c := range [][2]string{
