@@ -14,7 +14,7 @@ import (
 
 // Sizes in pixels, for text of 12 px.
 const (
-	narrowCard  = 184
+	narrowCard  = 190
 	usualCard   = 216
 	wideCard    = 272
 	textInset   = 7
@@ -124,25 +124,19 @@ func (s *Scene) subjectOf(op *plan.Operator) string {
 
 // dearest words the expression that most likely costs op its time: the one with the most calls, or its condition.
 func dearest(op *plan.Operator) string {
-	conditions := []*plan.Expr{op.Where}
+	var residual *plan.Expr
 	if op.Joins != nil {
-		conditions = append(conditions, op.Joins.Residual)
+		residual = op.Joins.Residual
 	}
-	var best *plan.Expr
-	most := 0
-	for _, condition := range conditions {
-		if condition != nil {
-			best = condition
-		}
-	}
-	for _, e := range slices.Concat(op.Where.Conjuncts(), conditions[len(conditions)-1].Conjuncts(), op.Computes) {
+	best, most := cmp.Or(residual, op.Where), 0
+	for _, e := range slices.Concat(op.Where.Conjuncts(), residual.Conjuncts(), op.Computes) {
 		calls := 0
 		for node := range e.Nodes() {
 			if node.Kind == plan.Call {
 				calls++
 			}
 		}
-		if calls > most {
+		if calls > most && len(e.Columns()) > 0 {
 			best, most = e, calls
 		}
 	}
@@ -171,15 +165,7 @@ func (s *Scene) figureLines(op *plan.Operator) []string {
 			parts = append(parts, estimate)
 		}
 	}
-	var lines []string
-	for _, part := range parts {
-		if last := len(lines) - 1; last >= 0 && textWidth(lines[last]+" · "+part) <= s.textRoom() {
-			lines[last] += " · " + part
-		} else {
-			lines = append(lines, part)
-		}
-	}
-	return lines
+	return joinInLines(parts, s.textRoom())
 }
 
 // rowsInAndOut takes as coming in what a scan read, a join's probe side, or the only input.
@@ -231,8 +217,7 @@ func (s *Scene) summarise(c *card) {
 	if c.total > largeSummary {
 		c.lines = make([]string, lines)
 		if len(c.hidden) == c.total {
-			copy(c.lines, s.sentence(c.hidden, lines))
-			c.lines[lines-1] = cmp.Or(c.lines[lines-1], s.aside(c))
+			copy(c.lines, append(s.sentence(c.hidden, lines), s.aside(c)))
 		}
 		return
 	}

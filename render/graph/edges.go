@@ -17,29 +17,30 @@ const (
 // labelOf words the exchanges by which a box's rows leave. A small one gets a single line.
 func (s *Scene) labelOf(b *box, width float64) []string {
 	const small = 0.05 // of the largest
+	room := width - 2*textInset
 	switch {
 	case b.target == nil:
 		return nil
 	case len(b.exchanges) == 0:
 		return []string{"InitPlan · runs once, first"}
 	case len(b.exchanges) > 1:
-		lines, _ := wrap(countExchanges(b.exchanges)+rowsMoved(b.exchanges), width-2*textInset, 2)
-		return lines
+		return joinInLines([]string{countExchanges(b.exchanges), rowsMoved(b.exchanges)}, room)
 	}
 	x := b.exchanges[0]
-	action, volume := wording.Action(x), wording.Volume(x)
+	action := wording.Action(x)
 	if !x.Rows.Known() {
 		return []string{action}
 	}
-	for _, line := range []string{action + " · " + volume, action + rowsSent(x), string(x.Movement) + rowsSent(x)} {
-		if textWidth(line) <= width-2*textInset {
-			return []string{line}
-		}
-		if s.volume(x) >= small*s.largest || s.flagged(x) {
-			break
+	full := joinInLines([]string{action, wording.Volume(x)}, room)
+	if len(full) == 1 || s.volume(x) >= small*s.largest || s.flagged(x) {
+		return full
+	}
+	for _, brief := range []string{action, string(x.Movement)} {
+		if lines := joinInLines([]string{brief, rowsOf(x.Rows, x.Measured)}, room); len(lines) == 1 {
+			return lines
 		}
 	}
-	return []string{action, volume}
+	return full
 }
 
 // countExchanges says "18 broadcasts" if they are all of a kind.
@@ -52,8 +53,6 @@ func countExchanges(exchanges []*plan.Exchange) string {
 	return wording.Plural(len(exchanges), noun)
 }
 
-func rowsSent(x *plan.Exchange) string { return rowsSuffix(x.Rows, x.Measured) }
-
 func rowsMoved(exchanges []*plan.Exchange) string {
 	var rows plan.Sum
 	measured := true
@@ -61,17 +60,17 @@ func rowsMoved(exchanges []*plan.Exchange) string {
 		rows.Add(x.RowsMoved())
 		measured = measured && x.Measured
 	}
-	return rowsSuffix(rows.Total(), measured)
+	return rowsOf(rows.Total(), measured)
 }
 
-func rowsSuffix(rows plan.Figure, measured bool) string {
+func rowsOf(rows plan.Figure, measured bool) string {
 	switch {
 	case !rows.Known():
 		return ""
 	case !measured:
-		return " · est. " + rows.Rows()
+		return "est. " + rows.Rows()
 	}
-	return " · " + rows.Rows()
+	return rows.Rows()
 }
 
 // band is the height of a box's label.

@@ -31,7 +31,7 @@ func (s *Scene) sentence(operators []*plan.Operator, lines int) []string {
 	steps := s.foremost(others, mostSteps)
 	for {
 		text := strings.Join(s.clauses(tables, steps), ", ")
-		if len(steps) < len(others) {
+		if len(steps) < len(others) && !strings.HasSuffix(text, "…") {
 			text += ", …"
 		}
 		wrapped, whole := wrap(wording.Capitalize(text), s.textRoom(), lines)
@@ -140,9 +140,9 @@ func (s *Scene) phrase(op *plan.Operator) string {
 	}
 	switch {
 	case op.Kind == plan.Join && len(op.Joins.ProbeBy) > 0:
-		phrase += " on " + wording.Shorten(wording.Keys(op.Joins.ProbeBy), longestKeys)
+		phrase += " on " + keysInShort(op.Joins.ProbeBy)
 	case op.Kind != plan.Join && op.Kind != plan.Write && len(op.By) > 0:
-		phrase += " by " + wording.Shorten(wording.Keys(op.By), longestKeys)
+		phrase += " by " + keysInShort(op.By)
 	case op.Kind == plan.Write && op.Table != "":
 		phrase += " " + s.shorten(op.Table, s.textRoom())
 	}
@@ -150,7 +150,17 @@ func (s *Scene) phrase(op *plan.Operator) string {
 	return phrase
 }
 
-const longestKeys = 26 // characters, which is about a line
+// keysInShort lists keys without the casts around them, in about a line.
+func keysInShort(keys []*plan.Expr) string {
+	const longest = 26
+	bare := slices.Clone(keys[:min(len(keys), longest)])
+	for i, key := range bare {
+		if key.Meaning().Is(plan.Cast) {
+			bare[i] = key.Meaning().Args[0]
+		}
+	}
+	return wording.Shorten(wording.Keys(bare), longest)
+}
 
 // verbOf says what op does, or nothing if that is not worth a place in a sentence.
 func (s *Scene) verbOf(op *plan.Operator) string {

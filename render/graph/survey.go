@@ -90,9 +90,9 @@ func (s *survey) findMarks() {
 			if s.badges[op] == nil {
 				s.badges[op], s.marked = f, append(s.marked, op)
 			}
-		}
-		if len(f.Operators) <= few {
-			s.interest[f.Operators[0].Index] += bonus
+			if len(f.Operators) <= few {
+				s.interest[op.Index] += bonus
+			}
 		}
 		bonus = warningInterest
 	}

@@ -63,6 +63,21 @@ func wrap(text string, width float64, most int) (lines []string, whole bool) {
 	return lines, true
 }
 
+// joinInLines puts as many parts on each line as fit, with dots between them.
+func joinInLines(parts []string, width float64) (lines []string) {
+	for _, part := range parts {
+		last := len(lines) - 1
+		switch {
+		case part == "":
+		case last >= 0 && textWidth(lines[last]+" · "+part) <= width:
+			lines[last] += " · " + part
+		default:
+			lines = append(lines, part)
+		}
+	}
+	return lines
+}
+
 // breakAt returns how much of text goes on one line. A word is broken only if it is longer than a line.
 func breakAt(text string, width float64) int {
 	used, space := 0.0, 0

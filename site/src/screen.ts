@@ -28,7 +28,7 @@ interface Host extends HTMLElement {
 
 /** Until a verdict is shown, the picture's room is not known. A guess that is far off costs a second drawing. */
 function guessRoom({ clientWidth: width, clientHeight: height }: HTMLElement, figures: number): Size {
-  if (width <= 700) return { width: width - 2, height: Math.min(innerHeight * 0.6, 500) / figures };
+  if (width <= 700) return { width: width - 2, height: Math.min(Math.max(innerHeight * 0.6, 400), 540) - 112 };
   const side = Math.min(Math.max(width * 0.28, 260), 400);
   return { width: Math.floor((width - side) / figures) - 4, height: Math.max(height - 215 - 20 * (figures - 1), 200) };
 }

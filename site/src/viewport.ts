@@ -157,11 +157,11 @@ export class Viewport {
     return { selector, box: boxOf(element) };
   }
 
-  /** Puts a box where it was, and then moves only as far as it takes to show it, or the whole picture if that fits. */
+  /** Puts a box where it was, and then moves only as far as it takes to show it. */
   #keepPlace(before: Box, after: Box): void {
     const { k } = this.#at;
     this.pan((before.x + before.width / 2 - after.x - after.width / 2) * k, (before.y - after.y) * k);
-    this.#bringIn(this.#whole >= k ? { ...this.#graph, x: 0, y: 0 } : after);
+    this.#bringIn(after);
   }
 
   mark(marks: Mark[]): void {
@@ -265,10 +265,11 @@ export class Viewport {
     this.pan(...this.#wayTo(box));
   }
 
+  /** A picture that fits stays whole, since it has no minimap. */
   #keptInSight(at: ZoomTransform): ZoomTransform {
     const room = this.#clear(at.k);
     const within = (start: number, extent: number, frame: number): number => {
-      const kept = Math.min(KEPT, extent, frame);
+      const kept = this.#whole >= at.k ? extent : Math.min(KEPT, extent, frame);
       return Math.min(Math.max(start, kept - extent), frame - kept);
     };
     const [x, y] = [within(at.x, this.#graph.width * at.k, room.width), within(at.y, this.#graph.height * at.k, room.height)];
