@@ -221,7 +221,7 @@ func (s *Scene) summarise(c *card) {
 		}
 		return
 	}
-	c.lines = s.sentence(c.hidden, lines)
+	c.lines = s.knownSentence(c.hidden, lines)
 	if c.box.open && len(c.lines) == 0 && !slices.ContainsFunc(c.hidden, func(op *plan.Operator) bool { return !s.slim(op) }) {
 		c.slim = true
 	}

@@ -13,7 +13,7 @@ import (
 const (
 	fileOperators = 80  // a file has all of so many
 	mostCards     = 120 // a trial with more is given up before it is laid out
-	mostStages    = 24  // that are tried one by one
+	mostStages    = 18  // that are tried one by one
 	mostMisses    = 4   // in a row, after which the room counts as full
 
 	notable  = 0.1 // of the interest: such a stage is worth opening in part

@@ -72,12 +72,13 @@ type Scene struct {
 
 	*survey
 	shape
-	detail  detail
-	faces   map[*plan.Operator]face // kept between trials, as are the phrases
-	phrases map[*plan.Operator]string
-	boxes   []*box  // parents first
-	cards   []*card // for each operator, the card that shows it or that it is folded into
-	count   int     // of the cards
+	detail    detail
+	faces     map[*plan.Operator]face // kept between trials, as are the next two
+	phrases   map[*plan.Operator]string
+	sentences map[wordedAs][]string
+	boxes     []*box  // parents first
+	cards     []*card // for each operator, the card that shows it or that it is folded into
+	count     int     // of the cards
 }
 
 // New folds a plan. The scene has no geometry until Layout is called.
@@ -93,7 +94,7 @@ func New(p *plan.Plan, options Options) *Scene {
 func newScene(s *survey, sh shape, expand Expand) *Scene {
 	return &Scene{
 		survey: s, shape: sh, detail: newDetail(s.plan, expand), cards: make([]*card, len(s.plan.Operators)),
-		faces: map[*plan.Operator]face{}, phrases: map[*plan.Operator]string{},
+		faces: map[*plan.Operator]face{}, phrases: map[*plan.Operator]string{}, sentences: map[wordedAs][]string{},
 	}
 }
 

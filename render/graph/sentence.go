@@ -42,6 +42,23 @@ func (s *Scene) sentence(operators []*plan.Operator, lines int) []string {
 	}
 }
 
+// knownSentence is sentence for a small summary, most of which are the same in one trial as in the last.
+func (s *Scene) knownSentence(operators []*plan.Operator, lines int) []string {
+	key := wordedAs{lines: lines}
+	copy(key.operators[:], operators)
+	sentence, known := s.sentences[key]
+	if !known {
+		sentence = s.sentence(operators, lines)
+		s.sentences[key] = sentence
+	}
+	return sentence
+}
+
+type wordedAs struct {
+	operators [largeSummary]*plan.Operator
+	lines     int
+}
+
 // distinct keeps, of steps that are worded alike, the most interesting.
 func (s *Scene) distinct(steps []*plan.Operator) (kept []*plan.Operator) {
 	index := map[string]int{}
