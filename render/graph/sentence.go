@@ -32,7 +32,7 @@ func (s *Scene) sentence(operators []*plan.Operator, lines int) []string {
 	for {
 		text := strings.Join(s.clauses(tables, steps), ", ")
 		if len(steps) < len(others) && !strings.HasSuffix(text, "…") {
-			text += ", …"
+			text += ",\u00a0…" // never on a line by itself
 		}
 		wrapped, whole := wrap(wording.Capitalize(text), s.textRoom(), lines)
 		if whole || len(steps) == 0 || len(steps) == 1 && (len(tables) == 0 || s.outweighs(steps[0], scans)) {

@@ -103,7 +103,8 @@ func (s *Scene) Minimap(metric plan.Metric) markup.Raw {
 			}
 		}
 	}
-	return markup.Of(`<svg class="map" viewBox="0 0 {} {}" preserveAspectRatio="none" aria-hidden="true">`+
-		`<path class="boxes" d="{}"/><path class="hot" d="{}"/><path class="warned" d="{}"/><rect class="window"/></svg>`,
-		s.Width, s.Height, boxes.Raw(), hot.Raw(), flagged.Raw())
+	// The window has a layer of its own, so that moving it does not paint the rest again.
+	layer := markup.Of(`<svg class="map" viewBox="0 0 {} {}" preserveAspectRatio="none" aria-hidden="true">`, s.Width, s.Height)
+	return markup.Of(`{}<path class="boxes" d="{}"/><path class="hot" d="{}"/><path class="warned" d="{}"/></svg>`+
+		`{}<rect class="window"/></svg>`, layer, boxes.Raw(), hot.Raw(), flagged.Raw(), layer)
 }

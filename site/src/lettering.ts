@@ -13,6 +13,10 @@ interface Group {
   text: Comment;
 }
 
+function around({ x, y, width, height }: Box): Box {
+  return { x: x - width / 2, y: y - height / 2, width: 2 * width, height: 2 * height };
+}
+
 export class Lettering {
   #groups: Group[] = [];
   readonly #written = new Set<Group>();
@@ -46,18 +50,21 @@ export class Lettering {
   #write(): void {
     const seen = this.#seen;
     if (!seen) return;
-    if (this.#written.size > MOST_WRITTEN) this.#eraseOutside(seen);
-    const due = this.#groups.filter((group) => overlap(group.box, seen) && !this.#written.has(group));
-    for (const group of due.slice(0, GROUPS_PER_FRAME)) {
+    const unwritten = (area: Box): Group[] => this.#groups.filter((group) => overlap(group.box, area) && !this.#written.has(group));
+    const due = unwritten(seen);
+    if (due.length > 0 && this.#written.size > MOST_WRITTEN) this.#eraseOutside(around(seen));
+    // Any change paints the whole picture again, so one that is needed takes the neighbours along.
+    const batch = due.length > 0 && this.#written.size > 0 ? new Set([...due, ...unwritten(around(seen))]) : due;
+    for (const group of [...batch].slice(0, GROUPS_PER_FRAME)) {
       group.element.insertAdjacentHTML("beforeend", group.text.data);
       this.#written.add(group);
     }
     if (due.length > GROUPS_PER_FRAME) this.#later();
   }
 
-  #eraseOutside(seen: Box): void {
+  #eraseOutside(area: Box): void {
     for (const group of this.#written) {
-      if (overlap(group.box, seen)) continue;
+      if (overlap(group.box, area)) continue;
       while (group.text.nextSibling) group.text.nextSibling.remove();
       this.#written.delete(group);
     }

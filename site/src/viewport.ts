@@ -15,6 +15,8 @@ const FAR = 0.4;
 const NEAR = 1.25;
 /** So much of the picture always stays in the frame. */
 const KEPT = 80;
+/** A wheel that is still for so long has stopped. */
+const REST_MS = 300;
 /** The minimap's strip, beside a tall picture or below a wide one. graph.css has the same. */
 const MAP = { beside: 96, below: 56 };
 
@@ -97,9 +99,13 @@ export class Viewport {
   }
 
   #listenToPointers(): void {
+    let resting: ReturnType<typeof setTimeout> | undefined;
     this.#frame.addEventListener("wheel", (event) => {
       if (event.ctrlKey || event.metaKey || this.#map.hidden || !this.#around.ownsScrolling()) return;
       event.preventDefault();
+      this.#canvas.classList.add("wheeling");
+      clearTimeout(resting);
+      resting = setTimeout(() => this.#canvas.classList.remove("wheeling"), REST_MS);
       const unit = event.deltaMode ? 20 : 1;
       this.pan(-event.deltaX * unit, -event.deltaY * unit);
     });
