@@ -27,6 +27,7 @@ func TestTimesOfEachForm(t *testing.T) {
 	}
 	for _, text := range []string{
 		"2023-11-14T22:13:20.500Z", "2023-11-14T23:13:20.5+01:00", "1700000000.5", "1700000000500ms",
+		"2023-11-14T22:13:20.500+0000", "2023-11-14 22:13:20.5",
 	} {
 		if got := instant(member(text), "k"); got != plan.Exactly(1_700_000_000_500) {
 			t.Errorf("%s is %v", text, got)

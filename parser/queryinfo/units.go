@@ -53,11 +53,15 @@ func size(v *jsontree.Value, keys ...string) plan.Figure {
 
 // instant reads a time as milliseconds since 1970. Presto has 0 for one that has not come yet.
 func instant(v *jsontree.Value, key string) plan.Figure {
-	if at, err := time.Parse(time.RFC3339, v.Field(key)); err == nil {
-		return plan.Exactly(float64(at.UnixMicro()) / 1000)
+	text := strings.Replace(v.Field(key), " ", "T", 1)
+	// Only differences are used, so a time needs no zone.
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05"} {
+		if at, err := time.Parse(layout, text); err == nil {
+			return plan.Exactly(float64(at.UnixMicro()) / 1000)
+		}
 	}
 	const tooLateForSeconds = 1e11
-	switch number, rest := scan.Number(v.Field(key)); {
+	switch number, rest := scan.Number(text); {
 	case number.Value == 0, rest != "" && rest != "ms":
 		return plan.Figure{}
 	case number.Value < tooLateForSeconds:
