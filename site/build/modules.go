@@ -32,7 +32,9 @@ func buildModules() (m modules, err error) {
 	const built, trimmed = ".tools/planscope.wasm", ".tools/graphviz.wasm"
 	// Inlining adds a tenth to the download, so only the packages with the hottest loops get it.
 	arguments := []string{"build", "-trimpath", "-ldflags=-s -w", "-o", built, "-gcflags=all=-l"}
-	for _, hot := range []string{"runtime", "internal/...", "strings", "unicode/...", "math/...", "./parser/scan", "./render/markup"} {
+	for _, hot := range []string{
+		"runtime", "internal/...", "strings", "unicode/...", "math/...", "github.com/go-json-experiment/...", "./parser/scan", "./render/markup",
+	} {
 		arguments = append(arguments, "-gcflags="+hot+"=")
 	}
 	if _, err := goOutput(forWASM, append(arguments, "./wasm")...); err != nil {

@@ -7,6 +7,9 @@ import (
 	"strings"
 )
 
+// The Go modules that end up in the two WebAssembly modules.
+var linked = []string{"golang.org/x/text", "github.com/go-json-experiment/json", "github.com/goccy/go-graphviz"}
+
 // The npm packages that end up in the scripts: d3-zoom and what it imports.
 var bundled = strings.Fields("d3-color d3-dispatch d3-drag d3-ease d3-interpolate d3-selection d3-timer d3-transition d3-zoom")
 
@@ -16,7 +19,7 @@ func thirdPartyNotices() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	listed, err := goOutput(nil, "list", "-m", "-f", "{{.Path}} {{.Dir}}", "golang.org/x/text", "github.com/goccy/go-graphviz")
+	listed, err := goOutput(nil, append([]string{"list", "-m", "-f", "{{.Path}} {{.Dir}}"}, linked...)...)
 	if err != nil {
 		return "", err
 	}
