@@ -77,7 +77,12 @@ func export(c *call) error {
 		}
 	}
 	v := c.view
-	drawing := planscope.Drawing{Graphviz: c.graphviz, Expand: v.Expand, Sideways: v.Sideways, Metric: v.Metric, Folds: v.Folds}
+	drawing := planscope.Drawing{
+		Graphviz: c.graphviz, Expand: v.Expand, Sideways: v.Sideways, Upright: v.Upright, Metric: v.Metric, Folds: v.Folds,
+	}
+	if planscope.Format(c.Argument) == planscope.SVG { // the picture as it is on the screen; a report has room for more
+		drawing.Room = graph.Room{Width: c.Width, Height: c.Height}
+	}
 	if c.Dark {
 		drawing.Theme = graph.Dark
 	}

@@ -34,8 +34,8 @@ func (w *Panel) Operator(op *plan.Operator, hideFindings bool) {
 			shown++
 		}
 	}
-	w.readings(teach.OperatorReadings(w.Plan, op))
 	w.Add(`{}`, timeline.Spread(w.Plan, op.Spread))
+	w.readings(teach.OperatorReadings(w.Plan, op))
 	w.printed(op.Printed, op.Details)
 }
 
@@ -48,8 +48,8 @@ func (w *Panel) Stage(s *plan.Stage) {
 	case w.Plan.StagesInferred:
 		w.Add(`<p>The engine printed no stages. This one is inferred from where rows move.</p>`)
 	}
-	w.readings(teach.StageReadings(w.Plan, s))
 	w.Add(`{}`, timeline.StageSpread(w.Plan, s))
+	w.readings(teach.StageReadings(w.Plan, s))
 	if len(s.Details) > 0 {
 		w.printed(s.Name, s.Details)
 	}

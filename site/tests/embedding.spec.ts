@@ -153,7 +153,7 @@ test("the npm package installs elsewhere, has types, and draws", async ({ page: 
   const { url } = await host(folder);
   for (const name of ["index.html", "light.html"]) {
     await tab.goto(url + name);
-    await expect(tab.locator("[data-operator]")).toHaveCount(8);
+    await expect(tab.locator("[data-stage]")).toHaveCount(3);
   }
   rmSync(folder, { recursive: true });
 });

@@ -89,13 +89,12 @@ test("one click redacts the preview, the link and every export, with one mapping
   await expect(app.locator("textarea").first()).toHaveValue(sick);
 });
 
-test("exports are what the command line writes, and the report needs no script", async ({ app, browser }, info) => {
+test("exports are what the screen shows or the command line writes, and the report needs no script", async ({ app, browser }, info) => {
   for (const name of ["trino/six-way-join.analyze", "greenplum/gp6-planner-large-many-slices"]) {
     await show(app, fixture(name));
     await button(app, "Share").click();
     await link(app);
     for (const [label, format] of [
-      ["SVG", "svg"],
       ["DOT", "dot"],
       ["JSON", "json"],
       ["Markdown", "md"],
@@ -105,6 +104,11 @@ test("exports are what the command line writes, and the report needs no script",
       expect(String(await downloaded(app, button(app, label)))).toBe(String(native));
       writeFileSync(info.outputPath(`plan.${format}`), native);
     }
+    const words = (svg) => [...svg.matchAll(/<text[^>]*>([^<]+)/g)].map((match) => match[1]);
+    const exported = words(String(await downloaded(app, button(app, "SVG"))));
+    const onScreen = words(await app.locator(".canvas").first().innerHTML());
+    expect(onScreen.length).toBeGreaterThan(20);
+    expect(exported).toEqual(expect.arrayContaining(onScreen));
     const png = await downloaded(app, button(app, "PNG"));
     expect([png.toString("latin1", 1, 4), png.readUInt32BE(16) > 600, png.length > 20_000]).toEqual(["PNG", true, true]);
     await app.keyboard.press("Escape");

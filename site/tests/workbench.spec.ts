@@ -41,7 +41,8 @@ test("the outline sorts, the totals add up, and the strip sums up", async ({ app
 test("shows the spread over segments", async ({ app }) => {
   await show(app, fixture("greenplum/gp6-orca-skew-storage-allstat.before"));
   await app.locator('[data-operator="6"]').click();
-  await expect(app.locator(".side .ranked li").first()).toHaveText("seg1840,156");
+  await expect(app.locator(".side .spread li").first()).toHaveText(/seg1.*840/);
+  await expect(app.locator(".side .spread")).toBeInViewport();
 });
 
 test("search finds a folded operator by its table, and others by a column", async ({ app }) => {
@@ -153,10 +154,10 @@ test.describe("on a phone", () => {
   test("fits the width, and works by touch", async ({ app }) => {
     await show(app, fixture("lessons/skew"));
     expect(await app.locator(".app").evaluate((e) => Math.max(e.scrollWidth, document.documentElement.scrollWidth))).toBe(390);
-    const join = app.locator("[data-operator]", { hasText: "InnerJoin" });
-    await join.tap();
+    const hottest = app.locator("[data-operator]", { hasText: "partial by" });
+    await hottest.tap();
     await expect(app.locator(".side h2")).toBeInViewport();
-    await expect(join).toBeInViewport();
+    await expect(hottest).toBeInViewport();
     const touch = await app.context().newCDPSession(app);
     for (const [type, gap] of [
       ["touchStart", 30],
