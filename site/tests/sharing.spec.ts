@@ -104,13 +104,14 @@ test("exports are what the screen shows or the command line writes, and the repo
       expect(String(await downloaded(app, button(app, label)))).toBe(String(native));
       writeFileSync(info.outputPath(`plan.${format}`), native);
     }
-    const words = (svg) => [...svg.matchAll(/<text[^>]*>([^<]+)/g)].map((match) => match[1]);
-    const exported = words(String(await downloaded(app, button(app, "SVG"))));
+    const words = (markup) => [...markup.matchAll(/<text[^>]*>([^<]+)/g)].map((match) => match[1]);
+    const svg = String(await downloaded(app, button(app, "SVG")));
     const onScreen = words(await app.locator(".canvas").first().innerHTML());
     expect(onScreen.length).toBeGreaterThan(20);
-    expect(exported).toEqual(expect.arrayContaining(onScreen));
+    expect(words(svg)).toEqual(expect.arrayContaining(onScreen));
     const png = await downloaded(app, button(app, "PNG"));
-    expect([png.toString("latin1", 1, 4), png.readUInt32BE(16) > 600, png.length > 20_000]).toEqual(["PNG", true, true]);
+    expect([png.toString("latin1", 1, 4), png.length > 20_000]).toEqual(["PNG", true]);
+    expect(png.readUInt32BE(16)).toBeGreaterThanOrEqual(Number(svg.match(/ width="(\d+)"/)[1]));
     await app.keyboard.press("Escape");
   }
   const report = await browser.newPage({ javaScriptEnabled: false });

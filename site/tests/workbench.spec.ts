@@ -143,9 +143,13 @@ test("prints the whole graph and the findings, without the controls", async ({ a
   await show(app, sixWay);
   await app.emulateMedia({ media: "print" });
   await expect(app.locator(".toolbar")).toBeHidden();
-  const [graph, side] = [await app.locator(".canvas > svg").boundingBox(), await app.locator(".side").boundingBox()];
+  // Measured in one step, since a picture that is fitted anew replaces its element.
+  const [graph, side] = await app
+    .locator(".app")
+    .evaluate((element) => [".canvas > svg", ".side"].map((part) => element.querySelector(part).getBoundingClientRect().toJSON()));
   expect(graph.y).toBeGreaterThan(0);
-  expect(side.y).toBeGreaterThanOrEqual(graph.y + graph.height);
+  expect(graph.height).toBeGreaterThan(300);
+  expect(side.y).toBeGreaterThanOrEqual(graph.bottom);
 });
 
 test.describe("on a phone", () => {
