@@ -54,7 +54,7 @@ function instruments() {
   window.paste = (text) =>
     new Promise((done) => {
       const root = scope().shadowRoot;
-      scope().addEventListener("plan-change", () => root.querySelector("[data-operator]") && done());
+      scope().addEventListener("plan-change", () => root.querySelector("[data-stage]") && done());
       root.querySelector("textarea").value = text;
       root.querySelector("textarea").dispatchEvent(new Event("input"));
     });
@@ -87,7 +87,7 @@ export async function visit(page, url, text, expand = "") {
         scope().setAttribute("expand", expand);
         await paste(text);
         await painted();
-        return { ms: performance.now(), drawn: scope().shadowRoot.querySelectorAll("[data-operator]").length };
+        return { ms: performance.now(), drawn: scope().shadowRoot.querySelectorAll("[data-stage]").length };
       });
     },
     [text, expand],
