@@ -1,0 +1,203 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/planscope/planscope"
+	"github.com/planscope/planscope/graphviz"
+	"github.com/planscope/planscope/parser/views"
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
+	"github.com/planscope/planscope/workload"
+)
+
+const workloadUsage = `Reads many plans, and says which queries and tables cost the most, what to fix first, and how to
+distribute the tables of Greenplum or Redshift.
+
+Usage:
+  planscope workload [OPTIONS] PATH...    files and folders; - is standard input
+
+Options:
+%s
+A KEY is columns with commas between them, or replicated, random or keep.
+`
+
+type workloadOptions struct {
+	options
+	ddl          string
+	keys, whatIf []string
+	nodes        int
+	exportQuery  bool
+}
+
+func runWorkload(arguments []string) error {
+	o := &workloadOptions{}
+	flags := pflag.NewFlagSet("planscope workload", pflag.ContinueOnError)
+	flags.SortFlags = false
+	flags.SetOutput(io.Discard)
+	flags.StringVarP(&o.output, "output", "o", "", "write to `FILE` instead of standard output")
+	flags.StringVar(&o.format, "format", "", fmt.Sprintf("what to write: `one` of %v", planscope.WorkloadFormats))
+	flags.StringVar(&o.engine, "engine", "", fmt.Sprintf("skip detection: `one` of %v", plan.Engines))
+	flags.BoolVar(&o.redact, "redact", false, "replace names and literals, and leave out the SQL and the paths")
+	flags.StringVar(&o.ddl, "ddl", "", "read the present keys from the CREATE TABLE statements in `FILE`")
+	flags.StringArrayVar(&o.keys, "key", nil, "correct a present key: `TABLE=KEY`; it can be repeated")
+	flags.StringArrayVar(&o.whatIf, "what-if", nil, "predict with this key instead of the advised one: `TABLE=KEY`")
+	flags.IntVar(&o.nodes, "nodes", 0, "the `number` of a Redshift cluster's nodes, which its plans do not show")
+	flags.BoolVar(&o.exportQuery, "redshift-query", false, "print the query that exports many plans from Redshift")
+	flags.BoolVarP(&o.help, "help", "h", false, "print this help")
+	if err := flags.Parse(arguments); err != nil {
+		return fmt.Errorf("%w; see planscope workload --help", err)
+	}
+	switch {
+	case o.help:
+		return o.write(fmt.Sprintf(workloadUsage, flags.FlagUsagesWrapped(110)))
+	case o.exportQuery:
+		return o.write(views.Workload)
+	case flags.NArg() == 0:
+		return errors.New("workload takes files or folders, or - for standard input; see planscope workload --help")
+	}
+	return o.report(flags.Args())
+}
+
+func (o *workloadOptions) report(paths []string) error {
+	format, err := o.check()
+	if err != nil {
+		return err
+	}
+	setup, err := o.setup()
+	if err != nil {
+		return err
+	}
+	collector := workload.New(workload.Options{Engine: plan.Engine(o.engine), Redact: o.redact})
+	for _, path := range paths {
+		if err := o.collect(collector, path); err != nil {
+			return err
+		}
+	}
+	showProgress("")
+	report, err := collector.Report(setup)
+	if err != nil {
+		return err
+	}
+	document, err := planscope.ExportWorkload(report, format, graphviz.Layout)
+	if err != nil {
+		return err
+	}
+	return o.write(document)
+}
+
+// check refuses a misuse before any time goes to reading.
+func (o *workloadOptions) check() (format planscope.Format, err error) {
+	format = planscope.Format(o.format)
+	if format == "" {
+		format, err = formatOf(o.output)
+	}
+	switch {
+	case err != nil:
+	case !slices.Contains(planscope.WorkloadFormats, format):
+		err = fmt.Errorf("a workload cannot be written as %q; choose from %v", format, planscope.WorkloadFormats)
+	case o.engine != "" && !slices.Contains(plan.Engines, plan.Engine(o.engine)):
+		err = fmt.Errorf("--engine cannot be %q; choose from %v", o.engine, plan.Engines)
+	case o.nodes < 0:
+		err = errors.New("--nodes cannot be negative")
+	case o.isOutput(os.Stat(o.ddl)):
+		err = fmt.Errorf("-o would overwrite the DDL in %s; choose another file", o.output)
+	}
+	return format, err
+}
+
+func (o *workloadOptions) setup() (setup workload.Setup, err error) {
+	setup.Nodes = o.nodes
+	choices := func(values []string) (list []workload.Choice) {
+		for _, value := range values {
+			table, key, found := strings.Cut(value, "=")
+			if !found {
+				err = fmt.Errorf("%q is not of the form TABLE=KEY", value)
+			}
+			list = append(list, workload.Choice{Table: table, Key: key})
+		}
+		return list
+	}
+	setup.Keys, setup.WhatIf = choices(o.keys), choices(o.whatIf)
+	if err != nil || o.ddl == "" {
+		return setup, err
+	}
+	content, err := os.ReadFile(o.ddl)
+	if err == nil {
+		setup.DDL, err = planscope.Decode(content)
+	}
+	return setup, err
+}
+
+func (o *workloadOptions) isOutput(info fs.FileInfo, err error) bool {
+	output, outputErr := os.Stat(o.output)
+	return err == nil && outputErr == nil && output.Mode().IsRegular() && os.SameFile(info, output)
+}
+
+// collect reads a file, or all the files in a folder but the hidden ones.
+func (o *workloadOptions) collect(c *workload.Collector, root string) error {
+	if root == "-" {
+		return o.collectFile(c, standardInput, os.Stdin)
+	}
+	info, err := os.Stat(root)
+	if err == nil && info.IsDir() {
+		root += string(filepath.Separator) // so that a link to a folder is followed
+	}
+	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		hidden := err == nil && path != root && strings.HasPrefix(entry.Name(), ".")
+		switch {
+		case hidden && entry.IsDir():
+			return filepath.SkipDir
+		case hidden, err == nil && entry.IsDir():
+			return nil
+		case err == nil && path != root && entry.Type()&^fs.ModeSymlink != 0: // a pipe would never end
+			err = errors.New("it is not a regular file")
+		}
+		var file *os.File
+		if err == nil {
+			file, err = os.Open(path)
+		}
+		if err != nil {
+			c.Open(path).Fail(err)
+			return nil
+		}
+		defer func() { _ = file.Close() }() // it was only read
+		return o.collectFile(c, path, file)
+	})
+}
+
+func (o *workloadOptions) collectFile(c *workload.Collector, name string, file *os.File) error {
+	if o.isOutput(file.Stat()) {
+		return fmt.Errorf("-o would overwrite %s, which is part of the input; choose another file", o.output)
+	}
+	c.Add(name, progressReader{file, c})
+	return nil
+}
+
+type progressReader struct {
+	io.Reader
+	collector *workload.Collector
+}
+
+func (r progressReader) Read(buffer []byte) (int, error) {
+	if n := r.collector.Plans(); n > 0 {
+		showProgress("planscope: read " + wording.Plural(n, "plan"))
+	}
+	return r.Reader.Read(buffer)
+}
+
+// showProgress replaces the terminal's present line.
+func showProgress(text string) {
+	if isTerminal(os.Stderr) {
+		fmt.Fprintf(os.Stderr, "\r%-40s\r", text)
+	}
+}

@@ -1,0 +1,213 @@
+package advisor
+
+// The keys that each table could have, and why some of them must not be advised.
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/planscope/planscope/plan"
+)
+
+// table is what the advisor knows of one table.
+type table struct {
+	Table
+	*facts
+	declared Declaration
+	options  []Key // the first is Unknown
+	// skewedKey is the present key, if it piles the rows up.
+	skewedKey Key
+}
+
+func (t *table) has(column string) bool {
+	return t.columns[column] || slices.Contains(t.declared.Columns, column)
+}
+
+// option returns the index of a key, which it adds if it is new.
+func (t *table) option(key Key) int {
+	at := slices.IndexFunc(t.options, key.Equal)
+	if at < 0 {
+		at, t.options = len(t.options), append(t.options, key)
+	}
+	return at
+}
+
+const (
+	mostOptions    = 24 // for one table
+	mostKeyColumns = 4
+)
+
+func (a *Advisor) offer(t *table, columns []string) {
+	fits := len(columns) == 1 || len(columns) > 1 && len(columns) <= mostKeyColumns && !a.profile.KeyIsOneColumn
+	if fits && len(t.options) < mostOptions {
+		t.option(hashOf(columns...))
+	}
+}
+
+// listOptions finds the keys that would spare some step its exchange. The queries that move the most come first,
+// so that theirs are kept where a table has too many.
+func (a *Advisor) listOptions() {
+	wanted := make([][][]string, len(a.all))
+	for _, f := range a.flows {
+		for i := range f.nodes {
+			n := &f.nodes[i]
+			for _, at := range n.scans {
+				scan := &f.nodes[at]
+				for _, columns := range [][]string{scan.columnsIn(n.sentBy), scan.columnsIn(n.by)} {
+					known := slices.ContainsFunc(wanted[scan.table], func(old []string) bool { return slices.Equal(old, columns) })
+					if len(columns) > 0 && !known && len(wanted[scan.table]) < 4*mostOptions {
+						wanted[scan.table] = append(wanted[scan.table], columns)
+					}
+				}
+			}
+		}
+	}
+	for i, t := range a.all {
+		for _, columns := range wanted[i] {
+			a.offer(t, columns)
+		}
+		a.offerParts(t, wanted[i])
+	}
+	// Twice, so that a key reaches a partner's partner.
+	for range 2 {
+		for _, f := range a.flows {
+			a.offerToPartners(f)
+			a.offerToTargets(f)
+		}
+	}
+}
+
+// offerParts adds the single columns that could serve several steps, or a step whose whole key cannot be one.
+// Any other part of a key is no better than the whole, and may have few values.
+func (a *Advisor) offerParts(t *table, wanted [][]string) {
+	for _, columns := range wanted {
+		for _, name := range columns {
+			shared := slices.ContainsFunc(wanted, func(other []string) bool {
+				return slices.Contains(other, name) && !subset(other, columns)
+			})
+			if shared || a.profile.KeyIsOneColumn || len(columns) > mostKeyColumns {
+				a.offer(t, []string{name})
+			}
+		}
+	}
+}
+
+// offerToPartners gives each table the keys that match those of the tables it is joined to, column for column.
+func (a *Advisor) offerToPartners(f *flow) {
+	for i := range f.nodes {
+		join := &f.nodes[i]
+		if join.kind != joinStep {
+			continue
+		}
+		for _, from := range join.scans {
+			for option := range a.all[f.nodes[from].table].options {
+				lying := f.stored(from, option)
+				if !lying.within(join.by) {
+					continue
+				}
+				for _, to := range join.scans {
+					if columns := f.nodes[to].columnsIn(lying.by); len(columns) == len(lying.by) {
+						a.offer(a.all[f.nodes[to].table], columns)
+					}
+				}
+			}
+		}
+	}
+}
+
+// offerToTargets gives the table of an INSERT the keys of its sources, where it is known to have such columns.
+func (a *Advisor) offerToTargets(f *flow) {
+	for i := range f.nodes {
+		insert := &f.nodes[i]
+		if insert.kind != insertStep {
+			continue
+		}
+		target := a.all[insert.table]
+		for _, from := range insert.scans {
+			for _, key := range a.all[f.nodes[from].table].options {
+				if !slices.ContainsFunc(key.Columns, func(name string) bool { return !target.has(name) }) {
+					a.offer(target, key.Columns)
+				}
+			}
+		}
+	}
+}
+
+const (
+	skewLimit       = 1.3  // the fullest worker over the mean
+	leastValues     = 1000 // of a key, and on a large cluster
+	valuesPerWorker = 20
+
+	tinyRows       = 10_000 // a table of this size can be replicated, whatever its part in the joins
+	replicableRows = 5e6
+	smallerBy      = 5 // than the largest table
+)
+
+// objection says why a key must not be advised for a table, or is empty.
+func (a *Advisor) objection(t *table, key Key) string {
+	if key.Style == Replicated {
+		return a.objectionToCopies(t)
+	}
+	if key.Style != Hash {
+		return ""
+	}
+	if t.skewedKey.Style == Hash && subset(key.Columns, t.skewedKey.Columns) {
+		return "the table is stored unevenly by it"
+	}
+	for _, s := range t.samples {
+		// Fewer columns spread no better.
+		switch {
+		case !subset(key.Columns, s.columns):
+		case s.skew >= skewLimit:
+			return fmt.Sprintf("one %s got %s the mean rows", a.profile.Worker, plan.Exactly(s.skew).Factor())
+		case s.values > 0 && s.values < max(leastValues, valuesPerWorker*a.copies):
+			return "it has only about " + plan.Exactly(s.values).Count() + " values"
+		}
+	}
+	if !a.uniqueKeysBind() {
+		return ""
+	}
+	for _, unique := range t.declared.Unique {
+		if !subset(key.Columns, unique) {
+			return "it is not part of the table's primary key or unique index"
+		}
+	}
+	if t.hasPrimary && t.declared.Unique == nil && !subset(key.Columns, t.primary) {
+		return "the table has a primary key, which may not hold it"
+	}
+	return ""
+}
+
+func (a *Advisor) objectionToCopies(t *table) string {
+	largest := 0.0
+	for _, other := range a.all {
+		largest = max(largest, other.Rows.Value)
+	}
+	switch rows := t.Rows.Value; {
+	case !a.profile.Remedies.Replicate.Offered():
+		return "this release has no replicated tables"
+	case t.written:
+		return "the workload writes to it"
+	case t.Partitioned:
+		return "it is partitioned"
+	case !t.Rows.Known() || t.Rows.Precision == plan.AtLeast:
+		return "no plan shows its size"
+	case rows > replicableRows || rows > tinyRows && rows*smallerBy > largest:
+		return "it is too large"
+	case rows > tinyRows && !t.lookedUpOften:
+		return "its rows match larger tables one to one, so it probably grows with them"
+	case rows > tinyRows && t.refersToLarge:
+		return "many of its rows refer to each row of another large table, so it probably holds facts and grows"
+	case t.outer && a.outerReplicaIsSerial():
+		return "an outer join keeps its rows, and would run on one " + a.profile.Worker
+	}
+	return ""
+}
+
+// Redshift's labels name every replicated side, and it runs an outer join from a replicated table on one slice
+// (DS_DIST_ALL_INNER). It does not enforce unique keys, so they do not bind the distribution as Greenplum's do.
+func (a *Advisor) infersReplicas() bool {
+	return a.engine != plan.Redshift && a.profile.Remedies.Replicate.Offered()
+}
+func (a *Advisor) outerReplicaIsSerial() bool { return a.engine == plan.Redshift }
+func (a *Advisor) uniqueKeysBind() bool       { return a.engine != plan.Redshift }

@@ -1,0 +1,410 @@
+package advisor
+
+// A trace is a plan reduced to the steps that care where rows lie. The plan's own exchanges are not steps: each is
+// noted on the step whose rows it moved, so that the steps can be planned again under other keys.
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/planscope/planscope/parser/expression"
+	"github.com/planscope/planscope/plan"
+)
+
+type stepKind uint8
+
+const (
+	scanStep      stepKind = iota
+	constantStep           // rows that every worker can make for itself
+	outsideStep            // rows that lie in no useful way, such as an external table's
+	relayStep              // a reader of a shared result
+	joinStep               // probe, build
+	groupStep              // needs equal keys together: an aggregate, a window
+	broadcastStep          // needs all rows everywhere: a subquery's table
+	shuffleStep            // moves its rows whatever the keys
+	gatherStep
+	unionStep
+	insertStep
+	modifyStep // an UPDATE or DELETE, whose rows must be back where its table has them
+)
+
+// column is a key of a step.
+type column struct {
+	scan     int // the step that reads it, or none where the plan does not say
+	name     string
+	computed bool // name is an expression's fingerprint
+}
+
+const none = -1
+
+// Volume is an amount of data.
+type Volume struct{ Rows, Bytes float64 }
+
+func (v Volume) plus(other Volume) Volume { return Volume{v.Rows + other.Rows, v.Bytes + other.Bytes} }
+func (v Volume) times(k float64) Volume   { return Volume{v.Rows * k, v.Bytes * k} }
+
+// shape is all of a step but its figures.
+type shape struct {
+	kind   stepKind
+	inputs []int // earlier steps
+	table  int   // that is read or written, or none
+	// keys are a join's on its probe side, a group's, or those by which a scan was sent to one worker.
+	keys, buildKeys        []column
+	keepsProbe, keepsBuild bool   // the join returns that side's rows without a match, or only once
+	ends                   [2]int // the tables that a join connects
+	countedOnce            bool   // the parser knew that every worker has these rows
+
+	moved   plan.Movement // how its rows went to the next step, if they did
+	movedBy []column
+	sentTo  float64 // workers that its broadcast reached, if the plan says
+}
+
+type step struct {
+	shape
+	// The figures are sums over the runs.
+	output    Volume // as it would be sent
+	estimated Volume // without headers, as the optimizer weighs it
+	partial   Volume // what a group would send, if it ran in place and could be done in two stages
+}
+
+type trace struct {
+	query     int
+	runs      float64
+	optimizer string
+	steps     []step
+}
+
+func (t *trace) signature() string {
+	var text strings.Builder
+	fmt.Fprint(&text, t.query, t.optimizer)
+	for _, s := range t.steps {
+		text.Write([]byte{'\n', byte(s.kind)})
+		text.WriteString(string(s.moved))
+		fmt.Fprint(&text, s.inputs, s.table, s.keepsProbe, s.keepsBuild, s.sentTo)
+		for _, c := range slices.Concat(s.keys, s.buildKeys, s.movedBy) {
+			fmt.Fprint(&text, c.scan, c.name, " ")
+		}
+	}
+	return text.String()
+}
+
+// absorb adds another run with the same signature.
+func (t *trace) absorb(other *trace) {
+	t.runs += other.runs
+	for i, s := range other.steps {
+		own := &t.steps[i]
+		own.output, own.estimated = own.output.plus(s.output), own.estimated.plus(s.estimated)
+		own.partial = own.partial.plus(s.partial)
+	}
+}
+
+type tracer struct {
+	*trace
+	run       Run
+	header    float64                // the bytes that a row gains when it is sent
+	stepOf    map[*plan.Operator]int // of each scan
+	results   map[*plan.Operator]int
+	producers map[*plan.Operator]*plan.Operator // of each shared result's reader
+}
+
+func traceOf(run Run) *trace {
+	t := &tracer{
+		trace: &trace{query: run.Query, runs: 1, optimizer: run.Plan.Optimizer}, run: run,
+		stepOf: map[*plan.Operator]int{}, results: map[*plan.Operator]int{},
+		producers: map[*plan.Operator]*plan.Operator{},
+	}
+	for _, x := range run.Plan.Exchanges {
+		if x.Sender != nil {
+			t.header = max(t.header, x.Bytes.Per(x.Rows).Value-width(x.Sender))
+		}
+	}
+	for _, link := range run.Plan.Links {
+		if link.Kind == plan.SharedLink {
+			t.producers[link.To] = link.From
+		}
+	}
+	for _, op := range run.Plan.Flow {
+		if op.Consumer == nil {
+			t.settle(t.visit(op))
+		}
+	}
+	return t.trace
+}
+
+func width(op *plan.Operator) float64 { return op.EstimatedBytes.Per(op.EstimatedRows).Value }
+
+// visit returns the step that stands for op's rows.
+func (t *tracer) visit(op *plan.Operator) int {
+	at := t.translate(op)
+	if op.Sent != nil {
+		at = t.send(op, t.settle(at))
+	}
+	return at
+}
+
+// result is visit for rows that no step takes directly: a subquery's, or a result with several readers.
+func (t *tracer) result(op *plan.Operator) int {
+	at, seen := t.results[op]
+	switch {
+	case op == nil, seen && at == none: // it is not in the paste, or it reads itself
+		return t.add(nil, shape{kind: outsideStep})
+	case !seen:
+		t.results[op] = none
+		at = t.settle(t.visit(op))
+		t.results[op] = at
+	}
+	return at
+}
+
+func (t *tracer) translate(op *plan.Operator) int {
+	if scan := t.run.Lineage.Base(op); scan != nil && op.Kind == plan.Union && t.partitionsOnly(op) {
+		at := t.scan(op, scan)
+		for _, partition := range t.run.Lineage.Scans(op) {
+			t.stepOf[partition] = at
+		}
+		return at
+	}
+	if op.Variant == plan.Shared {
+		source := cmp.Or(t.producers[op], op)
+		if source.Variant == plan.Shared {
+			source = source.Feed()
+		}
+		return t.add(op, shape{kind: relayStep, inputs: []int{t.result(source)}})
+	}
+	var inputs []int
+	if op.Reads != nil { // a subquery of its filter may refer to it
+		inputs = append(inputs, t.scan(op, op))
+		t.stepOf[op] = inputs[0]
+	}
+	for i, in := range op.Inputs {
+		switch {
+		case in.Aside(), op.Variant == plan.OverPartitions && i < len(op.Inputs)-1:
+			t.result(in)
+		case op.Reads == nil:
+			inputs = append(inputs, t.visit(in))
+		}
+	}
+	switch {
+	case len(inputs) == 0 && op.Kind == plan.Receive:
+		return t.add(op, shape{kind: outsideStep})
+	case len(inputs) == 0:
+		return t.add(op, shape{kind: constantStep})
+	case op.Joins != nil && len(inputs) == 2:
+		return t.join(op, inputs)
+	case len(inputs) > 1:
+		for i := range inputs {
+			inputs[i] = t.settle(inputs[i])
+		}
+		return t.add(op, shape{kind: unionStep, inputs: inputs})
+	case op.Kind == plan.Write:
+		return t.write(op, inputs[0])
+	case (op.Kind == plan.Aggregate || op.Kind == plan.Window) && len(op.By) > 0 && !isFirstStage(op):
+		return t.group(op, inputs[0])
+	case op.Relays() || op.Kind == plan.Sort || op.Reads != nil:
+		return inputs[0]
+	}
+	at := inputs[0]
+	if op.Kind == plan.Aggregate || op.Kind == plan.Window || op.Kind == plan.Limit {
+		at = t.settle(at)
+	}
+	if t.steps[at].moved == "" {
+		t.measure(at, op)
+	}
+	return at
+}
+
+// partitionsOnly reports whether a union does no more than read the partitions of one table.
+func (t *tracer) partitionsOnly(union *plan.Operator) bool {
+	return !slices.ContainsFunc(t.run.Lineage.Scans(union), func(scan *plan.Operator) bool {
+		return scan.Stage != union.Stage || scan.Reads.PartitionOf == ""
+	})
+}
+
+func (t *tracer) add(op *plan.Operator, s shape) int {
+	if s.kind != scanStep && s.kind != insertStep && s.kind != modifyStep {
+		s.table = none
+	}
+	for _, in := range s.inputs {
+		s.countedOnce = s.countedOnce || t.steps[in].countedOnce
+	}
+	t.steps = append(t.steps, step{shape: s})
+	if op != nil {
+		t.measure(len(t.steps)-1, op)
+	}
+	return len(t.steps) - 1
+}
+
+func (t *tracer) measure(at int, op *plan.Operator) {
+	s, rows := &t.steps[at], op.Output().Value
+	s.output = Volume{rows, rows * (width(op) + t.header)}
+	s.estimated = Volume{op.EstimatedRows.Value, op.EstimatedRows.Value * max(width(op), 1)}
+}
+
+func (t *tracer) scan(op, scan *plan.Operator) int {
+	if scan.Table == "" || scan.Reads.External {
+		return t.add(op, shape{kind: outsideStep})
+	}
+	s := shape{kind: scanStep, table: t.run.TableID(scan.Reads.Table), countedOnce: scan.Reads.Replicated}
+	if scan.Stage.Workers.Value == 1 && !scan.Stage.Coordinator && !scan.Reads.Replicated {
+		for _, name := range lookedUp(scan.Where, scan.Reads.Lookup) {
+			s.keys = append(s.keys, column{scan: len(t.steps), name: strings.Clone(name)})
+		}
+	}
+	return t.add(op, s)
+}
+
+// lookedUp names the columns that the conditions set equal to something.
+func lookedUp(conditions ...*plan.Expr) (names []string) {
+	for _, condition := range conditions {
+		left, _, _ := expression.Equalities(condition)
+		for _, e := range left {
+			if e.Bare().Is(plan.ColumnRef) {
+				names = appendNew(names, e.Bare().Name)
+			}
+		}
+	}
+	return names
+}
+
+// send notes the exchange that takes op's rows.
+func (t *tracer) send(op *plan.Operator, at int) int {
+	x := op.Sent
+	switch x.Movement {
+	case plan.Gather:
+		return t.add(op, shape{kind: gatherStep, inputs: []int{at}})
+	case plan.Redistribute, plan.Broadcast:
+		t.measure(at, op)
+		s := &t.steps[at]
+		s.moved, s.movedBy, s.sentTo = x.Movement, t.columns(x.By, op), x.Copies.Value
+		s.output = Volume{x.Rows.Value, x.Bytes.Value}
+		return at
+	}
+	return t.add(op, shape{kind: outsideStep, inputs: []int{at}})
+}
+
+// settle makes a step of an exchange that no join or group accounts for, such as that of a DISTINCT aggregate.
+func (t *tracer) settle(at int) int {
+	moved := t.steps[at]
+	s := shape{kind: groupStep, inputs: []int{at}, keys: moved.movedBy}
+	switch {
+	case moved.moved == "":
+		return at
+	case moved.moved == plan.Broadcast:
+		s.kind = broadcastStep
+	case len(moved.movedBy) == 0:
+		s.kind = shuffleStep
+	}
+	settled := t.add(nil, s)
+	t.steps[settled].output, t.steps[settled].estimated = moved.output, moved.estimated
+	return settled
+}
+
+// isFirstStage reports whether an aggregate is finished by another one beyond an exchange. Up to Greenplum 6
+// nothing in its name says so.
+func isFirstStage(op *plan.Operator) bool {
+	if op.Partial || op.Kind != plan.Aggregate {
+		return op.Partial
+	}
+	sent := op.Sent != nil
+	up := op.Consumer
+	for up != nil && (up.Relays() || up.Kind == plan.Sort) {
+		sent, up = sent || up.Sent != nil, up.Consumer
+	}
+	return sent && up != nil && up.Kind == plan.Aggregate && len(up.By) == len(op.By)
+}
+
+func (t *tracer) group(op *plan.Operator, input int) int {
+	if t.steps[input].moved == plan.Broadcast {
+		input = t.settle(input)
+	}
+	at := t.add(op, shape{kind: groupStep, inputs: []int{input}, keys: t.columns(op.By, op)})
+	if op.Kind == plan.Aggregate && t.steps[input].moved == "" {
+		t.steps[at].partial = t.steps[at].output
+	}
+	return at
+}
+
+func (t *tracer) join(op *plan.Operator, inputs []int) int {
+	j := op.Joins
+	s := shape{
+		kind: joinStep, inputs: inputs, ends: t.run.Ends(op),
+		keepsProbe: j.Type != "inner" && j.Type != "right", keepsBuild: j.Type == "right" || j.Type == "full",
+	}
+	if !j.NotIn { // a null anywhere in the list decides it, so every worker needs the whole list
+		probe, build := JoinKeys(t.run.Lineage, op)
+		s.keys, s.buildKeys = t.columns(probe, op.Input(plan.Probe)), t.columns(build, op.Input(plan.Build))
+	}
+	return t.add(op, s)
+}
+
+// JoinKeys returns the two sides of a join's equalities. A nested loop has them in its filter, or in its inner scan.
+func JoinKeys(lineage *plan.Lineage, join *plan.Operator) (probe, build []*plan.Expr) {
+	outer, inner := join.Input(plan.Probe), join.Input(plan.Build)
+	if join.Joins.Method != plan.NestedLoop || outer == nil || inner == nil {
+		return join.Joins.ProbeBy, join.Joins.BuildBy
+	}
+	conditions := []*plan.Expr{join.Joins.Residual}
+	if scan := lineage.Base(inner); scan != nil {
+		conditions = append(conditions, scan.Reads.Lookup, scan.Where)
+	}
+	from := func(e *plan.Expr, side *plan.Operator) bool {
+		return e.Bare().Is(plan.ColumnRef) && e.Bare().Scan != nil && lineage.Feeds(e.Bare().Scan, side)
+	}
+	for _, condition := range conditions {
+		left, right, _ := expression.Equalities(condition)
+		for i := range left {
+			if from(left[i], outer) && from(right[i], inner) {
+				probe, build = append(probe, left[i]), append(build, right[i])
+			} else if from(right[i], outer) && from(left[i], inner) {
+				probe, build = append(probe, right[i]), append(build, left[i])
+			}
+		}
+	}
+	return probe, build
+}
+
+func (t *tracer) write(op *plan.Operator, input int) int {
+	if t.run.Target == none {
+		return t.settle(input)
+	}
+	kind := modifyStep
+	if op.Name == "Insert" {
+		kind = insertStep
+	} else if len(t.steps[input].movedBy) > 0 { // it changes the key itself
+		return t.settle(input)
+	}
+	return t.add(op, shape{kind: kind, inputs: []int{input}, table: t.run.Target})
+}
+
+// columns translates the keys of the rows that come from source.
+func (t *tracer) columns(keys []*plan.Expr, source *plan.Operator) []column {
+	var columns []column
+	for _, key := range keys {
+		key = key.Bare()
+		if !key.Is(plan.ColumnRef) {
+			columns = append(columns, column{scan: none, name: strings.Clone(key.Fingerprint()), computed: true})
+			continue
+		}
+		c := column{scan: none, name: strings.Clone(key.Name)}
+		if at, seen := t.stepOf[key.Scan]; seen && t.steps[at].kind == scanStep && !mayBeRenamed(key, source) {
+			c.scan = at
+		}
+		columns = append(columns, c)
+	}
+	return columns
+}
+
+// mayBeRenamed reports whether a column that names no table could be a subquery's own, and none of its scan's.
+func mayBeRenamed(key *plan.Expr, source *plan.Operator) bool {
+	if key.Qualifier != "" && key.Qualifier != "outer" && key.Qualifier != "inner" {
+		return false
+	}
+	for op := source; op != nil; op = op.Feed() {
+		if op.Name == "Subquery Scan" {
+			return true
+		}
+	}
+	return false
+}

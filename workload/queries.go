@@ -1,0 +1,121 @@
+package workload
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
+)
+
+// Query is all the runs of one shape.
+type Query struct {
+	ID      int         `json:"id"`    // its rank, from 1
+	Label   string      `json:"label"` // its statement, or else its tables
+	Engine  plan.Engine `json:"engine"`
+	Runs    int         `json:"runs"`
+	Failed  int         `json:"failed,omitempty"`
+	Time    plan.Figure `json:"time_ms,omitzero"` // elapsed, over all runs
+	Share   plan.Figure `json:"share,omitzero"`   // of the engine's time
+	Fastest plan.Figure `json:"fastest_ms,omitzero"`
+	Median  plan.Figure `json:"median_ms,omitzero"`
+	Slowest plan.Figure `json:"slowest_ms,omitzero"`
+	// The verdict is that of the slowest run, which Place locates.
+	Verdict     string      `json:"verdict"`
+	Health      plan.Health `json:"health"`
+	Place       Place       `json:"place"`
+	PlanChanged bool        `json:"plan_changed"`
+	Plans       []Variant   `json:"plans"` // in the order in which they first ran
+}
+
+// Variant is one of the plans that a query had.
+type Variant struct {
+	Runs  int   `json:"runs"`
+	Place Place `json:"place"` // of its first run
+	shape digest
+}
+
+type queryTally struct {
+	Query
+	times []float64
+	total plan.Sum
+	moved float64 // rows; they rank the queries that have no times
+}
+
+const longestVerdict = 600
+
+func (t *tally) countQuery(r run, s statement, place Place) (id int) {
+	id, seen := t.byShape[s.shape]
+	if !seen {
+		id, t.queries = len(t.queries), append(t.queries, &queryTally{Query: Query{Engine: t.engine}})
+		t.byShape[s.shape] = id
+	}
+	q := t.queries[id]
+	if !seen || r.time.Value > q.Slowest.Value {
+		q.Label = keep(cmp.Or(s.text, describe(r)), longestStatement)
+		q.Slowest, q.Verdict, q.Health, q.Place = r.time, keep(r.Verdict, longestVerdict), r.Health, place
+	}
+	q.Runs++
+	q.total.Add(r.time)
+	q.moved += r.Totals.RowsMoved.Value
+	if r.time.Known() {
+		q.times = append(q.times, r.time.Value)
+	}
+	if r.State == plan.Failed {
+		q.Failed++
+	}
+	// A part of a plan would pass for another plan.
+	if r.Incomplete || r.State.Partial() || len(r.Flow) == 0 {
+		return id
+	}
+	shape := physicalShape(r.Plan)
+	at := slices.IndexFunc(q.Plans, func(v Variant) bool { return v.shape == shape })
+	if at < 0 {
+		at, q.Plans = len(q.Plans), append(q.Plans, Variant{Place: place, shape: shape})
+	}
+	q.Plans[at].Runs++
+	return id
+}
+
+// describe stands in for a statement.
+func describe(r run) string {
+	if len(r.Flow) == 0 {
+		return "A query without a plan"
+	}
+	label := "A query without tables"
+	if tables := wording.Tables(r.lineage, r.Flow[0]); tables != nil {
+		label = "A query of " + wording.List(tables)
+	}
+	for _, op := range r.Flow {
+		if (op.Kind == plan.Aggregate || op.Kind == plan.Window) && len(op.By) > 0 {
+			return label + ", by " + wording.Keys(op.By)
+		}
+	}
+	return label
+}
+
+// rankQueries returns the queries, the dearest first, and the rank of each as the tally numbers them.
+func (t *tally) rankQueries() (queries []*Query, ranks []int) {
+	order := slices.Clone(t.queries)
+	slices.SortStableFunc(order, func(a, b *queryTally) int {
+		return cmp.Or(cmp.Compare(b.total.Total().Value, a.total.Total().Value), cmp.Compare(b.moved, a.moved))
+	})
+	for i, counted := range order {
+		counted.ID = i + 1
+		q := counted.Query
+		q.Time, q.Plans, q.PlanChanged = counted.total.Total(), append([]Variant{}, q.Plans...), len(q.Plans) > 1
+		q.Share = shareOf(q.Time, t.time.Total())
+		if n := len(counted.times); n > 0 {
+			slices.Sort(counted.times)
+			q.Fastest, q.Median = plan.Exactly(counted.times[0]), plan.Exactly((counted.times[(n-1)/2]+counted.times[n/2])/2)
+		}
+		queries = append(queries, &q)
+	}
+	for _, counted := range t.queries {
+		ranks = append(ranks, counted.ID)
+	}
+	return queries, ranks
+}
+
+// shareOf is a share of what was measured, however much was not.
+func shareOf(part, whole plan.Figure) plan.Figure { return part.Per(whole.As(plan.Exact)) }

@@ -1,0 +1,107 @@
+package workload
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/workload/advisor"
+)
+
+// Schema is the version of the JSON. Fields may be added within one version.
+const Schema = 1
+
+// Report is what a workload comes to.
+type Report struct {
+	Schema int      `json:"schema"`
+	Runs   int      `json:"runs"`
+	Files  []string `json:"files"`
+	Unread []Unread `json:"unread"`
+	// Tables are those of all engines, and RowsMoved is the sum over the engines that have advice.
+	Tables    []*Table   `json:"tables"`
+	RowsMoved *Movement  `json:"rows_moved,omitempty"`
+	Engines   []*Section `json:"engines"` // the one with the most runs first
+}
+
+// Section is the report on one engine's plans.
+type Section struct {
+	Engine       plan.Engine `json:"engine"`
+	Runs         int         `json:"runs"`
+	Incomplete   int         `json:"incomplete,omitempty"` // runs whose plan is only partly there
+	Time         plan.Figure `json:"time_ms,omitzero"`
+	Queries      []*Query    `json:"queries"`
+	Fixes        []*Fix      `json:"fixes"`
+	Tables       []*Table    `json:"-"`
+	Joins        []*Join     `json:"joins"`
+	Distribution *Prediction `json:"distribution,omitempty"` // under the advice
+	WhatIf       *Prediction `json:"what_if,omitempty"`
+
+	advisor *advisor.Advisor
+	ranks   []int
+}
+
+// Setup is what the user knows and the plans do not show. The zero value will do.
+type Setup struct {
+	DDL   string   // of the tables as they are
+	Keys  []Choice // present keys, which go before the DDL's
+	Nodes int      // of a Redshift cluster
+	// WhatIf has keys to try in place of the advised ones.
+	WhatIf []Choice
+}
+
+// Choice gives a table a key, both as a user types them: "shop.orders", and "order_id" or "replicated".
+type Choice struct {
+	Table string `json:"table"`
+	Key   string `json:"key"`
+}
+
+// ErrNoPlans refuses a workload without any.
+var ErrNoPlans = errors.New("no plan was found")
+
+// Report sums up what has been read. It can be called again with another setup.
+func (c *Collector) Report(setup Setup) (*Report, error) {
+	if c.plans == 0 {
+		if len(c.unread) == 0 {
+			return nil, ErrNoPlans
+		}
+		return nil, fmt.Errorf("%w; %s: %s", ErrNoPlans, c.unread[0].File, c.unread[0].Cause)
+	}
+	declared, err := c.declarations(setup)
+	if err != nil {
+		return nil, err
+	}
+	r := &Report{Schema: Schema, Runs: c.plans, Files: c.files, Unread: append([]Unread{}, c.unread...), Tables: []*Table{}}
+	for _, t := range c.engines {
+		r.Engines = append(r.Engines, t.section(declared, setup.Nodes))
+	}
+	slices.SortStableFunc(r.Engines, func(a, b *Section) int { return b.Runs - a.Runs })
+	for _, s := range r.Engines {
+		r.Tables = append(r.Tables, s.Tables...)
+		if s.Distribution == nil {
+			continue
+		}
+		if r.RowsMoved == nil {
+			r.RowsMoved = &Movement{}
+		}
+		moved := s.Distribution.Rows
+		r.RowsMoved.Now, r.RowsMoved.Advised = r.RowsMoved.Now.Plus(moved.Now), r.RowsMoved.Advised.Plus(moved.Advised)
+	}
+	return r, c.Try(r, setup.WhatIf)
+}
+
+func (t *tally) section(declared []advisor.Declaration, nodes int) *Section {
+	s := &Section{Engine: t.engine, Runs: t.runs, Incomplete: t.partial, Time: t.time.Total(), Joins: t.rankJoins()}
+	s.Queries, s.ranks = t.rankQueries()
+	s.Fixes = t.rankFixes(s.ranks)
+	var tables []advisor.Table
+	for _, table := range t.tables {
+		tables = append(tables, advisor.Table{Name: table.name, Rows: table.size, Partitioned: table.partitioned})
+	}
+	s.advisor = advisor.New(&t.evidence, tables, declared, nodes)
+	s.Tables = t.rankTables(s.advisor)
+	if s.advisor != nil {
+		s.Distribution = s.predict(nil)
+	}
+	return s
+}

@@ -1,0 +1,149 @@
+package workload
+
+// Two runs are of one query if their statements differ only in literals. Without a statement, what the plan asks of
+// its tables decides, which stays the same when the plan changes.
+
+import (
+	"hash/fnv"
+	"slices"
+	"strings"
+
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/workload/sqlwords"
+)
+
+type digest uint64
+
+func digestOf(parts ...string) digest {
+	hash := fnv.New64a()
+	for _, part := range parts {
+		_, _ = hash.Write(append([]byte(part), 0)) // it cannot fail
+	}
+	return digest(hash.Sum64())
+}
+
+// statement is what a plan's SQL tells.
+type statement struct {
+	shape  digest
+	text   string       // in one line, or empty
+	writes []plan.Table // by any statement that came with the plan
+	target int          // the index of the plan's own among them, or -1
+}
+
+const longestStatement = 400
+
+func readStatement(p *plan.Plan) statement {
+	s := statement{target: -1}
+	all := sqlwords.Statements(p.SQL)
+	own := slices.IndexFunc(all, func(words sqlwords.Words) bool { return words.Starts("explain") })
+	if own < 0 {
+		own = len(all) - 1
+	}
+	for i, words := range all {
+		writes := words.Explained().Writes()
+		if i == own && writes != nil {
+			s.target = len(s.writes) + len(writes) - 1
+		}
+		s.writes = append(s.writes, writes...)
+	}
+	if own < 0 || !isQuery(all[own].Explained()) {
+		s.shape = logicalShape(p)
+		return s
+	}
+	words := all[own].Explained()
+	s.shape, s.text = digestOf(words.Shape()), shown(p.SQL, words[0])
+	return s
+}
+
+func isQuery(words sqlwords.Words) bool {
+	starts := []string{"select", "with", "(", "insert", "update", "delete", "merge", "create", "values", "table", "declare"}
+	return len(words) > 1 && slices.Contains(starts, words[0])
+}
+
+// shown gives the SQL in one line, from the statement's first word on.
+func shown(sql, first string) string {
+	fields := strings.Fields(sql)
+	explain := max(slices.IndexFunc(fields, func(field string) bool { return strings.EqualFold(field, "explain") }), 0)
+	at := slices.IndexFunc(fields[explain:], func(field string) bool { return strings.EqualFold(field, first) })
+	return strings.TrimSuffix(strings.Join(fields[explain+max(at, 0):], " "), ";")
+}
+
+// logicalShape digests the tables, with the columns that filter, join and group them.
+func logicalShape(p *plan.Plan) digest {
+	var parts []string
+	for _, op := range p.Operators {
+		switch {
+		case op.Reads != nil:
+			parts = append(parts, "scan "+op.Relation())
+			for _, condition := range conditionsOf(op) {
+				parts = append(parts, "where "+op.Relation()+" "+withoutLiterals(condition))
+			}
+		case op.Joins != nil:
+			for _, key := range slices.Concat(op.Joins.ProbeBy, op.Joins.BuildBy) {
+				parts = append(parts, "join "+withoutLiterals(key))
+			}
+		case op.Kind == plan.Aggregate || op.Kind == plan.Window:
+			parts = append(parts, string(op.Kind))
+			for _, key := range op.By {
+				parts = append(parts, string(op.Kind)+" "+withoutLiterals(key))
+			}
+		case op.Kind == plan.Write || op.Kind == plan.Limit:
+			parts = append(parts, string(op.Kind))
+		}
+	}
+	slices.Sort(parts)
+	return digestOf(slices.Compact(parts)...)
+}
+
+func conditionsOf(scan *plan.Operator) []*plan.Expr {
+	return append(scan.Where.Conjuncts(), scan.Reads.Lookup.Conjuncts()...)
+}
+
+func withoutLiterals(e *plan.Expr) string {
+	var text strings.Builder
+	for node := range e.Expanded() {
+		if node.Kind == plan.ColumnRef || node.Kind == plan.Call || node.Kind == plan.Comparison {
+			text.WriteString(node.Name + " ")
+		}
+	}
+	return text.String()
+}
+
+// physicalShape digests a plan's tree. How many partitions it reads is a matter of its literals.
+func physicalShape(p *plan.Plan) digest {
+	shapes := make([]digest, len(p.Operators))
+	var whole digest
+	const mix = 1099511628211
+	for _, op := range slices.Backward(p.Flow) {
+		var inputs []digest
+		for _, in := range op.Inputs {
+			inputs = append(inputs, shapes[in.Index])
+		}
+		inputs = slices.Compact(inputs)
+		shape := digestOf(op.Name, op.Relation(), movementOf(op))
+		for _, in := range inputs {
+			shape = shape*mix + in
+		}
+		if len(inputs) == 1 && op.Sent == nil && (op.Kind == plan.Union || op.Kind == plan.Project) {
+			shape = inputs[0]
+		}
+		shapes[op.Index] = shape
+		if op.Consumer == nil {
+			whole = whole*mix + shape
+		}
+	}
+	return whole
+}
+
+func movementOf(op *plan.Operator) string {
+	if op.Sent == nil {
+		return ""
+	}
+	return string(op.Sent.Movement)
+}
+
+// writtenTable returns the table that an operator's line names, if it names one.
+func writtenTable(write *plan.Operator) plan.Table {
+	table, _ := slices.Concat(sqlwords.Statements(write.Subject)...).Table()
+	return table
+}

@@ -1,0 +1,117 @@
+package workload
+
+// Counting one engine's plans.
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/profile"
+	"github.com/planscope/planscope/workload/advisor"
+)
+
+type tally struct {
+	engine   plan.Engine
+	profile  *profile.Profile
+	runs     int
+	partial  int // runs whose plan is incomplete
+	time     plan.Sum
+	queries  []*queryTally
+	byShape  map[digest]int
+	fixes    []*fixTally
+	byFix    map[string]*fixTally
+	tables   []*tableTally
+	byName   map[string][]int
+	joins    []*joinTally
+	byEnds   map[[2]int]*joinTally
+	evidence advisor.Evidence
+}
+
+func newTally(engine plan.Engine) *tally {
+	return &tally{
+		engine: engine, profile: profile.For(engine), byShape: map[digest]int{}, byFix: map[string]*fixTally{},
+		byName: map[string][]int{}, byEnds: map[[2]int]*joinTally{},
+	}
+}
+
+// run is one plan being counted.
+type run struct {
+	*plan.Plan
+	lineage *plan.Lineage
+	profile *profile.Profile
+	query   int
+	time    plan.Figure
+}
+
+func (t *tally) add(p *plan.Plan, s statement, place Place) {
+	r := run{Plan: p, lineage: plan.NewLineage(p), profile: profile.Of(p), time: p.Totals.Elapsed.Or(p.Totals.Execution)}
+	t.runs++
+	t.time.Add(r.time)
+	if p.Incomplete {
+		t.partial++
+	}
+	r.query = t.countQuery(r, s, place)
+	t.countFixes(r)
+	t.countTables(r)
+	if !r.profile.StoresByKey {
+		return
+	}
+	target := t.markWritten(r, s)
+	t.evidence.Add(advisor.Run{
+		Plan: p, Lineage: r.lineage, Query: r.query, Target: target, TableID: t.tableID,
+		Ends: func(join *plan.Operator) [2]int { return t.ends(r, join) },
+	})
+}
+
+// tableID numbers a table. A plan without VERBOSE omits the schema, so a bare name is taken for the first table that
+// has it.
+func (t *tally) tableID(name plan.Table) int {
+	id, found := t.findTable(name)
+	if !found {
+		bare := strings.Clone(name.Name)
+		id, t.tables = len(t.tables), append(t.tables, &tableTally{name: plan.Table{Name: bare}})
+		t.byName[bare] = append(t.byName[bare], id)
+	}
+	known := &t.tables[id].name
+	if len(name.Parts()) > len(known.Parts()) {
+		known.Catalog, known.Schema = strings.Clone(name.Catalog), strings.Clone(name.Schema)
+	}
+	return id
+}
+
+func (t *tally) findTable(name plan.Table) (id int, found bool) {
+	for _, id := range t.byName[name.Name] {
+		if advisor.SameTable(t.tables[id].name, name) {
+			return id, true
+		}
+	}
+	return 0, false
+}
+
+// markWritten returns the table that the plan itself writes, or -1. ORCA does not print it, so the statement must.
+func (t *tally) markWritten(r run, s statement) (target int) {
+	target = -1
+	for i, table := range s.writes {
+		id := t.tableID(table)
+		t.evidence.Written(id)
+		if i == s.target {
+			target = id
+		}
+	}
+	at := slices.IndexFunc(r.Operators, func(op *plan.Operator) bool { return op.Kind == plan.Write })
+	if target >= 0 || at < 0 {
+		return target
+	}
+	write := r.Operators[at]
+	scans := r.lineage.Scans(write)
+	if table := writtenTable(write); table.Name != "" {
+		target = t.tableID(table)
+		t.evidence.Written(target)
+	} else if write.Name != "Insert" { // it is one of those that are read
+		for _, scan := range scans {
+			t.evidence.Written(t.tableID(scan.Reads.Table))
+		}
+	}
+	return target
+}
