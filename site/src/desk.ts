@@ -98,6 +98,7 @@ export class Desk {
     }
     for (const editor of this.#editors) editor.close();
     const drawn = await this.#replace(text, side);
+    if (this.#screen.root.activeElement?.closest(".search")) return; // the user has gone on already
     // From here on a key is a shortcut, or the repair of what the error names.
     if (drawn && !this.#editors.some((editor) => editor.isOpen)) this.#screen.focusView();
     else if (textOf(this.stored, side) === text && text.length <= QUICK_TO_EDIT) this.goToError();

@@ -3,6 +3,9 @@
 import type { Side } from "./comparing.ts";
 import type { Desk } from "./desk.ts";
 
+/** A longer paste of JSON is read as a file is: as a stream, which keeps no more copies of it and shows progress. */
+const LARGE_JSON = 4 << 20;
+
 function pathOf(event: Event): HTMLElement[] {
   return event.composedPath().filter((target) => target instanceof HTMLElement);
 }
@@ -26,6 +29,7 @@ export function listenForIntake(surface: HTMLElement, scope: HTMLElement & { des
     event.preventDefault();
     // A file manager copies a file with its name as the text; a spreadsheet copies text with a picture of it.
     if (file && !file.type.startsWith("image/")) void desk.openFile(file, sideOf(event));
+    else if (text.length > LARGE_JSON && /^\s*[{[]/.test(text)) void desk.openFile(new Blob([text]), sideOf(event));
     else if (text.trim()) void desk.paste(text, sideOf(event));
   });
 
