@@ -21,7 +21,8 @@ func (o *options) analyze(arguments []string) (result, error) {
 	case diff:
 		arguments = arguments[1:]
 	case len(arguments) > 1:
-		return nil, errors.New("give one file; to compare two, use planscope diff BEFORE AFTER")
+		return nil, errors.New("give one file; to compare two, use planscope diff BEFORE AFTER, " +
+			"and for many, planscope workload PATH")
 	case len(arguments) == 0:
 		arguments = []string{"-"}
 	}

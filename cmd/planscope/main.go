@@ -25,6 +25,7 @@ that ran on Trino, and says where the work is, what is wrong and how to fix it. 
 Usage:
   planscope [OPTIONS] [FILE]               reads standard input if there is no FILE
   planscope diff [OPTIONS] BEFORE AFTER    compares two plans
+  planscope workload [OPTIONS] PATH...     reports on many plans; it has its own --help
 
 Options:
 %s
@@ -120,6 +121,9 @@ type result interface {
 }
 
 func run(arguments []string) (reached bool, err error) {
+	if len(arguments) > 0 && arguments[0] == "workload" {
+		return false, runWorkload(arguments[1:])
+	}
 	o, flags, err := parseFlags(arguments)
 	switch {
 	case err != nil:
