@@ -87,7 +87,7 @@ export async function visit(page, url, text, expand = "") {
         scope().setAttribute("expand", expand);
         await paste(text);
         await painted();
-        return { ms: performance.now(), drawn: scope().shadowRoot.querySelectorAll("[data-stage]").length };
+        return { ms: performance.now(), drawn: scope().shadowRoot.querySelectorAll("[data-operator]").length };
       });
     },
     [text, expand],
