@@ -53,6 +53,8 @@ func findMissingStats(a *pass) {
 
 func lacksStatistics(a *pass, scan *operator) bool {
 	switch {
+	case isForced(a, joinReordering): // the planner then has no reason to look them up
+		return false
 	case !a.Profile.GuessesStats:
 		return scan.Reads.NoStatistics
 	case scan.NeverRan || inSubPlan(scan):

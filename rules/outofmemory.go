@@ -62,7 +62,7 @@ func whatIsHeld(a *pass, op *operator) string {
 		}
 		return held
 	case op.Kind == plan.Aggregate && feed != nil && len(op.By) > 0:
-		return "was holding a group for each " + wording.Keys(op.By) + " of " + rowsSoFar(a, feed)
+		return "was holding " + rowsSoFar(a, feed) + " in groups by " + wording.Keys(op.By)
 	case (op.Kind == plan.Window || op.Kind == plan.Sort) && feed != nil:
 		return "was holding " + rowsSoFar(a, feed)
 	}
@@ -91,23 +91,27 @@ func describeConsumers(f *finding, failure *plan.Failure) *finding {
 func offerSmallerBuild(a *pass, f *finding, join *operator) {
 	probe, build := join.Input(plan.Probe), join.Input(plan.Build)
 	probed, held := eventualRows(a, probe), eventualRows(a, build)
+	x := analyzer.Arrival(build)
+	broadcasts := x != nil && x.Movement == plan.Broadcast && join.Joins.Method == plan.HashJoin && !join.Joins.NotIn
 	if build.EstimatedRows.Known() {
 		f.Because("The optimizer expected %s there in all.", build.EstimatedRows.Rows())
 	}
+	if isForced(a, joinReordering) || isForced(a, joinDistribution) && broadcasts {
+		citeSetting(a, citeSetting(a, f, joinReordering), joinDistribution).Run(a.Profile.Remedies.ChooseJoins)
+	} else if broadcasts {
+		f.Run(a.Profile.Remedies.PartitionJoins)
+	}
 	var unknown []*operator
 	for _, scan := range a.Scans(join) {
-		if scan.Reads.NoStatistics {
+		if lacksStatistics(a, scan) {
 			unknown = append(unknown, scan)
 		}
 	}
 	if unknown != nil {
 		offerAnalyze(a, f.Because("The optimizer could not choose the smaller side, because %s has no statistics.", tableOf(unknown[0])), unknown)
 	}
-	if x := analyzer.Arrival(build); x != nil && x.Movement == plan.Broadcast && join.Joins.Method == plan.HashJoin && !join.Joins.NotIn {
-		citeSetting(a, f, joinDistribution).Run(a.Profile.Remedies.PartitionJoins)
-	}
 	if probe != nil && probe.EstimatedRows.Known() && probed.Value*buildSideFactor < held.Value {
-		citeSetting(a, f, joinReordering).Fix(swapSides)
+		f.Fix(swapSides)
 	}
 	f.Fix("Filter or aggregate " + a.Describe(build) + " before the join, and take only the columns that you need from it.")
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/planscope/planscope/analyzer"
 	"github.com/planscope/planscope/plan"
@@ -108,12 +109,17 @@ const (
 	joinReordering   = "join_reordering_strategy"
 )
 
+func isForced(a *pass, name string) bool {
+	setting := a.Run.Setting(name)
+	return setting.Line > 0 && !strings.EqualFold(setting.Value, "AUTOMATIC")
+}
+
 // citeSetting says that the session forced a choice, if the record shows that it did.
 func citeSetting(a *pass, f *finding, name string) *finding {
-	setting := a.Run.Setting(name)
-	if setting.Line == 0 || setting.Value == "AUTOMATIC" {
+	if !isForced(a, name) {
 		return f
 	}
+	setting := a.Run.Setting(name)
 	return f.At(setting.Line).Because("The session set %s to %s.", name, setting.Value)
 }
 
