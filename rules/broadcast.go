@@ -110,7 +110,7 @@ func offerCollocation(a *pass, f *finding, join, side *operator, others plan.Fig
 	both := keyColumns(a, other) != ""
 	if keyColumns(a, copied) != "" && (both || others.Value <= fewHosts*analyzer.DistinctRows(side).Value) {
 		if statements := distribute(a, copied, other); statements != nil {
-			f.Offer(a.Profile.Remedies.Distribute, statements...).But("A table that already has that key needs no change.")
+			f.Offer(a.Profile.Remedies.Distribute, statements...).But("A table that already has that key needs no change.").But(chooseTogether)
 			if !both {
 				f.But("The other side of the join may then be redistributed instead.")
 			}

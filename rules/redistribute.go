@@ -108,7 +108,7 @@ func explainRedistribution(a *pass, join *operator, moved []*plan.Exchange) *fin
 		return explainComputedKey(f, computed)
 	}
 	if statements := distribute(a, moves...); statements != nil {
-		f.Offer(a.Profile.Remedies.Distribute, statements...)
+		f.Offer(a.Profile.Remedies.Distribute, statements...).But(chooseTogether)
 		if len(statements) < len(moves) {
 			f.But("The other side would still move.")
 		}

@@ -152,6 +152,8 @@ func distribute(a *pass, moves ...move) (statements []string) {
 
 func sameTable(x, y *operator) bool { return x != nil && y != nil && x.Reads.Table == y.Reads.Table }
 
+const chooseTogether = "To choose the keys for all your queries together, give their plans to planscope workload, or drop them all on the page."
+
 // A table with more rows than this takes too much room, and too long to load, to keep a copy on every worker.
 const replicableRows = 5e6
 
@@ -170,7 +172,7 @@ func offerReplica(a *pass, f *finding, input *operator, against plan.Figure) *fi
 		return f
 	}
 	k.settled[scan.Reads.Table] = true
-	return f.Run(a.Profile.Remedies.Replicate, target(scan))
+	return f.Run(a.Profile.Remedies.Replicate, target(scan)).But(chooseTogether)
 }
 
 // A sorted Parquet file is skipped in row groups of this size.
