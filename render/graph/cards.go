@@ -222,9 +222,8 @@ func (s *Scene) summarise(c *card) {
 		return
 	}
 	c.lines = s.knownSentence(c.hidden, lines)
-	if c.box.open && len(c.lines) == 0 && !slices.ContainsFunc(c.hidden, func(op *plan.Operator) bool { return !s.slim(op) }) {
-		c.slim = true
-	}
+	works := func(op *plan.Operator) bool { return !s.slim(op) }
+	c.slim = c.box.open && len(c.lines) == 0 && !slices.ContainsFunc(c.hidden, works)
 }
 
 // readsPartitions reports whether all of op's inputs are partitions of one table.

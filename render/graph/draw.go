@@ -122,7 +122,8 @@ func (d *drawing) rolePlace(c *card) (x, y float64) {
 
 func (d *drawing) drawCard(c *card) {
 	b, value := c.box, d.heat.ofCard(c)
-	d.Add(`<g class="card h{}{}{}`, d.heat.level(value), markup.If(c.slim, " slim"), markup.If(len(c.badges) > 0, " flagged"))
+	d.Add(`<g class="card h{}{}{}`,
+		d.heat.level(value), markup.If(c.slim, " slim"), markup.If(len(c.badges) > 0, " flagged"))
 	if c.tag.Class != "" {
 		d.Add(" {}", c.tag.Class)
 	}
@@ -134,7 +135,8 @@ func (d *drawing) drawCard(c *card) {
 	case b.open:
 		d.Add(` folded" data-fold="{}"`, c.key)
 	default:
-		d.Add(` folded{}" data-fold="{}" data-stage="{}"`, markup.If(b.stage.Critical && !b.group, " critical"), c.key, b.stage.ID)
+		d.Add(` folded{}" data-fold="{}" data-stage="{}"`,
+			markup.If(b.stage.Critical && !b.group, " critical"), c.key, b.stage.ID)
 	}
 	d.Add(` transform="translate({} {})"><rect width="{}" height="{}" rx="5"/>`, c.x, c.y, c.w, c.h)
 	if b.group || c.roots > 1 {
@@ -162,7 +164,8 @@ func (d *drawing) drawFace(c *card, value plan.Figure) {
 		d.Add(`<path class="sign" d="M7 {}h9m-4.5-4.5v9"/>`, y-4)
 	}
 	if c.slim {
-		d.Add(`<text class="dim middle" x="{}" y="{}">{}</text>`, (indent+c.w-textInset)/2, y, fit(c.title, c.w-indent-textInset))
+		d.Add(`<text class="dim middle" x="{}" y="{}">{}</text>`,
+			(indent+c.w-textInset)/2, y, fit(c.title, c.w-indent-textInset))
 		return
 	}
 	d.drawHeading(c.title, value, indent, c.w, y, c.op == nil)
@@ -178,8 +181,9 @@ func (d *drawing) drawFace(c *card, value plan.Figure) {
 	}
 	for _, badge := range c.badges {
 		text := fit("! "+strings.ReplaceAll(badge.Rule, "-", " "), (d.textRoom()-12)/boldFactor)
-		d.Add(`<g class="badge" data-finding="{}"><rect x="6" y="{}" width="{}" height="15" rx="7"/><text x="13" y="{}">{}</text></g>`,
-			badge.Rule, y+5, textWidth(text)*boldFactor+12, y+17, text)
+		d.Add(`<g class="badge" data-finding="{}"><rect x="6" y="{}" width="{}" height="15" rx="7"/>`,
+			badge.Rule, y+5, textWidth(text)*boldFactor+12)
+		d.Add(`<text x="13" y="{}">{}</text></g>`, y+17, text)
 		y += badgeHeight
 	}
 }

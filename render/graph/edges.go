@@ -45,9 +45,11 @@ func (s *Scene) labelOf(b *box, width float64) []string {
 
 // countExchanges says "18 broadcasts" if they are all of a kind.
 func countExchanges(exchanges []*plan.Exchange) string {
-	nouns := map[plan.Movement]string{plan.Gather: "gather", plan.Broadcast: "broadcast", plan.Redistribute: "redistribution"}
-	noun := nouns[exchanges[0].Movement]
-	if noun == "" || slices.ContainsFunc(exchanges, func(x *plan.Exchange) bool { return x.Movement != exchanges[0].Movement }) {
+	movement := exchanges[0].Movement
+	noun := map[plan.Movement]string{
+		plan.Gather: "gather", plan.Broadcast: "broadcast", plan.Redistribute: "redistribution",
+	}[movement]
+	if noun == "" || slices.ContainsFunc(exchanges, func(x *plan.Exchange) bool { return x.Movement != movement }) {
 		noun = "exchange"
 	}
 	return wording.Plural(len(exchanges), noun)
@@ -99,6 +101,9 @@ func (d *drawing) drawExchange(b *box) {
 		x := b.exchanges[0]
 		d.Add(`<g class="exchange{}" data-exchange="{}" data-op="{}"`,
 			markup.If(slices.ContainsFunc(b.exchanges, d.flagged), " flagged"), string(x.Movement), x.Receiver.ID)
+	}
+	if d.textWaits { // the arrow is needed wherever it passes
+		d.Add(` data-reach="{} {} {} {}"`, b.target.x, b.target.y, b.target.w, b.target.h)
 	}
 	// The label reaches under the box, whose corners are round.
 	d.Add(` transform="translate({} {})"><rect width="{}" height="{}" rx="6"/>`, b.x, b.y, b.w, b.band()+12)

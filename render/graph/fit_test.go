@@ -213,7 +213,8 @@ func TestStoredFoldsKeepTheirMeaning(t *testing.T) {
 }
 
 func TestParseRoom(t *testing.T) {
-	for text, want := range map[string]Room{"688": {Width: 688}, "1040x640": desktop, "": {}, "688x": {}, "9": {}, "300x300x300": {}} {
+	sizes := map[string]Room{"688": {Width: 688}, "1040x640": desktop, "": {}, "688x": {}, "9": {}, "300x300x300": {}}
+	for text, want := range sizes {
 		if got, err := ParseRoom(text); got != want || (err == nil) != (want != Room{}) {
 			t.Errorf("%q gives %v, %v", text, got, err)
 		}
@@ -222,7 +223,8 @@ func TestParseRoom(t *testing.T) {
 
 func BenchmarkPicture(b *testing.B) {
 	for _, n := range []int{100, 1000, 10_000} {
-		for name, root := range map[string]*plantest.Node{"balanced": plantest.Balanced(n), "wide": plantest.Wide(n), "fan": fan(n / 2)} {
+		shapes := map[string]*plantest.Node{"balanced": plantest.Balanced(n), "wide": plantest.Wide(n), "fan": fan(n / 2)}
+		for name, root := range shapes {
 			p := read(b, plantest.Print(plan.Greenplum, root))
 			for _, expand := range []Expand{Auto, All} {
 				b.Run(fmt.Sprintf("%s/%d/%s", name, n, expand), func(b *testing.B) {

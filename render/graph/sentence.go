@@ -81,7 +81,7 @@ func (s *Scene) outweighs(op *plan.Operator, scans []*plan.Operator) bool {
 // idleSentence is for operators that have no verb. It names the foremost, unless they all just pass rows on.
 func (s *Scene) idleSentence(operators []*plan.Operator) []string {
 	switch top := s.foremost(operators, 1)[0]; {
-	case operators[0].Consumer == nil && top.Share.Value < notable && !s.plan.Incomplete && s.place[operators[0].Index] == 0:
+	case operators[0] == s.plan.Flow[0] && top.Share.Value < notable && !s.plan.Incomplete:
 		return []string{"Return the result"}
 	case !s.slim(top):
 		return []string{top.Name}
@@ -140,7 +140,10 @@ func (s *Scene) joined(op *plan.Operator) *plan.Operator {
 	if build == nil && len(op.Joins.BuildBy) > 0 {
 		build = op.Joins.BuildBy[0].Bare().Scan
 	}
-	if build == nil || build.Reads == nil || build.Relation() == "" || probe != nil && probe.Reads.Table == build.Reads.Table {
+	if build == nil || build.Reads == nil || build.Relation() == "" {
+		return nil
+	}
+	if probe != nil && probe.Reads.Table == build.Reads.Table {
 		return nil
 	}
 	return build

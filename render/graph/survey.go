@@ -154,7 +154,8 @@ func outstanding(siblings []*plan.Operator, weight func(*plan.Operator) float64)
 	for _, op := range siblings {
 		all += weight(op)
 	}
-	top := slices.DeleteFunc(greatest(siblings, few, weight), func(op *plan.Operator) bool { return weight(op) < least*all })
+	top := greatest(siblings, few, weight)
+	top = slices.DeleteFunc(top, func(op *plan.Operator) bool { return weight(op) < least*all })
 	for _, op := range top {
 		taken += weight(op)
 	}
@@ -168,7 +169,8 @@ func outstanding(siblings []*plan.Operator, weight func(*plan.Operator) float64)
 func (s *survey) measureExchanges() {
 	// A row of no columns still takes room.
 	s.volume = func(x *plan.Exchange) float64 { return max(x.BytesMoved().Value, x.RowsMoved().Value) }
-	if slices.ContainsFunc(s.plan.Exchanges, func(x *plan.Exchange) bool { return x.Rows.Known() && !x.Bytes.Known() }) {
+	lacksBytes := func(x *plan.Exchange) bool { return x.Rows.Known() && !x.Bytes.Known() }
+	if slices.ContainsFunc(s.plan.Exchanges, lacksBytes) {
 		s.volume = func(x *plan.Exchange) float64 { return x.RowsMoved().Value }
 	}
 	s.largest = 100_000 // so that a few rows are thin even if nothing is larger

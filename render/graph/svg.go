@@ -20,10 +20,11 @@ var Style string
 // Laying out text is most of a browser's work. So in a large picture each group's text is inside a comment,
 // which the page opens when the group comes into sight.
 func (s *Scene) SVG(metric plan.Metric) markup.Raw {
-	const mostAtOnce = 60 // cards
+	const mostAtOnce, vast = 60, 1200 // cards; in a vast picture, even shapes wait
 	d := drawing{Scene: s, heat: s.heat(metric), textWaits: s.count > mostAtOnce && s.Scale() < Legible}
-	d.Add(`<svg class="plan{}" width="{}" height="{}" viewBox="0 0 {} {}" aria-hidden="true">`,
-		markup.If(d.textWaits, " waiting"), s.Width, s.Height, s.Width, s.Height)
+	d.Add(`<svg class="plan{}{}" width="{}" height="{}" viewBox="0 0 {} {}" aria-hidden="true">`,
+		markup.If(d.textWaits, " waiting"), markup.If(d.textWaits && s.count > vast, " vast"),
+		s.Width, s.Height, s.Width, s.Height)
 	d.draw()
 	d.Add(`</svg>`)
 	return d.Raw()
@@ -104,7 +105,8 @@ func (s *Scene) Minimap(metric plan.Metric) markup.Raw {
 		}
 	}
 	// The window has a layer of its own, so that moving it does not paint the rest again.
-	layer := markup.Of(`<svg class="map" viewBox="0 0 {} {}" preserveAspectRatio="none" aria-hidden="true">`, s.Width, s.Height)
+	layer := markup.Of(`<svg class="map" viewBox="0 0 {} {}" preserveAspectRatio="none" aria-hidden="true">`,
+		s.Width, s.Height)
 	return markup.Of(`{}<path class="boxes" d="{}"/><path class="hot" d="{}"/><path class="warned" d="{}"/></svg>`+
 		`{}<rect class="window"/></svg>`, layer, boxes.Raw(), hot.Raw(), flagged.Raw(), layer)
 }

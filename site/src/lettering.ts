@@ -1,7 +1,8 @@
 // Laying out text is most of the cost of a large picture, so Go puts each group's text in a comment.
 // This writes it out when the group comes into sight, a little in each frame, and takes it away again.
+// In a vast picture the style sheet also hides the shapes of a group that is not written.
 
-import { type Box, boxOf, overlap } from "./shapes.ts";
+import { type Box, extentOf, overlap } from "./shapes.ts";
 
 const GROUPS_PER_FRAME = 40;
 /** Beyond so many, those that are out of sight lose their text, or each zoom would lay all of it out again. */
@@ -29,7 +30,7 @@ export class Lettering {
     this.#written.clear();
     for (const element of canvas.querySelector(".waiting")?.children ?? []) {
       const text = element.lastChild;
-      if (text instanceof Comment) this.#groups.push({ element, box: boxOf(element), text });
+      if (text instanceof Comment) this.#groups.push({ element, box: extentOf(element), text });
     }
   }
 
@@ -57,6 +58,7 @@ export class Lettering {
     const batch = due.length > 0 && this.#written.size > 0 ? new Set([...due, ...unwritten(around(seen))]) : due;
     for (const group of [...batch].slice(0, GROUPS_PER_FRAME)) {
       group.element.insertAdjacentHTML("beforeend", group.text.data);
+      group.element.classList.add("written");
       this.#written.add(group);
     }
     if (due.length > GROUPS_PER_FRAME) this.#later();
@@ -66,6 +68,7 @@ export class Lettering {
     for (const group of this.#written) {
       if (overlap(group.box, area)) continue;
       while (group.text.nextSibling) group.text.nextSibling.remove();
+      group.element.classList.remove("written");
       this.#written.delete(group);
     }
   }

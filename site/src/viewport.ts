@@ -150,17 +150,18 @@ export class Viewport {
     this.#observer.observe(this.#figure);
   }
 
-  /** The fold that was pressed, or else the selection, or else the stage in the middle; and how to find it again. */
+  /** The fold that was pressed, or else the stage of the selection or of the middle; and how to find it again. */
   #anchor(): { selector: string; box: Box } | undefined {
     const stages = this.#canvas.querySelectorAll<SVGElement>("[data-stage]");
-    const selected = this.#canvas.querySelector<SVGElement>(".selected[data-operator]") ?? undefined;
+    const selected = this.#canvas.querySelector(".card.selected");
+    const corner = selected ? boxOf(selected) : undefined;
     const middle = this.#at.invert([this.#size.width / 2, this.#size.height / 2]);
-    const own = this.#pressed ?? selected;
-    const element = own?.closest<SVGElement>("g") ?? nearest(stages, middle);
+    const element = this.#pressed?.closest<SVGElement>("g") ?? nearest(stages, corner ? [corner.x, corner.y] : middle);
     if (!element) return undefined;
-    const { stage, fold, operator = fold?.slice(1) } = element.dataset;
-    const selector = stage ? `[data-stage="${CSS.escape(stage)}"]` : `[data-operator="${operator}"], [data-fold="m${operator}"]`;
-    return { selector, box: boxOf(element) };
+    const { stage, fold } = element.dataset;
+    // A summary's key names its first operator, which may have a card of its own now.
+    const within = `[data-operator="${fold?.slice(1)}"], [data-fold="${fold}"]`;
+    return { selector: stage ? `[data-stage="${CSS.escape(stage)}"]` : within, box: boxOf(element) };
   }
 
   /** Puts a box where it was, and then moves only as far as it takes to show it. */
