@@ -124,7 +124,8 @@ export class Viewport {
 
   #resized(): void {
     const room = this.room;
-    if (room.width === 0) return;
+    // On paper the frame takes the picture's size, not the other way round.
+    if (room.width === 0 || matchMedia("print").matches) return;
     this.#size = room;
     this.#limitZoom();
     if (this.#untouched) this.#open();
