@@ -6,9 +6,6 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"regexp"
-	"slices"
-	"strings"
 )
 
 // The download is mostly two WebAssembly modules. Each step here makes one smaller and leaves what it does alone.
@@ -49,16 +46,18 @@ func joinData(module []byte) ([]byte, error) {
 	return append(append(binary.AppendUvarint(append([]byte{}, before...), uint64(len(section))), section...), rest...), nil
 }
 
+// graphvizExports is the Exports interface of site/src/graphviz.ts. The page cannot draw if one is missing here.
+var graphvizExports = []string{
+	"agclose", "agmemread", "free", "gvAddLibrary", "gvContext", "gvFreeLayout", "gvLayout", "gvRenderData",
+	"gvplugin_core_LTX_library", "gvplugin_dot_layout_LTX_library", "malloc", "memory",
+}
+
 // trimGraphviz writes the module without the functions that the page cannot reach.
 func trimGraphviz(from, to string) error {
 	const list = ".tools/graphviz-exports.json"
-	host, err := os.ReadFile("site/src/graphviz.ts")
-	if err != nil {
-		return err
-	}
 	var roots []map[string]any
-	for _, use := range slices.Compact(slices.Sorted(slices.Values(regexp.MustCompile(`\bapi\.\w+`).FindAllString(string(host), -1)))) {
-		roots = append(roots, map[string]any{"name": use, "export": strings.TrimPrefix(use, "api."), "root": true})
+	for _, name := range graphvizExports {
+		roots = append(roots, map[string]any{"name": "page's " + name, "export": name, "root": true})
 	}
 	encoded, err := json.Marshal(roots)
 	if err != nil {
