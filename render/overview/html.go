@@ -4,6 +4,8 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
+	"strconv"
+	"strings"
 
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/graph"
@@ -81,7 +83,25 @@ func grid(w *markup.Writer, g Grid) {
 }
 
 // Reference writes a place for the page to hand back.
-func Reference(place workload.Place) string { return fmt.Sprint(place.File, place.Piece, place.Index) }
+func Reference(place workload.Place) string {
+	return fmt.Sprint(place.File, place.Piece, place.Index)
+}
+
+// PlaceOf reads a Reference.
+func PlaceOf(reference string) (place workload.Place, ok bool) {
+	var numbers []int
+	for field := range strings.FieldsSeq(reference) {
+		number, err := strconv.Atoi(field)
+		if err != nil {
+			return place, false
+		}
+		numbers = append(numbers, number)
+	}
+	if len(numbers) != 3 {
+		return place, false
+	}
+	return workload.Place{File: numbers[0], Piece: numbers[1], Index: numbers[2]}, true
+}
 
 func (p *Page) queries(w *markup.Writer, q Queries) {
 	w.Add(`<div class="wide" tabindex="0"><table class="queries"><thead><tr><th>Query</th><th class="number">Time</th>` +
@@ -158,5 +178,5 @@ func whatIf(w *markup.Writer, s *workload.Section, p *workload.Prediction) {
 		w.Add(`<input name="key" aria-label="Another key" placeholder="other columns" autocomplete="off">` +
 			`<button value="try">Try</button><button value="present">It has this key now</button></form>`)
 	}
-	w.Add(`{}</div>`, markup.If(s.WhatIf != nil, `<button data-reset>Back to the advice</button>`))
+	w.Add(`{}</div>`, markup.If(s.WhatIf != nil, `<button data-do="advice">Back to the advice</button>`))
 }
