@@ -22,6 +22,7 @@ import (
 type Server struct {
 	Graphviz  graph.Graphviz
 	documents map[string]*document
+	workloads workloads
 }
 
 // document is one element's texts, and what has been worked out from them.
@@ -56,6 +57,9 @@ type call struct {
 
 // Handle answers a request. texts replace the element's earlier ones, unless they are nil.
 func (s *Server) Handle(request Request, texts []string) (response Response, parts Parts) {
+	if request.Action == "workload" {
+		return s.workloads.handle(request, s.Graphviz)
+	}
 	if s.documents == nil {
 		s.documents = map[string]*document{}
 	}
