@@ -43,7 +43,7 @@ func (p *Plan) Hotspots(n int) []Hotspot {
 		}
 	}
 	share := func(spot Hotspot) float64 { return spot.Share.Value }
-	return slices.DeleteFunc(largest(spots, n, share), func(spot Hotspot) bool { return share(spot) == 0 })
+	return slices.DeleteFunc(Largest(spots, n, share), func(spot Hotspot) bool { return share(spot) == 0 })
 }
 
 // lead returns the operator that op is a partner of, or op itself.

@@ -79,11 +79,11 @@ func (m Metric) Total(p *Plan) Figure {
 
 // Hottest returns up to n operators with the largest shares, largest first.
 func (p *Plan) Hottest(n int) []*Operator {
-	return largest(p.Operators, n, func(op *Operator) float64 { return op.Share.Value })
+	return Largest(p.Operators, n, func(op *Operator) float64 { return op.Share.Value })
 }
 
-// largest picks up to n items without sorting them all. Equal ones keep their order.
-func largest[T any](items []T, n int, weight func(T) float64) (top []T) {
+// Largest picks up to n items without sorting them all. Equal ones keep their order.
+func Largest[T any](items []T, n int, weight func(T) float64) (top []T) {
 	for _, item := range items {
 		at := len(top)
 		for at > 0 && weight(item) > weight(top[at-1]) {

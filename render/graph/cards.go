@@ -234,7 +234,7 @@ func (s *survey) readsPartitions(op *plan.Operator) bool {
 
 // aside fills a spare line: with the scan that has the most work among many siblings, or with a count.
 func (s *Scene) aside(c *card) string {
-	top := greatest(c.hidden, 1, func(op *plan.Operator) float64 { return op.Share.Value })[0]
+	top := plan.Largest(c.hidden, 1, func(op *plan.Operator) float64 { return op.Share.Value })[0]
 	if c.roots == 1 || top.Table == "" || top.Share.Value == 0 {
 		if c.box.open && (c.roots == 1 || c.roots == c.total) {
 			return "" // the title counts them

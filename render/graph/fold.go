@@ -181,5 +181,5 @@ func (s *survey) foremostStages(operators []*plan.Operator, n int) []*plan.Stage
 		}
 		interest[op.Stage.Index] += s.interest[op.Index]
 	}
-	return greatest(stages, n, func(stage *plan.Stage) float64 { return interest[stage.Index] })
+	return plan.Largest(stages, n, func(stage *plan.Stage) float64 { return interest[stage.Index] })
 }

@@ -154,7 +154,7 @@ func outstanding(siblings []*plan.Operator, weight func(*plan.Operator) float64)
 	for _, op := range siblings {
 		all += weight(op)
 	}
-	top := greatest(siblings, few, weight)
+	top := plan.Largest(siblings, few, weight)
 	top = slices.DeleteFunc(top, func(op *plan.Operator) bool { return weight(op) < least*all })
 	for _, op := range top {
 		taken += weight(op)
@@ -186,7 +186,7 @@ func (s *survey) feeding(op *plan.Operator) []*plan.Operator {
 
 // foremost returns up to n of the operators, the most interesting first.
 func (s *survey) foremost(operators []*plan.Operator, n int) []*plan.Operator {
-	return greatest(operators, n, func(op *plan.Operator) float64 { return s.interest[op.Index] })
+	return plan.Largest(operators, n, func(op *plan.Operator) float64 { return s.interest[op.Index] })
 }
 
 // uncrowded leaves out the operators that are better summed up with their siblings.
@@ -194,16 +194,3 @@ func (s *survey) uncrowded(operators []*plan.Operator) []*plan.Operator {
 	return slices.DeleteFunc(slices.Clone(operators), func(op *plan.Operator) bool { return s.crowded[op.Index] })
 }
 
-// greatest picks up to n items without sorting them all. Equal ones keep their order.
-func greatest[T any](items []T, n int, weight func(T) float64) (top []T) {
-	for _, item := range items {
-		at := len(top)
-		for at > 0 && weight(item) > weight(top[at-1]) {
-			at--
-		}
-		if at < n {
-			top = slices.Insert(top, at, item)[:min(len(top)+1, n)]
-		}
-	}
-	return top
-}
