@@ -73,7 +73,7 @@ func (a *Pass) story(c *inquiry) []string {
 		sentences[0] = strings.TrimSuffix(sentences[0], ".") + ", so " + c.effects[0].finding.clause + "."
 	}
 	if a.Timed && !c.wait.Known() && c.share.Value >= NoteShare {
-		sentences = append(sentences, fmt.Sprintf("That accounts for %s%s.", a.portion(c.share), a.inStage(c.heaviest())))
+		sentences = append(sentences, fmt.Sprintf("That accounts for %s%s.", a.portion(c.share), a.inStages(c)))
 	}
 	if fixes := c.finding.Fixes; len(fixes) > 0 {
 		sentences = append(sentences, fixes[0].Advice)
@@ -81,14 +81,22 @@ func (a *Pass) story(c *inquiry) []string {
 	return sentences
 }
 
-// heaviest returns the operator with the most work at stake.
-func (c *inquiry) heaviest() (top *plan.Operator) {
-	for op := range c.stake {
-		if top == nil || op.Share.Value > top.Share.Value || op.Share.Value == top.Share.Value && op.Index < top.Index {
-			top = op
+// inStages names the stage that has most of the work at stake, or else counts those that share it.
+func (a *Pass) inStages(c *inquiry) string {
+	shares, total := map[*plan.Stage]float64{}, 0.0
+	for _, op := range a.Operators {
+		if c.stake[op] {
+			shares[op.Stage], total = shares[op.Stage]+op.Share.Value, total+op.Share.Value
 		}
 	}
-	return top
+	busy := slices.DeleteFunc(slices.Clone(a.Stages), func(s *plan.Stage) bool { return shares[s] < NoteShare*total })
+	if i := slices.IndexFunc(busy, func(s *plan.Stage) bool { return shares[s] > total/2 }); i >= 0 {
+		return a.inStage(busy[i])
+	}
+	if len(busy) < 2 {
+		return ""
+	}
+	return ", over " + wording.Plural(len(busy), "stage")
 }
 
 const nearlyAll = 0.95
@@ -110,11 +118,11 @@ func (a *Pass) portion(share plan.Figure) string {
 	return part.Duration() + " of the " + whole.Duration() + unit
 }
 
-func (a *Pass) inStage(op *plan.Operator) string {
-	if op == nil || len(a.Stages) == 1 {
+func (a *Pass) inStage(s *plan.Stage) string {
+	if len(a.Stages) == 1 {
 		return ""
 	}
-	return ", in " + op.Stage.Name
+	return ", in " + s.Name
 }
 
 func (a *Pass) place(spot plan.Hotspot) string {
@@ -129,7 +137,7 @@ func (a *Pass) whereTheTimeGoes() string {
 	if len(spots) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("The largest part, %s, goes to %s%s.", a.portion(spots[0].Share), a.place(spots[0]), a.inStage(spots[0].Top))
+	return fmt.Sprintf("The largest part, %s, goes to %s%s.", a.portion(spots[0].Share), a.place(spots[0]), a.inStage(spots[0].Top.Stage))
 }
 
 // A hot spot that takes this many times the usual for a row is not accounted for by its rows.
@@ -148,6 +156,8 @@ func (a *Pass) accountForTime() []string {
 	switch dearness := a.Dearness(top); {
 	case generated:
 		where += " Its connector computes the rows as they are read."
+	case a.Wait(top).Value > top.Time.Value/2:
+		return []string{where, "Most of that is waiting for a " + a.Profile.Worker + " to start or finish.", a.Profile.Remedies.ShowWorkers.Advice}
 	case dearness >= unusualPace && spots[0].Share.Value >= WarnShare:
 		next := a.Profile.Remedies.ShowProjection.Advice
 		if next == "" {

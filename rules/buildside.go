@@ -52,11 +52,12 @@ func findLargeBuildSides(a *pass) {
 	}
 }
 
-// unfilteredProbe counts the probe side as it would be without the dynamic filter that this very build side gave it.
+// unfilteredProbe counts the probe side as it would be without dynamic filters, which it would lose as a build side.
 func unfilteredProbe(a *pass, probe *operator) plan.Figure {
 	rows := eventualRows(a, probe)
-	if scan := a.Base(probe); scan != nil && scan.Reads.DynamicFilters > len(scan.Reads.IdleFilters) {
-		return rows.Larger(scan.EstimatedRows)
+	source := analyzer.Origin(probe)
+	if scan := largestScan(a, source); scan != nil && scan.Reads.DynamicFilters > len(scan.Reads.IdleFilters) {
+		return rows.Larger(source.EstimatedRows)
 	}
 	return rows
 }

@@ -38,7 +38,7 @@ func findDominantScans(a *pass) {
 			continue
 		case isWide(scan) && dearness >= widePace && scan.Reads.Connector != plan.Generated:
 			s.Explain = func() *finding { return explainWideScan(a, scan) }
-		case dearness >= rowFormatPace && parsesRows(scan):
+		case dearness >= rowFormatPace && parsesRows(scan) && scan.Time.Value >= unexplainedMs:
 			s.Explain = func() *finding {
 				return say(true, "%s is slow to read, as text files are", tableOf(scan)).
 					Because("The scan takes %s, far more than ORC or Parquet would: CSV and JSON are parsed whole, whichever columns are used.", a.Pace(scan)).

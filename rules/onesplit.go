@@ -10,14 +10,14 @@ import (
 const (
 	oneSplitShare = 0.5
 	// Columnar files are read faster than this, and are split when they are large enough to matter.
-	oneSplitPace = 3
+	oneSplitPace = 2
 )
 
 var oneSplit = &analyzer.Rule{
 	ID: "one-split", Title: "One thread reads the table",
 	Why: "A split is read by one thread, and a compressed text file cannot be cut into several.",
-	When: fmt.Sprintf("A scan of files has one split, takes %d times the usual time for a row, and holds %s of the work.",
-		oneSplitPace, percent(oneSplitShare)),
+	When: fmt.Sprintf("A scan of files has one split, takes %d ms and %d times the usual time for a row, and holds %s of the work.",
+		unexplainedMs, oneSplitPace, percent(oneSplitShare)),
 	Engines: trinoOnly,
 	Run:     findSingleSplits,
 }
@@ -27,7 +27,7 @@ func findSingleSplits(a *pass) {
 		if op.Reads == nil || !readsFiles(op) || op.Reads.Splits.Value != 1 || op.RowsRead().Value < skewRows {
 			continue
 		}
-		if a.Dearness(op) < oneSplitPace || len(dearFunctions(op)) > 0 {
+		if a.Dearness(op) < oneSplitPace || op.Time.Value < unexplainedMs || len(dearFunctions(op)) > 0 {
 			continue
 		}
 		a.Report(suspect{Operators: []*operator{op}, Stake: stageAbove(op), Least: oneSplitShare, Explain: func() *finding {

@@ -86,7 +86,7 @@ func prunableTest(a *pass, scans []*operator) (test, bool) {
 	if !total && !mostlyEmpty(scans) {
 		return test{}, false
 	}
-	return firstTest(scan.Where, func(t test) bool { return t.temporal() && t.seeks() })
+	return firstTest(scan.Where, func(t test) bool { return t.seeks() && (t.temporal() || mostlyEmpty(scans)) })
 }
 
 // mostlyEmpty reports whether a filter left most partitions with no rows, and the others with many: proof that

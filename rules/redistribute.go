@@ -19,7 +19,8 @@ const bothSidesShare = 0.12
 var redistribute = &analyzer.Rule{
 	ID: "redistribute", Title: "Large redistribution for a join",
 	Why: "The rows cross the network on every run, only because they are not where their matches are.",
-	When: fmt.Sprintf("A join moves %s rows or more by its key. It is a note if the rows are not a table's own, or if the other side was small enough to broadcast. "+
+	When: fmt.Sprintf("A join moves %s rows or more by its key. It is a note if the rows are not a table's own, or if only one side moves and it is under the engine's limit "+
+		"or the other was small enough to broadcast. "+
 		"In Trino, the probe side must have %d times the rows of a build side that could be broadcast.", count(broadcastRows), smallBuildFactor),
 	Causes:   []*analyzer.Rule{missingStats, joinExplosion},
 	YieldsTo: []*analyzer.Rule{skew, lateFilter},
@@ -71,8 +72,10 @@ func avoidable(a *pass, join *operator, moved []*plan.Exchange) bool {
 			stays = join.Inputs[1]
 		}
 		copies := analyzer.DistinctRows(stays).Times(join.Stage.Workers)
-		chosen := len(moved) == 1 && copies.Known() && copies.Value*clearlyCheaper < x.Rows.Value && computedKey([]move{{x.Sender, x.By}}) == nil
-		return a.Base(x.Sender) != nil && !chosen
+		chosen := copies.Known() && copies.Value*clearlyCheaper < x.Rows.Value
+		// A table has one key and is joined by several, so it is ordinary for one side to move, unless that is large.
+		ordinary := len(moved) == 1 && (chosen || x.Rows.Value < a.Profile.Limits.Moved)
+		return a.Base(x.Sender) != nil && (!ordinary || computedKey([]move{{x.Sender, x.By}}) != nil)
 	})
 }
 

@@ -27,9 +27,9 @@ var repeatedScan = &analyzer.Rule{
 }
 
 func findRepeats(a *pass) {
-	repeated := make([]bool, len(a.Operators)) // lies in a subtree that has been reported
+	repeatOf := map[*operator]*operator{} // for each operator in a subtree that has been reported, the first copy
 	for _, copies := range likeSubtrees(a) {
-		copies = slices.DeleteFunc(copies, func(op *operator) bool { return repeated[op.Index] })
+		copies = slices.DeleteFunc(copies, func(op *operator) bool { return repeatOf[op] != nil })
 		if len(copies) < 2 || !a.Joined(copies[0]) && len(copies) < severalCopies && analyzer.Origin(copies[0]).Reads != nil {
 			continue
 		}
@@ -38,12 +38,15 @@ func findRepeats(a *pass) {
 			stake = append(stake, subtree(root)...)
 		}
 		for _, op := range stake {
-			repeated[op.Index] = true
+			repeatOf[op] = copies[0]
 		}
 		reportRepeat(a, copies, stake)
 	}
 	for _, scans := range likeScans(a) {
-		if len(scans) < severalCopies || !slices.ContainsFunc(scans, func(group []*operator) bool { return !repeated[group[0].Index] }) {
+		unreported := func(group []*operator) bool {
+			return repeatOf[group[0]] == nil || repeatOf[group[0]] != repeatOf[scans[0][0]]
+		}
+		if len(scans) < severalCopies || !slices.ContainsFunc(scans, unreported) {
 			continue
 		}
 		var copies, stake, tops []*operator

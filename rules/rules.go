@@ -22,12 +22,12 @@ var All = []*analyzer.Rule{
 	manyDistincts, needlessDistinct, repeatedScan,
 	// Too few workers.
 	skew, singleNode, oneSplit,
-	// Work in the wrong order.
-	windowForOneValue, lateFilter, largeSort, largeResult,
+	// Windows, and work in the wrong order.
+	windowFrame, windowForOneValue, lateFilter, largeSort, largeResult,
 	// Movement and memory.
 	largeBroadcast, buildSide, redistribute, spill,
 	// Reading too much, and dear rows.
-	smallFiles, noPruning, computedJoinKey, costlyExpression, noPushdown, windowFrame, dominantScan, partitionCount,
+	smallFiles, noPruning, computedJoinKey, costlyExpression, noPushdown, dominantScan, partitionCount,
 	bloatedTable,
 	// Waiting.
 	slowStart, garbageCollection, retries, slowNode, sourceWait, slowWorker, idleTime,

@@ -19,7 +19,7 @@ var windowForOneValue = &analyzer.Rule{
 	Why: "A window moves and sorts every row, while an aggregate reduces the rows where they lie and moves only one for each key.",
 	When: fmt.Sprintf("Of every %d rows that a partitioned window returns, a DISTINCT or a test for equality keeps one, and the window holds %s of the work.",
 		rowsForEachValue, percent(oneValueShare)),
-	YieldsTo:      []*analyzer.Rule{skew},
+	YieldsTo:      []*analyzer.Rule{skew, windowFrame},
 	NeedsWholeRun: true,
 	Run:           findWindowsForOneValue,
 }
