@@ -193,4 +193,3 @@ func (s *survey) foremost(operators []*plan.Operator, n int) []*plan.Operator {
 func (s *survey) uncrowded(operators []*plan.Operator) []*plan.Operator {
 	return slices.DeleteFunc(slices.Clone(operators), func(op *plan.Operator) bool { return s.crowded[op.Index] })
 }
-
