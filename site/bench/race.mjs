@@ -65,17 +65,13 @@ function timePlanscope(text, operators) {
 }
 
 export async function race() {
-  table("Operators", "pev2, warm", "Planscope, warm", "Faster", "Goal", "pev2, cold", "Planscope, cold", "Faster", "Goal");
-  for (const [operators, warmGoal, coldGoal, foldedGoal] of [
-    [10, 6, 1.3],
-    [100, 8, 2],
-    [1000, 12, 3, 30],
-  ]) {
+  table("Operators", "pev2, warm", "Planscope, warm", "Faster", "pev2, cold", "Planscope, cold", "Faster");
+  for (const operators of [10, 100, 1000]) {
     const text = generated(operators, "--no-slices");
     const theirs = await timePev2(text, operators);
-    const cells = (ours, which, goal) => [ms(theirs[which]), ms(ours[which]), `${(theirs[which] / ours[which]).toFixed(1)}x`, `${goal}x`];
-    const report = (name, ours, goal) => row(name, ...cells(ours, "warm", goal), ...cells(ours, "cold", coldGoal));
-    report(operators.toLocaleString("en"), await timePlanscope(text, operators), warmGoal);
-    if (foldedGoal) report("The same, folded as it opens", await timePlanscope(text), foldedGoal);
+    const cells = (ours, which) => [ms(theirs[which]), ms(ours[which]), `${(theirs[which] / ours[which]).toFixed(1)}x`];
+    const report = (name, ours) => row(name, ...cells(ours, "warm"), ...cells(ours, "cold"));
+    report(operators.toLocaleString("en"), await timePlanscope(text, operators));
+    if (operators === 1000) report("The same, summarised as it opens", await timePlanscope(text));
   }
 }

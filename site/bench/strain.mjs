@@ -86,7 +86,7 @@ async function refusal(name, script, input = "") {
     ${script};
     while (!scope().shadowRoot.querySelector("[role=alert]")?.textContent.includes("limit")) await painted();
   })`);
-  row(`Refuse ${name}`, `${ms(time)}, ${await page.evaluate("memory")} MB in Go`, "1 s, 512 MB");
+  row(`Refuse ${name}`, `${ms(time)}, ${await page.evaluate("memory")} MB in Go`);
   await page.close();
 }
 
@@ -104,7 +104,7 @@ async function manyPastes() {
     await session.send("HeapProfiler.collectGarbage");
     return `${await page.evaluate("memory")} + ${((await session.send("Runtime.getHeapUsage")).usedSize / 1e6).toFixed(1)} MB`;
   };
-  row("Memory of Go + the page, after 100 and 500 pastes", `${await after(100)}, ${await after(400)}`, "flat");
+  row("Memory of Go + the page, after 100 and 500 pastes", `${await after(100)}, ${await after(400)}`);
   await page.close();
 }
 
@@ -112,17 +112,17 @@ export async function strain() {
   const [large, huge] = [generated(1000), generated(10_000)];
   const page = await newPage();
   await visit(page, site.url, generated(10));
-  table("Case", "Measured", "Goal");
-  row("Open 10,000 operators, folded", ms(await median(async () => (await open(page, huge)).time)), "1 s");
-  row("Longest task on the main thread meanwhile", ms(await median(async () => (await open(page, huge)).longest)), "100 ms");
+  table("Case", "Measured");
+  row("Open 10,000 operators, folded", ms(await median(async () => (await open(page, huge)).time)));
+  row("Longest task on the main thread meanwhile", ms(await median(async () => (await open(page, huge)).longest)));
   const other = generated(1010);
-  row("Compare 1,000 operators with 1,010", ms(await median(async () => (await open(page, large, other)).time)), "1 s");
+  row("Compare 1,000 operators with 1,010", ms(await median(async () => (await open(page, large, other)).time)));
   await page.evaluate(() => scope().setAttribute("expand", "all"));
   await open(page, large);
-  row("Pan, with 1,000 drawn", `${await median(() => frameRate(page, false))} frames a second`, "50");
-  row("Zoom, with 1,000 drawn", `${await median(() => frameRate(page, true))} frames a second`, "50");
+  row("Pan, with 1,000 drawn", `${await median(() => frameRate(page, false))} frames a second`);
+  row("Zoom, with 1,000 drawn", `${await median(() => frameRate(page, true))} frames a second`);
   await page.close();
-  row("First graph at 10 Mbit/s and 20 ms, with Brotli", ms(await slowLine(generated(10))), "2 s");
+  row("First graph at 10 Mbit/s and 20 ms, with Brotli", ms(await slowLine(generated(10))));
   const scan = "Seq Scan on t  (cost=0.00..1.00 rows=1 width=4)\n";
   await refusal("33 MB", "scope().show(input)", scan.repeat(730_000));
   await refusal("101,000 operators", "scope().show(input)", `Append  (cost=0.00..1.00 rows=1 width=4)\n${`  ->  ${scan}`.repeat(101_000)}`);
