@@ -58,6 +58,8 @@ type tableTally struct {
 	filters, joins []Use
 	skippable      map[string]*reading // by the column that could have spared these scans some reading
 
+	countedSize, guessedSize, leastSize plan.Figure
+
 	partitioned, unmanaged bool
 	connector              string
 	mostBytes              plan.Figure
@@ -77,7 +79,8 @@ type reading struct {
 func (r *reading) add(scan *plan.Operator) {
 	r.scans++
 	r.kept = r.kept.Plus(scan.Output())
-	if read := scan.RowsRead(); read.Precision != plan.Exact && scan.Where != nil && !scan.Reads.Rows.Known() && readsAll(scan) {
+	read := scan.RowsRead()
+	if read.Precision != plan.Exact && scan.Where != nil && !scan.Reads.Rows.Known() && readsAll(scan) {
 		r.unsized, r.keptByUnsized = r.unsized+1, r.keptByUnsized.Plus(scan.Output())
 	} else {
 		r.read = r.read.Plus(read)
@@ -133,6 +136,7 @@ func (t *tableTally) countScan(r run, scan *plan.Operator, number int) {
 	t.time, t.mostBytes = t.time.Plus(scan.Time), t.mostBytes.Larger(reads.Bytes)
 	t.all.add(scan)
 	t.noteSize(sizeFrom(r, scan))
+	t.noteSize(scan.Output().Per(scan.Loops.Larger(plan.Exactly(1))).As(plan.AtLeast))
 	if reads.PartitionOf != "" {
 		t.notePartition(scan)
 	}
@@ -184,14 +188,14 @@ func rangeColumn(condition *plan.Expr) string {
 }
 
 // A scan's cost gives the least that its table holds. This much more is allowed for.
-const costMargin = 3
+const costMargin = 1.5
 
 // sizeFrom tells what one scan shows of its table's rows.
 func sizeFrom(r run, scan *plan.Operator) plan.Figure {
 	read := scan.RowsRead()
 	switch {
 	case !readsAll(scan) || scan.Reads.NoStatistics && !r.Analyzed:
-		return read.Per(scan.Loops.Larger(plan.Exactly(1))).As(plan.AtLeast)
+		return plan.Figure{}
 	case scan.Where == nil: // a limit may have stopped it early
 		return read.Larger(scan.EstimatedRows).As(plan.Exact)
 	case scan.Reads.Rows.Known() && !r.profile.SkipsBlocks:
@@ -205,23 +209,28 @@ func sizeFrom(r run, scan *plan.Operator) plan.Figure {
 	if r.profile.CostPerWorker {
 		guess = guess.Times(scan.Stage.Workers)
 	}
-	if !guess.Known() || scan.Reads.NoStatistics {
-		return read.As(plan.AtLeast)
+	if scan.Reads.NoStatistics {
+		return plan.Figure{}
 	}
-	return guess.Larger(read).As(plan.Approximate)
+	return guess.As(plan.Approximate)
 }
 
-// Redshift charges from 0.01 for reading a row, and more for each filter. This is as generous as ScanRowCost.
-const redshiftRowCost = 0.03
+// Redshift charges 0.0125 for reading a row and testing it once.
+const redshiftRowCost = 0.0125 * costMargin
 
-// noteSize prefers a count of the whole table to a guess, and a guess to a bound.
+// noteSize prefers a count of the whole table to a guess, and a guess to a bound. Filters add to a scan's cost, so the
+// least guess is the best.
 func (t *tableTally) noteSize(size plan.Figure) {
-	trust := func(f plan.Figure) int {
-		return slices.Index([]plan.Precision{plan.AtLeast, plan.Approximate, plan.Exact}, f.Precision)
+	switch {
+	case size.Precision == plan.AtLeast:
+		t.leastSize = t.leastSize.Larger(size)
+	case size.Precision == plan.Exact:
+		t.countedSize = t.countedSize.Larger(size)
+	case size.Known() && (!t.guessedSize.Known() || size.Value < t.guessedSize.Value):
+		t.guessedSize = size
 	}
-	if trust(size) > trust(t.size) || trust(size) == trust(t.size) && size.Value > t.size.Value {
-		t.size = size
-	}
+	t.size = t.countedSize.Or(t.guessedSize).Or(t.leastSize)
+	t.size.Value = max(t.size.Value, t.leastSize.Value)
 }
 
 func (t *tableTally) notePartition(scan *plan.Operator) {

@@ -334,3 +334,45 @@ func BenchmarkThousandPlans(b *testing.B) {
 		report(b, workload.Setup{}, text)
 	}
 }
+
+// Each of these shapes once led to a wrong guess.
+func TestInferenceFromAwkwardPlans(t *testing.T) {
+	node := func(depth int, name, detail string) string {
+		text := strings.Repeat("      ", depth-1) + "  ->  " + name + "  (cost=0.00..9.00 rows=9000 width=8)\n"
+		if detail != "" {
+			text += strings.Repeat("      ", depth) + "  " + detail + "\n"
+		}
+		return text
+	}
+	const gather, motion = "Gather Motion 3:1  (slice2; segments: 3)  (cost=0.00..9.00 rows=9 width=8)\n", "Redistribute Motion 3:3  (slice1; segments: 3)"
+	for want, text := range map[string]string{
+		// One side is sent by a part of the join's key.
+		"slots=hour": node(1, "Hash Join", "Hash Cond: ((t.city = s.city) AND (date_trunc('hour'::text, t.at) = s.hour))") +
+			node(2, motion, "Hash Key: date_trunc('hour'::text, t.at)") + node(3, "Seq Scan on trips t", "") +
+			node(2, "Hash", "") + node(3, "Seq Scan on slots s", ""),
+		// The chain of a ROLLUP runs in place whatever the key.
+		"": node(1, "HashAggregate", `Group Key: r.city, r.day, r."grouping"`) + node(2, motion, "Hash Key: r.city, r.day") +
+			node(3, "GroupAggregate", `Group Key: r.city, r."grouping", r.group_id, r.day`) + node(4, "Subquery Scan on r", "") +
+			node(5, "GroupAggregate", "Group Key: t.city, t.day") + node(6, "Seq Scan on trips t", ""),
+	} {
+		if got := keys(report(t, workload.Setup{}, gather+text), present); got != want {
+			t.Errorf("%q, want %q, from\n%s", got, want, text)
+		}
+	}
+}
+
+func TestAColumnTiedToASmallTableIsNoKey(t *testing.T) {
+	const text = `XN Hash Join DS_DIST_BOTH  (cost=0.00..9.00 rows=900 width=8)
+  Hash Cond: ((z.city = s.city) AND (z.hour = s.hour))
+  ->  XN Hash Join DS_BCAST_INNER  (cost=0.00..9.00 rows=900 width=8)
+        Hash Cond: (z.city = c.city)
+        ->  XN Seq Scan on zones z  (cost=0.00..9.00 rows=900 width=8)
+        ->  XN Hash  (cost=0.00..1.00 rows=12 width=8)
+              ->  XN Seq Scan on cities c  (cost=0.00..1.00 rows=12 width=8)
+  ->  XN Hash  (cost=0.00..1.00 rows=9000000 width=8)
+        ->  XN Seq Scan on slots s  (cost=0.00..1.00 rows=9000000 width=8)`
+	warnings := report(t, workload.Setup{WhatIf: choices("slots=city")}, text).Engines[0].WhatIf.Warnings
+	if len(warnings) != 1 || !strings.Contains(warnings[0], "tables of up to 900 rows") {
+		t.Errorf("%q", warnings)
+	}
+}

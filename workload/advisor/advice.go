@@ -195,7 +195,7 @@ func (a *Advisor) Assumptions() []string {
 	add(a.unsized, "Left out, for having no rows at all: %s.")
 	for i, t := range a.all {
 		if t.declared.Key.Style == "" && len(t.options[a.present[i]].Columns) > 1 {
-			list = append(list, "A join in place does not show the order of a key's columns. Give the DDL to be sure of it.")
+			list = append(list, "An inferred key of several columns may be only some of them, or have another order. Give the DDL to be sure.")
 			break
 		}
 	}

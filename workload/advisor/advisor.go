@@ -113,7 +113,7 @@ func New(e *Evidence, tables []Table, declared []Declaration, nodes int) *Adviso
 	}
 	for i, known := range tables {
 		t := &table{Table: known, facts: e.facts(i), options: []Key{{Style: Unknown}, {Style: Replicated}}}
-		t.declared = declarationOf(known.Name, declared)
+		t.declared, t.partnerRows = declarationOf(known.Name, declared), map[string]float64{}
 		if t.declared.Key.Style != "" {
 			t.option(t.declared.Key)
 		}
@@ -137,6 +137,7 @@ func New(e *Evidence, tables []Table, declared []Declaration, nodes int) *Adviso
 	}
 	for _, f := range a.flows {
 		f.calibrate()
+		a.notePartners(f)
 	}
 	a.advised, a.exact = a.choosing().solve()
 	return a

@@ -98,8 +98,7 @@ func (w witness) look() {
 func (w witness) lookAtScan(scan *plan.Operator) {
 	f := w.of(scan)
 	f.seenReplicated = f.seenReplicated || scan.Reads.Replicated
-	f.engines = f.engines || scan.Reads.Temporary || scan.Reads.External || scan.Stage.Coordinator ||
-		strings.HasPrefix(scan.Table, "pg_") || strings.HasPrefix(scan.Table, "gp_")
+	f.engines = f.engines || scan.Reads.Temporary || scan.Reads.External || isCatalog(scan.Table)
 	if scan.Reads.Indexed && strings.Contains(scan.Printed, "_pkey") {
 		f.hasPrimary = true
 		for _, name := range lookedUp(scan.Reads.Lookup) {
@@ -114,6 +113,11 @@ func (w witness) lookAtScan(scan *plan.Operator) {
 			f.learn(c.Name)
 		}
 	}
+}
+
+func isCatalog(table string) bool {
+	prefix, _, found := strings.Cut(table, "_")
+	return found && slices.Contains([]string{"pg", "gp", "stl", "stv"}, prefix)
 }
 
 func (f *facts) learn(column string) {

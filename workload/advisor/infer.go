@@ -10,7 +10,8 @@ import "github.com/planscope/planscope/plan"
 const (
 	missedMove     = 10.0 // rows that had to move stayed
 	needlessMove   = 4.0  // optimizers do make these
-	guessedHash    = 0.4
+	guessedHash    = 0.45
+	perColumn      = 0.05 // less, since a key of more columns claims less
 	guessedReplica = 1.0
 	guessedWhole   = 0.1
 	tieBreak       = 1e-3
@@ -61,6 +62,7 @@ func (f *flow) misfit(d design) (score float64) {
 		default:
 			f.lying[i] = f.passOn(i, d)
 			count(n.kind == scanStep && len(n.by) > 0 && !f.lying[i].groups(n.by), needlessMove)
+			count(n.fromSeveral && !n.countedOnce && len(n.scans) > 0 && f.lying[n.inputs[0]].place == everywhere, missedMove)
 		}
 	}
 	return score
@@ -92,7 +94,7 @@ func (a *Advisor) doubt(t *table, key Key) (cost float64, possible bool) {
 	case key.Style == Replicated:
 		return guessedReplica, a.infersReplicas()
 	case key.Style == Hash:
-		return guessedHash, true
+		return guessedHash - perColumn*float64(len(key.Columns)), true
 	}
 	return 0, key.Style == Unknown
 }

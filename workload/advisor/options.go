@@ -4,6 +4,7 @@ package advisor
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/planscope/planscope/plan"
@@ -17,6 +18,8 @@ type table struct {
 	options  []Key // the first is Unknown
 	// skewedKey is the present key, if it piles the rows up.
 	skewedKey Key
+	// partnerRows has, for each column, the rows of the largest table that joins tie it to.
+	partnerRows map[string]float64
 }
 
 func (t *table) has(column string) bool {
@@ -51,9 +54,15 @@ func (a *Advisor) listOptions() {
 	for _, f := range a.flows {
 		for i := range f.nodes {
 			n := &f.nodes[i]
+			// What one side of a join was sent by shows the key of the side that stayed.
+			keys := [][]class{n.by}
+			for _, in := range n.inputs {
+				keys = append(keys, f.nodes[in].sentBy)
+			}
 			for _, at := range n.scans {
 				scan := &f.nodes[at]
-				for _, columns := range [][]string{scan.columnsIn(n.sentBy), scan.columnsIn(n.by)} {
+				for _, by := range keys {
+					columns := scan.columnsIn(by)
 					known := slices.ContainsFunc(wanted[scan.table], func(old []string) bool { return slices.Equal(old, columns) })
 					if len(columns) > 0 && !known && len(wanted[scan.table]) < 4*mostOptions {
 						wanted[scan.table] = append(wanted[scan.table], columns)
@@ -133,6 +142,34 @@ func (a *Advisor) offerToTargets(f *flow) {
 	}
 }
 
+// notePartners looks at the joins on one column. Through them, a column is also tied to its partners' partners.
+func (a *Advisor) notePartners(f *flow) {
+	var single []class
+	var scans []*node
+	for i := range f.nodes {
+		if n := &f.nodes[i]; n.kind == joinStep && len(n.by) == 1 {
+			single = appendNew(single, n.by[0])
+		} else if n.kind == scanStep && len(scans) < mostScans {
+			scans = append(scans, n)
+		}
+	}
+	for _, own := range scans {
+		for _, c := range own.columns {
+			for _, other := range scans {
+				if other == own || !slices.Contains(single, c.class) || other.columnsIn([]class{c.class}) == nil {
+					continue
+				}
+				rows, known := math.Inf(1), a.all[other.table].Rows
+				if known.Known() && known.Precision != plan.AtLeast {
+					rows = known.Value
+				}
+				partners := a.all[own.table].partnerRows
+				partners[c.name] = max(partners[c.name], rows)
+			}
+		}
+	}
+}
+
 const (
 	skewLimit       = 1.3  // the fullest worker over the mean
 	leastValues     = 1000 // of a key, and on a large cluster
@@ -154,15 +191,21 @@ func (a *Advisor) objection(t *table, key Key) string {
 	if t.skewedKey.Style == Hash && subset(key.Columns, t.skewedKey.Columns) {
 		return "the table is stored unevenly by it"
 	}
+	fewValues := max(leastValues, valuesPerWorker*a.copies)
 	for _, s := range t.samples {
 		// Fewer columns spread no better.
 		switch {
 		case !subset(key.Columns, s.columns):
 		case s.skew >= skewLimit:
 			return fmt.Sprintf("one %s got %s the mean rows", a.profile.Worker, plan.Exactly(s.skew).Factor())
-		case s.values > 0 && s.values < max(leastValues, valuesPerWorker*a.copies):
+		case s.values > 0 && s.values < fewValues:
 			return "it has only about " + plan.Exactly(s.values).Count() + " values"
 		}
+	}
+	sampled := slices.ContainsFunc(t.samples, func(s sample) bool { return slices.Equal(s.columns, key.Columns) })
+	partner := t.partnerRows[key.Columns[0]]
+	if len(key.Columns) == 1 && !sampled && partner > 0 && partner < fewValues && partner*repeats < t.Rows.Value {
+		return "it is only ever matched with tables of up to " + plan.Exactly(partner).Rows() + ", so it may have few values"
 	}
 	if !a.uniqueKeysBind() {
 		return ""

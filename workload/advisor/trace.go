@@ -55,6 +55,7 @@ type shape struct {
 	keepsProbe, keepsBuild bool   // the join returns that side's rows without a match, or only once
 	ends                   [2]int // the tables that a join connects
 	countedOnce            bool   // the parser knew that every worker has these rows
+	fromSeveral            bool   // a gather takes rows from more than one worker
 
 	moved   plan.Movement // how its rows went to the next step, if they did
 	movedBy []column
@@ -273,7 +274,7 @@ func (t *tracer) send(op *plan.Operator, at int) int {
 	x := op.Sent
 	switch x.Movement {
 	case plan.Gather:
-		return t.add(op, shape{kind: gatherStep, inputs: []int{at}})
+		return t.add(op, shape{kind: gatherStep, inputs: []int{at}, fromSeveral: op.Stage.Workers.Value > 1})
 	case plan.Redistribute, plan.Broadcast:
 		t.measure(at, op)
 		s := &t.steps[at]
@@ -301,18 +302,38 @@ func (t *tracer) settle(at int) int {
 	return settled
 }
 
-// isFirstStage reports whether an aggregate is finished by another one beyond an exchange. Up to Greenplum 6
-// nothing in its name says so.
+// isFirstStage reports whether an aggregate is finished by another one beyond an exchange. Up to Greenplum 6 nothing
+// in its name says so, and a ROLLUP has a whole chain of them.
 func isFirstStage(op *plan.Operator) bool {
 	if op.Partial || op.Kind != plan.Aggregate {
 		return op.Partial
 	}
-	sent := op.Sent != nil
-	up := op.Consumer
-	for up != nil && (up.Relays() || up.Kind == plan.Sort) {
+	const farthest = 40
+	sent, direct, up := op.Sent != nil, true, op.Consumer
+	for range farthest {
+		switch {
+		case up == nil:
+			return false
+		case up.Kind == plan.Aggregate && sent:
+			return direct && len(up.By) == len(op.By) || subset(columnNames(op.By), columnNames(up.By))
+		case up.Kind == plan.Aggregate, up.Kind == plan.Union, up.Variant == plan.GroupingSets:
+			direct = false
+		case !up.Relays() && up.Kind != plan.Sort:
+			return false
+		}
 		sent, up = sent || up.Sent != nil, up.Consumer
 	}
-	return sent && up != nil && up.Kind == plan.Aggregate && len(up.By) == len(op.By)
+	return false
+}
+
+// columnNames leaves out the columns by which Greenplum numbers a ROLLUP's levels.
+func columnNames(keys []*plan.Expr) (names []string) {
+	for _, key := range keys {
+		if name := key.Bare().Name; name != "grouping" && name != "group_id" {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func (t *tracer) group(op *plan.Operator, input int) int {
@@ -388,7 +409,7 @@ func (t *tracer) columns(keys []*plan.Expr, source *plan.Operator) []column {
 			continue
 		}
 		c := column{scan: none, name: strings.Clone(key.Name)}
-		if at, seen := t.stepOf[key.Scan]; seen && t.steps[at].kind == scanStep && !mayBeRenamed(key, source) {
+		if at, seen := t.stepOf[key.Scan]; seen && t.steps[at].kind == scanStep && !t.mayBeRenamed(key, source) {
 			c.scan = at
 		}
 		columns = append(columns, c)
@@ -397,8 +418,11 @@ func (t *tracer) columns(keys []*plan.Expr, source *plan.Operator) []column {
 }
 
 // mayBeRenamed reports whether a column that names no table could be a subquery's own, and none of its scan's.
-func mayBeRenamed(key *plan.Expr, source *plan.Operator) bool {
-	if key.Qualifier != "" && key.Qualifier != "outer" && key.Qualifier != "inner" {
+func (t *tracer) mayBeRenamed(key *plan.Expr, source *plan.Operator) bool {
+	switch bySide := key.Qualifier == "outer" || key.Qualifier == "inner"; {
+	case bySide && t.optimizer == plan.ORCA: // it prints only computed columns so
+		return true
+	case !bySide && key.Qualifier != "":
 		return false
 	}
 	for op := source; op != nil; op = op.Feed() {
