@@ -42,7 +42,6 @@ type (
 
 // How many of each a document lists. JSON has them all.
 const (
-	mostQueries = 50
 	mostFixes   = 15
 	mostTables  = 50
 	mostEffects = 10
@@ -68,8 +67,8 @@ func (d *document) rest(count, most int) {
 	}
 }
 
-// Blocks lays out a report.
-func Blocks(r *workload.Report) []Block {
+// Blocks lays out a report, with no more than so many queries of each engine.
+func Blocks(r *workload.Report, mostQueries int) []Block {
 	d := &document{report: r}
 	d.add(List{"Not read", unread(r)})
 	for _, s := range r.Engines {

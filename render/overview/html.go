@@ -29,9 +29,10 @@ type Page struct {
 
 // HTML writes the report. Its join maps are laid out only the first time.
 func (p *Page) HTML(r *workload.Report) (markup.Raw, error) {
+	const mostQueries = 500
 	var w markup.Writer
 	w.Add(`<div class="overview">`)
-	for _, block := range Blocks(r) {
+	for _, block := range Blocks(r, mostQueries) {
 		switch b := block.(type) {
 		case Heading:
 			w.Add(`<h{}>{}</h{}>`, b.Level, b.Text, b.Level)
@@ -115,7 +116,7 @@ func (p *Page) queries(w *markup.Writer, q Queries) {
 			QueryName(query.ID), query.Time.Duration(), query.Share.Percent(), query.Runs, label)
 		w.Add(`<p class="{}">{}</p><p><strong>{}</strong> `, "said "+string(query.Health), query.Verdict, Remark(query))
 		if p.Live && query.PlanChanged {
-			w.Add(`<button data-plans="{},{}">Compare the first and the latest</button> `,
+			w.Add(`<button data-plans="{},{}">Compare the plans</button> `,
 				Reference(query.Plans[0].Place), Reference(query.Plans[len(query.Plans)-1].Place))
 		}
 		w.Add(`<small>{}{}{}</small></p></td></tr>`, Spread(query), markup.If(query.Median.Known(), " · "), Where(q.Report, query))

@@ -56,6 +56,8 @@ func (w *Panel) Help(topic string) {
 		w.code(views.Provisioned)
 		w.Add(`<h3>Serverless, and concurrency scaling</h3>`)
 		w.code(views.Serverless)
+		w.Add(`<h3>Many queries, for a workload</h3><p>Save the result as CSV, and add it under Workload.</p>`)
+		w.code(views.Workload)
 	default:
 		w.Add(`<dl class="terms">`)
 		for _, shortcut := range shortcuts {

@@ -13,7 +13,8 @@ import (
 
 // Workload writes the report on many plans.
 func (w *Prose) Workload(r *workload.Report) {
-	for _, block := range overview.Blocks(r) {
+	const mostQueries = 50
+	for _, block := range overview.Blocks(r, mostQueries) {
 		switch b := block.(type) {
 		case overview.Heading:
 			w.section(b)

@@ -8,6 +8,7 @@ import { setUpShelf } from "./shelf.ts";
 import { isPacked, storageProblem, unpack } from "./stored.ts";
 import { keepInTab, recall } from "./tab.ts";
 import { setUpTheme } from "./theme.ts";
+import { setUpWorkload } from "./workload.ts";
 
 const scope = find<PlanScope>(document, "plan-scope");
 const motto = find(document, "header p");
@@ -45,6 +46,7 @@ async function start(): Promise<void> {
 if (!(scope instanceof PlanScope)) throw new Error("plan-scope is not defined");
 setUpShelf(find(document, "#shelf"), find(document, "#saved"), scope);
 listenForIntake(document.documentElement, scope);
+setUpWorkload(find(document, "nav"), scope);
 setUpTheme(find(document, "#theme"), scope);
 scope.addEventListener("click", (event) => {
   const engine = closest(event, "[data-sample]")?.dataset.sample;

@@ -1,0 +1,110 @@
+// Asks Go about a workload. It has a Worker of its own, since opening a plan may restart the elements' one.
+
+import { type Answer, Engine } from "./engine.ts";
+import type { Stored } from "./stored.ts";
+import { batches, type Chunk, type Source } from "./workload-files.ts";
+
+export interface Choice {
+  table: string;
+  key: string;
+}
+
+export interface Setup {
+  ddl: string;
+  nodes: number;
+  keys: Choice[];
+  whatIf: Choice[];
+}
+
+interface Step {
+  step: "start" | "read" | "report" | "export" | "seek" | "find" | "end";
+  chunks?: Chunk[];
+  setup?: Setup;
+  format?: string;
+  place?: string;
+}
+
+export class Cancelled extends Error {}
+
+const KEYS = { plain: "workload", redacted: "redacted workload" };
+const NO_TEXTS: string[] = [];
+
+export class WorkloadClient {
+  readonly #engine = new Engine();
+  readonly #progress: (done: number, plans: string) => void;
+  /** The sources that Go has read whole. */
+  #read: Source[] = [];
+  #cancelled = false;
+
+  constructor(progress: (done: number, plans: string) => void) {
+    this.#progress = progress;
+  }
+
+  /** Ends the call that is running with a Cancelled. */
+  cancel(): void {
+    this.#cancelled = true;
+    this.#read = [];
+    for (const key of Object.values(KEYS)) this.#engine.cancel(key);
+  }
+
+  async report(sources: Source[], setup: Setup): Promise<string> {
+    await this.#catchUp(sources);
+    return (await this.#ask({ step: "report", setup })).report ?? "";
+  }
+
+  /** A redacted report needs the files read again, since names are replaced before anything is counted. */
+  async export(sources: Source[], setup: Setup, format: string, redact: boolean): Promise<string> {
+    await this.#catchUp(sources);
+    if (redact) {
+      await this.#ask({ step: "start" }, true);
+      await this.#send(sources, true);
+    }
+    const { file = "" } = await this.#ask({ step: "export", setup, format }, redact);
+    if (redact) await this.#ask({ step: "end" }, true);
+    return file;
+  }
+
+  /** Gets a plan's text from its file again. */
+  async plan(sources: Source[], place: string): Promise<Stored> {
+    await this.#catchUp(sources);
+    const { file, index } = await this.#ask({ step: "seek", place });
+    for (const { chunks, done } of batches(sources.slice(Number(file), Number(file) + 1))) {
+      const { text } = await this.#ask({ step: "find", chunks: await chunks });
+      if (text) return { text, view: { plan: Number(index) } };
+      this.#progress(done, "");
+    }
+    throw new Error("That plan is no longer in its file. Start again to read the files as they are now.");
+  }
+
+  /** Reads only what is new, if Go still has the rest. */
+  async #catchUp(sources: Source[]): Promise<void> {
+    this.#cancelled = false;
+    const kept = this.#read.every((source, i) => source === sources[i]) ? this.#read.length : 0;
+    if (kept === sources.length) return;
+    this.#read = [];
+    if (kept === 0) await this.#ask({ step: "start" });
+    await this.#send(sources.slice(kept), false);
+    this.#read = sources;
+  }
+
+  async #send(sources: Source[], redact: boolean): Promise<void> {
+    for (const { chunks, done } of batches(sources)) {
+      const { plans = "" } = await this.#ask({ step: "read", chunks: await chunks }, redact);
+      this.#progress(done, plans);
+    }
+  }
+
+  async #ask(step: Step, redact = false): Promise<Answer["parts"]> {
+    if (this.#cancelled) throw new Cancelled();
+    const key = redact ? KEYS.redacted : KEYS.plain;
+    const request = { key, action: "workload", argument: JSON.stringify(step), redact };
+    const unused = { side: -1, dark: false, search: "", view: {}, width: 0, height: 0 };
+    const answer = await this.#engine.ask({ ...request, ...unused }, NO_TEXTS).catch((error) => {
+      this.#read = []; // the Worker is gone
+      throw error;
+    });
+    if (!answer) throw new Cancelled();
+    if (answer.response.error) throw new Error(answer.response.error);
+    return answer.parts;
+  }
+}
