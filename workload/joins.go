@@ -53,7 +53,9 @@ func (t *tally) end(r run, keys []*plan.Expr, side *plan.Operator) int {
 	if len(scans) == 0 {
 		return -1
 	}
-	largest := slices.MaxFunc(scans, func(a, b *plan.Operator) int { return cmp.Compare(a.Output().Value, b.Output().Value) })
+	largest := slices.MaxFunc(scans, func(a, b *plan.Operator) int {
+		return cmp.Compare(a.Output().Value, b.Output().Value)
+	})
 	return t.tableID(largest.Reads.Table)
 }
 

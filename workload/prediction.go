@@ -59,8 +59,9 @@ func (s *Section) predict(instead map[int]advisor.Key) *Prediction {
 	now, then := answer.Total.Now, answer.Total.Then
 	p := &Prediction{
 		Rows: movement(now.Rows, then.Rows), Bytes: movement(now.Bytes, then.Bytes),
-		Checks: append([]string{}, answer.Checks...), Statements: append([]string{}, answer.Statements...), Caveat: answer.Caveat,
-		Gains: []Effect{}, Losses: []Effect{}, Exact: s.advisor.Exact() && instead == nil, Assumptions: s.advisor.Assumptions(),
+		Checks: append([]string{}, answer.Checks...), Statements: append([]string{}, answer.Statements...),
+		Caveat: answer.Caveat, Gains: []Effect{}, Losses: []Effect{},
+		Exact: s.advisor.Exact() && instead == nil, Assumptions: s.advisor.Assumptions(),
 		Keys: map[*Table]advisor.Key{}, Joins: map[*Join]advisor.Change{},
 	}
 	for query, change := range answer.Queries {

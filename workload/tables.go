@@ -273,7 +273,8 @@ func (t *tally) adviseOrder(table *tableTally) *Order {
 	}
 	name := sqltext.Quote(best)
 	order := &Order{
-		Column: best, Advice: "Partition the table by " + name + ", or write it sorted by that, so that most of it can be skipped.",
+		Column: best,
+		Advice: "Partition the table by " + name + ", or write it sorted by that, so that most of it can be skipped.",
 		Evidence: fmt.Sprintf("%d of its %d scans filter by %s, and keep %s of the %s that they read.",
 			scans.scans, table.all.scans, best, kept.Percent(), read.Rows()),
 	}

@@ -141,7 +141,8 @@ func (d *document) distribution(s *workload.Section) {
 	}
 	d.add(Heading{3, "Distribution"})
 	if len(p.Statements) == 0 {
-		d.say("Keep the keys: no allowed change gains enough. The joins and groups move %s (%s).", p.Rows.Now.Rows(), p.Bytes.Now.Bytes())
+		d.say("Keep the keys: no allowed change gains enough. The joins and groups move %s (%s).",
+			p.Rows.Now.Rows(), p.Bytes.Now.Bytes())
 	} else {
 		d.add(moves("The advised keys", p))
 	}
@@ -241,7 +242,8 @@ func (d *document) tables(s *workload.Section) {
 	grid := Grid{{"Table", "Runs", timeName, "Rows read", "Rows kept", "Filtered by (runs)", "Joined on (runs)"}}
 	for _, t := range first(s.Tables, mostTables) {
 		grid = append(grid, []string{
-			t.Label, strconv.Itoa(t.Runs), t.Time.Duration(), t.RowsRead.Count(), t.RowsKept.Count(), uses(t.Filters), uses(t.Joins),
+			t.Label, strconv.Itoa(t.Runs), t.Time.Duration(), t.RowsRead.Count(), t.RowsKept.Count(),
+			uses(t.Filters), uses(t.Joins),
 		})
 	}
 	d.add(Heading{3, "Tables"}, grid)

@@ -41,7 +41,8 @@ func (p *Page) HTML(r *workload.Report) (markup.Raw, error) {
 		case List:
 			list(&w, b)
 		case Code:
-			w.Add(`<div class="code"><pre tabindex="0">{}</pre>{}</div>`, string(b), markup.If(p.Live, `<button data-copy>Copy</button>`))
+			w.Add(`<div class="code"><pre tabindex="0">{}</pre>{}</div>`,
+				string(b), markup.If(p.Live, `<button data-copy>Copy</button>`))
 		case Grid:
 			grid(&w, b)
 		case Queries:
@@ -119,7 +120,8 @@ func (p *Page) queries(w *markup.Writer, q Queries) {
 			w.Add(`<button data-plans="{},{}">Compare the plans</button> `,
 				Reference(query.Plans[0].Place), Reference(query.Plans[len(query.Plans)-1].Place))
 		}
-		w.Add(`<small>{}{}{}</small></p></td></tr>`, Spread(query), markup.If(query.Median.Known(), " · "), Where(q.Report, query))
+		w.Add(`<small>{}{}{}</small></p></td></tr>`,
+			Spread(query), markup.If(query.Median.Known(), " · "), Where(q.Report, query))
 	}
 	w.Add(`</tbody></table></div>`)
 }
@@ -146,7 +148,8 @@ func (p *Page) joinMap(w *markup.Writer, s *workload.Section) error {
 	}
 	caption := "Each line is a join, as wide as the data that it moves. A dashed one moves nothing."
 	if prediction != nil {
-		caption = "Each line is a join: grey is as wide as the data that it moves now, and blue as what it would move. A dashed one moves nothing."
+		caption = "Each line is a join: grey is as wide as the data that it moves now, and blue as what it would move. " +
+			"A dashed one moves nothing."
 	}
 	if layout.left > 0 {
 		caption += " The " + plan.Exactly(float64(layout.left)).Full() + " joins that move the least are not drawn."
@@ -173,7 +176,8 @@ func whatIf(w *markup.Writer, s *workload.Section, p *workload.Prediction) {
 			t.Qualified, p.Keys[t].Equal(t.Present))
 		for _, key := range t.Options {
 			if !key.Equal(t.Present) {
-				w.Add(`<button type="button" data-key="{}" aria-pressed="{}">{}</button>`, key.Typed(), key.Equal(p.Keys[t]), key.String())
+				w.Add(`<button type="button" data-key="{}" aria-pressed="{}">{}</button>`,
+					key.Typed(), key.Equal(p.Keys[t]), key.String())
 			}
 		}
 		w.Add(`<input name="key" aria-label="Another key" placeholder="other columns" autocomplete="off">` +

@@ -62,11 +62,12 @@ func Lay(s *workload.Section, graphviz graph.Graphviz) (*Layout, error) {
 		at := slices.IndexFunc(l.boxes, func(b box) bool { return b.table.Label == label })
 		if at < 0 {
 			table := s.Tables[slices.IndexFunc(s.Tables, func(t *workload.Table) bool { return t.Label == label })]
-			letters := len([]rune(label))
+			letters := max(len([]rune(label)), len("~999 M read"))
 			for _, key := range append([]advisor.Key{table.Present}, table.Options...) {
 				letters = max(letters, len([]rune(key.String()))+2)
 			}
-			at, l.boxes = len(l.boxes), append(l.boxes, box{table: table, width: float64(min(max(letters, 12), longestName))*letterWidth + 20})
+			width := float64(min(letters, longestName))*letterWidth + 2*margin
+			at, l.boxes = len(l.boxes), append(l.boxes, box{table: table, width: width})
 		}
 		return at
 	}
@@ -144,7 +145,8 @@ func (l *Layout) read(plain string) error {
 func (l *Layout) SVG(p *workload.Prediction, live bool) markup.Raw {
 	volumes, most := make([]advisor.Change, len(l.edges)), 1.0
 	for i, e := range l.edges {
-		volumes[i] = advisor.Change{Now: advisor.Volume{Bytes: e.join.Bytes.Value}, Then: advisor.Volume{Bytes: e.join.Bytes.Value}}
+		now := advisor.Volume{Bytes: e.join.Bytes.Value}
+		volumes[i] = advisor.Change{Now: now, Then: now}
 		if p != nil {
 			volumes[i] = p.Joins[e.join]
 		}
@@ -202,5 +204,6 @@ func (b box) draw(w *markup.Writer, p *workload.Prediction, live bool) {
 	w.Add(`<g class="{}"{}><title>{}</title><rect x="{}" y="{}" width="{}" height="{}" rx="6"/>`,
 		class, control, b.table.Label+": "+below, b.centre.x-b.width/2, b.centre.y-boxHeight/2, b.width, boxHeight)
 	w.Add(`<text class="name" x="{}" y="{}">{}</text><text x="{}" y="{}">{}</text></g>`,
-		b.centre.x, b.centre.y-4, wording.Shorten(b.table.Label, longestName), b.centre.x, b.centre.y+13, wording.Shorten(below, longestName))
+		b.centre.x, b.centre.y-4, wording.Shorten(b.table.Label, longestName),
+		b.centre.x, b.centre.y+13, wording.Shorten(below, longestName))
 }

@@ -195,7 +195,8 @@ func (a *Advisor) Assumptions() []string {
 	add(a.unsized, "Left out, for having no rows at all: %s.")
 	for i, t := range a.all {
 		if t.declared.Key.Style == "" && len(t.options[a.present[i]].Columns) > 1 {
-			list = append(list, "An inferred key of several columns may be only some of them, or have another order. Give the DDL to be sure.")
+			list = append(list, "An inferred key of several columns may be only some of them, or have another order. "+
+				"Give the DDL to be sure.")
 			break
 		}
 	}

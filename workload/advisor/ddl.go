@@ -116,7 +116,8 @@ func ReadKey(text string) (Key, error) {
 	}
 	columns := words.NextList()
 	notName := func(word string) bool { return word[0] != '"' && strings.TrimFunc(word, scan.InName) != "" }
-	if names := slices.DeleteFunc(slices.Clone(words), notName); len(words) != 2*len(columns)+1 || len(names) != len(columns) {
+	names := slices.DeleteFunc(slices.Clone(words), notName)
+	if len(words) != 2*len(columns)+1 || len(names) != len(columns) {
 		return Key{}, errors.New("a key is columns with commas between them, or replicated, random or keep")
 	}
 	return hashOf(columns...), nil

@@ -202,9 +202,12 @@ func (a *Advisor) objection(t *table, key Key) string {
 			return "it has only about " + plan.Exactly(s.values).Count() + " values"
 		}
 	}
-	sampled := slices.ContainsFunc(t.samples, func(s sample) bool { return slices.Equal(s.columns, key.Columns) })
+	// A dozen values can fall evenly on a few workers, so only a count speaks for the column.
+	counted := slices.ContainsFunc(t.samples, func(s sample) bool {
+		return s.values > 0 && slices.Equal(s.columns, key.Columns)
+	})
 	partner := t.partnerRows[key.Columns[0]]
-	if len(key.Columns) == 1 && !sampled && partner > 0 && partner < fewValues && partner*repeats < t.Rows.Value {
+	if len(key.Columns) == 1 && !counted && partner > 0 && partner < fewValues && partner*repeats < t.Rows.Value {
 		return "it is only ever matched with tables of up to " + plan.Exactly(partner).Rows() + ", so it may have few values"
 	}
 	if !a.uniqueKeysBind() {
