@@ -75,9 +75,9 @@ func Blocks(r *workload.Report, mostQueries int) []Block {
 		d.summary(s)
 		d.distribution(s)
 		d.fixes(s)
+		d.tables(s)
 		d.add(Heading{3, "Queries"}, Queries{r, first(s.Queries, mostQueries)})
 		d.rest(len(s.Queries), mostQueries)
-		d.tables(s)
 	}
 	return d.blocks
 }

@@ -85,7 +85,7 @@ func Lay(s *workload.Section, graphviz graph.Graphviz) (*Layout, error) {
 	if len(l.edges) == 0 {
 		return nil, nil
 	}
-	dot := []byte(`digraph{nodesep=0.3;ranksep=0.25;edge[dir=none,fontsize=13];node[shape=box,fixedsize=true,label=""];`)
+	dot := []byte(`digraph{nodesep=0.3;ranksep=0.5;edge[dir=none,fontsize=13];node[shape=box,fixedsize=true,label=""];`)
 	for i, b := range l.boxes {
 		dot = fmt.Appendf(dot, "%d[width=%.3f,height=%.3f];\n", i, b.width/pointsPerInch, float64(boxHeight)/pointsPerInch)
 	}
@@ -131,7 +131,7 @@ func (l *Layout) read(plain string) error {
 			for i := range points {
 				l.edges[at].curve = append(l.edges[at].curve, pointAt(4+2*i))
 			}
-			l.edges[at].label = pointAt(4 + 2*points + 1)
+			l.edges[at].placeLabel(pointAt(4 + 2*points + 1))
 			placed++
 		}
 	}
@@ -139,6 +139,29 @@ func (l *Layout) read(plain string) error {
 		return errLayout
 	}
 	return nil
+}
+
+// placeLabel moves a label from beside its line, where it could be taken for the next line's, onto it.
+func (e *edge) placeLabel(beside point) {
+	const samples, sideways = 20, 0.01
+	e.label = beside
+	nearest := math.Inf(1)
+	for i := 0; i+3 < len(e.curve) && e.from != e.to; i += 3 {
+		for step := range samples {
+			at := onBezier(e.curve[i:i+4], float64(step)/samples)
+			if distance := math.Abs(at.y-beside.y) + sideways*math.Abs(at.x-beside.x); distance < nearest {
+				e.label, nearest = at, distance
+			}
+		}
+	}
+}
+
+func onBezier(controls []point, t float64) (at point) {
+	u := 1 - t
+	for i, weight := range []float64{u * u * u, 3 * u * u * t, 3 * u * t * t, t * t * t} {
+		at = point{at.x + weight*controls[i].x, at.y + weight*controls[i].y}
+	}
+	return at
 }
 
 // SVG draws the map. With a prediction, each line shows what would move over what moves now.
@@ -168,7 +191,7 @@ func (l *Layout) SVG(p *workload.Prediction, live bool) markup.Raw {
 			moves += " → " + plan.Exactly(volumes[i].Then.Bytes).Bytes()
 		}
 		w.Add(`<text class="on" x="{}" y="{}">{}</text><text x="{}" y="{}">{}</text>`,
-			e.label.x+widestEdge/2, e.label.y-3, condition(e.join), e.label.x+widestEdge/2, e.label.y-3+labelHeight/2, moves)
+			e.label.x, e.label.y-3, condition(e.join), e.label.x, e.label.y-3+labelHeight/2, moves)
 	}
 	for _, b := range l.boxes {
 		b.draw(&w, p, live)
