@@ -85,6 +85,7 @@ func (m *Mapping) serial(kind, original string) string {
 	key := [2]string{kind, original}
 	if m.replacements[key] == "" {
 		m.counts[kind]++
+		key[1] = strings.Clone(original) // or a workload's mapping would keep the whole text of every plan
 		m.replacements[key] = strconv.Itoa(m.counts[kind])
 	}
 	return m.replacements[key]
