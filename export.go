@@ -5,18 +5,20 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/planscope/planscope/compare"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/render/figure"
 	"github.com/planscope/planscope/render/graph"
-	"github.com/planscope/planscope/render/panel"
 	"github.com/planscope/planscope/render/report"
 )
 
 // Format is a kind of document.
 type Format string
 
-// The formats. SVG and HTML need Drawing.Graphviz.
+// The formats. SVG, HTML and Embed need Drawing.Graphviz.
 const (
 	Text     Format = "text"
 	JSON     Format = "json"
@@ -24,10 +26,11 @@ const (
 	HTML     Format = "html"
 	SVG      Format = "svg"
 	DOT      Format = "dot"
+	Embed    Format = "embed" // a figure to paste into a page
 )
 
 // Formats lists every format.
-var Formats = []Format{Text, JSON, Markdown, HTML, SVG, DOT}
+var Formats = []Format{Text, JSON, Markdown, HTML, SVG, DOT, Embed}
 
 // Drawing says how to draw. Its zero value draws a plan of up to 80 operators in full, and an overview of a
 // larger one.
@@ -40,6 +43,10 @@ type Drawing struct {
 	Metric   plan.Metric       // of the heat; empty for each plan's own measure of work
 	Theme    graph.Theme       // of an SVG; empty for light
 	Folds    []map[string]bool // for each plan, the folds that were opened or closed by hand
+
+	// With HideFindings the document is an exercise, and has no verdict, finding or badge in any format.
+	Authored figure.Authored
+	Page     figure.Page // for Embed
 }
 
 // Export writes the report as one document.
@@ -50,33 +57,71 @@ func (r *Report) Export(format Format, d Drawing) (string, error) {
 			captions[i] = fmt.Sprintf("Plan %d.", i+1)
 		}
 	}
+	return eachPlan(r.Plans, captions, d.Authored).export(format, d)
+}
+
+// eachPlan is the document that tells of plans one after another.
+func eachPlan(plans []*plan.Plan, captions []string, authored figure.Authored) document {
+	if authored.HideFindings {
+		plans = slices.Clone(plans)
+		for i, p := range plans {
+			plans[i] = withoutDiagnosis(p)
+		}
+	}
+	notes := authored.Paragraphs(plans)
 	return document{
-		data: r, plans: r.Plans, captions: captions,
-		html: func(figures []graph.Figure) string { return string(report.HTML(r.Plans, figures)) },
+		data: struct {
+			*Report
+			Notes []string `json:"notes,omitempty"`
+		}{&Report{Schema, plans}, notes},
+		plans: plans, captions: captions,
+		html: func(figures []graph.Figure) string { return string(report.HTML(plans, figures, notes...)) },
 		prose: func(w *report.Prose) {
-			for i, p := range r.Plans {
+			w.Notes(notes)
+			for i, p := range plans {
 				w.Plan(p, strings.TrimSuffix(captions[i], "."))
 			}
 		},
-	}.export(format, d)
+	}
+}
+
+// withoutDiagnosis copies a plan for an exercise. What is not in the copy cannot slip into any format.
+func withoutDiagnosis(p *plan.Plan) *plan.Plan {
+	bare := *p
+	bare.Verdict, bare.Health, bare.Findings, bare.Strengths = "", "", []*plan.Finding{}, []plan.Strength{}
+	return &bare
 }
 
 // Export writes the comparison as one document.
 func (c *Diff) Export(format Format, d Drawing) (string, error) {
-	return document{
-		data: c, plans: []*plan.Plan{c.Before, c.After}, captions: []string{"Before.", "After."}, tags: panel.Tags(c.Comparison),
-		html:  func(figures []graph.Figure) string { return string(report.ComparisonHTML(c.Comparison, figures)) },
-		prose: func(w *report.Prose) { w.Comparison(c.Comparison) },
-	}.export(format, d)
+	plans := []*plan.Plan{c.Before, c.After}
+	doc := eachPlan(plans, []string{"Before.", "After."}, d.Authored)
+	doc.comparison = c.Comparison
+	if d.Authored.HideFindings {
+		return doc.export(format, d)
+	}
+	notes := d.Authored.Paragraphs(plans)
+	doc.data = struct {
+		*Diff
+		Notes []string `json:"notes,omitempty"`
+	}{c, notes}
+	doc.html = func(figures []graph.Figure) string {
+		return string(report.ComparisonHTML(c.Comparison, figures, notes...))
+	}
+	doc.prose = func(w *report.Prose) {
+		w.Notes(notes)
+		w.Comparison(c.Comparison)
+	}
+	return doc.export(format, d)
 }
 
 type document struct {
-	data     any
-	plans    []*plan.Plan
-	captions []string
-	tags     map[*plan.Operator]graph.Tag
-	html     func([]graph.Figure) string
-	prose    func(*report.Prose)
+	data       any
+	plans      []*plan.Plan
+	captions   []string
+	comparison *compare.Comparison // or nil
+	html       func([]graph.Figure) string
+	prose      func(*report.Prose)
 }
 
 func (doc document) export(format Format, d Drawing) (string, error) {
@@ -94,9 +139,12 @@ func (doc document) export(format Format, d Drawing) (string, error) {
 			dot.WriteString(f.DOT())
 		}
 		return dot.String(), nil
-	case SVG, HTML:
+	case SVG, HTML, Embed:
 		if d.Graphviz == nil {
 			return "", errors.New("drawing needs Drawing.Graphviz")
+		}
+		if format == Embed {
+			return doc.embed(d)
 		}
 		figures := doc.figures(d)
 		for _, f := range figures {
@@ -112,11 +160,25 @@ func (doc document) export(format Format, d Drawing) (string, error) {
 	return "", fmt.Errorf("there is no format %q; choose from %v", format, Formats)
 }
 
+// embed draws a comparison, or else the first plan.
+func (doc document) embed(d Drawing) (string, error) {
+	f := figure.Figure{
+		Authored: d.Authored, Plans: doc.plans, Comparison: doc.comparison, Among: len(doc.plans),
+		Graphviz: d.Graphviz, Metric: d.Metric,
+		Options: graph.Options{Expand: d.Expand, Sideways: d.Sideways, Upright: d.Upright},
+	}
+	if doc.comparison == nil {
+		f.Plans = doc.plans[:1]
+	}
+	return f.Code(d.Page, cmp.Or(d.Room.Width, figure.Column))
+}
+
 func (doc document) figures(d Drawing) []graph.Figure {
+	tags := d.Authored.Tags(doc.plans, doc.comparison)
 	figures := make([]graph.Figure, len(doc.plans))
 	for i, p := range doc.plans {
 		options := graph.Options{
-			Room: d.Room, Expand: d.Expand, Sideways: d.Sideways, Upright: d.Upright || len(doc.plans) > 1, Tags: doc.tags,
+			Room: d.Room, Expand: d.Expand, Sideways: d.Sideways, Upright: d.Upright || len(doc.plans) > 1, Tags: tags,
 		}
 		if i < len(d.Folds) {
 			options.Folds = d.Folds[i]

@@ -55,6 +55,8 @@ func wellFormed(format planscope.Format, text string) (err error) {
 		if !errors.Is(err, io.EOF) {
 			return err
 		}
+	case planscope.Embed: // its first line is the script tag
+		_, text, _ = strings.Cut(text, "\n")
 	case planscope.Markdown: // only what is outside its fences is markup
 		var outside, fence string
 		for line := range strings.Lines(text) {

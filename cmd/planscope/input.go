@@ -39,10 +39,8 @@ func (o *options) analyze(arguments []string) (result, error) {
 	if o.record && diff {
 		return nil, errors.New("--record takes one file, and no diff")
 	}
-	if o.redact && o.record {
-		o.text = planscope.Redact(reports[0])[0]
-	}
 	if o.redact {
+		o.texts = planscope.Redact(reports...)
 		if reports, err = planscope.Redacted(reports...); err != nil {
 			return nil, err
 		}
@@ -52,6 +50,9 @@ func (o *options) analyze(arguments []string) (result, error) {
 		for i, path := range arguments {
 			printNotices(path, reports[i])
 		}
+	}
+	if err := o.checkPins(reports); err != nil {
+		return nil, err
 	}
 	if diff {
 		return planscope.Compare(reports[0].Plans[0], reports[1].Plans[0])
@@ -84,7 +85,7 @@ func (o *options) read(path string) (*planscope.Report, error) {
 	if o.overwrites(input) {
 		return nil, fmt.Errorf("-o would overwrite the plan in %s; choose another file", o.output)
 	}
-	o.text = text
+	o.texts = append(o.texts, text)
 	return report, nil
 }
 

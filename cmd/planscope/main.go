@@ -15,6 +15,7 @@ import (
 	"github.com/planscope/planscope/graphviz"
 	"github.com/planscope/planscope/parser/views"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/render/figure"
 	"github.com/planscope/planscope/render/graph"
 	"github.com/planscope/planscope/wording"
 )
@@ -48,8 +49,10 @@ type options struct {
 	expand, direction, metric, theme, query string
 	redact, record, version, help           bool
 	room                                    graph.Room
+	authored                                figure.Authored
+	script                                  string
 
-	text string // what the lines of the last input count in
+	texts []string // what the lines of each input count in
 }
 
 func main() {
@@ -93,7 +96,8 @@ func parseFlags(arguments []string) (*options, *pflag.FlagSet, error) {
 	})
 	choice(&o.direction, "direction", "how rows flow in the picture", "up", "right")
 	choice(&o.metric, "heat", "what colours the picture", names(plan.Metrics)...)
-	choice(&o.theme, "theme", "of an SVG", string(graph.Light), string(graph.Dark))
+	choice(&o.theme, "theme", "of an SVG or an embed", string(graph.Light), string(graph.Dark))
+	o.addAuthorFlags(flags)
 	choice(&o.query, "redshift-query", "print the query that gets a plan with actuals", "provisioned", "serverless")
 	flags.BoolVar(&o.version, "version", false, "print the version")
 	flags.BoolVarP(&o.help, "help", "h", false, "print this help")
@@ -104,7 +108,7 @@ func parseFlags(arguments []string) (*options, *pflag.FlagSet, error) {
 		format, err := formatOf(o.output)
 		o.format, choices = string(format), append(choices, err)
 	}
-	return o, flags, errors.Join(choices...)
+	return o, flags, errors.Join(append(choices, o.checkAuthorFlags())...)
 }
 
 func names[T ~string](values []T) (list []string) {
@@ -141,11 +145,11 @@ func run(arguments []string) (reached bool, err error) {
 	}
 	reached = o.failOn != "" && r.Reaches(plan.Severity(o.failOn))
 	if o.record {
-		return reached, o.write(wording.Printable(strings.ReplaceAll(o.text, "\r\n", "\n")))
+		return reached, o.write(wording.Printable(strings.ReplaceAll(o.texts[0], "\r\n", "\n")))
 	}
 	drawing := planscope.Drawing{
 		Graphviz: graphviz.Layout, Room: o.room, Sideways: o.direction == "right", Upright: o.direction == "up",
-		Metric: plan.Metric(o.metric), Theme: graph.Theme(o.theme),
+		Metric: plan.Metric(o.metric), Theme: graph.Theme(o.theme), Authored: o.authored, Page: o.page(),
 	}
 	if o.expand != "auto" {
 		drawing.Expand = graph.Expand(o.expand)

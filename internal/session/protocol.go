@@ -5,6 +5,7 @@ package session
 
 import (
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/render/figure"
 	"github.com/planscope/planscope/render/graph"
 	"github.com/planscope/planscope/render/timeline"
 )
@@ -29,7 +30,8 @@ type View struct {
 	Sort         string            `json:"sort,omitempty"`
 	From         int               `json:"from,omitempty"` // the row or line that a long table or text shows
 	HideFindings bool              `json:"hideFindings,omitempty"`
-	Notes        []Note            `json:"notes,omitempty"`
+	Notes        []figure.Note     `json:"notes,omitempty"`
+	Question     figure.Question   `json:"question,omitzero"`
 
 	// These are a timeline.State.
 	Tracks   map[string]int `json:"tracks,omitempty"`
@@ -43,10 +45,8 @@ func (v *View) timeline() timeline.State {
 
 func (v *View) setTimeline(s timeline.State) { v.Tracks, v.TaskSort, v.Zoom = s.Open, s.Sort, s.Zoom }
 
-// Note is an author's remark, pinned to an operator.
-type Note struct {
-	Operator string `json:"operator"` // as in View.Selected
-	Text     string `json:"text"`
+func (v *View) authored() figure.Authored {
+	return figure.Authored{HideFindings: v.HideFindings, Notes: v.Notes, Question: v.Question}
 }
 
 // Request is one thing that the user did.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/planscope/planscope"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/render/figure"
 	"github.com/planscope/planscope/render/graph"
 	"github.com/planscope/planscope/render/markup"
 	"github.com/planscope/planscope/render/panel"
@@ -21,7 +22,7 @@ var standalone = map[string]func(*call) error{
 
 // These leave the view as it is.
 var queries = map[string]func(*call) error{
-	"search": search, "share": share, "export": export,
+	"search": search, "share": share, "export": export, "figure": drawFigure, "embed": embedCode,
 	"check": func(*call) error { return nil }, // fails unless the texts are plans
 }
 
@@ -46,17 +47,23 @@ func lesson(c *call) (err error) {
 	return err
 }
 
+// redactView takes from the view what could hold a name, and returns the redacted texts.
+func (c *call) redactView() []string {
+	// Notes are prose, and a selection may be a table's name.
+	c.view.Notes, c.view.Question, c.view.From = nil, figure.Question{}, 0
+	if c.selected() != nil {
+		c.view.Selected = c.selected().ID
+	} else if c.selectedStage() == nil {
+		c.view.Selected = ""
+	}
+	return planscope.Redact(c.reports...)
+}
+
 // share gives the texts and the view that may leave the page.
 func share(c *call) error {
 	texts := c.texts
 	if c.Redact {
-		// Notes are prose, and a selection may be a table's name.
-		if texts, c.view.Notes = planscope.Redact(c.reports...), nil; c.selected() != nil {
-			c.view.Selected = c.selected().ID
-		} else if c.selectedStage() == nil {
-			c.view.Selected = ""
-		}
-		c.view.From = 0
+		texts = c.redactView()
 	}
 	for i, name := range []string{"text", "after"}[:len(texts)] {
 		c.parts[name] = texts[i]
@@ -64,21 +71,29 @@ func share(c *call) error {
 	return nil
 }
 
+// outgoing is the call as it may leave the page: itself, or with redacted texts, plans and view.
+func (c *call) outgoing() (*call, error) {
+	if !c.Redact {
+		return c, nil
+	}
+	reports, err := planscope.Redacted(c.reports...)
+	if err != nil {
+		return nil, err
+	}
+	texts := c.redactView()
+	shown := &call{document: &document{texts: texts, reports: reports}, view: c.view, graphviz: c.graphviz}
+	return shown, shown.choose(reports)
+}
+
 func export(c *call) error {
-	shown := c
-	if c.Redact {
-		reports, err := planscope.Redacted(c.reports...)
-		if err != nil {
-			return err
-		}
-		shown = &call{document: &document{texts: c.texts}, view: c.view}
-		if err := shown.choose(reports); err != nil {
-			return err
-		}
+	shown, err := c.outgoing()
+	if err != nil {
+		return err
 	}
 	v := c.view
 	drawing := planscope.Drawing{
 		Graphviz: c.graphviz, Expand: v.Expand, Sideways: v.Sideways, Upright: v.Upright, Metric: v.Metric, Folds: v.Folds,
+		Authored: v.authored(),
 	}
 	if planscope.Format(c.Argument) == planscope.SVG { // the picture as it is on the screen; a report has room for more
 		drawing.Room = graph.Room{Width: c.Width, Height: c.Height}
@@ -90,7 +105,6 @@ func export(c *call) error {
 	if shown.diff != nil {
 		write = shown.diff.Export
 	}
-	var err error
 	c.parts["file"], err = write(planscope.Format(c.Argument), drawing)
 	return err
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/planscope/planscope/render/panel"
 	"github.com/planscope/planscope/render/statement"
 	"github.com/planscope/planscope/render/timeline"
-	"github.com/planscope/planscope/wording"
 )
 
 // changed reports whether what a part depends on differs from the view that the page has.
@@ -76,20 +75,18 @@ func (c *call) sidePanel(w *panel.Panel) {
 	if op != nil || stage != nil {
 		w.Add(`<button class="link back" data-act="select" data-arg="">‹ Overview</button>`)
 	}
-	for _, note := range v.Notes {
-		if pinned := c.sides[0].find(note.Operator); pinned == nil && op == nil {
-			w.Add(`<p class="note">{} <span class="quiet">(The plan has no operator “{}”.)</span></p>`, note.Text, note.Operator)
-		} else if pinned != nil && (op == nil || op == pinned) {
-			w.Add(`<p class="note"><button class="link" data-act="select" data-arg="{}" data-side="0">{}</button> {}</p>`, pinned.ID, wording.Title(pinned), note.Text)
-		}
-	}
+	c.question(w)
+	c.notes(w)
 	switch {
 	case op != nil:
 		w.Operator(op, v.HideFindings)
 	case stage != nil:
 		w.Stage(stage)
 	case v.HideFindings:
-		w.Add(`<p>Where is the work, and is anything wrong?</p><p><button class="primary" data-act="reveal">Reveal the findings</button></p>`)
+		if v.Question.Text == "" {
+			w.Add(`<p>Where is the work, and is anything wrong?</p>`)
+		}
+		w.Add(`<p><button class="primary" data-act="reveal">Reveal the findings</button></p>`)
 	case c.diff != nil:
 		w.Comparison(c.diff.Comparison)
 	default:

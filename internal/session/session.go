@@ -10,10 +10,11 @@ import (
 	"strings"
 
 	"github.com/planscope/planscope"
+	"github.com/planscope/planscope/compare"
 	"github.com/planscope/planscope/parser/views"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/render/figure"
 	"github.com/planscope/planscope/render/graph"
-	"github.com/planscope/planscope/render/panel"
 	"github.com/planscope/planscope/render/statement"
 	"github.com/planscope/planscope/teach"
 )
@@ -239,20 +240,24 @@ func (c *call) walk() *teach.Walk {
 	return s.walk
 }
 
-// find takes an operator's id, or the name of its table, or its own name.
-func (s *side) find(reference string) *plan.Operator {
-	if id, err := strconv.Atoi(reference); err == nil && id >= 1 && id <= len(s.plan.Operators) {
-		return s.plan.Operators[id-1]
+// plans lists the one or two that are shown.
+func (c *call) plans() []*plan.Plan {
+	plans := make([]*plan.Plan, len(c.sides))
+	for i, s := range c.sides {
+		plans[i] = s.plan
 	}
-	for _, op := range s.plan.Operators {
-		if reference != "" && (strings.EqualFold(op.Table, reference) || strings.EqualFold(op.Name, reference)) {
-			return op
-		}
-	}
-	return nil
+	return plans
 }
 
-func (c *call) selected() *plan.Operator { return c.current().find(c.view.Selected) }
+// comparison is nil unless two plans are shown.
+func (c *call) comparison() *compare.Comparison {
+	if c.diff == nil {
+		return nil
+	}
+	return c.diff.Comparison
+}
+
+func (c *call) selected() *plan.Operator { return figure.Find(c.current().plan, c.view.Selected) }
 
 func (c *call) selectedStage() *plan.Stage {
 	for _, s := range c.current().plan.Stages {
@@ -292,15 +297,7 @@ func (c *call) scene(i int) *graph.Scene {
 	if s.scene != nil && reflect.DeepEqual(s.options, options) {
 		return s.scene
 	}
-	s.options, options.Tags = options, map[*plan.Operator]graph.Tag{}
-	if c.diff != nil {
-		options.Tags = panel.Tags(c.diff.Comparison)
-	}
-	for _, note := range v.Notes {
-		if op := s.find(note.Operator); op != nil && i == 0 {
-			options.Tags[op] = graph.Tag{Class: "noted", Text: "“" + note.Text + "”"}
-		}
-	}
+	s.options, options.Tags = options, v.authored().Tags(c.plans(), c.comparison())
 	s.scene = graph.New(s.plan, options)
 	return s.scene
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/planscope/planscope/internal/plantest"
 	"github.com/planscope/planscope/internal/session"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/render/figure"
 )
 
 // page stands in for an element: it keeps the texts, the view and the parts that it was last sent.
@@ -90,7 +91,7 @@ func TestAStepTellsItsFindingsUnlessTheyAreHidden(t *testing.T) {
 
 func TestRedactedSharingLeavesOutNotesAndNames(t *testing.T) {
 	p := open(plantest.File(t, "lessons/large-broadcast"))
-	view := session.View{Selected: "shipments", Notes: []session.Note{{Operator: "shipments", Text: "ours"}}}
+	view := session.View{Selected: "shipments", Notes: []figure.Note{{Operator: "shipments", Text: "ours"}}}
 	response, parts := p.server.Handle(session.Request{Action: "share", Redact: true, View: view}, nil)
 	if response.View.Selected != "5" || response.View.Notes != nil || strings.Contains(parts["text"], "shipments") {
 		t.Errorf("%+v", response.View)

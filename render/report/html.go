@@ -25,13 +25,20 @@ func addFigure(w *panel.Panel, figures ...graph.Figure) {
 	w.Add(`<div class="figure" tabindex="0">{}</div>`, graph.File("", figures...))
 }
 
-// HTML writes a page about the plans, with a figure for each.
-func HTML(plans []*plan.Plan, figures []graph.Figure) markup.Raw {
+func addNotes(w *panel.Panel, notes []string) {
+	for _, note := range notes {
+		w.Add(`<p class="note">{}</p>`, note)
+	}
+}
+
+// HTML writes a page about the plans, with a figure for each. An author's notes come first.
+func HTML(plans []*plan.Plan, figures []graph.Figure, notes ...string) markup.Raw {
 	w := &panel.Panel{Static: true}
+	addNotes(w, notes)
 	for i, p := range plans {
 		w.Plan = p
 		w.Add(`<h2>Plan {} of {}</h2>`, i+1, len(plans))
-		w.Summary(false)
+		w.Summary(p.Verdict == "") // an exercise has none
 		w.Notices("")
 		w.Warnings()
 		w.Failure()
@@ -51,8 +58,9 @@ func HTML(plans []*plan.Plan, figures []graph.Figure) markup.Raw {
 }
 
 // ComparisonHTML writes a page about a comparison, with both figures side by side.
-func ComparisonHTML(c *compare.Comparison, figures []graph.Figure) markup.Raw {
+func ComparisonHTML(c *compare.Comparison, figures []graph.Figure, notes ...string) markup.Raw {
 	w := &panel.Panel{Static: true}
+	addNotes(w, notes)
 	w.Add(`<h2>Before and after</h2>`)
 	w.ComparisonSummary(c)
 	addFigure(w, figures...)

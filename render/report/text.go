@@ -10,13 +10,23 @@ import (
 	"github.com/planscope/planscope/wording"
 )
 
+// Notes writes an author's question and notes.
+func (w *Prose) Notes(notes []string) {
+	for _, note := range notes {
+		w.wrap("", "", note)
+		w.gap()
+	}
+}
+
 // Plan writes the verdict, the findings and where the work is.
 func (w *Prose) Plan(p *plan.Plan, title string) {
 	if title != "" {
 		w.heading(2, title)
 	}
-	w.wrap("", "", p.Verdict)
-	w.gap()
+	if p.Verdict != "" { // an exercise has none
+		w.wrap("", "", p.Verdict)
+		w.gap()
+	}
 	var facts, notes, strengths, notices []string
 	for _, fact := range panel.Facts(p) {
 		facts = append(facts, fact.Name+": "+fact.Value)

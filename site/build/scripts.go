@@ -18,13 +18,14 @@ import (
 
 // settings is BUILD in site/src/build.d.ts.
 type settings struct {
-	Version  string   `json:"version"`
-	Worker   string   `json:"worker"`
-	Go       string   `json:"go"`
-	Graphviz string   `json:"graphviz"`
-	Modules  string   `json:"modules"`
-	Inline   bool     `json:"inline"`
-	Offline  []string `json:"offline"`
+	Version   string   `json:"version"`
+	Worker    string   `json:"worker"`
+	Go        string   `json:"go"`
+	Graphviz  string   `json:"graphviz"`
+	Modules   string   `json:"modules"`
+	Workbench string   `json:"workbench"`
+	Inline    bool     `json:"inline"`
+	Offline   []string `json:"offline"`
 }
 
 func minified(mediaType, text string) (string, error) {

@@ -63,8 +63,9 @@ func buildSite(m modules) (files, error) {
 	inline := settings{Worker: hosted.Worker, Inline: true}
 	notices := s.must(thirdPartyNotices())
 	s.files["site/notices.txt"] = []byte(notices)
-	s.files["site/planscope.js"] = []byte(onlyInBrowser(s.must(script("embed.ts", hosted, nil))))
-	s.files["planscope.bundle.js"] = []byte(onlyInBrowser(string(packed) + s.must(script("embed.ts", inline, nil))))
+	light := settings{Workbench: s.add("workbench.js", s.must(script("figure-tools.ts", hosted, nil)))}
+	s.files["site/planscope.js"] = []byte(onlyInBrowser(s.must(script("embed.ts", light, nil))))
+	s.files["planscope.bundle.js"] = []byte(onlyInBrowser(string(packed) + s.must(script("bundle.ts", inline, nil))))
 
 	style, icon := s.must(styleSheet("site/src/page.css")), s.must(minified("image/svg+xml", s.read("site/icon.svg")))
 	verdict, preview := s.preview()

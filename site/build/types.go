@@ -7,6 +7,7 @@ import (
 
 	"github.com/planscope/planscope/internal/session"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/render/figure"
 )
 
 // protocolTypes writes Go's messages as TypeScript, so that the two sides cannot drift apart.
@@ -14,12 +15,14 @@ func protocolTypes() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "// Generated from internal/session by site/build.\n\nexport const MAX_BYTES = %d;\n", plan.MaxBytes)
 	fmt.Fprintf(&text, "export const MAX_QUERY_BYTES = %d;\n", plan.MaxQueryBytes)
-	for _, message := range []any{session.Request{}, session.Response{}, session.View{}, session.Note{}, session.Graph{}, session.Mark{}} {
+	for _, message := range []any{
+		session.Request{}, session.Response{}, session.View{}, session.Graph{}, session.Mark{}, figure.Note{}, figure.Question{},
+	} {
 		t := reflect.TypeOf(message)
 		fmt.Fprintf(&text, "\nexport interface %s {\n", t.Name())
 		for field := range t.Fields() {
 			name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
-			if options == "omitempty" {
+			if options == "omitempty" || options == "omitzero" {
 				name += "?"
 			}
 			fmt.Fprintf(&text, "  %s: %s;\n", name, typeScript(field.Type))

@@ -5,6 +5,7 @@ declare const BUILD: {
   go: string;
   graphviz: string;
   modules: string; // a classic script with both, for where fetch does not work
+  workbench: string; // what planscope.js loads on demand
   inline: boolean; // that script is part of this file
   offline: string[];
 };

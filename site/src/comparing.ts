@@ -30,7 +30,7 @@ export function habits({ tab, metric, sideways, upright }: View): View {
 
 /** One plan of a comparison, as it was being looked at. */
 export function alone(stored: Stored, side: Side): Stored {
-  const { plan = 0, afterPlan, pair, side: shown = 0, folds, notes, selected, finding, step, from, ...view } = stored.view;
+  const { plan = 0, afterPlan, pair, side: shown = 0, folds, notes, question, selected, finding, step, from, ...view } = stored.view;
   const second = pair ? { text: stored.text, plan: plan + 1 } : { text: stored.after ?? "", plan: afterPlan };
   const chosen = side === 0 ? { text: stored.text, plan } : second;
   return {
@@ -38,7 +38,8 @@ export function alone(stored: Stored, side: Side): Stored {
     view: {
       ...view,
       ...(shown === side && { selected, finding, step, from }),
-      ...(side === 0 && { notes }),
+      notes: notes?.filter((note) => (note.side ?? 0) === side).map((note) => ({ ...note, side: 0 })),
+      question: question && (question.side ?? 0) === side ? { ...question, side: 0 } : undefined,
       plan: chosen.plan,
       folds: folds && [folds[side] ?? {}],
     },
@@ -49,10 +50,18 @@ export function alone(stored: Stored, side: Side): Stored {
 export function together(before: Stored, after: Stored): Stored {
   const { selected, finding, step, from, folds, tracks, zoom, ...view } = before.view;
   const [first, second] = [folds?.[0], after.view.folds?.[0]];
+  const notes = [...(view.notes ?? []), ...(after.view.notes ?? []).map((note) => ({ ...note, side: 1 }))];
+  const question = view.question ?? (after.view.question && { ...after.view.question, side: 1 });
   return {
     text: before.text,
     after: after.text || undefined,
-    view: { ...view, afterPlan: after.view.plan, folds: (first ?? second) && [first ?? {}, second ?? {}] },
+    view: {
+      ...view,
+      notes: notes.length > 0 ? notes : undefined,
+      question,
+      afterPlan: after.view.plan,
+      folds: (first ?? second) && [first ?? {}, second ?? {}],
+    },
   };
 }
 

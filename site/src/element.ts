@@ -1,101 +1,16 @@
-// The <plan-scope> element. Its desk has the open document; all that it knows of plans it asks of Go.
+// The <plan-scope> element of Planscope's own page, which is always the workbench. embed.ts has that of other pages.
 
 import type { PlanScopeElement } from "../planscope.d.ts";
-import { authoredTexts, authoredView, viewAttributes } from "./authored.ts";
-import { Desk } from "./desk.ts";
-import { find, messageOf } from "./dom.ts";
-import { EarlierDialog } from "./earlier.ts";
-import { type Answer, Engine } from "./engine.ts";
-import { listen } from "./events.ts";
-import { listenForIntake } from "./intake.ts";
-import { linkTo } from "./links.ts";
-import { Loader } from "./loading.ts";
-import { documentParsed } from "./modules.ts";
-import type { Response } from "./protocol.ts";
-import { type Offer, Screen } from "./screen.ts";
-import { Search } from "./search.ts";
-import { ShareDialog } from "./share.ts";
-import { follow } from "./sight.ts";
+import type { Desk } from "./desk.ts";
 import type { Stored } from "./stored.ts";
-
-const engine = new Engine();
-let elements = 0;
-
-class Refusal extends Error {
-  readonly response: Response;
-
-  constructor(response: Response) {
-    super(response.error);
-    this.response = response;
-  }
-}
+import { engine, Workbench } from "./workbench.ts";
 
 export class PlanScope extends HTMLElement implements PlanScopeElement {
-  static observedAttributes = ["src", "after-src", "height", ...viewAttributes];
+  readonly #workbench = new Workbench(this);
+  readonly desk: Desk = this.#workbench.desk;
 
-  readonly #key = `element ${++elements}`;
-  readonly #screen = new Screen(this);
-  readonly #loader = new Loader(this.#screen, (file, progress) => engine.decode(this.#key, file, progress));
-  readonly #search = new Search(this.#screen, (action, argument) => this.act(action, argument));
-  readonly desk: Desk = new Desk(this.#screen, {
-    draw: (byHand) => this.#draw(byHand),
-    decode: (file) => this.#loader.run((loading) => loading.decode(file)),
-    isPlan: (text) => engine.isPlan(text),
-    authoredView: () => authoredView(this),
-  });
-  readonly #near = new IntersectionObserver((entries) => entries.some((e) => e.isIntersecting) && this.#loadAuthored(), {
-    rootMargin: "600px",
-  });
-  /** A new array for each new input. An answer about an older one is dropped. */
-  #texts: string[] = [];
-  #started = false;
-  /** Each action needs the view that the one before it left. */
-  #queue: Promise<unknown> = Promise.resolve();
-
-  constructor() {
-    super();
-    const share = new ShareDialog(
-      find(this.#screen.root, "dialog.share"),
-      (action, argument, redact) => this.#queue.then(() => this.#ask(action, argument, -1, redact)),
-      (packed) => linkTo(packed, this.hasAttribute("app")),
-    );
-    const earlier = new EarlierDialog(find(this.#screen.root, "dialog.earlier"), this.desk);
-    listenForIntake(this.#screen.app, this);
-    listen(this.#screen, this.desk, {
-      act: (action, argument, side) => this.act(action, argument, side),
-      search: () => this.#search.focus(),
-      earlier: () => earlier.open(),
-      share: () => share.open(),
-      cancel: () => {
-        this.#cancel();
-        this.#screen.alert(this.text ? "Cancelled. Your text is still here." : "Cancelled.");
-      },
-    });
-  }
-
-  async connectedCallback(): Promise<void> {
-    if (this.hasAttribute("app")) {
-      engine.prepare().catch((error) => this.fail(`Planscope's WebAssembly could not be loaded: ${error.message}.`));
-      return; // the page decides what it opens
-    }
-    await documentParsed(); // a script in the head defines the element before its text is parsed
-    if (!this.#started && this.isConnected) this.#near.observe(this);
-  }
-
-  disconnectedCallback(): void {
-    this.#near.disconnect();
-    // An element that is only being moved is connected again by now.
-    queueMicrotask(() => this.isConnected || engine.release(this.#key));
-  }
-
-  attributeChangedCallback(name: string, old: string | null, value: string | null): void {
-    if (name === "height") this.style.setProperty("--height", value && /^\d+$/.test(value) ? `${value}px` : value);
-    else if (!this.#started || old === value) return;
-    else if (name.endsWith("src")) void this.#loadAuthored();
-    else {
-      this.desk.view = authoredView(this);
-      void this.desk.reopen();
-    }
+  connectedCallback(): void {
+    engine.prepare().catch((error) => this.fail(`Planscope's WebAssembly could not be loaded: ${error.message}.`));
   }
 
   get text(): string {
@@ -107,134 +22,16 @@ export class PlanScope extends HTMLElement implements PlanScopeElement {
   }
 
   show(text: string, after = ""): Promise<boolean> {
-    return this.desk.open({ text, after: after || undefined, view: authoredView(this) });
+    return this.#workbench.show(text, after);
   }
 
   fail(message: string): void {
-    this.#screen.alert(message);
+    this.#workbench.fail(message);
   }
 
-  /** Carries out one of the actions of internal/session. */
   act(action: string, argument = "", side = -1): Promise<boolean> {
-    const texts = this.#texts;
-    const done = this.#queue.then(() => texts === this.#texts && this.#act(action, argument, side));
-    this.#queue = done;
-    return done;
-  }
-
-  #cancel(): void {
-    this.#loader.cancel();
-    engine.cancel(this.#key);
-  }
-
-  #draw(byHand = ""): Promise<boolean> {
-    this.#started = true;
-    this.#near.disconnect();
-    this.#cancel();
-    // Only an editable element has a way back to what it showed before.
-    if (!this.hasAttribute("editable")) this.desk.history.forget();
-    const { text, after = "" } = this.stored;
-    this.#texts = after.trim() ? [text, after] : [text];
-    this.#screen.part("lesson").innerHTML = this.desk.history.current.lesson ?? "";
-    this.#search.clear();
-    this.dispatchEvent(new Event("plan-change"));
-    if (text.trim() === "" && this.hasAttribute("editable")) {
-      this.#screen.state = "empty";
-      this.#screen.alert();
-      return Promise.resolve(false);
-    }
-    const done = this.#act("open", byHand, -1);
-    this.#queue = done;
-    return done;
-  }
-
-  async #loadAuthored(): Promise<void> {
-    this.#near.disconnect();
-    const before = this.#texts;
-    try {
-      const [text, after] = (await this.#loader.run((loading) => authoredTexts(this, loading))) ?? [];
-      if (before === this.#texts && text !== undefined) await this.show(text, after);
-    } catch (error) {
-      if (before !== this.#texts) return;
-      this.#started = true;
-      this.#screen.state = "waiting";
-      this.fail(messageOf(error));
-    }
-  }
-
-  async #ask(action: string, argument: string, side: number, redact = false): Promise<Answer | undefined> {
-    const theme = this.getAttribute("theme");
-    const dark = action === "export" && (theme ? theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches);
-    const room = this.#screen.room(action, this.#texts.length);
-    const request = { key: this.#key, action, argument, side, redact, dark, search: this.#search.words, view: this.stored.view, ...room };
-    const answer = await engine.ask(request, this.#texts);
-    if (answer?.response.error) throw new Refusal(answer.response);
-    return answer;
-  }
-
-  async #act(action: string, argument: string, side: number): Promise<boolean> {
-    const [screen, texts] = [this.#screen, this.#texts];
-    if (action === "engine" && !screen.drawn) {
-      this.desk.view = { ...this.stored.view, engine: argument };
-      return this.#draw();
-    }
-    screen.busy = true;
-    try {
-      const answer = await this.#ask(action, argument, side);
-      if (texts !== this.#texts) return false;
-      if (answer) return await this.#accept(answer, action);
-      if (action === "open") screen.state = "empty";
-    } catch (error) {
-      if (texts !== this.#texts) return false;
-      if (action === "engine") this.desk.view = { ...this.stored.view, engine: argument };
-      if (action === "open" || action === "engine") screen.state = this.hasAttribute("editable") ? "empty" : "waiting";
-      screen.alert(messageOf(error), ...(error instanceof Refusal ? this.#waysOut(error.response) : []));
-    } finally {
-      if (texts === this.#texts || !this.text.trim()) screen.busy = false;
-    }
-    screen.resetMenus();
-    return false;
-  }
-
-  /** The buttons beside a refusal. */
-  #waysOut({ offer, line, side }: Response): Offer[] {
-    const offers: Offer[] = offer ? [{ label: "Show the queries", data: { act: "help", arg: offer } }] : [];
-    if (!this.hasAttribute("editable")) return offers;
-    if (line) {
-      this.desk.blame(side ? 1 : 0, line);
-      offers.push({ label: `Go to line ${line}`, data: { do: "line" } });
-    }
-    if (this.desk.history.canUndo && !this.#screen.drawn) offers.push({ label: "Back to what was open", data: { do: "undo" } });
-    return offers;
-  }
-
-  async #accept(answer: Answer, action: string): Promise<boolean> {
-    const [screen, { parts, response }] = [this.#screen, answer];
-    if (parts.dialog !== undefined) {
-      screen.showDialog(parts.dialog);
-      return true;
-    }
-    if (action === "lesson") {
-      find<HTMLDialogElement>(screen.root, "dialog.reading").close();
-      const stored = { text: parts.text ?? "", after: parts.after || undefined, view: authoredView(this) };
-      return this.desk.open(stored, { lesson: parts.lesson });
-    }
-    for (const side of [0, 1] as const) {
-      const record = parts[`record${side}`];
-      if (record === undefined) continue;
-      this.#texts[side] = record; // in place, since the Worker has it already
-      this.desk.reduce(side, record);
-    }
-    this.desk.view = response.view;
-    if (response.titles) this.desk.history.current.titles = response.titles;
-    if (action !== "resize") screen.alert(); // a message itself changes the picture's room
-    if (action === "open" && !screen.drawn) screen.paintGraphFirst();
-    screen.state = "drawn";
-    screen.show(answer);
-    follow(screen, action, answer);
-    this.dispatchEvent(new Event("plan-change"));
-    return true;
+    return this.#workbench.act(action, argument, side);
   }
 }
 
-if (!customElements.get("plan-scope")) customElements.define("plan-scope", PlanScope);
+customElements.define("plan-scope", PlanScope);

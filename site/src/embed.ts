@@ -1,18 +1,227 @@
-// planscope.js: defines <plan-scope>, and turns the fenced "explain" blocks of Markdown tools into elements.
+// planscope.js: defines <plan-scope> for other people's pages.
+//
+// It is small, because a figure that was drawn ahead of time needs no more. What draws, and the workbench, are in
+// figure-tools.ts, which is loaded when an element has only text or when the reader acts.
 
-import "./element.ts";
-import { documentParsed } from "./modules.ts";
+import type { PlanScopeElement } from "../planscope.d.ts";
+import { gatherStrays, inlineText, viewAttributes } from "./authored.ts";
+import { messageOf } from "./dom.ts";
+import { watchFences } from "./fences.ts";
+import { Figure } from "./figure.ts";
+import type { Drafter, Tools } from "./figure-tools.ts";
+import { documentParsed, loadScript } from "./modules.ts";
+import type { Workbench } from "./workbench.ts";
 
-const FENCED =
-  "code.language-explain, code.lang-explain, code.explain, pre.explain, pre.language-explain, .language-explain pre, .highlight-explain pre";
+/** For an element that has no width yet, as on a hidden slide. */
+const USUAL_WIDTH = 688;
+/** A figure is drawn again when its width has changed by more than this part, and has then rested so long. */
+const [SLACK, REST_MS] = [0.02, 150];
 
-void documentParsed().then(() => {
-  for (const block of document.querySelectorAll(FENCED)) {
-    const pre = block.closest("pre");
-    if (!pre || pre.closest("plan-scope")) continue;
-    const element = document.createElement("plan-scope");
-    const text = element.appendChild(document.createElement("pre"));
-    text.textContent = (pre.querySelector("code") ?? pre).textContent;
-    pre.replaceWith(element);
+let loadingTools: Promise<unknown> | undefined;
+
+async function loadTools(): Promise<Tools> {
+  if (!globalThis.planscopeTools) {
+    loadingTools ??= loadScript(BUILD.workbench).finally(() => {
+      loadingTools = undefined; // after a failure, the next need tries again
+    });
+    await loadingTools;
   }
+  if (!globalThis.planscopeTools) throw new Error(`${BUILD.workbench} is incomplete`);
+  return globalThis.planscopeTools;
+}
+
+/**
+ * A browser cannot wait for a drawing before it prints. So elements that are far from sight are drawn too: once the
+ * page has loaded, and one at a time, so that one that is scrolled near has little to wait for.
+ */
+let background: Promise<unknown> = new Promise((done) => {
+  if (document.readyState === "complete") done(undefined);
+  else addEventListener("load", done);
 });
+
+class PlanScope extends HTMLElement implements PlanScopeElement {
+  static observedAttributes = ["src", "after-src", "height", "editable", "theme", ...viewAttributes];
+
+  readonly #root = this.attachShadow({ mode: "open" });
+  /** The element is a figure until its attributes ask for the workbench in its place. */
+  #figure: Figure | undefined = new Figure(this.#root, {
+    explore: () => void this.#explore(),
+    reveal: () => void this.#reveal(),
+  });
+  #workbench: Workbench | undefined;
+  #drafter: Drafter | undefined;
+  /** The figure's plan, and perhaps one to compare it with. A new array for each new input. */
+  #texts: string[] = [];
+  #prerendered = false;
+  #started = false;
+  /** That the figure was drawn for, or 0 if it was not drawn here. */
+  #width = 0;
+  #resting: ReturnType<typeof setTimeout> | undefined;
+  readonly #near = new IntersectionObserver((entries) => entries.some((e) => e.isIntersecting) && this.#start(), {
+    rootMargin: "600px",
+  });
+  readonly #size = new ResizeObserver(() => this.#resized());
+
+  async connectedCallback(): Promise<void> {
+    await documentParsed(); // a script in the head defines the element before its text is parsed
+    if (!this.isConnected) return;
+    this.#size.observe(this);
+    if (this.#started) return;
+    gatherStrays(this);
+    if (this.#takePrerendered()) return;
+    this.#near.observe(this);
+    background = background.then(() => this.#start());
+  }
+
+  disconnectedCallback(): void {
+    this.#near.disconnect();
+    this.#size.disconnect();
+    // An element that is only being moved is connected again by now.
+    queueMicrotask(() => {
+      if (this.isConnected) return;
+      this.#workbench?.release();
+      this.#drafter?.release();
+      this.#started &&= !!this.#workbench || !!this.#figure?.drawn;
+    });
+  }
+
+  attributeChangedCallback(name: string, old: string | null, value: string | null): void {
+    if (name === "height") this.style.setProperty("--height", value && /^\d+$/.test(value) ? `${value}px` : value);
+    if (name === "theme") this.#figure?.followTheme();
+    if (!this.#started || old === value || name === "theme") return;
+    this.#prerendered = false;
+    this.#drafter?.restart();
+    if (name.endsWith("src") || (!this.#workbench && this.#texts.length === 0)) void this.#load();
+    else if (!this.#workbench) void this.#draw(this.#texts);
+    else if (viewAttributes.includes(name)) this.#workbench.restart();
+  }
+
+  get text(): string {
+    return this.#workbench?.stored.text ?? this.#texts[0] ?? "";
+  }
+
+  show(text: string, after = ""): Promise<boolean> {
+    this.#started = true;
+    this.#drafter?.release();
+    this.#drafter?.restart();
+    return this.#draw(after.trim() ? [text, after] : [text]);
+  }
+
+  /** In a pre-rendered figure, view and step are where the workbench opens. */
+  get #wantsWorkbench(): boolean {
+    const names = this.#prerendered ? ["height", "editable"] : ["height", "editable", "view", "step"];
+    return !!this.#workbench || names.some((name) => this.hasAttribute(name));
+  }
+
+  /** Moves the figure that came with the page into the shadow root, out of reach of the page's styles. */
+  #takePrerendered(): boolean {
+    const [figure, style] = [this.querySelector(":scope > figure.planscope"), this.querySelector(":scope > style")];
+    this.#prerendered = !!(figure && style);
+    if (!figure || !style || this.#wantsWorkbench) return false;
+    this.#started = true;
+    this.#texts = [inlineText(this, false), inlineText(this, true)].filter((text) => text.trim());
+    this.#figure?.show({ figure, style: style.textContent }, this.#texts.length > 0);
+    return true;
+  }
+
+  async #start(): Promise<void> {
+    this.#near.disconnect();
+    if (this.#started || !this.isConnected) return;
+    this.#started = true;
+    const loaded = this.#load();
+    // A slow src must not hold up the elements behind it.
+    if (!this.hasAttribute("src")) await loaded;
+  }
+
+  /** Puts the workbench in the figure's place if the attributes ask for that. Only then is there no drafter. */
+  async #equip(): Promise<Drafter | undefined> {
+    const { Drafter, Workbench } = await loadTools();
+    if (!this.#wantsWorkbench) {
+      this.#drafter ??= new Drafter(this);
+      return this.#drafter;
+    }
+    this.#drafter?.release();
+    this.#figure = undefined;
+    this.#workbench ??= new Workbench(this);
+    return undefined;
+  }
+
+  async #load(): Promise<void> {
+    const [before, src] = [this.#texts, this.getAttribute("src")];
+    this.#figure?.clear();
+    this.#figure?.say(src ? `Loading the plan from ${src}…` : "Drawing the plan…");
+    this.#width = 0;
+    try {
+      const drafter = await this.#equip();
+      if (before !== this.#texts) return;
+      if (!drafter) return await this.#workbench?.load();
+      const texts = await drafter.load();
+      if (texts && before === this.#texts) await this.#draw(texts);
+    } catch (error) {
+      if (before !== this.#texts) return;
+      this.#texts = [];
+      this.#figure?.say(messageOf(error), "alert");
+    }
+  }
+
+  async #draw(texts: string[]): Promise<boolean> {
+    const isNew = texts !== this.#texts;
+    this.#texts = texts;
+    try {
+      const drafter = await this.#equip();
+      if (texts !== this.#texts) return false;
+      if (!drafter) return (await this.#workbench?.show(texts[0] ?? "", texts[1])) ?? false;
+      this.#width = this.clientWidth || USUAL_WIDTH;
+      const written = await drafter.draw(texts, this.#width);
+      if (!written || texts !== this.#texts) return false;
+      this.#figure?.show(written, true);
+      return true;
+    } catch (error) {
+      if (texts !== this.#texts) return false;
+      if (isNew) this.#figure?.clear();
+      this.#figure?.say(messageOf(error), "alert");
+      return false;
+    }
+  }
+
+  #resized(): void {
+    this.#figure?.followTheme(); // while an element is hidden, its probe has no transitions
+    clearTimeout(this.#resting);
+    this.#resting = setTimeout(() => {
+      const changed = Math.abs(this.clientWidth - this.#width) > SLACK * this.#width;
+      if (this.#figure && this.#width > 0 && this.clientWidth > 0 && changed) void this.#draw(this.#texts);
+    }, REST_MS);
+  }
+
+  /** Does what the reader asked for, which may first need a download. */
+  async #onRequest(work: (drafter: Drafter, figure: Figure) => Promise<unknown>): Promise<void> {
+    const figure = this.#figure;
+    figure?.say("Loading Planscope…");
+    try {
+      const drafter = await this.#equip();
+      if (drafter && figure) await work(drafter, figure);
+    } catch (error) {
+      figure?.say(messageOf(error), "alert");
+    }
+  }
+
+  #explore(): Promise<void> {
+    return this.#onRequest((drafter, figure) => {
+      figure.say("");
+      return drafter.explore(this.#root, this.#texts, figure.theme);
+    });
+  }
+
+  #reveal(): Promise<void> {
+    return this.#onRequest((drafter) => {
+      drafter.reveal();
+      return this.#draw(this.#texts);
+    });
+  }
+}
+
+// Pasted embed code brings a script tag each time.
+if (!customElements.get("plan-scope")) {
+  customElements.define("plan-scope", PlanScope);
+  void documentParsed().then(watchFences);
+}

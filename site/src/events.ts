@@ -75,7 +75,9 @@ export function listen(screen: Screen, desk: Desk, controller: Controller): void
     const ours = screen.drawn && (timelineKey(event) || handleKey(event, commands));
     if (ours) event.preventDefault();
     // The host's own shortcuts, such as a slide deck's, see only the element and cannot tell that we are typing.
-    if (ours || closest(event, "input, textarea, select")) event.stopPropagation();
+    // Space presses a button or scrolls a panel, and Escape closes a dialog.
+    const isLocal = !root.host.hasAttribute("app") && ([" ", "Escape"].includes(event.key) || closest(event, "dialog"));
+    if (ours || isLocal || closest(event, "input, textarea, select")) event.stopPropagation();
   };
   app.addEventListener("keydown", keyDown);
   // On Planscope's own page the keys work wherever the focus is: after a link or a reload, it is nowhere.

@@ -50,12 +50,13 @@ export function gunzip(bytes: Uint8Array<ArrayBuffer>): ReadableStream<Uint8Arra
   return pieces.pipeThrough(new DecompressionStream("gzip"));
 }
 
-function injectModules(): Promise<unknown> {
+/** Runs a classic script from beside this one. That works from any origin, and from a folder. */
+export function loadScript(name: string): Promise<unknown> {
   const script = document.createElement("script");
-  script.src = new URL(BUILD.modules, scriptURL).href;
+  script.src = new URL(name, scriptURL).href;
   return new Promise((done, fail) => {
     script.onload = done;
-    script.onerror = () => fail(new Error(`${BUILD.go} did not load`));
+    script.onerror = () => fail(new Error(`${name} did not load`));
     document.head.append(script);
   }).finally(() => script.remove());
 }
@@ -68,7 +69,7 @@ export async function loadModules(): Promise<Modules> {
       // Another origin without CORS, or a host that does not know the type. A classic script always loads.
     }
   }
-  await (BUILD.inline ? globalThis.planscopeModules || documentParsed() : injectModules());
+  await (BUILD.inline ? globalThis.planscopeModules || documentParsed() : loadScript(BUILD.modules));
   const packed = globalThis.planscopeModules;
   if (!packed) throw new Error("this file is incomplete");
   const headers = { "content-type": "application/wasm" };

@@ -22,9 +22,7 @@ sheet.replaceSync(css);
 /** Work that ends sooner shows no progress bar. */
 const PATIENCE_MS = 250;
 
-interface Host extends HTMLElement {
-  act(action: string, argument?: string, side?: number): unknown;
-}
+type Act = (action: string, argument?: string, side?: number) => unknown;
 
 /** Until a verdict is shown, the picture's room is not known. A guess that is far off costs a second drawing. */
 function guessRoom({ clientWidth: width, clientHeight: height }: HTMLElement, figures: number): Size {
@@ -44,8 +42,8 @@ export class Screen {
   #refitting = false;
   #progress: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(host: Host) {
-    this.root = host.attachShadow({ mode: "open" });
+  constructor(host: HTMLElement, act: Act) {
+    this.root = host.shadowRoot ?? host.attachShadow({ mode: "open" });
     this.root.adoptedStyleSheets = [sheet];
     this.root.innerHTML = html;
     this.app = find(this.root, ".app");
@@ -56,16 +54,16 @@ export class Screen {
       (figure, side) =>
         new Viewport(figure, {
           ownsScrolling,
-          act: (action, argument) => host.act(action, argument, action === "fold" ? side : -1),
-          resized: () => void this.#refit(host),
+          act: (action, argument) => act(action, argument, action === "fold" ? side : -1),
+          resized: () => void this.#refit(act),
         }),
     );
   }
 
-  async #refit(host: Host): Promise<void> {
+  async #refit(act: Act): Promise<void> {
     if (this.#refitting || !this.drawn || !this.#fitted || !this.viewports.some((viewport) => viewport.outgrew(this.#room))) return;
     this.#refitting = true;
-    await host.act("resize");
+    await act("resize");
     this.#refitting = false;
   }
 

@@ -83,7 +83,10 @@ export class ShareDialog {
     const shared = this.#shared;
     if (!shared) return;
     if (what === "link") return copy(button, find<HTMLInputElement>(this.#dialog, "[name=link]").value);
-    if (what === "embed") return copy(button, embedCode(shared));
+    if (what === "embed") {
+      const code = (await this.#ask("embed", embedScript(), this.#redacts))?.parts.file;
+      return code ? copy(button, code) : undefined;
+    }
     if (what === "txt") {
       download("plan.txt", new Blob([shared.text], { type: "text/plain" }));
       if (shared.after) download("plan-after.txt", new Blob([shared.after], { type: "text/plain" }));
@@ -106,30 +109,6 @@ function blocks(text: string): HTMLElement[] {
     from = to;
   }
   return all;
-}
-
-function escapeHTML(text: string): string {
-  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll('"', "&quot;");
-}
-
-function embedCode({ text, after, view }: Stored): string {
-  const attributes = Object.entries({
-    engine: view.engine,
-    view: view.tab,
-    heat: view.metric,
-    expand: view.expand,
-    side: view.side && "after",
-    selected: view.selected,
-    step: view.step,
-    direction: view.sideways && "right",
-    findings: view.hideFindings && "hidden",
-    plan: view.plan && view.plan + 1,
-    "after-plan": view.afterPlan && view.afterPlan + 1,
-    pair: view.pair,
-  }).map(([name, value]) => (value ? ` ${name}="${escapeHTML(String(value))}"` : ""));
-  const notes = (view.notes ?? []).map((n) => `<plan-note operator="${escapeHTML(n.operator)}">${escapeHTML(n.text)}</plan-note>`);
-  const second = after ? `<pre data-after>\n${escapeHTML(after)}</pre>` : "";
-  return `<script src="${escapeHTML(embedScript())}"></script>\n<plan-scope${attributes.join("")}><pre>\n${escapeHTML(text)}</pre>${second}${notes.join("")}</plan-scope>\n`;
 }
 
 async function rasterize(svg: Blob): Promise<Blob> {

@@ -15,8 +15,6 @@ test("the manual's example works, under the manual's policy", async ({ page: tab
   await tab.goto((await host(folder, () => ({ headers: { "content-security-policy": `default-src 'none'; ${policy}` } }))).url);
   const [inline, exercise] = await tab.locator("plan-scope").all();
   await expect(inline.locator("[data-operator]")).toHaveCount(2);
-  expect((await inline.boundingBox()).height).toBe(420);
-  await expect(inline.locator("textarea").first()).toBeHidden();
   await expect(exercise.locator(".noted")).toContainText("refunds_stale");
   await expect(exercise.locator(".note")).toContainText("Compare the estimate with the actual rows.");
   await expect(exercise.locator("[data-finding], .verdict")).toHaveCount(0);
@@ -26,7 +24,8 @@ test("the manual's example works, under the manual's policy", async ({ page: tab
 
 test("attributes choose the view, and follow changes", async ({ page: tab, course, host }) => {
   const body =
-    element(sick, 'view="outline" selected="shipments" theme="dark" editable') + element(wide(200), 'expand="all" step="2" heat="rows"');
+    element(sick, 'view="outline" selected="shipments" theme="dark" height="420" editable') +
+    element(wide(200), 'expand="all" step="2" heat="rows"');
   await tab.goto(
     (
       await host(
@@ -36,6 +35,7 @@ test("attributes choose the view, and follow changes", async ({ page: tab, cours
   );
   const [first, second, third] = await tab.locator("plan-scope").all();
   await expect(first.locator("tr.selected")).toContainText("Seq Scan on shipments");
+  expect((await first.boundingBox()).height).toBe(420);
   await expect(first.locator(".app")).toHaveCSS("background-color", "rgb(18, 22, 28)");
   await expect(first.locator("textarea").first()).toBeVisible();
   await expect(second.locator("[data-operator]")).toHaveCount(201);
@@ -48,23 +48,22 @@ test("attributes choose the view, and follow changes", async ({ page: tab, cours
   await expect(third.getByRole("alert")).toContainText("absent.txt could not be fetched (status 404)");
 });
 
-test("thirty share one Worker, load when near, and leave each other and the host alone", async ({ page: tab, course, host }) => {
+test("thirty share one Worker, and leave each other and the host alone", async ({ page: tab, course, host }) => {
   const workers = [];
   tab.on("worker", (worker) => workers.push(worker));
   const hostile = "<style>*{color:red;letter-spacing:4px}button,svg{display:none}</style>";
-  const elements = Array.from({ length: 30 }, (_, i) => element(wide(i + 1), 'expand="all"'));
+  const elements = Array.from({ length: 30 }, (_, i) => element(wide(i + 1), `expand="all" ${i % 2 ? "" : 'height="560"'}`));
   const { url } = await host(course({ "index.html": page(hostile + elements.join("")) }));
   await tab.goto(url);
   const all = await tab.locator("plan-scope").all();
   await all[0].locator('[data-operator="2"]').click();
   await expect(all[0].locator(".side h2")).toHaveText("Seq Scan on t0");
   await expect(all[0].locator(".verdict")).toHaveCSS("letter-spacing", "normal");
-  await expect(all[29].locator("[data-operator]")).toHaveCount(0);
   await all[0].locator(".frame").first().hover();
   await tab.mouse.wheel(0, 300);
   await expect.poll(() => tab.evaluate(() => scrollY)).toBe(300);
+  // Those that were never scrolled near are drawn too, so that they print.
   for (const [i, each] of all.entries()) {
-    await each.scrollIntoViewIfNeeded();
     await expect(each.locator("[data-operator]")).toHaveCount(i + 2);
   }
   await expect(tab.locator(".canvas .selected")).toHaveCount(1);
@@ -107,19 +106,32 @@ test("the plain HTML example works from a folder, where src says what to do inst
     "src.html": page('<plan-scope src="plan.txt"></plan-scope>'),
   });
   await tab.goto(pathToFileURL(join(folder, "index.html")).href);
-  await expect(tab.locator(".note")).toContainText("Where do these rows go?");
+  await expect(tab.locator(".note")).toContainText("how the two sides meet");
+  await expect(tab.locator(".caution, .question").first()).toHaveClass("question"); // its indentation is no damage
+  await expect(tab.locator(".verdict")).toBeHidden();
+  await tab.getByText("Show the solution").click();
   await expect(tab.locator(".verdict")).toContainText("The broadcast of customers is gone.");
   await tab.goto(pathToFileURL(join(folder, "src.html")).href);
   await expect(tab.getByRole("alert")).toContainText("needs the plan as inline text");
 });
 
-test("the MkDocs example builds, and its fenced block is drawn", async ({ page: tab, host }, info) => {
+test("the MkDocs example builds, and draws fenced blocks, tags and embed code", async ({ page: tab, host }, info) => {
   const folder = info.outputPath("mkdocs");
   cpSync(join(root, "examples/mkdocs"), folder, { recursive: true });
   cpSync(join(root, "dist/site"), join(folder, "docs/planscope"), { recursive: true });
+  const embed = execFileSync(join(root, "dist/planscope"), ["--format=embed", "--script=../planscope/planscope.js"], { input: sick });
+  const starred = element(`SELECT count(*), max(a*b) FROM t0;\n${wide(1)}`);
+  writeFileSync(join(folder, "docs/tags.md"), `${codeBlock("embedding.md", "html").replace(/<script.*/, "")}\n${embed}\n${starred}\n`);
   execFileSync("mkdocs", ["build", "--quiet"], { cwd: folder });
-  await tab.goto((await host(join(folder, "site"))).url);
+  const { url } = await host(join(folder, "site"));
+  await tab.goto(url);
   await expect(tab.locator("plan-scope [data-operator]")).toHaveCount(2);
+  await tab.goto(`${url}tags/`);
+  const [inline, , prerendered, damaged] = await tab.locator("plan-scope").all();
+  await expect(inline.locator("[data-operator]")).toHaveCount(2);
+  await expect(prerendered.locator(".verdict")).toBeVisible();
+  expect(await prerendered.evaluate((e) => e.text)).toBe(sick);
+  await expect(damaged.getByRole("alert")).toContainText("Markdown has changed this plan's text");
 });
 
 test("the reveal.js example draws on its slide, and keeps its keys to itself", async ({ page: tab, course, host }) => {
@@ -129,11 +141,25 @@ test("the reveal.js example draws on its slide, and keeps its keys to itself", a
   await tab.locator(".reveal.ready").waitFor();
   await tab.keyboard.press("ArrowRight");
   await expect(tab.locator(".walk")).toContainText("Seq Scan on shops");
-  await tab.locator('[data-operator="3"]').click();
+  await tab.locator('.canvas [data-operator="3"]').click();
   await tab.keyboard.press("ArrowLeft");
   await tab.keyboard.press("ArrowUp");
   await expect(tab.locator(".side h2")).toHaveText("Gather Motion");
-  expect(await tab.evaluate(() => Reveal.getIndices().h)).toBe(1);
+  await button(tab, "Outline").press("Space");
+  await button(tab, "Share").click();
+  await tab.keyboard.press("Escape");
+  const deck = () => tab.evaluate(() => [Reveal.getIndices().h, Reveal.isOverview()]);
+  expect(await deck()).toEqual([1, false]);
+
+  await tab.evaluate(() => Reveal.slide(2));
+  const fenced = tab.locator("plan-scope").last();
+  await expect(fenced.locator("[data-operator]")).toHaveCount(2);
+  await button(fenced, "Explore this plan").press("Space");
+  await expect(fenced.locator("dialog .verdict")).toBeVisible();
+  await tab.keyboard.press("Space");
+  await tab.keyboard.press("Escape");
+  await expect(fenced.locator("dialog .verdict")).toBeHidden();
+  expect(await deck()).toEqual([2, false]);
 });
 
 test("the npm package installs elsewhere, has types, and draws", async ({ page: tab, host }) => {

@@ -146,6 +146,7 @@ test("plans full of HTML and quotes stay text in every view and in the embed cod
       "index.html": `<!doctype html><meta charset="utf-8">${await app.evaluate(() => navigator.clipboard.readText())}`,
     });
     await embedded.goto(pathToFileURL(join(folder, "index.html")).href);
+    await button(embedded, "Explore this plan").click();
     await expect(embedded.locator(".walk")).toBeVisible();
     expect(await embedded.locator("plan-scope").evaluate((element) => element.text)).toBe(fixture(name));
     await embedded.close();
@@ -226,7 +227,7 @@ for (const home of [singleFile, pathToFileURL(join(root, "dist/site/index.html")
     await button(sender, "Copy embed code").click();
     await expect(button(sender, "Copied")).toBeVisible();
     await app.bringToFront();
-    expect(await app.evaluate(() => navigator.clipboard.readText())).toContain('<script src="planscope.js">');
+    expect(await app.evaluate(() => navigator.clipboard.readText())).toContain('<script defer src="planscope.js">');
     for (const pasted of [url, `<https://example.com/planscope/${url.replace(/.{70}/g, "$&\n")}>\n`]) {
       await show(app, wide(2));
       await pressPaste(app, pasted);
@@ -249,6 +250,8 @@ test("a comparison's embed code selects the operator on the side that was select
   const folder = course({ "planscope/embed.html": `<!doctype html>${await app.evaluate(() => navigator.clipboard.readText())}` });
   const embedded = await context.newPage();
   await embedded.goto(pathToFileURL(join(folder, "planscope/embed.html")).href);
+  await expect(embedded.locator('[data-side="1"] .selected:visible')).toHaveCount(1);
+  await button(embedded, "Explore this plan").click();
   await expect(embedded.locator(".side h2")).toContainText("Redistribute Motion");
   await expect(embedded.getByLabel("Which plan to compare with")).toHaveValue("1");
 });

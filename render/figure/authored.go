@@ -1,0 +1,155 @@
+package figure
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/planscope/planscope/compare"
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/render/graph"
+	"github.com/planscope/planscope/render/panel"
+	"github.com/planscope/planscope/wording"
+)
+
+// Authored is what the author of a page or a course adds to a plan.
+type Authored struct {
+	HideFindings bool
+	Notes        []Note
+	Question     Question
+}
+
+// Note is a remark that is pinned to an operator. Links store it, so its fields keep their names and meanings.
+type Note struct {
+	Operator string `json:"operator"` // as Find takes it
+	Text     string `json:"text"`
+	Side     int    `json:"side,omitempty"` // 1 for the second plan of a comparison
+}
+
+// Question is answered by choosing an operator. Without a text there is none. Links store it too.
+type Question struct {
+	Text     string `json:"text"`
+	Answer   string `json:"answer"` // as Find takes it; every operator that it names is right
+	Side     int    `json:"side,omitempty"`
+	Feedback []Note `json:"feedback,omitempty"` // one without an operator is for any other wrong choice
+}
+
+// Find returns the first operator that has the reference as its number, table, name or title, or else nil.
+func Find(p *plan.Plan, reference string) *plan.Operator {
+	i := slices.IndexFunc(p.Operators, func(op *plan.Operator) bool { return refersTo(reference, op) })
+	if i < 0 {
+		return nil
+	}
+	return p.Operators[i]
+}
+
+func refersTo(reference string, op *plan.Operator) bool {
+	if reference == "" {
+		return false
+	}
+	// Only a digit can start a number, and a failed conversion would allocate for every operator.
+	if reference[0] >= '0' && reference[0] <= '9' {
+		if number, err := strconv.Atoi(reference); err == nil {
+			return number == op.Index+1
+		}
+	}
+	is := func(name string) bool { return strings.EqualFold(name, reference) }
+	if len(reference) > len(op.Name) && strings.EqualFold(reference[:len(op.Name)], op.Name) {
+		if is(wording.Title(op)) || is(op.Name+" "+op.Subject) || is(op.Name+" on "+op.Subject) {
+			return true
+		}
+	}
+	return is(op.Table) || is(op.Name)
+}
+
+// Pinned returns the operator of a note among the one or two plans that are shown, or nil.
+func (n Note) Pinned(plans []*plan.Plan) *plan.Operator {
+	if n.Side < 0 || n.Side >= len(plans) {
+		return nil
+	}
+	return Find(plans[n.Side], n.Operator)
+}
+
+// Place names where a note is pinned, or says that it could not be. It is empty for a note on the whole plan.
+func (n Note) Place(plans []*plan.Plan) string {
+	op := n.Pinned(plans)
+	switch {
+	case n.Operator == "":
+		return ""
+	case op == nil:
+		return "The plan has no operator “" + n.Operator + "”"
+	case n.Side == 1:
+		return wording.Title(op) + " (after)"
+	}
+	return wording.Title(op)
+}
+
+// Right returns the first operator that answers the question, or nil.
+func (q Question) Right(plans []*plan.Plan) *plan.Operator {
+	return Note{Operator: q.Answer, Side: q.Side}.Pinned(plans)
+}
+
+// Reply tells a reader who chose op, in the plan on the given side, whether that is right.
+func (q Question) Reply(op *plan.Operator, side int) (right bool, reply string) {
+	right = side == q.Side && refersTo(q.Answer, op)
+	i := slices.IndexFunc(q.Feedback, func(n Note) bool { return side == q.Side && refersTo(n.Operator, op) })
+	if i < 0 && !right {
+		i = slices.IndexFunc(q.Feedback, func(n Note) bool { return n.Operator == "" })
+	}
+	reply = "Not " + wording.Title(op) + "."
+	if right {
+		reply = "Right: " + wording.Title(op) + "."
+	}
+	switch {
+	case i >= 0:
+		reply += " " + q.Feedback[i].Text
+	case !right:
+		reply += " Try another."
+	}
+	return right, reply
+}
+
+// Prompt is the question with how to answer it, or with why it cannot be answered.
+func (q Question) Prompt(plans []*plan.Plan) string {
+	if q.Right(plans) == nil {
+		return q.Text + " (The plan has no operator “" + q.Answer + "”, so no answer is right.)"
+	}
+	return q.Text
+}
+
+// Tags gives the cards' tags: the notes, and what a comparison, if there is one, says of the other operators.
+func (a Authored) Tags(plans []*plan.Plan, comparison *compare.Comparison) map[*plan.Operator]graph.Tag {
+	tags := map[*plan.Operator]graph.Tag{}
+	if comparison != nil {
+		tags = panel.Tags(comparison)
+	}
+	// A tag without text does not show, and still gets each choice that the author foresaw a card to click.
+	q := a.Question
+	for _, choice := range append([]Note{{Operator: q.Answer}}, q.Feedback...) {
+		choice.Side = q.Side
+		if op := choice.Pinned(plans); op != nil && tags[op].Text == "" {
+			tags[op] = graph.Tag{Class: graph.Noted}
+		}
+	}
+	for _, note := range a.Notes {
+		if op := note.Pinned(plans); op != nil {
+			tags[op] = graph.Tag{Class: graph.Noted, Text: "“" + note.Text + "”"}
+		}
+	}
+	return tags
+}
+
+// Paragraphs gives the question and the notes as plain text, for a document that cannot be clicked.
+func (a Authored) Paragraphs(plans []*plan.Plan) []string {
+	var paragraphs []string
+	if a.Question.Text != "" {
+		paragraphs = append(paragraphs, a.Question.Prompt(plans))
+	}
+	for _, note := range a.Notes {
+		if place := note.Place(plans); place != "" {
+			note.Text = place + ": " + note.Text
+		}
+		paragraphs = append(paragraphs, note.Text)
+	}
+	return paragraphs
+}

@@ -1,0 +1,185 @@
+// Package figure writes a plan as a figure for someone else's page: the whole graph at its own height, with the
+// verdict as its caption and the author's notes in full.
+//
+// A <plan-scope> element asks for that markup when it has only text. Code writes the same markup ahead of time.
+package figure
+
+import (
+	_ "embed"
+	"math"
+	"strings"
+
+	"github.com/planscope/planscope/compare"
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/render/graph"
+	"github.com/planscope/planscope/render/markup"
+	"github.com/planscope/planscope/render/panel"
+	"github.com/planscope/planscope/render/scheme"
+	"github.com/planscope/planscope/wording"
+)
+
+//go:embed figure.css
+var style string
+
+// Figure is one plan or a comparison, and how to show it.
+type Figure struct {
+	Authored
+	Plans      []*plan.Plan        // one, or the two of Comparison
+	Comparison *compare.Comparison // or nil
+	Among      int                 // how many plans the text has, if more than are shown
+	Graphviz   graph.Graphviz
+	Options    graph.Options // only Expand and the direction are used
+	Metric     plan.Metric
+	Selected   *plan.Operator
+}
+
+// Written is a figure's markup and the style sheet that it needs. They are apart because a page's
+// Content-Security-Policy may forbid a style element, but not a sheet that a script constructs.
+type Written struct{ Markup, Style markup.Raw }
+
+const border = 2 // pixels of the figure's width that the picture does not get
+
+// Write draws the figure for a container of the given width. With a narrow width too, a picture that would not be
+// legible there gets a second form, and the style sheet chooses between them.
+func (f Figure) Write(width, narrow float64) (Written, error) {
+	var w, css markup.Writer
+	css.Add(baseStyle())
+	// Pages keep this markup, and later scripts must show it. data-format tells them which kind it is.
+	w.Add(`<figure class="planscope" data-format="1"><div class="ps-pictures">`)
+	for side := range f.Plans {
+		scene, err := f.scene(side, width)
+		if err != nil {
+			return Written{}, err
+		}
+		w.Add(`<div class="ps-side" data-side="{}">`, side)
+		if f.Comparison != nil {
+			w.Add(`<b>{}</b>`, panel.Sides[side])
+		}
+		least := int(math.Floor(min(scene.Width*graph.Legible, width-border)))
+		if narrow == 0 || float64(least) <= narrow-border || f.Options.Expand != graph.Auto {
+			w.Add(`{}</div>`, f.picture(side, scene))
+			continue
+		}
+		small, err := f.scene(side, narrow)
+		if err != nil {
+			return Written{}, err
+		}
+		w.Add(`<div class="ps-from{}">{}</div><div class="ps-under{}" hidden>{}</div></div>`,
+			least, f.picture(side, scene), least, f.picture(side, small))
+		css.Add(`@container (max-width:{}px){.planscope .ps-from{}{display:none}`+
+			`.planscope .ps-side>.ps-under{}{display:block!important}}`, least-1, least, least)
+	}
+	w.Add(`</div><figcaption>`)
+	f.caption(&w)
+	w.Add(`</figcaption></figure>`)
+	return Written{w.Raw(), css.Raw()}, nil
+}
+
+// baseStyle has every rule twice. A browser that knows light-dark() follows the page's color-scheme with no script,
+// and an older one keeps the light colours.
+func baseStyle() markup.Raw {
+	// Every rule of the graph starts with ".plan ", which is too common a class to style in another's page.
+	css := strings.ReplaceAll(graph.Style, ".plan ", ".planscope .plan ") + style
+	css = strings.Join(strings.Fields(css), " ")
+	css = strings.NewReplacer(" { ", "{", "; } ", "}", ": ", ":", "; ", ";", ", ", ",").Replace(css)
+	return markup.Raw(scheme.Light(css) + css)
+}
+
+func (f Figure) scene(side int, width float64) (*graph.Scene, error) {
+	options := graph.Options{
+		Room: graph.Room{Width: width - border}, Expand: f.Options.Expand, HideFindings: f.HideFindings,
+		Sideways: f.Options.Sideways, Upright: f.Options.Upright || f.Comparison != nil,
+		Tags: f.Tags(f.Plans, f.Comparison),
+	}
+	if f.Selected != nil && options.Tags[f.Selected].Text == "" {
+		options.Tags[f.Selected] = graph.Tag{Class: graph.Noted}
+	}
+	scene := graph.New(f.Plans[side], options)
+	// A question cannot be answered unless its answer has a card, even at the cost of a smaller scale.
+	if answer := f.Question.Right(f.Plans); answer != nil && side == f.Question.Side {
+		if keys := scene.Reveal(answer); len(keys) > 0 {
+			options.Folds = map[string]bool{}
+			for _, key := range keys {
+				options.Folds[key] = true
+			}
+			scene = graph.New(f.Plans[side], options)
+		}
+	}
+	return scene, scene.Layout(f.Graphviz)
+}
+
+// unstyled keeps a picture readable where its style sheet is removed, as in a feed. Any style overrides these.
+var unstyled = strings.NewReplacer(
+	`<rect `, `<rect fill="#fff" stroke="#999" `,
+	`<path `, `<path fill="none" stroke="#999" `,
+	`<text class="end"`, `<text text-anchor="end" class="end"`,
+	`<text class="dim middle"`, `<text text-anchor="middle" class="dim middle"`,
+	`<g class="exchange`, `<g text-anchor="middle" class="exchange`,
+)
+
+func (f Figure) picture(side int, scene *graph.Scene) markup.Raw {
+	p := f.Plans[side]
+	metric := f.Metric.Or(p)
+	shapes := unstyled.Replace(string(scene.Shapes(metric)))
+	if op := f.Selected; op != nil && op.Index < len(p.Operators) && p.Operators[op.Index] == op {
+		attribute := string(markup.Of(` data-operator="{}"`, op.ID))
+		if id, fold := scene.Anchor(op); id == "" {
+			attribute = string(markup.Of(` data-fold="{}"`, fold))
+		}
+		shapes = strings.Replace(shapes, `"`+attribute, ` selected"`+attribute, 1)
+	}
+	var w markup.Writer
+	w.Add(`<svg class="plan" width="{}" height="{}" viewBox="0 0 {} {}" font-size="12" font-family="sans-serif" `+
+		`role="img" aria-label="Stage graph of {}">{}</svg>`,
+		scene.Width, scene.Height, scene.Width, scene.Height, wording.Plural(len(p.Operators), "operator"), markup.Raw(shapes))
+	w.Add(`<small>{}`, graph.Legend(p, metric))
+	if folded := len(p.Operators) - scene.Drawn(); folded > 0 {
+		w.Add(` Summarised: {} of {}.`, plan.Exactly(float64(folded)).Full(), wording.Plural(len(p.Operators), "operator"))
+	}
+	w.Add(`</small>`)
+	f.replies(&w, side, scene)
+	return w.Raw()
+}
+
+// replies writes what a click on each card is told. It is in attributes, so that nothing shows it unasked.
+func (f Figure) replies(w *markup.Writer, side int, scene *graph.Scene) {
+	if f.Question.Text == "" {
+		return
+	}
+	for _, op := range f.Plans[side].Operators {
+		if id, _ := scene.Anchor(op); id != "" {
+			right, reply := f.Question.Reply(op, side)
+			w.Add(`<span data-for="{}" data-right="{}" data-reply="{}"></span>`, id, right, reply)
+		}
+	}
+}
+
+func (f Figure) caption(w *markup.Writer) {
+	if f.Question.Text != "" {
+		w.Add(`<p class="question">{}</p>`, f.Question.Prompt(f.Plans))
+	}
+	switch {
+	case f.HideFindings:
+	case f.Comparison != nil:
+		w.Add(`<p class="verdict{}">{}</p>`, markup.If(f.Comparison.Alarming(), " sick"), f.Comparison.Verdict)
+		for _, caution := range f.Comparison.Cautions {
+			w.Add(`<p class="caution">{}</p>`, caution)
+		}
+	default:
+		w.Add(`<p class="verdict {}">{}</p>`, string(f.Plans[0].Health), f.Plans[0].Verdict)
+	}
+	for _, note := range f.Notes {
+		place := note.Place(f.Plans)
+		w.Add(`<p class="note">{}{}</p>`, markup.If(place != "", markup.Of(`<b>{}:</b> `, place)), note.Text)
+	}
+	for side, p := range f.Plans {
+		if len(p.Notices) == 0 {
+			continue
+		}
+		w.Add(`<p class="caution">{}{}, from line {}: {}</p>`, markup.If(f.Comparison != nil, markup.Of("{}: ", panel.Sides[side])),
+			wording.Plural(len(p.Notices), "notice"), p.Notices[0].Line, p.Notices[0].Message)
+	}
+	if f.Among > len(f.Plans) {
+		w.Add(`<p class="caution">The text has {} plans, and this shows {} of them.</p>`, f.Among, len(f.Plans))
+	}
+}
