@@ -26,6 +26,9 @@ type Fix struct {
 	Share   plan.Figure `json:"share,omitzero"`    // of the engine's time, at most
 }
 
+// key tells fixes apart. One rule can give different advice about one table.
+func (f Fix) key() string { return strings.Join([]string{f.Title, f.Advice, f.SQL}, "\n") }
+
 type fixTally struct {
 	Fix
 	queries map[int]bool
@@ -41,13 +44,13 @@ func (t *tally) countFixes(r run) {
 			continue
 		}
 		for _, fix := range fixesFor(r, finding) {
-			merged := t.byFix[fix.Title+fix.SQL]
+			merged := t.byFix[fix.key()]
 			if merged == nil {
 				merged = &fixTally{queries: map[int]bool{}, Fix: Fix{
 					Title: keep(fix.Title, longestAdvice), Advice: keep(fix.Advice, longestAdvice),
 					SQL: strings.Clone(fix.SQL), Caveat: keep(fix.Caveat, longestAdvice),
 				}}
-				t.byFix[merged.Title+merged.SQL], t.fixes = merged, append(t.fixes, merged)
+				t.byFix[fix.key()], t.fixes = merged, append(t.fixes, merged)
 			}
 			saves[merged] = saves[merged].Plus(finding.Saves)
 		}

@@ -204,6 +204,13 @@ func TestFixesAreMerged(t *testing.T) {
 	}
 }
 
+func TestDifferentAdviceIsNotMerged(t *testing.T) {
+	r := report(t, workload.Setup{}, plantest.Query(t, "failed-memory-limit"), plantest.Query(t, "failed-memory-limit-join"))
+	if fixes := r.Engines[0].Fixes; len(fixes) != 2 || fixes[0].Title != fixes[1].Title {
+		t.Errorf("want two fixes for the memory of one table, got %+v", fixes)
+	}
+}
+
 func TestAnOrderIsAdvisedWhereTheFiltersAgree(t *testing.T) {
 	scan := func(filter string, rows int) string {
 		return fmt.Sprintf("QUERY PLAN\nXN Seq Scan on events  (cost=0.00..125000.00 rows=%d width=8)\n  Filter: (%s)\n\n", rows, filter)
