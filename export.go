@@ -135,7 +135,7 @@ func (doc document) export(format Format, d Drawing) (string, error) {
 		return w.String(), nil
 	case DOT:
 		var dot strings.Builder
-		for _, f := range doc.figures(d) {
+		for _, f := range doc.annotated(doc.figures(d), d) {
 			dot.WriteString(f.DOT())
 		}
 		return dot.String(), nil
@@ -155,7 +155,7 @@ func (doc document) export(format Format, d Drawing) (string, error) {
 		if format == HTML {
 			return doc.html(figures), nil
 		}
-		return string(graph.File(cmp.Or(d.Theme, graph.Light), figures...)), nil
+		return string(graph.File(cmp.Or(d.Theme, graph.Light), doc.annotated(figures, d)...)), nil
 	}
 	return "", fmt.Errorf("there is no format %q; choose from %v", format, Formats)
 }
@@ -185,6 +185,12 @@ func (doc document) figures(d Drawing) []graph.Figure {
 		}
 		figures[i] = graph.Figure{Scene: graph.New(p, options), Metric: d.Metric.Or(p), Caption: doc.captions[i]}
 	}
+	return figures
+}
+
+// annotated puts the author's notes under the first picture, for a format that has no other place for them.
+func (doc document) annotated(figures []graph.Figure, d Drawing) []graph.Figure {
+	figures[0].Notes = d.Authored.Paragraphs(doc.plans)
 	return figures
 }
 

@@ -111,6 +111,7 @@ func (f Figure) scene(side int, width float64) (*graph.Scene, error) {
 // unstyled keeps a picture readable where its style sheet is removed, as in a feed. Any style overrides these.
 var unstyled = strings.NewReplacer(
 	`<rect `, `<rect fill="#fff" stroke="#999" `,
+	`<path class="toggle"`, `<path display="none" class="toggle"`,
 	`<path `, `<path fill="none" stroke="#999" `,
 	`<text class="end"`, `<text text-anchor="end" class="end"`,
 	`<text class="dim middle"`, `<text text-anchor="middle" class="dim middle"`,

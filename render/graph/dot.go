@@ -35,6 +35,9 @@ func (f Figure) DOT() string {
 	var dot strings.Builder
 	line := func(format string, args ...any) { dot.WriteString(fmt.Sprintf(format, args...) + "\n") }
 	line("digraph plan {\n  rankdir=%s; ordering=in; fontname=Helvetica; label=%s;", direction, dotLabel(f.Caption, Legend(s.plan, metric)))
+	for _, note := range f.Notes {
+		line("  // %s", strings.Join(strings.Fields(wording.Printable(note)), " "))
+	}
 	line(`  node [shape=box, style="rounded,filled", fontname=Helvetica, fontsize=11]; edge [fontname=Helvetica, fontsize=10];`)
 	ids := map[*card]int{}
 	for i, b := range s.boxes {

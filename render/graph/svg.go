@@ -44,6 +44,7 @@ type Figure struct {
 	Scene   *Scene
 	Metric  plan.Metric
 	Caption string
+	Notes   []string // an author's, written in full under the picture
 }
 
 // File draws scenes side by side as a self-contained image, each under its caption and legend.
@@ -56,8 +57,17 @@ func File(theme Theme, figures ...Figure) markup.Raw {
 		body.Add(`<g transform="translate({} {})"><text class="dim" x="{}">{}</text>`, width, header, margin, caption)
 		d := drawing{Scene: f.Scene, heat: f.Scene.heat(f.Metric)}
 		d.draw()
+		across, down := max(f.Scene.Width, textWidth(caption)+2*margin), f.Scene.Height
+		for _, note := range f.Notes {
+			lines, _ := wrap(note, across-2*margin, len(note)+1)
+			for _, line := range lines {
+				down += lineHeight
+				d.Add(`<text x="{}" y="{}">{}</text>`, margin, down-textInset/2, line)
+			}
+			down += textInset
+		}
 		body.Add(`{}</g>`, d.Raw())
-		width, height = width+max(f.Scene.Width, textWidth(caption)+2*margin), max(height, f.Scene.Height+header)
+		width, height = width+across, max(height, down+header)
 	}
 	return markup.Of(`<svg xmlns="http://www.w3.org/2000/svg" class="plan" width="{}" height="{}" viewBox="0 0 {} {}" role="img">`+
 		`<title>{}</title><style>{}</style><rect class="paper" width="100%" height="100%"/>{}</svg>`+"\n",

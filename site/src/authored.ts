@@ -132,7 +132,7 @@ async function fetchPlan(url: string, { signal, progress }: Loading): Promise<Bl
 /** The plan, and the one to compare it with or "". */
 export function authoredTexts(host: HTMLElement, loading: Loading): Promise<(string | undefined)[]> {
   // Markdown makes emphasis of the text between two count(*), and drops the stars.
-  if (host.querySelector("pre :is(em, strong)")) {
+  if (host.matches("p > *") && host.querySelector("pre :is(em, strong)")) {
     throw new Error("Markdown has changed this plan's text. Put the element inside a <div>, or use a fenced block.");
   }
   return Promise.all(

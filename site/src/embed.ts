@@ -17,6 +17,17 @@ const USUAL_WIDTH = 688;
 /** A figure is drawn again when its width has changed by more than this part, and has then rested so long. */
 const [SLACK, REST_MS] = [0.02, 150];
 
+/**
+ * A script in the head defines the element before its text is parsed. And until Docusaurus has hydrated its page,
+ * React takes any node that is added or moved for an error.
+ */
+const pageReady = documentParsed().then(async () => {
+  const html = document.documentElement;
+  while (html.dataset.hasHydrated === "false") {
+    await new Promise((done) => new MutationObserver(done).observe(html, { attributeFilter: ["data-has-hydrated"] }));
+  }
+});
+
 let loadingTools: Promise<unknown> | undefined;
 
 async function loadTools(): Promise<Tools> {
@@ -63,7 +74,7 @@ class PlanScope extends HTMLElement implements PlanScopeElement {
   readonly #size = new ResizeObserver(() => this.#resized());
 
   async connectedCallback(): Promise<void> {
-    await documentParsed(); // a script in the head defines the element before its text is parsed
+    await pageReady;
     if (!this.isConnected) return;
     this.#size.observe(this);
     if (this.#started) return;
@@ -223,5 +234,5 @@ class PlanScope extends HTMLElement implements PlanScopeElement {
 // Pasted embed code brings a script tag each time.
 if (!customElements.get("plan-scope")) {
   customElements.define("plan-scope", PlanScope);
-  void documentParsed().then(watchFences);
+  void pageReady.then(watchFences);
 }

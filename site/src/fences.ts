@@ -23,8 +23,6 @@ function textOf(pre: Element): string {
 }
 
 function convert(): void {
-  // Until Docusaurus has hydrated its page, React takes any new node for an error.
-  if (document.documentElement.dataset.hasHydrated === "false") return;
   const blocks = new Map<HTMLElement, string>();
   for (const found of document.querySelectorAll(FENCED)) {
     const pre = found.closest("pre");
@@ -57,6 +55,6 @@ export function watchFences(): void {
       convert();
     });
   });
-  observer.observe(document, { childList: true, characterData: true, subtree: true, attributeFilter: ["data-has-hydrated"] });
+  observer.observe(document, { childList: true, characterData: true, subtree: true });
   convert();
 }

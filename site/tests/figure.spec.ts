@@ -105,6 +105,7 @@ test("a question is answered by click or key, and an exercise's exports and link
     const file = String(await downloaded(page, button(page, format)));
     expect(file, format).not.toMatch(/misestimate|Refresh the statistics|It expected 60/);
     expect(file, format).toContain("The planner chose this join.");
+    expect(file, format).toContain("Which scan did the planner misjudge?");
   }
 
   await page.goto(address);
@@ -129,6 +130,15 @@ test("a note can be on the second plan and name a title, and a slow src says so"
   await expect(page.getByText("Loading the plan from slow.txt")).toBeVisible();
   await (await asked).fulfill({ body: sick });
   await expect(page.locator("plan-scope").last().locator("[data-operator]")).toHaveCount(8);
+});
+
+test("nothing is added or moved before Docusaurus has hydrated its page", async ({ page, course, host }) => {
+  const body = column(`${prerendered()}<pre class="explain">${wide(1)}</pre>`).replace("<meta", '<html data-has-hydrated="false"><meta');
+  await page.goto((await host(course({ "index.html": body }))).url, { waitUntil: "networkidle" });
+  const lightDOM = () => page.evaluate(() => ["plan-scope", "figure"].map((name) => document.querySelectorAll(name).length));
+  expect(await lightDOM()).toEqual([1, 1]);
+  await page.evaluate(() => document.documentElement.setAttribute("data-has-hydrated", "true"));
+  await expect.poll(lightDOM).toEqual([2, 0]);
 });
 
 test("fenced blocks are drawn as Material and Docusaurus write them, whenever they come, change or go", async ({ page, course, host }) => {
