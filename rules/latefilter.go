@@ -29,7 +29,7 @@ var lateFilter = &analyzer.Rule{
 func findLateFilters(a *pass) {
 	for _, op := range a.Operators {
 		input := droppedInput(op)
-		if input == nil || input.Rows.Value < fewRows || !op.Rows.Known() || op.Rows.Value > lateKept*input.Rows.Value {
+		if input == nil || input.Rows.Value < fewRows || !op.Rows.Known() || keptInTheEnd(op, input) > lateKept*input.Rows.Value {
 			continue
 		}
 		wasted, stake := workOn(a, input, subjectOf(op, input))
@@ -47,6 +47,19 @@ func findLateFilters(a *pass) {
 			Size: sizeOf(input.Rows, a.Profile.Limits.Handled), Explain: func() *finding { return explainLateFilter(a, op, input, wasted[0]) },
 		})
 	}
+}
+
+// keptInTheEnd counts the rows that are left of a selective join's after the joins that follow it.
+func keptInTheEnd(op, input *operator) float64 {
+	kept := op.Rows.Value
+	if op.Kind != plan.Join || kept > input.Rows.Value/2 {
+		return kept
+	}
+	next := workerAbove(op)
+	if next != nil && next.Kind == plan.Join && next.Rows.Known() && analyzer.Origin(droppedInput(next)) == op {
+		return min(kept, keptInTheEnd(next, op))
+	}
+	return kept
 }
 
 // droppedInput returns the input whose rows op may drop by something that could be known earlier, or nil.

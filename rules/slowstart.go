@@ -9,20 +9,23 @@ import (
 
 const (
 	slowStartMs    = 1000 // less is the ordinary cost of starting a query
+	dwarfsRun      = 5    // half of that is enough if it is this many times the run
 	slowStartShare = 0.5  // of the elapsed time
 )
 
 var slowStart = &analyzer.Rule{
 	ID: "slow-start", Title: "Slow start",
-	Why:  "The time went by before any row was read, so tuning the operators will not help.",
-	When: fmt.Sprintf("Queueing, locks, planning and compiling take %s, and %s of the elapsed time.", plan.Exactly(slowStartMs).Duration(), percent(slowStartShare)),
-	Run:  findSlowStart,
+	Why: "The time went by before any row was read, so tuning the operators will not help.",
+	When: fmt.Sprintf("Queueing, locks, planning and compiling take %s, and %s of the elapsed time; or half as long, and %d times the run.",
+		plan.Exactly(slowStartMs).Duration(), percent(slowStartShare), dwarfsRun),
+	Run: findSlowStart,
 }
 
 func findSlowStart(a *pass) {
 	t := a.Totals
 	start := t.Queued.Plus(t.Planning).Plus(a.Phase(plan.Locking)).Plus(a.Phase(plan.Compiling))
-	if !a.Clock.Elapsed.Known() || start.Value < slowStartMs {
+	long := start.Value >= slowStartMs || start.Value >= slowStartMs/2 && start.Value >= dwarfsRun*a.Clock.Run.Value
+	if !a.Clock.Elapsed.Known() || !long {
 		return
 	}
 	s := suspect{Wait: start, Least: slowStartShare, Explain: func() *finding { return explainSlowStart(a) }}

@@ -69,6 +69,9 @@ func explainSpill(a *pass, op, owner *operator) *finding {
 	if given := a.Totals.MemoryGiven; given.Known() {
 		f.Because("The statement had %s.", given.Bytes())
 	}
+	if sortsForFewGroups(a, owner) {
+		f.Fix("A hash aggregate would need no sort: check that enable_hashagg is not switched off, and that no aggregate has DISTINCT or ORDER BY.")
+	}
 	remedy, megabytes := a.Profile.Remedies.MoreMemory, megabytesNeeded(a, owner.Spilled.Or(op.Spilled))
 	switch {
 	case !remedy.Offered():
@@ -81,6 +84,16 @@ func explainSpill(a *pass, op, owner *operator) *finding {
 		f.Offer(remedy).But("The plan does not say how much memory would be enough.")
 	}
 	return f.Fix(smaller)
+}
+
+// sortsForFewGroups reports whether the planner sorts for a GROUP BY although it expected far fewer groups than rows.
+func sortsForFewGroups(a *pass, op *operator) bool {
+	const fewer = 10
+	user := op.Consumer
+	if op.Kind != plan.Sort || user == nil || user.Kind != plan.Aggregate || len(user.By) == 0 {
+		return false
+	}
+	return a.Optimizer == plan.Planner && op.EstimatedRows.Per(user.EstimatedRows).Value >= fewer
 }
 
 // megabytesNeeded is 0 if the plan does not tell.
