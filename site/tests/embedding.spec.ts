@@ -146,7 +146,8 @@ test("the reveal.js example draws on its slide, and keeps its keys to itself", a
   await tab.keyboard.press("ArrowUp");
   await expect(tab.locator(".side h2")).toHaveText("Gather Motion");
   await button(tab, "Outline").press("Space");
-  await button(tab, "Share").click();
+  await expect(tab.locator(".pane table")).toBeVisible();
+  await button(tab.locator(".toolbar"), "Share").click();
   await tab.keyboard.press("Escape");
   const deck = () => tab.evaluate(() => [Reveal.getIndices().h, Reveal.isOverview()]);
   expect(await deck()).toEqual([1, false]);
