@@ -56,7 +56,7 @@ var trials = []trial{
 			"CREATE TABLE bare AS SELECT * FROM sales;" +
 			"CALL system.drop_stats('shop', 'bare');" +
 			"SET SESSION hive.collect_column_statistics_on_write = true;",
-		query: "SELECT sum(amount), max(day), max(agent) FROM returns JOIN (bare JOIN buyers USING (buyer)) USING (sale) WHERE refund > 400000",
+		query: sumOfOthers + "bare s JOIN sales o ON o.sale = s.sale JOIN few f ON f.buyer = s.buyer AND f.nation = 1",
 	},
 	{
 		name: "a selective join last", rule: "late-filter",
