@@ -24,7 +24,7 @@ var buildSide = &analyzer.Rule{
 	When: fmt.Sprintf("An inner hash join builds on %d times the rows of its probe side, or another hash join on %d times, and that holds %s of the work.",
 		buildSideFactor, outerJoinFactor, percent(buildSideShare)),
 	Causes:   []*analyzer.Rule{missingStats, joinExplosion, misestimate},
-	YieldsTo: []*analyzer.Rule{notIn, needlessDistinct, largeBroadcast},
+	YieldsTo: []*analyzer.Rule{notIn, joinFilter, needlessDistinct, largeBroadcast},
 	Run:      findLargeBuildSides,
 }
 

@@ -92,6 +92,8 @@ var slow = [][3]string{
 	{"slow/greenplum-sorted-grouping", "spill", "enable_hashagg"},
 	{"slow/greenplum-slow-planning", "slow-start", "Planning took"},
 	{"slow/trino-two-joins-after-window", "late-filter", "only after the window"},
+	{"slow/greenplum-filter-on-large-build", "join-filter", "far more pairs"},
+	{"slow/trino-top-with-tiebreak", "late-filter", "picked only after the join"},
 	{"advice/costly-rows", "costly-expression", "score_essay"},
 	{"advice/date-trunc-on-partition-key", "no-pruning", "hides sold_at"},
 	{"advice/driver-skew", "skew", "one thread"},

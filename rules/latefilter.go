@@ -70,7 +70,7 @@ func droppedInput(op *operator) *operator {
 		if dropsUnmatched(op, larger) || op.Where != nil && !testsForNoMatch(op.Where) {
 			return larger
 		}
-	case op.Variant == plan.KeepsTop && op.Kind != plan.Window && len(scansOf(op.By...)) == 1:
+	case op.Variant == plan.KeepsTop && op.Kind != plan.Window && len(subjectOf(op, op.Feed())) == 1:
 		return op.Feed()
 	case op.Where != nil && op.Reads == nil && op.Kind != plan.Aggregate && !testsForNoMatch(op.Where):
 		below := analyzer.Origin(op.Feed())
@@ -140,7 +140,7 @@ func subjectOf(op, input *operator) []*operator {
 	case op.Kind == plan.Join:
 		return scansOf(keysOf(op, input)...)
 	}
-	return scansOf(op.By...)
+	return scansOf(op.By[:min(len(op.By), 1)]...) // a top-N's later keys only break ties
 }
 
 // workOn follows rows down through the joins and windows that they passed without being needed. A condition on
@@ -190,7 +190,7 @@ func explainLateFilter(a *pass, op, input, wasted *operator) *finding {
 	}
 	return say(true, "the top rows by %s are picked only after the %s", wording.Keys(op.By), step).Because("%s", counts).
 		Fix("Take the top rows with ORDER BY and LIMIT in a subquery first, and join only those.").
-		But("The result stays only if each of those rows has exactly one match.")
+		But("The result stays only if each of those rows has exactly one match, and no other table's column has to break a tie for the last place.")
 }
 
 func offerEarlierJoin(a *pass, f *finding, join, wasted *operator) *finding {
