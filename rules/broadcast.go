@@ -101,10 +101,8 @@ func explainBroadcast(a *pass, x *plan.Exchange) *finding {
 }
 
 func offerCollocation(a *pass, f *finding, join, side *operator, others plan.Figure) {
-	copied, other := move{side, join.Joins.BuildBy}, move{otherSide(join, side), join.Joins.ProbeBy}
-	if side.Role == plan.Probe {
-		copied.keys, other.keys = other.keys, copied.keys
-	}
+	staying := otherSide(join, side)
+	copied, other := move{side, keysOf(join, side)}, move{staying, keysOf(join, staying)}
 	// With only the copied table stored by its key, the other side has to come to it. That pays if it is not far larger.
 	const fewHosts = 4
 	both := keyColumns(a, other) != ""

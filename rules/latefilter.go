@@ -201,7 +201,7 @@ func offerEarlierJoin(a *pass, f *finding, join, wasted *operator) *finding {
 	if wasted.Kind == plan.Window {
 		return f.Fix(joinFirst).But("The result stays only if the join keeps or drops whole partitions; otherwise the window sees other rows.")
 	}
-	unknown := slices.DeleteFunc(slices.Clone(a.Scans(join)), func(scan *operator) bool { return !lacksStatistics(a, scan) })
+	unknown := withoutStatistics(a, a.Scans(join))
 	if len(unknown) > 0 {
 		f.Because("The optimizer could not know, because %s has no statistics.", tableOf(unknown[0]))
 		return offerAnalyze(a, f, unknown).Fix(joinFirst)

@@ -21,12 +21,7 @@ var missingStats = &analyzer.Rule{
 func findMissingStats(a *pass) {
 	joins := slices.ContainsFunc(a.Operators, func(op *operator) bool { return op.Kind == plan.Join })
 	warning := engineSays(a, "missing statistics")
-	var scans []*operator
-	for _, op := range a.Flow {
-		if op.Reads != nil && lacksStatistics(a, op) {
-			scans = append(scans, op)
-		}
-	}
+	scans := withoutStatistics(a, a.Flow)
 	for _, scan := range scans {
 		path, misled := consequences(a, scan)
 		s := suspect{
@@ -49,6 +44,16 @@ func findMissingStats(a *pass) {
 				At(warning.Line).Fix("Analyze the tables that it names.")
 		}})
 	}
+}
+
+// withoutStatistics picks the scans of tables that have none.
+func withoutStatistics(a *pass, operators []*operator) (scans []*operator) {
+	for _, op := range operators {
+		if op.Reads != nil && lacksStatistics(a, op) {
+			scans = append(scans, op)
+		}
+	}
+	return scans
 }
 
 func lacksStatistics(a *pass, scan *operator) bool {

@@ -101,12 +101,7 @@ func offerSmallerBuild(a *pass, f *finding, join *operator) {
 	} else if broadcasts {
 		f.Run(a.Profile.Remedies.PartitionJoins)
 	}
-	var unknown []*operator
-	for _, scan := range a.Scans(join) {
-		if lacksStatistics(a, scan) {
-			unknown = append(unknown, scan)
-		}
-	}
+	unknown := withoutStatistics(a, a.Scans(join))
 	if unknown != nil {
 		offerAnalyze(a, f.Because("The optimizer could not choose the smaller side, because %s has no statistics.", tableOf(unknown[0])), unknown)
 	}
