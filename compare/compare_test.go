@@ -9,9 +9,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/planscope/planscope"
 	"github.com/planscope/planscope/compare"
 	"github.com/planscope/planscope/internal/plantest"
+	"github.com/planscope/planscope/internal/plantest/analyzed"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/wording"
 )
@@ -21,11 +21,7 @@ func read(t *testing.T, text string) *plan.Plan {
 	if !strings.Contains(text, " ") {
 		text = plantest.File(t, text)
 	}
-	report, err := planscope.Read(text, "")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return report.Plans[0]
+	return analyzed.Plan(t, text)
 }
 
 func diff(t *testing.T, before, after string) *compare.Comparison {

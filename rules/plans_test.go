@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/planscope/planscope"
 	"github.com/planscope/planscope/internal/plantest"
+	"github.com/planscope/planscope/internal/plantest/analyzed"
 	"github.com/planscope/planscope/plan"
 )
 
@@ -19,11 +19,7 @@ func analyze(t *testing.T, text string) *plan.Plan {
 	if !strings.ContainsAny(text, " [") {
 		text = plantest.File(t, text)
 	}
-	report, err := planscope.Read(text, "")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return report.Plans[0]
+	return analyzed.Plan(t, text)
 }
 
 func finding(p *plan.Plan, rule string) *plan.Finding {

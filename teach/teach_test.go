@@ -4,25 +4,16 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/planscope/planscope"
 	"github.com/planscope/planscope/internal/plantest"
+	"github.com/planscope/planscope/internal/plantest/analyzed"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/teach"
 )
 
-func read(t *testing.T, text string) *plan.Plan {
-	t.Helper()
-	report, err := planscope.Read(text, "")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return report.Plans[0]
-}
-
 func TestGlossaryLacksNothing(t *testing.T) {
 	terms := strings.Fields("Fragment Stage Task split Slice Segment Step Stream gather redistribute broadcast fetch")
 	for _, name := range plantest.Names(t) {
-		for _, op := range read(t, plantest.File(t, name)).Operators {
+		for _, op := range analyzed.Plan(t, plantest.File(t, name)).Operators {
 			if terms = append(terms, op.Name); op.Joins != nil && op.Joins.Label != "" {
 				terms = append(terms, op.Joins.Label)
 			}
@@ -55,7 +46,7 @@ func TestEveryLessonHasItsSQLAndSaysIfItIsInvented(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		p := read(t, text)
+		p := analyzed.Plan(t, text)
 		if p.SQL == "" || lesson.Illustrative != (p.Engine == plan.Redshift) || lesson.Illustrative != strings.HasPrefix(text, "-- Illustrative") || (after != "") != (lesson.ID == "before-and-after") {
 			t.Errorf("%+v", lesson)
 		}

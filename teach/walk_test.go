@@ -10,6 +10,7 @@ import (
 
 	"github.com/planscope/planscope"
 	"github.com/planscope/planscope/internal/plantest"
+	"github.com/planscope/planscope/internal/plantest/analyzed"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/teach"
 )
@@ -35,7 +36,7 @@ func told(p *plan.Plan) string {
 }
 
 func TestWalkGoesInExecutionOrder(t *testing.T) {
-	walk := teach.NewWalk(read(t, plantest.File(t, "lessons/large-broadcast")))
+	walk := teach.NewWalk(analyzed.Plan(t, plantest.File(t, "lessons/large-broadcast")))
 	var titles []string
 	for i := range walk.Len() {
 		titles = append(titles, walk.Step(i).Title)
@@ -49,7 +50,7 @@ func TestWalkGoesInExecutionOrder(t *testing.T) {
 }
 
 func TestPartitionsAreOneStep(t *testing.T) {
-	walk := teach.NewWalk(read(t, plantest.File(t, "greenplum/gp6-planner-large-366-partitions")))
+	walk := teach.NewWalk(analyzed.Plan(t, plantest.File(t, "greenplum/gp6-planner-large-366-partitions")))
 	if walk.Len() > 10 || !strings.Contains(walk.Step(0).Text, "lists 366 partitions") {
 		t.Error(walk.Len(), walk.Step(0).Text)
 	}
@@ -65,7 +66,7 @@ func TestStepsKeepTheirNumbers(t *testing.T) {
 		"lessons/order-by":           "4,3,2,1",
 	} {
 		var ids []string
-		for _, step := range steps(read(t, plantest.File(t, name))) {
+		for _, step := range steps(analyzed.Plan(t, plantest.File(t, name))) {
 			ids = append(ids, step.Operators[0].ID)
 		}
 		if got := strings.Join(ids, ","); got != want {
@@ -118,7 +119,7 @@ func TestEachLessonReachesItsPoint(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		p, rule := read(t, text), ""
+		p, rule := analyzed.Plan(t, text), ""
 		if len(p.Findings) > 0 && p.Findings[0].Alarms() {
 			rule = p.Findings[0].Rule
 		}
@@ -172,7 +173,7 @@ func TestOperatorsAreToldAsWhatTheyAre(t *testing.T) {
 		{plantest.File(t, "lessons/partition-pruning"), "1 of the 36", "never ran"},
 		{plantest.File(t, "postgres/parallel-join"), "combines the partial results", "times"},
 	} {
-		if got := told(read(t, c.text)); !strings.Contains(got, c.says) || strings.Contains(got, c.never) {
+		if got := told(analyzed.Plan(t, c.text)); !strings.Contains(got, c.says) || strings.Contains(got, c.never) {
 			t.Errorf("want %q and not %q in: %s", c.says, c.never, got)
 		}
 	}
@@ -180,7 +181,7 @@ func TestOperatorsAreToldAsWhatTheyAre(t *testing.T) {
 
 func TestAnUnfinishedQueryHasNoResult(t *testing.T) {
 	for _, state := range []plan.State{plan.Failed, plan.Running} {
-		p := read(t, plantest.File(t, "lessons/direct-dispatch"))
+		p := analyzed.Plan(t, plantest.File(t, "lessons/direct-dispatch"))
 		p.State = state
 		if got := told(p); !strings.HasPrefix(got, "This query had not run to its end") || strings.Contains(got, "client") {
 			t.Errorf("%s: %s", state, got)
@@ -189,7 +190,7 @@ func TestAnUnfinishedQueryHasNoResult(t *testing.T) {
 }
 
 func TestTheFailedLessonHasATimeline(t *testing.T) {
-	p := read(t, plantest.File(t, "lessons/records/timed-out"))
+	p := analyzed.Plan(t, plantest.File(t, "lessons/records/timed-out"))
 	if p.State != plan.Failed || p.Timeline == nil || !p.Timeline.Failed.Known() || len(p.Timeline.Tracks) != 3 {
 		t.Errorf("%s: %+v", p.State, p.Timeline)
 	}
@@ -200,7 +201,7 @@ func TestFragmentsThatReadEachOtherHaveAWalk(t *testing.T) {
 		return "Fragment " + id + " [HASH]\n    Output layout: [a]\n    Output partitioning: HASH [a]\n" +
 			"    RemoteSource[sourceFragmentIds = [" + source + "]]\n        Layout: [a:bigint]\n\n"
 	}
-	for _, step := range steps(read(t, fragment("1", "2")+fragment("2", "1"))) {
+	for _, step := range steps(analyzed.Plan(t, fragment("1", "2")+fragment("2", "1"))) {
 		if hole.MatchString(step.Text) {
 			t.Errorf("%s: %q", step.Title, step.Text)
 		}
@@ -249,9 +250,9 @@ func TestNoSentenceHasAHole(t *testing.T) {
 	extras := regexp.MustCompile(`(?m) +\((cost|actual)[^)]*\)|^ +[A-Za-z ]+(Key|Cond|Filter):.*\n`)
 	for _, name := range allFixtures(t) {
 		text := plantest.File(t, name)
-		plans := []*plan.Plan{read(t, text)}
+		plans := []*plan.Plan{analyzed.Plan(t, text)}
 		if plans[0].Engine == plan.Greenplum && strings.Contains(text, "Motion") && !strings.Contains(text, "Node Type") {
-			plans = append(plans, read(t, extras.ReplaceAllString(text, "")))
+			plans = append(plans, analyzed.Plan(t, extras.ReplaceAllString(text, "")))
 		}
 		for _, p := range plans {
 			for _, step := range steps(p) {
@@ -266,7 +267,7 @@ func TestNoSentenceHasAHole(t *testing.T) {
 // The text must not change with the diagnosis, or it would give away the answer to an exercise.
 func TestFindingsAreToldOnceAndApartFromTheText(t *testing.T) {
 	for _, name := range allFixtures(t) {
-		p := read(t, plantest.File(t, name))
+		p := analyzed.Plan(t, plantest.File(t, name))
 		findings, diagnosed := p.Findings, steps(p)
 		p.Findings, p.Strengths, p.Verdict = nil, nil, ""
 		times := map[*plan.Finding]int{}

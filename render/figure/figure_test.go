@@ -5,24 +5,15 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/planscope/planscope"
 	"github.com/planscope/planscope/graphviz"
 	"github.com/planscope/planscope/internal/plantest"
+	"github.com/planscope/planscope/internal/plantest/analyzed"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/figure"
 )
 
-func read(t *testing.T, text string) *plan.Plan {
-	t.Helper()
-	report, err := planscope.Read(text, "")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return report.Plans[0]
-}
-
 func TestFind(t *testing.T) {
-	p := read(t, plantest.File(t, "lessons/large-broadcast"))
+	p := analyzed.Plan(t, plantest.File(t, "lessons/large-broadcast"))
 	for reference, want := range map[string]string{
 		"5": "5", "shipments": "5", "seq scan": "5", "Seq Scan on refunds_stale": "8", "Seq Scan refunds_stale": "8",
 		"Hash Join on order_id": "4", "Hash": "6", "": "", "0": "", "9": "", "Seq Scan on absent": "",
@@ -42,7 +33,7 @@ func TestTheAnswerHasACardAtEveryWidth(t *testing.T) {
 	for i := range 300 {
 		text += fmt.Sprintf("  ->  Seq Scan on t%d  (cost=0.00..%d.00 rows=5 width=4)\n", i, i+1)
 	}
-	f := figure.Figure{Plans: []*plan.Plan{read(t, text)}, Graphviz: graphviz.Layout}
+	f := figure.Figure{Plans: []*plan.Plan{analyzed.Plan(t, text)}, Graphviz: graphviz.Layout}
 	f.Question = figure.Question{Text: "Which?", Answer: "t7"}
 	for _, width := range []float64{240, 328, figure.Column} {
 		written, err := f.Write(width, 0)
@@ -53,7 +44,7 @@ func TestTheAnswerHasACardAtEveryWidth(t *testing.T) {
 }
 
 func TestWhatCannotBePinnedIsSaid(t *testing.T) {
-	plans := []*plan.Plan{read(t, plantest.File(t, "lessons/large-broadcast"))}
+	plans := []*plan.Plan{analyzed.Plan(t, plantest.File(t, "lessons/large-broadcast"))}
 	authored := figure.Authored{
 		Question: figure.Question{Text: "Which?", Answer: "absent"},
 		Notes:    []figure.Note{{Operator: "1", Side: 1, Text: "There is no second plan."}, {Operator: "1", Side: -1}},

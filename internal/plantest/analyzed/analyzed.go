@@ -1,0 +1,20 @@
+// Package analyzed gives tests a plan with its findings. It stands apart from plantest, which the inner tests of
+// the packages that it needs also import.
+package analyzed
+
+import (
+	"testing"
+
+	"github.com/planscope/planscope"
+	"github.com/planscope/planscope/plan"
+)
+
+// Plan parses and analyzes a text that must be accepted, and returns its first plan.
+func Plan(tb testing.TB, text string) *plan.Plan {
+	tb.Helper()
+	report, err := planscope.Read(text, "")
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return report.Plans[0]
+}
