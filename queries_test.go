@@ -293,7 +293,26 @@ func FuzzQuery(f *testing.F) {
 	for _, seed := range []string{prestoQuery, athenaQuery, plantest.File(f, "stored/query-record-v1")} {
 		f.Add(seed)
 	}
-	f.Fuzz(func(t *testing.T, text string) { exercise(t, text, "") })
+	f.Fuzz(func(t *testing.T, text string) {
+		exercise(t, text, "")
+		pasted, err := planscope.Read(text, "")
+		if err != nil || pasted.Plans[0].Source == "" {
+			return
+		}
+		// A file must give the record that a paste does, and a link, which stores only that, the same plans.
+		record, err := planscope.Load(iotest.HalfReader(strings.NewReader(text)), nil)
+		if err != nil || record != pasted.Plans[0].Source {
+			t.Fatalf("as a file it gives %q (%v)", record, err)
+		}
+		stored, err := planscope.Read(record, "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		want, _ := json.Marshal(pasted) // exercise has checked that they can be written
+		if got, _ := json.Marshal(stored); !bytes.Equal(got, want) {
+			t.Fatalf("the record reads differently: %s", record)
+		}
+	})
 }
 
 // largeQuery repeats each stage's first task until the JSON has about the given size.

@@ -2,10 +2,10 @@ package parser
 
 import (
 	"bufio"
-	"cmp"
 	"errors"
 	"io"
 	"slices"
+	"sort"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -100,6 +100,6 @@ func unwrapAroundRecords(text string) (*unwrap.Paste, error) {
 	}
 	paste.Lines = slices.DeleteFunc(paste.Lines, func(line plan.Line) bool { return recorded[line.Number] })
 	paste.Lines = append(paste.Lines, records...)
-	slices.SortStableFunc(paste.Lines, func(a, b plan.Line) int { return cmp.Compare(a.Number, b.Number) })
+	sort.SliceStable(paste.Lines, func(i, j int) bool { return paste.Lines[i].Number < paste.Lines[j].Number })
 	return paste, nil
 }

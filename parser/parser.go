@@ -3,9 +3,9 @@
 package parser
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -121,9 +121,12 @@ func (p *parser) planAt(lines []plan.Line) (used int, err error) {
 	return 0, nil
 }
 
-func (p *parser) read(engine plan.Engine, dialect func(*plan.Plan, []plan.Line) (int, error), lines []plan.Line) (int, error) {
+// A dialect fills in a plan from the start of lines, and returns how many it used.
+type dialect func(*plan.Plan, []plan.Line) (int, error)
+
+func (p *parser) read(engine plan.Engine, fill dialect, lines []plan.Line) (int, error) {
 	result := plan.New(engine)
-	used, err := dialect(result, lines)
+	used, err := fill(result, lines)
 	if err != nil {
 		return 0, err
 	}
@@ -231,10 +234,8 @@ func (p *parser) readJSON(lines []plan.Line) (int, error) {
 // fileNotices gives each notice of the unwrapping to the plan that it falls in, and puts all in order.
 func (p *parser) fileNotices(paste *unwrap.Paste) {
 	around := func(line int) *plan.Plan {
-		i, found := slices.BinarySearchFunc(p.plans, line, func(result *plan.Plan, line int) int {
-			return cmp.Compare(result.Line, line)
-		})
-		if !found {
+		i := sort.Search(len(p.plans), func(i int) bool { return p.plans[i].Line >= line })
+		if i == len(p.plans) || p.plans[i].Line > line {
 			i = max(i-1, 0)
 		}
 		return p.plans[i]
@@ -246,6 +247,7 @@ func (p *parser) fileNotices(paste *unwrap.Paste) {
 		around(loss.Line).NotifyLoss(loss.Line, loss.Message)
 	}
 	for _, result := range p.plans {
-		slices.SortStableFunc(result.Notices, func(a, b plan.Notice) int { return cmp.Compare(a.Line, b.Line) })
+		notices := result.Notices
+		sort.SliceStable(notices, func(i, j int) bool { return notices[i].Line < notices[j].Line })
 	}
 }

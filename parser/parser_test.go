@@ -13,6 +13,7 @@ import (
 
 	"github.com/planscope/planscope/internal/plantest"
 	"github.com/planscope/planscope/parser"
+	"github.com/planscope/planscope/parser/jsontree"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/wording"
 )
@@ -285,9 +286,18 @@ func TestLimits(t *testing.T) {
 		{sorts(plan.MaxDepth + 1), plan.ErrTooDeep},
 		{sorts(plan.MaxDepth), nil},
 		{strings.Repeat(`{"children":[`, 5000), plan.ErrTooDeep},
+		{`{"queryId":"q","session":{},"unread":` + strings.Repeat("[", 20_000), plan.ErrTooDeep},
+		{`{"queryId":"q","session":{},"unread":["` + strings.Repeat("x", plan.MaxQueryBytes), plan.ErrQueryTooLarge},
 	} {
 		if _, err := parser.Parse(c.text, ""); !errors.Is(err, c.want) {
 			t.Errorf("%q: got %v, want %v", c.text[:20], err, c.want)
 		}
+	}
+}
+
+func TestJSONOfCountlessValuesIsRefused(t *testing.T) {
+	_, err := parser.Parse(`[{"Plan":{"Output":[`+strings.Repeat("1,", jsontree.MaxValues), "")
+	if err == nil || !strings.Contains(err.Error(), "limit of 2,500,000 values") {
+		t.Error(err)
 	}
 }

@@ -141,20 +141,20 @@ func (e *Expr) Constant() bool {
 }
 
 // Conjuncts lists the conditions that must all hold for e to hold.
-func (e *Expr) Conjuncts() []*Expr { return e.terms(And) }
+func (e *Expr) Conjuncts() []*Expr { return e.appendTerms(nil, And) }
 
 // Disjuncts lists the conditions of which one is enough for e to hold.
-func (e *Expr) Disjuncts() []*Expr { return e.terms(Or) }
+func (e *Expr) Disjuncts() []*Expr { return e.appendTerms(nil, Or) }
 
-func (e *Expr) terms(kind ExprKind) (terms []*Expr) {
+func (e *Expr) appendTerms(terms []*Expr, kind ExprKind) []*Expr {
 	if e == nil {
-		return nil
+		return terms
 	}
 	if e.Kind != kind {
-		return []*Expr{e}
+		return append(terms, e)
 	}
 	for _, arg := range e.Args {
-		terms = append(terms, arg.terms(kind)...)
+		terms = arg.appendTerms(terms, kind)
 	}
 	return terms
 }
@@ -211,18 +211,19 @@ func (e *Expr) Splice(replace func(arg *Expr) string) string {
 
 // Expressions yields every expression of op, and those by which its rows are sent on.
 func (op *Operator) Expressions() iter.Seq[*Expr] {
-	lists := [][]*Expr{op.Computes, {op.Where}, op.By, op.Order}
-	if op.Joins != nil {
-		lists = append(lists, []*Expr{op.Joins.On, op.Joins.Residual})
-	}
-	if op.Reads != nil {
-		lists = append(lists, []*Expr{op.Reads.Lookup})
-	}
-	if op.Sent != nil {
-		lists = append(lists, op.Sent.By)
-	}
 	return func(yield func(*Expr) bool) {
-		for _, list := range lists {
+		var on, residual, lookup *Expr
+		var sentBy []*Expr
+		if op.Joins != nil {
+			on, residual = op.Joins.On, op.Joins.Residual
+		}
+		if op.Reads != nil {
+			lookup = op.Reads.Lookup
+		}
+		if op.Sent != nil {
+			sentBy = op.Sent.By
+		}
+		for _, list := range [][]*Expr{op.Computes, {op.Where}, op.By, op.Order, {on, residual, lookup}, sentBy} {
 			for _, e := range list {
 				if e != nil && !yield(e) {
 					return

@@ -13,9 +13,13 @@ type Table struct {
 
 // TableOf takes a table's name with as many of its schema and catalog as precede it.
 func TableOf(parts ...string) Table {
-	padded := append([]string{"", "", ""}, parts...)
-	last := padded[len(padded)-3:]
-	return Table{Catalog: last[0], Schema: last[1], Name: last[2]}
+	fromEnd := func(place int) string {
+		if place > len(parts) {
+			return ""
+		}
+		return parts[len(parts)-place]
+	}
+	return Table{Catalog: fromEnd(3), Schema: fromEnd(2), Name: fromEnd(1)}
 }
 
 // Parts lists the parts of the name that are known, ending with the table's own.
@@ -59,16 +63,16 @@ func PartitionParent(table string) (parent, suffix string, ok bool) {
 }
 
 func (p *Plan) markNamesakes() {
-	first := map[string]Table{}
+	first := map[string]*Table{}
 	shared := map[string]bool{}
 	for _, op := range p.Operators {
 		if op.Reads == nil {
 			continue
 		}
-		table := op.Reads.Table
-		if other, seen := first[table.Name]; !seen {
+		table := &op.Reads.Table
+		if other := first[table.Name]; other == nil {
 			first[table.Name] = table
-		} else if other != table {
+		} else if *other != *table {
 			shared[table.Name] = true
 		}
 	}

@@ -6,6 +6,7 @@ package plan
 import (
 	"cmp"
 	"slices"
+	"sort"
 )
 
 // Timeline is when the parts of a query ran. Plan text has none.
@@ -220,7 +221,7 @@ func (track *Track) Stragglers() []Task {
 			late = append(late, task)
 		}
 	}
-	slices.SortStableFunc(late, func(a, b Task) int { return cmp.Compare(b.End, a.End) })
+	sort.SliceStable(late, func(i, j int) bool { return late[i].End > late[j].End })
 	return late
 }
 

@@ -22,9 +22,13 @@ type reader struct {
 	next  token
 	done  int // the end of the last token taken
 	depth int
+
+	lastQuote int // the offset of the last apostrophe, after which no name need be tried as a literal's type
 }
 
-func newReader(text string) *reader { return &reader{text: text, next: tokenAt(text, 0)} }
+func newReader(text string) reader {
+	return reader{text: text, next: tokenAt(text, 0), lastQuote: strings.LastIndexByte(text, '\'')}
+}
 
 // Read reads one expression. Empty text gives nil.
 func Read(text string) *plan.Expr {
@@ -115,17 +119,23 @@ func (r *reader) item() *plan.Expr {
 		return r.skipRest()
 	}
 	r.depth++
-	parts := []*plan.Expr{r.binary(lowest)}
-	for !r.next.closes() && r.next.text != "," {
+	e := r.binary(lowest)
+	if !r.next.endsItem() {
+		e = r.unreadRest(start, e)
+	}
+	r.depth--
+	return e
+}
+
+// unreadRest makes one opaque node of an item that goes on after its first expression.
+func (r *reader) unreadRest(start int, first *plan.Expr) *plan.Expr {
+	parts := []*plan.Expr{first}
+	for !r.next.endsItem() {
 		if len(parts) == mostItems {
 			parts = append(parts, r.skipRest())
 			break
 		}
 		parts = append(parts, r.binary(lowest))
-	}
-	r.depth--
-	if len(parts) == 1 {
-		return parts[0]
 	}
 	return r.node(plan.Opaque, "", start, parts...)
 }
@@ -176,6 +186,8 @@ var comparisons = map[string]string{
 
 func (t token) binding() int {
 	switch {
+	case t.kind != word && t.kind != operator:
+		return lowest
 	case t.text == "OR":
 		return disjunction
 	case t.text == "AND":
@@ -256,7 +268,8 @@ func (r *reader) comparison(start int, left *plan.Expr) *plan.Expr {
 		return r.node(plan.Opaque, "", start, left)
 	}
 	values, closed := r.list()
-	return r.node(kindIf(closed, plan.Comparison), name, start, append([]*plan.Expr{left}, values...)...)
+	kind := kindIf(closed && len(values) > 0, plan.Comparison)
+	return r.node(kind, name, start, append([]*plan.Expr{left}, values...)...)
 }
 
 func (r *reader) operands(name string, count, start int, left *plan.Expr) *plan.Expr {

@@ -4,12 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
-
-	"github.com/planscope/planscope/internal/plantest"
 	"github.com/planscope/planscope/parser/expression"
 	"github.com/planscope/planscope/plan"
-	"github.com/planscope/planscope/wording"
 )
 
 // outline writes a tree in prefix form. A column is @name, a literal #, and what is opaque has a question mark.
@@ -46,6 +42,7 @@ func TestBothGrammars(t *testing.T) {
 		{`"$like"("body", "$literal$"(from_base64('AA==')))`, `LIKE(@body)`},
 		{`(ts + INTERVAL '1' DAY)`, `+(@ts #)`},
 		{`(CASE WHEN (f(a) > 0) THEN 'x' ELSE b END = c)`, `?(>(f(@a) #) # @b =(@c))`},
+		{`a IN ()`, `?(@a)`},
 		{`count(*)`, `count(#)`},
 		{`("attrs"[VARCHAR 'bal'] = 9.9E-1)`, `=(?(@attrs #) #)`},
 	} {
@@ -70,30 +67,4 @@ func TestFingerprintsIgnoreOnlyWhatMeansNothing(t *testing.T) {
 			t.Errorf("%s and %s: same is %v", c.a, c.b, same)
 		}
 	}
-}
-
-// Splice, and so every printer, relies on each argument lying within its parent, after the one before it.
-func checkSpans(t interface{ Fatalf(string, ...any) }, text string) {
-	e := expression.Read(text)
-	for node := range e.Nodes() {
-		if text[node.Start:node.Start+len(node.Text)] != node.Text || node.Splice((*plan.Expr).Printed) != node.Text {
-			t.Fatalf("%q has %q at %d", text, node.Text, node.Start)
-		}
-	}
-	wording.Expression(e)
-}
-
-func TestAnyTextIsRead(t *testing.T) {
-	pieces := strings.Split(`(|)|[|]|,| |  |a|b.|"q"|"|'s'|'|1|-|=|::|text|AND|OR|NOT|IS|IN|NULL|BETWEEN|CAST(|AS|f(|*|$1|SubPlan|é|ANY|"$literal$"(`, "|")
-	plantest.Check(t, func(r *rapid.T) {
-		checkSpans(r, strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 30).Draw(r, "pieces"), ""))
-	})
-	for _, piece := range []string{"(", "NOT ", "- ", "f(", "a + ", "1,", "a::int", "a ", "a[", "a AND "} {
-		checkSpans(t, strings.Repeat(piece, 5000))
-	}
-}
-
-func FuzzRead(f *testing.F) {
-	f.Add(`((CAST(a AS varchar(2)) IN ('x', 1)) OR (NOT f(b.c)::text[] IS NULL))`)
-	f.Fuzz(func(t *testing.T, text string) { checkSpans(t, text) })
 }

@@ -51,7 +51,7 @@ func (r *reader) prefixed() *plan.Expr {
 func (r *reader) primary() *plan.Expr {
 	start := r.next.start
 	switch {
-	case r.next.closes() || r.next.text == ",":
+	case r.next.endsItem():
 		return r.node(plan.Opaque, "", r.done)
 	case r.next.text == "(" || r.next.text == "[":
 		round := r.next.text == "("
@@ -116,7 +116,7 @@ func (r *reader) subquery() *plan.Expr {
 
 // typedLiteral reads Trino's "DATE '2024-03-01'" and "varchar(3) 'abc'".
 func (r *reader) typedLiteral() *plan.Expr {
-	if r.next.kind != word || slices.Contains([]string{"WHEN", "THEN", "ELSE", "FROM", "ZONE", "ESCAPE", "CASE"}, r.next.text) {
+	if r.next.kind != word || r.next.start > r.lastQuote || slices.Contains(wordsBeforeValues, r.next.text) {
 		return nil
 	}
 	ahead := *r
@@ -134,6 +134,9 @@ func (r *reader) typedLiteral() *plan.Expr {
 }
 
 var (
+	// These are no types, though a string may follow them.
+	wordsBeforeValues = strings.Fields("WHEN THEN ELSE FROM ZONE ESCAPE CASE")
+
 	intervalWords = strings.Fields("YEAR MONTH DAY HOUR MINUTE SECOND TO")
 	typeWords     = strings.Fields("with without time zone precision varying year month day to second")
 )

@@ -42,22 +42,23 @@ func measure(text string) (kind tokenKind, length int) {
 		return measureQuoted(text)
 	case scan.Digit(text):
 		return literal, numberLength(text)
+	}
+	switch name := scan.NameLength(text); {
+	case name > 0:
+		return word, name
 	case strings.HasPrefix(text, "::"):
 		return punctuation, len("::")
 	case strings.IndexByte(operatorCharacters, text[0]) >= 0:
 		return operator, len(text) - len(strings.TrimLeft(text, operatorCharacters))
 	}
-	if length = len(text) - len(strings.TrimLeftFunc(text, scan.InName)); length > 0 {
-		return word, length
-	}
 	return punctuation, 1
 }
 
 func measureQuoted(text string) (kind tokenKind, length int) {
-	inside, rest := scan.CutQuoted(text)
+	_, rest := scan.CutQuoted(text)
 	length = len(text) - len(rest)
 	switch {
-	case len(inside) == length-1: // it is never closed, so what it holds is unknown
+	case rest == "" && !scan.ClosesQuote(text): // what it holds is unknown
 		return punctuation, length
 	case text[0] == '"':
 		return quotedName, length
@@ -95,3 +96,5 @@ func (t token) name() string {
 }
 
 func (t token) closes() bool { return t.kind == end || t.text == ")" || t.text == "]" }
+
+func (t token) endsItem() bool { return t.closes() || t.text == "," }

@@ -47,10 +47,10 @@ func (d *dialect) measure() {
 func (d *dialect) parallelProcesses() []float64 {
 	processes := make([]float64, len(d.nodes))
 	for i, n := range d.nodes {
-		processes[i] = 1
-		if n.Parent != nil {
-			launched := n.Parent.Number("Workers Launched")
-			processes[i] = processes[n.Parent.Index] + launched.Value
+		processes[i] = max(processes[i], 1) // for a root
+		launched := n.Number("Workers Launched")
+		for _, child := range n.Children {
+			processes[child.Index] = processes[i] + launched.Value
 		}
 	}
 	return processes
@@ -129,9 +129,13 @@ func keepsCount(op *plan.Operator) bool {
 	return op.Kind == plan.Hash || op.Kind == plan.Window
 }
 
+func sortsOnce(op *plan.Operator) bool {
+	return op.Kind == plan.Sort && op.Loops.Value == 1 && op.Feed() != nil
+}
+
 // boundByInput tightens a bound: a Redistribute that piles rows on one segment has still only its input's.
 func boundByInput(op *plan.Operator) {
-	if op.Rows.Precision != plan.AtMost || !keepsCount(op) && (op.Kind != plan.Sort || op.Loops.Value != 1 || op.Feed() == nil) {
+	if op.Rows.Precision != plan.AtMost || !keepsCount(op) && !sortsOnce(op) {
 		return
 	}
 	if in := op.Feed().Rows; in.Known() && in.Value <= op.Rows.Value && in.Value >= op.Spread.Max.Value {
@@ -153,7 +157,7 @@ func (d *dialect) fixByConsumers() {
 		total := op.Rows
 		if feed.Sent != nil && feed.Sent.Movement == plan.Broadcast && op.Loops.Value == 1 {
 			total = total.Per(feed.Sent.Copies)
-		} else if !keepsCount(op) && (op.Kind != plan.Sort || op.Loops.Value != 1) {
+		} else if !keepsCount(op) && !sortsOnce(op) {
 			continue
 		}
 		if total.Value >= feed.Spread.Max.Value && total.Value <= feed.Rows.Value {
@@ -186,7 +190,8 @@ func (d *dialect) ownTime(n *pgtree.Node, op *plan.Operator, elapsed []plan.Figu
 func (d *dialect) chargeCTEsOnce(elapsed []plan.Figure) {
 	slowest := map[*plan.Operator]*plan.Operator{}
 	for _, link := range d.Links {
-		if other := slowest[link.From]; link.Kind == plan.SharedLink && (other == nil || link.To.Time.Value > other.Time.Value) {
+		other := slowest[link.From]
+		if link.Kind == plan.SharedLink && (other == nil || link.To.Time.Value > other.Time.Value) {
 			slowest[link.From] = link.To
 		}
 	}
@@ -205,9 +210,12 @@ func (d *dialect) finishActuals(n *pgtree.Node, op *plan.Operator) {
 		op.Spread.Mean = op.Rows.Per(op.Spread.Workers)
 	}
 	if op.Joins != nil {
-		op.Joins.Rejected = rowsRemoved(n, "Join Filter").Times(op.Loops).Times(d.parts(op))
+		op.Joins.Rejected = rowsRemoved(n, "Rows Removed by Join Filter").Times(op.Loops).Times(d.parts(op))
 	}
-	if removed := rowsRemoved(n, "Filter"); removed.Known() && op.Reads != nil {
+	if op.Reads == nil {
+		return
+	}
+	if removed := rowsRemoved(n, "Rows Removed by Filter"); removed.Known() {
 		op.Reads.Rows = op.Rows.Plus(removed.Times(op.Loops).Times(d.parts(op)))
 		if d.parts(op).Value > 1 {
 			op.Reads.Rows = op.Reads.Rows.As(plan.Approximate)
@@ -216,8 +224,8 @@ func (d *dialect) finishActuals(n *pgtree.Node, op *plan.Operator) {
 }
 
 // rowsRemoved does not believe a zero, which the JSON of Greenplum 6 gives for all but the coordinator.
-func rowsRemoved(n *pgtree.Node, by string) plan.Figure {
-	if removed := n.Number("Rows Removed by " + by); removed.Value > 0 {
+func rowsRemoved(n *pgtree.Node, key string) plan.Figure {
+	if removed := n.Number(key); removed.Value > 0 {
 		return removed
 	}
 	return plan.Figure{}

@@ -150,7 +150,9 @@ func (d *dialect) ownCost(n *pgtree.Node, op *plan.Operator) plan.Figure {
 			own.Value -= child.Children[0].Cost.Value
 		}
 	}
-	if penalties := math.Round(own.Value / disablePenalty); penalties >= 1 && penalties <= 3 && math.Abs(own.Value/disablePenalty-penalties) < 0.1 {
+	const mostPenalties, tolerance = 3, 0.1
+	penalties := math.Round(own.Value / disablePenalty)
+	if penalties >= 1 && penalties <= mostPenalties && math.Abs(own.Value/disablePenalty-penalties) < tolerance {
 		own.Value -= penalties * disablePenalty
 	}
 	if d.Optimizer == plan.ORCA && op.Kind == plan.Scan && own.Value >= orcaScanFloor {

@@ -23,6 +23,8 @@ type dialect struct {
 	lastID   int     // the highest slice number, for Motions that have none
 	segments float64 // the most that any slice runs on
 
+	stageNoun string
+
 	parallel   map[*plan.Stage]bool // Cloudberry: the slice has several workers on each segment
 	replicated []bool               // the operator produces the same rows on every segment
 }
@@ -40,12 +42,10 @@ func Recognises(out *pgtree.Output) bool {
 // Build fills in p, whose engine is set.
 func Build(p *plan.Plan, out *pgtree.Output) {
 	d := &dialect{Plan: p, nodes: out.Nodes, json: out.JSON, slices: map[string]*plan.Stage{}, segments: 1}
-	d.parallel = map[*plan.Stage]bool{}
+	d.stageNoun, d.parallel = profile.Of(p).Stage, map[*plan.Stage]bool{}
 	p.Details = out.Footer
 	for _, n := range d.nodes {
-		id, _ := strconv.Atoi(n.Slice)
-		heading, _ := strconv.Atoi(n.OwnSlice)
-		d.lastID = max(d.lastID, id, heading)
+		d.lastID = max(d.lastID, sliceNumber(n.Slice), sliceNumber(n.OwnSlice))
 		d.segments = max(d.segments, n.Senders.Value, n.Receivers.Value)
 	}
 	for _, n := range d.nodes {
@@ -64,9 +64,9 @@ func Build(p *plan.Plan, out *pgtree.Output) {
 		}
 	}
 	d.measure()
+	d.readPartitions()
 	for i, op := range p.Operators {
 		readMemory(d.nodes[i], op)
-		d.readPartitions(op)
 		if op.Kind == plan.Write {
 			countUpdatesOnce(op)
 		}
@@ -78,15 +78,26 @@ func Build(p *plan.Plan, out *pgtree.Output) {
 	pgtree.ResolveColumns(p)
 }
 
+// sliceNumber is 0 for no slice.
+func sliceNumber(id string) int {
+	if id == "" { // as for most nodes, and Atoi's error is dear
+		return 0
+	}
+	number, _ := strconv.Atoi(id)
+	return number
+}
+
 func (d *dialect) slice(id string, line int) *plan.Stage {
 	if id == "" {
 		d.lastID++
 		id = strconv.Itoa(d.lastID)
 	}
-	if d.slices[id] == nil {
-		d.slices[id] = d.AddStage(profile.Of(d.Plan).Stage, id, line)
+	slice := d.slices[id]
+	if slice == nil {
+		slice = d.AddStage(d.stageNoun, id, line)
+		d.slices[id] = slice
 	}
-	return d.slices[id]
+	return slice
 }
 
 // place puts a Motion in the slice that receives it, and its child in the slice that it names.
@@ -158,12 +169,21 @@ func (d *dialect) describeSlices() {
 			}
 		case d.Engine == plan.Postgres:
 			s.Placement, s.Distribution = plan.Single, "one server"
-		case s.ID == "0" || len(s.Roots) > 0 && (s.Roots[0].Sent == nil || !d.nodes[s.Roots[0].Sent.Receiver.Index].Segments.Known()):
+		case d.onCoordinator(s):
 			s.Placement, s.Distribution, s.Coordinator = plan.Single, "coordinator", true
 		default:
 			s.Placement, s.Distribution = plan.Single, "1 segment"
 		}
 	}
+}
+
+// onCoordinator is asked of a slice with one process. A Motion from a single segment says "segments: 1".
+func (d *dialect) onCoordinator(s *plan.Stage) bool {
+	if s.ID == "0" || len(s.Roots) == 0 {
+		return s.ID == "0"
+	}
+	sent := s.Roots[0].Sent
+	return sent == nil || !d.nodes[sent.Receiver.Index].Segments.Known()
 }
 
 // linkShared links each shared result, and each of PostgreSQL's CTEs, to its readers.

@@ -13,12 +13,15 @@ import (
 
 // readSegments improves on the busiest segment's figure with those of allstat, or of Cloudberry's "Rows out".
 func (d *dialect) readSegments(n *pgtree.Node, op *plan.Operator) {
-	spread := &plan.Spread{Workers: d.parts(op)}
+	spread := plan.Spread{Workers: d.parts(op)}
 	if spread.Workers.Value < 2 {
 		return
 	}
 	var total, reporting plan.Figure
 	allstat, summary := plan.Find(op.Details, "allstat"), plan.Find(op.Details, "Rows out")
+	if n.JSON == nil && allstat.Line == 0 && summary.Line == 0 {
+		return
+	}
 	if n.JSON != nil {
 		spread.Each = workersInJSON(n.JSON)
 	} else {
@@ -42,7 +45,7 @@ func (d *dialect) readSegments(n *pgtree.Node, op *plan.Operator) {
 	if d.parallel[op.Stage] && reporting.Value > 0 && reporting.Value < spread.Workers.Value {
 		total = total.Times(spread.Workers).Per(reporting).As(plan.Approximate)
 	}
-	op.Spread, op.Rows = spread, total
+	op.Spread, op.Rows = new(spread), total
 }
 
 // workersInText reads "seg_firststart_total_ntuples/seg0_25 ms_20 ms_30016/...//end", if it is whole.

@@ -3,10 +3,6 @@ package jsontree
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
 	"strings"
 
 	"github.com/planscope/planscope/parser/scan"
@@ -19,98 +15,6 @@ type Value struct {
 	Line  int
 	Text  string   // of a string, a number or a boolean
 	Items []*Value // of an array or an object
-}
-
-// Each level of a plan takes an object and an array.
-const maxNesting = 2*plan.MaxDepth + 10
-
-// Read reads the value that lines start with, and returns how many lines it takes up.
-func Read(lines []plan.Line) (*Value, int, error) {
-	source := &lineReader{lines: lines}
-	decoder := json.NewDecoder(source)
-	decoder.UseNumber()
-	type frame struct {
-		value  *Value
-		object bool
-	}
-	stack := []frame{{value: &Value{}}}
-	var next *Value // after its key and before its value
-	for {
-		token, err := decoder.Token()
-		at := source.lineAt(decoder.InputOffset())
-		if err != nil {
-			return nil, 0, broken(err, lines[source.failedAt(decoder, err)].Number)
-		}
-		top := stack[len(stack)-1]
-		switch key, isString := token.(string); {
-		case token == json.Delim('}') || token == json.Delim(']'):
-			if stack = stack[:len(stack)-1]; len(stack) == 1 {
-				return top.value, at + 1, nil
-			}
-		case isString && top.object && next == nil:
-			next = &Value{Key: key, Line: lines[at].Number}
-		default:
-			if next == nil {
-				next = &Value{Line: lines[at].Number}
-			}
-			top.value.Items = append(top.value.Items, next)
-			if delim, opens := token.(json.Delim); opens {
-				stack = append(stack, frame{next, delim == '{'})
-			} else if token != nil {
-				next.Text = fmt.Sprint(token)
-			}
-			if next = nil; len(stack) > maxNesting {
-				return nil, 0, plan.ErrTooDeep
-			}
-		}
-	}
-}
-
-func broken(err error, line int) error {
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return plan.AtLine(line, fmt.Errorf(
-			"the JSON is cut off at line %d; copy all of it, or run EXPLAIN with FORMAT TEXT", line))
-	}
-	return plan.AtLine(line, fmt.Errorf(
-		"the JSON is broken at line %d (%w); copy it again, or run EXPLAIN with FORMAT TEXT", line, err))
-}
-
-// lineReader serves lines up to the next break as one text, so that nothing past the value is copied.
-type lineReader struct {
-	lines   []plan.Line
-	served  int // lines
-	pending string
-	current int   // the line that lineAt last returned
-	start   int64 // its offset
-}
-
-func (r *lineReader) Read(buffer []byte) (int, error) {
-	if r.pending == "" {
-		if r.served == len(r.lines) || r.lines[r.served].Text == scan.Break {
-			return 0, io.EOF
-		}
-		r.pending = r.lines[r.served].Text + "\n"
-		r.served++
-	}
-	n := copy(buffer, r.pending)
-	r.pending = r.pending[n:]
-	return n, nil
-}
-
-// lineAt takes offsets in rising order.
-func (r *lineReader) lineAt(offset int64) int {
-	for r.current+1 < r.served && offset > r.start+int64(len(r.lines[r.current].Text)) {
-		r.start += int64(len(r.lines[r.current].Text)) + 1
-		r.current++
-	}
-	return r.current
-}
-
-func (r *lineReader) failedAt(decoder *json.Decoder, err error) int {
-	if _, syntax := errors.AsType[*json.SyntaxError](err); syntax {
-		return r.lineAt(decoder.InputOffset())
-	}
-	return max(r.served-1, 0)
 }
 
 // Get returns the member with the given key.

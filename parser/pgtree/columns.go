@@ -23,12 +23,17 @@ func ResolveColumns(p *plan.Plan) {
 	for _, op := range slices.Backward(p.Flow) {
 		r.add(op)
 		for e := range op.Expressions() {
-			for node := range e.Nodes() {
-				if node.Kind == plan.ColumnRef && node.Scan == nil {
-					node.Scan = r.find(op, node)
-				}
-			}
+			r.resolve(op, e)
 		}
+	}
+}
+
+func (r resolver) resolve(op *plan.Operator, e *plan.Expr) {
+	if e.Kind == plan.ColumnRef && e.Scan == nil {
+		e.Scan = r.find(op, e)
+	}
+	for _, arg := range e.Args {
+		r.resolve(op, arg)
 	}
 }
 

@@ -127,13 +127,16 @@ func (n *Node) readFigures(group string) {
 		n.FirstRow, n.Time = scan.NumberAfter(group, "time="), scan.NumberAfter(group, "..")
 		n.Actual = scan.NumberAfter(group, "rows=")
 		n.Loops = scan.NumberAfter(group, "loops=")
-		n.clipped = n.clipped || !n.Actual.Known() || !n.Loops.Known() || !n.Time.Known() && strings.Contains(group, "time")
+		lostTime := !n.Time.Known() && strings.Contains(group, "time")
+		n.clipped = n.clipped || lostTime || !n.Actual.Known() || !n.Loops.Known()
 	case scan.HasAnyPrefix(group, "cost", "rows="):
 		n.HasEstimate = true
 		n.Cost = scan.NumberAfter(group, "..")
 		n.Rows = scan.NumberAfter(group, "rows=")
 		n.Width = scan.NumberAfter(group, "width=")
-		n.clipped = n.clipped || !n.Rows.Known() || !n.Width.Known() || strings.HasPrefix(group, "cost") && !scan.Digit(scan.After(group, ".."))
+		// A cost with digits may still be unknown, since engines print a huge one for infinity.
+		lostCost := !n.Cost.Known() && strings.HasPrefix(group, "cost") && !scan.Digit(scan.After(group, ".."))
+		n.clipped = n.clipped || lostCost || !n.Rows.Known() || !n.Width.Known()
 	}
 }
 
@@ -143,17 +146,7 @@ func (n *Node) readName(text string) {
 	} else if strings.HasPrefix(text, "S3 ") {
 		n.Site = "S3"
 	}
-	end := len(text)
-	for _, next := range []string{" on ", " using ", " for ", " of ", " DS_", ` "`, " (selector"} {
-		if i := strings.Index(text[:end], next); i >= 0 {
-			end = i
-		}
-	}
-	for _, last := range []string{"Scan PartitionInfo", "Scan Backward", "Scan", " Motion"} {
-		if i := strings.Index(text[:end], last+" "); i >= 0 && !strings.HasSuffix(text[:end], "Backward") && !strings.HasSuffix(text[:end], "PartitionInfo") {
-			end = i + len(last)
-		}
-	}
+	end := nameLength(text)
 	n.Name, n.Target = text[:end], strings.TrimLeft(text[end:], " ")
 	switch {
 	case strings.HasPrefix(n.Target, "DS_"):
@@ -162,4 +155,23 @@ func (n *Node) readName(text string) {
 		n.Senders, _ = scan.Number(n.Target)
 		n.Receivers = scan.NumberAfter(n.Target, ":")
 	}
+}
+
+// nameLength finds where an operator's name ends: before a preposition or a label, or after a word that ends names.
+func nameLength(text string) int {
+	for i := range len(text) {
+		if text[i] == ' ' && scan.HasAnyPrefix(text[i+1:], "on ", "using ", "for ", "of ", "DS_", `"`, "(selector") {
+			text = text[:i]
+			break
+		}
+	}
+	for _, lastWord := range []string{"Scan PartitionInfo ", "Scan Backward ", "Scan ", " Motion "} {
+		if strings.HasSuffix(text, "Backward") || strings.HasSuffix(text, "PartitionInfo") {
+			break
+		}
+		if i := strings.Index(text, lastWord); i >= 0 {
+			text = text[:i+len(lastWord)-len(" ")]
+		}
+	}
+	return len(text)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/planscope/planscope/parser/scan"
@@ -75,7 +76,7 @@ func consumers(text, separator string) (list []plan.Consumer) {
 			list = append(list, plan.Consumer{Name: name, Bytes: bytes})
 		}
 	}
-	slices.SortStableFunc(list, func(a, b plan.Consumer) int { return cmp.Compare(b.Bytes.Value, a.Bytes.Value) })
+	sort.SliceStable(list, func(i, j int) bool { return list[i].Bytes.Value > list[j].Bytes.Value })
 	return list
 }
 

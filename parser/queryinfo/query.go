@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/planscope/planscope/parser/jsontree"
@@ -117,7 +118,8 @@ func (q *query) readSession() {
 	for _, catalog := range session.Get("catalogProperties").List() {
 		add(catalog.Key+".", catalog)
 	}
-	slices.SortStableFunc(q.Run.Settings, func(a, b plan.Setting) int { return cmp.Compare(a.Name, b.Name) })
+	settings := q.Run.Settings
+	sort.SliceStable(settings, func(i, j int) bool { return settings[i].Name < settings[j].Name })
 	if policy := cmp.Or(q.document.Field("retryPolicy"), session.Field("retryPolicy")); policy != "NONE" {
 		q.Run.RetryPolicy = policy
 	}

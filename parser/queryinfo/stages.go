@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -145,9 +146,10 @@ func (q *query) addTrack(s *stage) {
 			s.Tasks = append(s.Tasks, q.task(s, v))
 		}
 	}
-	partition := func(t plan.Task) float64 { return scan.NumberAfter(t.ID, ".").Value }
-	slices.SortStableFunc(s.Tasks, func(a, b plan.Task) int {
-		return cmp.Or(cmp.Compare(partition(a), partition(b)), cmp.Compare(a.Attempt, b.Attempt))
+	partition := func(t *plan.Task) float64 { return scan.NumberAfter(t.ID, ".").Value }
+	sort.SliceStable(s.Tasks, func(i, j int) bool {
+		a, b := &s.Tasks[i], &s.Tasks[j]
+		return cmp.Or(cmp.Compare(partition(a), partition(b)), a.Attempt-b.Attempt) < 0
 	})
 	if len(s.Tasks) > 0 {
 		track := &plan.Track{Stage: s.Stage, Outcome: outcome(s.attempt.Field("state")), Tasks: s.Tasks}
@@ -266,7 +268,7 @@ func stageWork(s *stage, spread *plan.Spread) string {
 	scheduled := millis(s.stats, "totalScheduledTime").Or(s.attempt.Number("executionTime"))
 	output := showVolume(s.stats.Number("outputPositions").Or(s.attempt.Number("outputRows")),
 		size(s.stats, "outputDataSize").Or(size(s.attempt, "outputBytes")))
-	parts := []string{clauses("Scheduled", showTime(scheduled)), blocked, clauses("Input", input), clauses("Output", output)}
+	parts := []string{clauses("Scheduled", showTime(scheduled)), blocked, clauses("Input", input, "Output", output)}
 	rest := strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
 	cpu := clauses("CPU", showTime(millis(s.stats, "totalCpuTime")))
 	if rest == "" {

@@ -64,6 +64,9 @@ func Wrapped(text string) bool {
 }
 
 func findMarks(head string) (positions []int) {
+	if !strings.Contains(head, `"`) { // as in most plans, which are spared a search for each mark
+		return nil
+	}
 	for _, mark := range marks {
 		before, after, found := strings.Cut(head, mark+`"`)
 		if found && strings.HasSuffix(before, `"`) && strings.HasPrefix(scan.Unindent(after), ":") {
@@ -159,11 +162,8 @@ func (t *transcript) fill() error {
 func (t *transcript) document() error {
 	decoder := newPicker(t, new(int))
 	document, err := decoder.value(field{fields: queryFields()}, 0)
-	if isSyntax(err) {
-		return broken(err, decoder.InputOffset())
-	}
 	if err != nil {
-		return err
+		return refusal(err, decoder.InputOffset())
 	}
 	t.head = slices.Concat(decoder.UnreadBuffer(), t.head)
 	queries := []*jsontree.Value{document}
@@ -209,10 +209,20 @@ func isSyntax(err error) bool {
 	return syntax || errors.Is(err, io.ErrUnexpectedEOF)
 }
 
-func broken(err error, offset int64) error {
+// refusal words an error that came while the given number of bytes had been read. The decoder wraps all that it
+// meets as errors of syntax.
+func refusal(err error, offset int64) error {
+	syntax, wrapped := errors.AsType[*jsontext.SyntacticError](err)
 	fault := "broken"
-	if errors.Is(err, io.ErrUnexpectedEOF) {
+	switch {
+	case errors.Is(err, plan.ErrQueryTooLarge):
+		return plan.ErrQueryTooLarge
+	case errors.Is(err, io.ErrUnexpectedEOF):
 		fault = "cut off"
+	case !wrapped:
+		return err
+	case strings.Count(string(syntax.JSONPointer), "/") > jsontree.MaxNesting: // in a member that is passed over
+		return plan.ErrTooDeep
 	}
 	return fmt.Errorf("the query's JSON is %s after %s; save it again as a file, unchanged, and open that",
 		fault, plan.Exactly(float64(offset)).Bytes())

@@ -23,14 +23,11 @@ func NameParts(text string) (parts []string, rest string) {
 
 func namePart(text string) (part, rest string) {
 	if !strings.HasPrefix(text, `"`) {
-		end := strings.IndexFunc(text, func(r rune) bool { return !InName(r) })
-		if end < 0 {
-			end = len(text)
-		}
+		end := NameLength(text)
 		return text[:end], text[end:]
 	}
 	inside, rest := CutQuoted(text)
-	if len(inside) == len(text)-1 { // it is never closed
+	if !ClosesQuote(text) {
 		return inside, rest
 	}
 	return strings.ReplaceAll(inside, `""`, `"`), rest
@@ -48,6 +45,22 @@ func CutQuoted(text string) (inside, rest string) {
 		i++
 	}
 	return text[1:], ""
+}
+
+// ClosesQuote reports whether the quoted token that text starts with has an end.
+func ClosesQuote(text string) bool {
+	inside, _ := CutQuoted(text)
+	return len(inside) < len(text)-1
+}
+
+// NameLength measures the name without quotes that text starts with, in bytes.
+func NameLength(text string) int {
+	for i, r := range text {
+		if !InName(r) {
+			return i
+		}
+	}
+	return len(text)
 }
 
 // InName reports whether r can be part of a name that has no quotes.

@@ -19,12 +19,14 @@ type builder struct {
 	stages    map[string]*plan.Stage
 	fragments map[*plan.Stage]*fragment
 	nodes     []*node // by the index of their operators
-	next      int     // the lowest stage number that nothing printed uses
+	stageNoun string
+	next      int // the lowest stage number that nothing printed uses
 }
 
 // build turns the fragments that a reader has found into p's stages, operators and exchanges.
 func build(p *plan.Plan, fragments []*fragment) error {
 	b := &builder{Plan: p, stages: map[string]*plan.Stage{}, fragments: map[*plan.Stage]*fragment{}}
+	b.stageNoun = profile.Of(p).Stage
 	for _, f := range fragments {
 		b.reserve(f.id)
 		for _, n := range f.nodes {
@@ -45,7 +47,7 @@ func build(p *plan.Plan, fragments []*fragment) error {
 		if sources != nil {
 			const mostNamed = 8
 			named := strings.Join(sources[:min(len(sources), mostNamed)], ", ")
-			op.Subject = "from " + strings.ToLower(profile.Of(p).Stage) + " " + named
+			op.Subject = "from " + strings.ToLower(b.stageNoun) + " " + named
 		}
 		p.Analyzed = p.Analyzed || op.Rows.Known() || op.Time.Known()
 	}
@@ -58,7 +60,9 @@ func build(p *plan.Plan, fragments []*fragment) error {
 }
 
 // fragmentOf returns an empty fragment for a stage that is missing or inferred.
-func (b *builder) fragmentOf(s *plan.Stage) *fragment { return cmp.Or(b.fragments[s], &fragment{}) }
+func (b *builder) fragmentOf(s *plan.Stage) *fragment { return cmp.Or(b.fragments[s], noFragment) }
+
+var noFragment = &fragment{}
 
 func (b *builder) reserve(ids ...string) {
 	for _, id := range ids {
@@ -84,7 +88,7 @@ func (b *builder) flavour() (found plan.Flavour) {
 
 // stage adds a stage, under a number of our own if the engine printed none.
 func (b *builder) stage(id string, line int) *plan.Stage {
-	noun := profile.Of(b.Plan).Stage
+	noun := b.stageNoun
 	if id == "" {
 		noun, id = "Stage", strconv.Itoa(b.next)
 		b.next++
@@ -131,7 +135,10 @@ var movements = map[string]plan.Movement{
 
 func logicalExchange(h head, sender, receiver *plan.Operator) *plan.Exchange {
 	label := scan.Before(h.first("type"), " ")
-	x := &plan.Exchange{From: sender.Stage, Sender: sender, Receiver: receiver, Line: receiver.Line, Label: label, Movement: movements[label]}
+	x := &plan.Exchange{
+		From: sender.Stage, Sender: sender, Receiver: receiver, Line: receiver.Line,
+		Label: label, Movement: movements[label],
+	}
 	if h.name == "RemoteMerge" {
 		x.Movement, x.Label = plan.Gather, "MERGE"
 	}

@@ -50,7 +50,8 @@ func Text(text string) (*Paste, error) {
 	}
 	p := &Paste{Lines: lines}
 	if before, _, found := strings.Cut(text, "\uFFFD"); found {
-		p.notify(strings.Count(before, "\n")+1, "Some characters could not be read and are shown as \uFFFD. Save the plan as UTF-8.")
+		p.notify(strings.Count(before, "\n")+1,
+			"Some characters could not be read and are shown as \uFFFD. Save the plan as UTF-8.")
 	}
 	for range mostChanges {
 		if !p.step() {
@@ -115,31 +116,45 @@ func (p *Paste) text(i int) string {
 
 // planLike reports whether a line is surely plan text, however it is wrapped.
 func planLike(text string) bool {
-	return len(text) > 7 && (scan.ContainsAny(text, "(cost=", "ayout: ", "->  ", "-&gt; ", "XN ", " => [", "(slice", "Node Type", `"outputs`, `"children`) ||
-		scan.Digit(scan.After(text, " Motion ")) || scan.Digit(scan.After(text, "Fragment ")))
+	const shortest = 8
+	if len(text) < shortest {
+		return false
+	}
+	// Indentation is slow to search for a mark that starts with a space, so only its last column is kept.
+	text = text[max(len(text)-len(scan.Unindent(text))-1, 0):]
+	return scan.ContainsAny(text, planMarks...) ||
+		scan.Digit(scan.After(text, " Motion ")) || scan.Digit(scan.After(text, "Fragment "))
+}
+
+var planMarks = []string{
+	"(cost=", "ayout: ", "->  ", "-&gt; ", "XN ", " => [", "(slice", "Node Type", `"outputs`, `"children`,
 }
 
 func (p *Paste) sample() {
 	const enough = 9
 	p.samples = p.samples[:0]
 	for _, line := range p.Lines {
+		if len(p.samples) == enough {
+			return
+		}
 		if planLike(line.Text) {
-			if p.samples = append(p.samples, line.Text); len(p.samples) == enough {
-				return
-			}
+			p.samples = append(p.samples, line.Text)
 		}
 	}
 }
 
 // most reports whether more than half of the samples pass the test.
 func (p *Paste) most(test func(string) bool) bool {
-	passed := 0
+	failed := 0
 	for _, text := range p.samples {
-		if test(text) {
-			passed++
+		if !test(text) {
+			failed++
+		}
+		if 2*failed >= len(p.samples) {
+			return false
 		}
 	}
-	return 2*passed > len(p.samples)
+	return len(p.samples) > 0
 }
 
 // some reports whether any line passes the test.
@@ -191,7 +206,8 @@ func measureIndent(line *plan.Line) {
 	for rest, tab := line.Text[:len(line.Text)-len(text)], true; tab; {
 		var spaces string
 		spaces, rest, tab = strings.Cut(rest, "\t")
-		if line.Indent += len(spaces); tab {
+		line.Indent += len(spaces)
+		if tab {
 			line.Indent += tabStop - line.Indent%tabStop
 		}
 	}
