@@ -12,6 +12,7 @@ import (
 	"github.com/planscope/planscope"
 	"github.com/planscope/planscope/graphviz"
 	"github.com/planscope/planscope/internal/plantest"
+	"github.com/planscope/planscope/internal/plantest/analyzed"
 )
 
 // Each plan has NAME, TEXT or NUMBER in every place where a user's own can stand.
@@ -187,7 +188,7 @@ func outputs(report *planscope.Report, formats []planscope.Format) ([]string, er
 
 func TestNoCanaryReachesAnyFormat(t *testing.T) {
 	for _, template := range templates {
-		texts, err := outputs(read(t, fill(template, canaryName, "zqzq", canaryNumber)), planscope.Formats)
+		texts, err := outputs(analyzed.Report(t, fill(template, canaryName, "zqzq", canaryNumber)), planscope.Formats)
 		if err != nil {
 			t.Error(err)
 		}
@@ -245,12 +246,12 @@ func TestNoCanarySurvivesWrappingOrDamage(t *testing.T) {
 // A search cannot find a secret that is also a word of the plan. But the result must not depend on it.
 func TestASecretMayLookLikeVocabulary(t *testing.T) {
 	for i, template := range templates {
-		want := planscope.Redact(read(t, fill(template, "plain", "other", "735173")))[0]
+		want := planscope.Redact(analyzed.Report(t, fill(template, "plain", "other", "735173")))[0]
 		for _, c := range [][2]string{
 			{"type", "IN"}, {"session", "FIXED"}, {"date", "OR"}, {"rows", "SINGLE"}, {"limit", "CASE"},
 			{"hash", "ALL"}, {"partitioning", "count"}, {"lower", "true"}, {"varchar_", "NULL"},
 		} {
-			got := planscope.Redact(read(t, fill(template, c[0], c[1], "42424")))[0]
+			got := planscope.Redact(analyzed.Report(t, fill(template, c[0], c[1], "42424")))[0]
 			// A name that is also a type, or an ordinary name of the template, rightly shares its replacement.
 			if serials.ReplaceAllString(got, "") != serials.ReplaceAllString(want, "") {
 				t.Errorf("plan %d with %v gives:\n%s\nand not:\n%s", i, c, got, want)

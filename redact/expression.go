@@ -38,7 +38,11 @@ func (m *Mapping) node(e *plan.Expr, isPattern bool) string {
 	case plan.Parameter:
 		return m.parameter(e.Name)
 	case plan.Subquery:
-		return map[bool]string{true: "hashed "}[e.Hashed] + m.subplan(strings.TrimPrefix(e.Name, "SubPlan"))
+		name := m.subplan(strings.TrimPrefix(e.Name, "SubPlan"))
+		if e.Hashed {
+			return "hashed " + name
+		}
+		return name
 	case plan.Call:
 		return m.call(e)
 	case plan.Cast:
@@ -81,7 +85,9 @@ func (m *Mapping) tokens(text string, keywords []string) string {
 	var out strings.Builder
 	for text != "" {
 		token, rest := text[:1], text[1:]
-		switch word := text[:len(text)-len(strings.TrimLeftFunc(text, scan.InName))]; {
+		switch word := text[:scan.NameLength(text)]; {
+		case (token == "'" || token == `"`) && !scan.ClosesQuote(text): // the line was cut, so this is no name or value
+			token, rest = "?", ""
 		case token == "'":
 			token, rest = scan.CutQuoted(text)
 			token = "'" + m.value(token) + "'"
@@ -180,7 +186,10 @@ func (m *Mapping) cast(e *plan.Expr, isPattern bool) string {
 	value := e.Args[0]
 	after := e.Text[value.Start-e.Start+len(value.Text):]
 	if typed, ok := strings.CutPrefix(strings.TrimLeft(after, ") "), "AS "); ok {
-		function := map[bool]string{true: "TRY_CAST(", false: "CAST("}[strings.HasPrefix(e.Text, "TRY_CAST")]
+		function := "CAST("
+		if strings.HasPrefix(e.Text, "TRY_CAST") {
+			function = "TRY_CAST("
+		}
 		return function + m.node(value, isPattern) + " AS " + m.typeName(strings.TrimSuffix(typed, ")")) + ")"
 	}
 	if !strings.HasSuffix(after, e.Name) {

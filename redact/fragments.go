@@ -4,6 +4,7 @@ package redact
 // has a grammar of its own: only a condition or an assignment is read as an expression.
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,7 +27,10 @@ func (w *printer) fragments() {
 	column := make([]int, len(w.plan.Operators))
 	for i, op := range w.plan.Operators {
 		if parent := op.Parent; parent != nil {
-			glyph := map[bool]string{true: "└─ ", false: "├─ "}[parent.Children[len(parent.Children)-1] == op]
+			glyph := "├─ "
+			if parent.Children[len(parent.Children)-1] == op {
+				glyph = "└─ "
+			}
 			column[i] = column[parent.Index] + glyphWidth
 			w.line(column[parent.Index], glyph+w.trinoHead(op, read[op]))
 		} else {
@@ -233,25 +237,25 @@ func (w *printer) dynamicFilters(text string) string {
 func (w *printer) filterID(id string) string { return "df_" + w.serial("dynamic filter", id) }
 
 func (w *printer) trinoDetails(op *plan.Operator, indent int) {
-	columns := columnsBySymbol(op)
+	index := indexScan(op)
 	for i := 0; i < len(op.Details); i++ {
 		d := op.Details[i]
 		symbol, value, assigned := strings.Cut(d.Value, " := ")
-		column, isColumn := columns[symbol]
+		column, isColumn := index.columns[symbol]
 		switch {
 		case d.Key == "Layout":
 			w.line(indent, "Layout: "+w.list(d.Value, w.typed))
 		case d.Key == "" && assigned && isColumn && !strings.Contains(value, ":") && column.Name == symbol:
 			w.line(indent, w.symbol(symbol)+" := 0") // the memory connector prints only a position
 		case d.Key == "" && assigned && isColumn:
-			w.line(indent, w.symbol(symbol)+" := "+w.columnHandle(op, column))
+			w.line(indent, w.symbol(symbol)+" := "+w.columnHandle(op, index, column))
 		case d.Key == "" && assigned:
 			w.line(indent, w.symbol(symbol)+" := "+w.assigned(op, value))
 			i += linesInLiteral(op.Details[i:])
 		case strings.HasPrefix(d.Value, "dynamicFilterAssignments = "):
 			w.line(indent, "dynamicFilterAssignments = "+w.dynamicFilters(scan.After(d.Value, " = ")))
-		case d.Key == "" && op.Reads != nil && w.scanDetail(op, i) != "":
-			w.line(indent, w.scanDetail(op, i))
+		case d.Key == "" && op.Reads != nil:
+			w.line(indent, cmp.Or(w.scanDetail(op, index, i), keep(trinoForms(), d.Value)))
 		default:
 			w.line(indent, keep(trinoForms(), d.String()))
 		}
@@ -274,7 +278,7 @@ func (w *printer) assigned(op *plan.Operator, text string) string {
 		return w.symbol(text)
 	}
 	if at := strings.LastIndex(text, " ("); at >= 0 {
-		if position, rest := match(" (#:#)", text[at:]); position != "" && rest == "" { // PrestoDB's, in the statement
+		if whole(" (#:#)", text[at:]) != "" { // PrestoDB's position in the statement
 			text = text[:at]
 		}
 	}

@@ -26,11 +26,7 @@ type Mapping struct {
 func NewMapping(plans ...*plan.Plan) *Mapping {
 	m := &Mapping{replacements: map[[2]string]string{}, counts: map[string]int{}, tables: map[string]bool{}}
 	for _, p := range plans {
-		for _, op := range p.Operators {
-			if op.Reads != nil {
-				m.tables[strings.ToLower(op.Reads.Table.Name)] = true
-			}
-		}
+		m.Learn(p)
 	}
 	return m
 }

@@ -9,22 +9,14 @@ import (
 
 	"github.com/planscope/planscope"
 	"github.com/planscope/planscope/internal/plantest"
+	"github.com/planscope/planscope/internal/plantest/analyzed"
 	"github.com/planscope/planscope/plan"
 )
 
-func read(t *testing.T, text string) *planscope.Report {
-	t.Helper()
-	report, err := planscope.Read(text, "")
-	if err != nil {
-		t.Fatal(err, "\n", text)
-	}
-	return report
-}
-
 func TestShapeFiguresAndFindingsStay(t *testing.T) {
 	for _, name := range plantest.Names(t) {
-		report := read(t, plantest.File(t, name))
-		was, is := report.Plans[0], read(t, planscope.Redact(report)[0]).Plans[0]
+		report := analyzed.Report(t, plantest.File(t, name))
+		was, is := report.Plans[0], analyzed.Plan(t, planscope.Redact(report)[0])
 		diff := cmp.Diff(plantest.Evidence(was), plantest.Evidence(is))
 		if diff != "" || len(is.Notices) != len(was.Notices) {
 			t.Errorf("%s: %v\n%s", name, is.Notices, diff)
@@ -45,14 +37,14 @@ func TestNothingSecretSurvives(t *testing.T) {
 		`[{"Plan": {"Node Type": "Seq Scan", "Relation Name": "secret", "Secret": "31337"}, "Query Text": "secret"}]`,
 		"1 We select rows from the table SECRET(31337) where secret.\n",
 	} {
-		if got := planscope.Redact(read(t, text))[0]; strings.Contains(strings.ToLower(got), "secret") || strings.Contains(got, "31337") {
+		if got := planscope.Redact(analyzed.Report(t, text))[0]; strings.Contains(strings.ToLower(got), "secret") || strings.Contains(got, "31337") {
 			t.Errorf("a secret survives in:\n%s", got)
 		}
 	}
 }
 
 func TestNamesThatAreAlsoVocabularyAreReplaced(t *testing.T) {
-	got := planscope.Redact(read(t, "Seq Scan on date rows  (cost=0.00..1.00 rows=1 width=4)\n  Filter: ((time > count) AND (count(type) > 5))"))[0]
+	got := planscope.Redact(analyzed.Report(t, "Seq Scan on date rows  (cost=0.00..1.00 rows=1 width=4)\n  Filter: ((time > count) AND (count(type) > 5))"))[0]
 	if want := "Seq Scan on table1 name1  (cost=0.00..1.00 rows=1 width=4)\n  Filter: ((name2 > name3) AND (count(name4) > 1))\n"; got != want {
 		t.Error(got)
 	}
@@ -60,17 +52,17 @@ func TestNamesThatAreAlsoVocabularyAreReplaced(t *testing.T) {
 
 func TestOneMappingServesBothPlans(t *testing.T) {
 	scans := func(a, b string) *planscope.Report {
-		return read(t, "XN Append\n  ->  XN Seq Scan on "+a+"\n  ->  XN Seq Scan on "+b)
+		return analyzed.Report(t, "XN Append\n  ->  XN Seq Scan on "+a+"\n  ->  XN Seq Scan on "+b)
 	}
 	texts := planscope.Redact(scans("shops", "visits"), scans("visits", "shops"))
-	if before, after := read(t, texts[0]).Plans[0].Operators, read(t, texts[1]).Plans[0].Operators; before[1].Table != after[2].Table || before[1].Table == before[2].Table {
+	if before, after := analyzed.Plan(t, texts[0]).Operators, analyzed.Plan(t, texts[1]).Operators; before[1].Table != after[2].Table || before[1].Table == before[2].Table {
 		t.Error(texts)
 	}
 }
 
 func TestAGuessIsStillDeclared(t *testing.T) {
 	flat := plantest.Flat(plantest.File(t, "lessons/ds-moving"))
-	if p := read(t, planscope.Redact(read(t, flat))[0]).Plans[0]; len(p.Notices) == 0 || !strings.Contains(p.Notices[0].Message, "rebuilt") {
+	if p := analyzed.Plan(t, planscope.Redact(analyzed.Report(t, flat))[0]); len(p.Notices) == 0 || !strings.Contains(p.Notices[0].Message, "rebuilt") {
 		t.Error(p.Notices)
 	}
 }
@@ -85,7 +77,7 @@ func TestWhatADiagnosisReadsStays(t *testing.T) {
 		{"Filter: (regexp_like(a, 'x') AND mine(a) AND my.lower(a))", "Filter: (regexp_like(name1, 'v1') AND name2(name1) AND name3.name4(name1))"},
 		{"Filter: ((a)::character varying(9) = (b)::mood)", "Filter: ((name1)::character varying = (name2)::name3)"},
 	} {
-		_, got, _ := strings.Cut(planscope.Redact(read(t, scan+c[0]))[0], "\n")
+		_, got, _ := strings.Cut(planscope.Redact(analyzed.Report(t, scan+c[0]))[0], "\n")
 		if strings.TrimSpace(got) != c[1] {
 			t.Errorf("%s became %s", c[0], got)
 		}
@@ -93,7 +85,7 @@ func TestWhatADiagnosisReadsStays(t *testing.T) {
 }
 
 func TestAFailureAndALossStay(t *testing.T) {
-	report := read(t, plantest.File(t, "lessons/spill")+"\nERROR:  Out of memory on host secret\n")
+	report := analyzed.Report(t, plantest.File(t, "lessons/spill")+"\nERROR:  Out of memory on host secret\n")
 	report.Plans[0].NotifyLoss(1, "A notice of a later release: secret")
 	for range 2 { // redacting again loses nothing either
 		redacted, err := planscope.Redacted(report)
@@ -109,7 +101,7 @@ func TestAFailureAndALossStay(t *testing.T) {
 
 // Links hold these lines, so every release must read them.
 func TestAStoredRedactionStillReads(t *testing.T) {
-	p := read(t, plantest.File(t, "stored/redacted-v1")).Plans[0]
+	p := analyzed.Plan(t, plantest.File(t, "stored/redacted-v1"))
 	if !p.Incomplete || p.Flavour != plan.Athena || p.Release != 434 || len(p.Notices) != 2 {
 		t.Error(p.Incomplete, p.Flavour, p.Release, p.Notices)
 	}
@@ -127,13 +119,27 @@ func TestAComparisonStays(t *testing.T) {
 			}
 			return plantest.Judgement(d.Comparison)
 		}
-		before, after := read(t, plantest.File(t, pair[0])), read(t, plantest.File(t, pair[1]))
+		before, after := analyzed.Report(t, plantest.File(t, pair[0])), analyzed.Report(t, plantest.File(t, pair[1]))
 		redacted, err := planscope.Redacted(before, after)
 		if err != nil {
 			t.Fatal(err)
 		}
 		if diff := cmp.Diff(judge(before, after), judge(redacted...)); diff != "" {
 			t.Errorf("%s:\n%s", pair[0], diff)
+		}
+	}
+}
+
+func TestAQuoteThatAPagerCutBecomesNoNameOrValue(t *testing.T) {
+	for _, text := range []string{
+		"Fragment 1 [SOURCE]\n    ScanFilter[table = hive:s:t, filterPredicate = (lower(CAST(\"secret\n        Layout: []\n",
+		"Seq Scan on t  (cost=0.00..1.00 rows=1 width=4)\n  Filter: (a = 'secret\n",
+	} {
+		report := analyzed.Report(t, text)
+		redacted := planscope.Redact(report)[0]
+		was, is := report.Plans[0].Operators[0].Where, analyzed.Plan(t, redacted).Operators[0].Where
+		if len(was.Columns()) != len(is.Columns()) || strings.ContainsAny(is.Text, `"'`) || strings.Contains(redacted, "secret") {
+			t.Errorf("%s became %s", was.Text, is.Text)
 		}
 	}
 }

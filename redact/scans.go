@@ -5,7 +5,6 @@ package redact
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/planscope/planscope/parser/scan"
@@ -64,24 +63,38 @@ func (w *printer) tableHandle(reads *plan.Reads) string {
 	return strings.Join(parts, ":")
 }
 
-func columnsBySymbol(op *plan.Operator) map[string]plan.Column {
-	if op.Reads == nil {
-		return nil
-	}
-	columns := make(map[string]plan.Column, len(op.Reads.Columns))
-	for _, column := range op.Reads.Columns {
-		columns[column.Symbol] = column
-	}
-	return columns
+// scanIndex looks up what the model knows of a scan's lines, of which there may be thousands.
+type scanIndex struct {
+	columns       map[string]plan.Column // by symbol
+	partitionKeys map[string]bool
+	idleFilters   map[string]bool // by their line's text
 }
 
-func (w *printer) columnHandle(op *plan.Operator, column plan.Column) string {
+// indexScan gives an empty index for an operator that is no scan.
+func indexScan(op *plan.Operator) scanIndex {
+	if op.Reads == nil {
+		return scanIndex{}
+	}
+	index := scanIndex{map[string]plan.Column{}, map[string]bool{}, map[string]bool{}}
+	for _, column := range op.Reads.Columns {
+		index.columns[column.Symbol] = column
+	}
+	for _, key := range op.Reads.PartitionKeys {
+		index.partitionKeys[key] = true
+	}
+	for _, filter := range op.Reads.IdleFilters {
+		index.idleFilters[filter.Value] = true
+	}
+	return index
+}
+
+func (w *printer) columnHandle(op *plan.Operator, index scanIndex, column plan.Column) string {
 	text := w.symbol(column.Name) + ":"
 	if column.Type != "" {
 		text += w.typeName(column.Type)
 	}
 	switch connector := op.Reads.Connector; {
-	case slices.Contains(op.Reads.PartitionKeys, column.Name):
+	case index.partitionKeys[column.Name]:
 		return text + ":PARTITION_KEY"
 	case connector == plan.Hive || connector == plan.Delta:
 		return text + ":REGULAR"
@@ -94,7 +107,7 @@ func (w *printer) columnHandle(op *plan.Operator, column plan.Column) string {
 }
 
 // scanDetail redacts a dynamic filter, a domain, or the column that one is of. It returns "" for any other line.
-func (w *printer) scanDetail(op *plan.Operator, i int) string {
+func (w *printer) scanDetail(op *plan.Operator, index scanIndex, i int) string {
 	text := op.Details[i].Value
 	if domain, ok := strings.CutPrefix(text, ":: "); ok {
 		return "    :: " + w.domain(domain)
@@ -104,7 +117,7 @@ func (w *printer) scanDetail(op *plan.Operator, i int) string {
 		at := strings.LastIndex(values, ", collection time=")
 		collected := keep([]form{newForm(", collection time={time}")}, values[max(at, 0):])
 		switch {
-		case slices.Contains(op.Reads.IdleFilters, op.Details[i]):
+		case index.idleFilters[text]:
 			values = "ALL"
 		case strings.HasPrefix(values, "NONE, "):
 			values = "NONE"
@@ -121,7 +134,7 @@ func (w *printer) scanDetail(op *plan.Operator, i int) string {
 		text = rest
 	}
 	name, rest, _ := strings.Cut(text, ":")
-	return w.columnHandle(op, plan.Column{Name: name, Type: scan.Before(rest, ":")})
+	return w.columnHandle(op, index, plan.Column{Name: name, Type: scan.Before(rest, ":")})
 }
 
 // domain redacts "[[a], [b, c)]". It keeps the number of ranges, by which partitions are counted.

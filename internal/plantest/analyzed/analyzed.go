@@ -9,12 +9,18 @@ import (
 	"github.com/planscope/planscope/plan"
 )
 
-// Plan parses and analyzes a text that must be accepted, and returns its first plan.
-func Plan(tb testing.TB, text string) *plan.Plan {
+// Report parses and analyzes a text that must be accepted.
+func Report(tb testing.TB, text string) *planscope.Report {
 	tb.Helper()
 	report, err := planscope.Read(text, "")
 	if err != nil {
 		tb.Fatal(err)
 	}
-	return report.Plans[0]
+	return report
+}
+
+// Plan returns the first plan of Report.
+func Plan(tb testing.TB, text string) *plan.Plan {
+	tb.Helper()
+	return Report(tb, text).Plans[0]
 }
