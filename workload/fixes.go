@@ -4,7 +4,6 @@ package workload
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -88,7 +87,8 @@ func fixesFor(r run, finding *plan.Finding) []Fix {
 	if len(finding.Operators) > 0 {
 		tables := wording.Tables(r.lineage, finding.Operators[0])
 		if len(tables) > 0 {
-			fix.Title += " (" + wording.List(slices.Sorted(slices.Values(tables))) + ")"
+			slices.Sort(tables)
+			fix.Title += " (" + wording.List(tables) + ")"
 		}
 	}
 	if first.SQL != "" && !first.Sketch {
@@ -102,7 +102,7 @@ func (t *tally) rankFixes(ranks []int) []*Fix {
 	for _, counted := range t.fixes {
 		fix := counted.Fix
 		fix.Share = shareOf(fix.Saves, t.time.Total())
-		for query := range maps.Keys(counted.queries) {
+		for query := range counted.queries {
 			fix.Queries = append(fix.Queries, ranks[query])
 		}
 		slices.Sort(fix.Queries)

@@ -66,8 +66,8 @@ func (t *tally) countJoin(r run, join *plan.Operator) {
 	for _, key := range slices.Concat(probe, build) {
 		for _, column := range key.Columns() {
 			if isTable(column.Scan) {
-				table := t.tables[t.tableID(column.Scan.Reads.Table)]
-				table.joins = countUse(table.joins, column.Name, t.runs)
+				id := t.tableID(column.Scan.Reads.Table)
+				t.tables[id].joins.count(column.Name, t.runs)
 			}
 		}
 	}
@@ -84,8 +84,10 @@ func (t *tally) countJoin(r run, join *plan.Operator) {
 		edge.Runs, edge.lastRun = edge.Runs+1, t.runs
 	}
 	const mostConditions = 4
-	on := slices.Compact(slices.Sorted(slices.Values([]string{wording.Keys(probe), wording.Keys(build)})))
-	if text := strings.Join(on, " = "); text != "" && !slices.Contains(edge.On, text) && len(edge.On) < mostConditions {
+	sides := []string{wording.Keys(probe), wording.Keys(build)}
+	slices.Sort(sides)
+	text := strings.Join(slices.Compact(sides), " = ")
+	if text != "" && !slices.Contains(edge.On, text) && len(edge.On) < mostConditions {
 		edge.On = append(edge.On, strings.Clone(text))
 	}
 	for _, side := range []*plan.Operator{join.Input(plan.Probe), join.Input(plan.Build)} {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/planscope/planscope/plan"
@@ -45,7 +46,8 @@ type Effect struct {
 }
 
 func movement(now, then float64) Movement {
-	return Movement{plan.Exactly(math.Round(now)).As(plan.Approximate), plan.Exactly(math.Round(then)).As(plan.Approximate)}
+	about := func(value float64) plan.Figure { return plan.Exactly(math.Round(value)).As(plan.Approximate) }
+	return Movement{about(now), about(then)}
 }
 
 // A query gains or loses if what it moves changes by this share, and by this many rows.
@@ -75,12 +77,18 @@ func (s *Section) predict(instead map[int]advisor.Key) *Prediction {
 	}
 	size := func(e Effect) float64 { return math.Abs(e.Rows.Now.Value - e.Rows.Advised.Value) }
 	for _, effects := range [][]Effect{p.Gains, p.Losses} {
-		slices.SortFunc(effects, func(a, b Effect) int { return cmp.Or(cmp.Compare(size(b), size(a)), a.Query-b.Query) })
+		sort.SliceStable(effects, func(i, j int) bool {
+			a, b := effects[i], effects[j]
+			return cmp.Or(cmp.Compare(size(b), size(a)), a.Query-b.Query) < 0
+		})
 	}
 	for _, table := range s.Tables {
 		p.Keys[table] = answer.Keys[table.id]
 		key, chosen := instead[table.id]
-		if reason := s.advisor.Objection(table.id, key); chosen && reason != "" {
+		if !chosen {
+			continue
+		}
+		if reason := s.advisor.Objection(table.id, key); reason != "" {
 			p.Warnings = append(p.Warnings, fmt.Sprintf("%s (%s) is not advised: %s.", table.Label, key, reason))
 		}
 	}

@@ -32,7 +32,6 @@ type Query struct {
 type Variant struct {
 	Runs  int   `json:"runs"`
 	Place Place `json:"place"` // of its first run
-	shape digest
 }
 
 type queryTally struct {
@@ -68,10 +67,11 @@ func (t *tally) countQuery(r run, s statement, place Place) (id int) {
 	if r.Incomplete || r.State.Partial() || len(r.Flow) == 0 {
 		return id
 	}
-	shape := physicalShape(r.Plan)
-	at := slices.IndexFunc(q.Plans, func(v Variant) bool { return v.shape == shape })
-	if at < 0 {
-		at, q.Plans = len(q.Plans), append(q.Plans, Variant{Place: place, shape: shape})
+	key := planKey{id, physicalShape(r.Plan)}
+	at, seen := t.byPlan[key]
+	if !seen {
+		at, q.Plans = len(q.Plans), append(q.Plans, Variant{Place: place})
+		t.byPlan[key] = at
 	}
 	q.Plans[at].Runs++
 	return id
@@ -106,8 +106,9 @@ func (t *tally) rankQueries() (queries []*Query, ranks []int) {
 		q.Time, q.Plans, q.PlanChanged = counted.total.Total(), append([]Variant{}, q.Plans...), len(q.Plans) > 1
 		q.Share = shareOf(q.Time, t.time.Total())
 		if n := len(counted.times); n > 0 {
-			slices.Sort(counted.times)
-			q.Fastest, q.Median = plan.Exactly(counted.times[0]), plan.Exactly((counted.times[(n-1)/2]+counted.times[n/2])/2)
+			times := counted.times
+			slices.Sort(times)
+			q.Fastest, q.Median = plan.Exactly(times[0]), plan.Exactly((times[(n-1)/2]+times[n/2])/2)
 		}
 		queries = append(queries, &q)
 	}

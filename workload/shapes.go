@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/sqltext"
 	"github.com/planscope/planscope/workload/sqlwords"
 )
 
@@ -16,9 +17,7 @@ type digest uint64
 
 func digestOf(parts ...string) digest {
 	hash := fnv.New64a()
-	for _, part := range parts {
-		_, _ = hash.Write(append([]byte(part), 0)) // it cannot fail
-	}
+	_, _ = hash.Write([]byte(strings.Join(parts, "\x00"))) // it cannot fail
 	return digest(hash.Sum64())
 }
 
@@ -55,17 +54,20 @@ func readStatement(p *plan.Plan) statement {
 	return s
 }
 
+var queryStarts = sqltext.Words("select with ( insert update delete merge create values table declare")
+
 func isQuery(words sqlwords.Words) bool {
-	starts := []string{"select", "with", "(", "insert", "update", "delete", "merge", "create", "values", "table", "declare"}
-	return len(words) > 1 && slices.Contains(starts, words[0])
+	return len(words) > 1 && queryStarts[words[0]]
 }
 
 // shown gives the SQL in one line, from the statement's first word on.
 func shown(sql, first string) string {
 	fields := strings.Fields(sql)
-	explain := max(slices.IndexFunc(fields, func(field string) bool { return strings.EqualFold(field, "explain") }), 0)
-	at := slices.IndexFunc(fields[explain:], func(field string) bool { return strings.EqualFold(field, first) })
-	return strings.TrimSuffix(strings.Join(fields[explain+max(at, 0):], " "), ";")
+	for _, word := range []string{"explain", first} {
+		at := slices.IndexFunc(fields, func(field string) bool { return strings.EqualFold(field, word) })
+		fields = fields[max(at, 0):]
+	}
+	return strings.TrimSuffix(strings.Join(fields, " "), ";")
 }
 
 // logicalShape digests the tables, with the columns that filter, join and group them.

@@ -5,12 +5,17 @@ package workload
 
 import (
 	"bytes"
+	"errors"
 	"strings"
 
+	"github.com/planscope/planscope/parser/queryinfo"
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/parser/views"
 	"github.com/planscope/planscope/plan"
 )
+
+var errEndless = errors.New("one plan, with the text before it, is over the limit of 32 MB, " +
+	"so the rest of this file is left out")
 
 type piece struct {
 	text string
@@ -54,10 +59,13 @@ func (s *splitter) Write(text []byte) (int, error) {
 		}
 		searched = s.scanned
 	}
-	if len(s.buffer) > plan.MaxQueryBytes {
+	switch {
+	case len(s.buffer) <= plan.MaxQueryBytes:
+		return len(text), nil
+	case queryinfo.Start(string(s.buffer[:queryinfo.HeadSize])) >= 0:
 		return 0, plan.ErrQueryTooLarge
 	}
-	return len(text), nil
+	return 0, errEndless
 }
 
 // Close emits the rest.

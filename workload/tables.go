@@ -4,8 +4,8 @@ package workload
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/planscope/planscope/plan"
@@ -41,21 +41,12 @@ type Use struct {
 	last   int    // run
 }
 
-// Order advises a partition or sort key.
-type Order struct {
-	Column   string `json:"column"`
-	Evidence string `json:"evidence"`
-	Advice   string `json:"advice"`
-	SQL      string `json:"sql,omitempty"`
-	Caveat   string `json:"caveat,omitempty"`
-}
-
 type tableTally struct {
 	name           plan.Table
 	runs, lastRun  int
 	time, size     plan.Figure
 	all            reading
-	filters, joins []Use
+	filters, joins uses
 	skippable      map[string]*reading // by the column that could have spared these scans some reading
 
 	countedSize, guessedSize, leastSize plan.Figure
@@ -63,9 +54,16 @@ type tableTally struct {
 	partitioned, unmanaged bool
 	connector              string
 	mostBytes              plan.Figure
-	partitionKeys          []string
+	partitionKeys          map[string]bool
 	partitions             map[string]float64 // the most rows that each has given
 	inPartitions           float64
+}
+
+func newTableTally(name string) *tableTally {
+	return &tableTally{
+		name:      plan.Table{Name: name},
+		skippable: map[string]*reading{}, partitionKeys: map[string]bool{}, partitions: map[string]float64{},
+	}
 }
 
 // reading sums up some scans. Greenplum does not print what a filter dropped, so such scans are set aside until the
@@ -104,15 +102,34 @@ func readsAll(scan *plan.Operator) bool {
 		!scan.NeverRan && scan.Loops.Value <= 1
 }
 
-func countUse(uses []Use, column string, run int) []Use {
-	at := slices.IndexFunc(uses, func(u Use) bool { return u.Column == column })
-	if at < 0 {
-		return append(uses, Use{strings.Clone(column), 1, run})
+// uses counts the runs that use each column in one way.
+type uses struct {
+	list     []*Use // in the order in which they were met
+	byColumn map[string]*Use
+}
+
+func (u *uses) count(column string, run int) {
+	use := u.byColumn[column]
+	if use == nil {
+		if u.byColumn == nil {
+			u.byColumn = map[string]*Use{}
+		}
+		use = &Use{Column: strings.Clone(column)}
+		u.byColumn[use.Column], u.list = use, append(u.list, use)
 	}
-	if uses[at].last != run {
-		uses[at].Runs, uses[at].last = uses[at].Runs+1, run
+	if use.last != run {
+		use.Runs, use.last = use.Runs+1, run
 	}
-	return uses
+}
+
+// ranked lists the most used first.
+func (u *uses) ranked() []Use {
+	ranked := make([]Use, len(u.list))
+	for i, use := range u.list {
+		ranked[i] = *use
+	}
+	sort.SliceStable(ranked, func(i, j int) bool { return ranked[i].Runs > ranked[j].Runs })
+	return ranked
 }
 
 func (t *tally) countTables(r run) {
@@ -145,28 +162,27 @@ func (t *tableTally) countScan(r run, scan *plan.Operator, number int) {
 		slices.Contains([]string{plan.System, plan.Generated, plan.JDBC}, reads.Connector)
 	t.connector = cmp.Or(t.connector, reads.Connector)
 	for _, key := range reads.PartitionKeys {
-		if !slices.Contains(t.partitionKeys, key) {
-			t.partitionKeys = append(t.partitionKeys, strings.Clone(key))
-		}
+		t.partitionKeys[strings.Clone(key)] = true
 	}
-	var tested []string
+	t.countFilters(r, scan, number)
+}
+
+func (t *tableTally) countFilters(r run, scan *plan.Operator, number int) {
+	tested := map[string]bool{}
 	for _, condition := range conditionsOf(scan) {
 		for _, column := range condition.Columns() {
 			if column.Scan == scan {
-				t.filters = countUse(t.filters, column.Name, number)
+				t.filters.count(column.Name, number)
 			}
 		}
-		if column := rangeColumn(condition); column != "" && !slices.Contains(tested, column) {
-			tested = append(tested, column)
+		if column := rangeColumn(condition); column != "" {
+			tested[column] = true
 		}
 	}
-	if reads.Indexed || reads.Pruned && r.profile.StoresByKey {
+	if scan.Reads.Indexed || scan.Reads.Pruned && r.profile.StoresByKey {
 		return
 	}
-	for _, column := range tested {
-		if t.skippable == nil {
-			t.skippable = map[string]*reading{}
-		}
+	for column := range tested {
 		if t.skippable[column] == nil {
 			t.skippable[strings.Clone(column)] = &reading{}
 		}
@@ -234,9 +250,6 @@ func (t *tableTally) noteSize(size plan.Figure) {
 }
 
 func (t *tableTally) notePartition(scan *plan.Operator) {
-	if t.partitions == nil {
-		t.partitions = map[string]float64{}
-	}
 	before := t.partitions[scan.Table]
 	if rows := scan.Output().Per(scan.Loops.Larger(plan.Exactly(1))).Value; rows > before {
 		t.partitions[strings.Clone(scan.Table)], t.inPartitions = rows, t.inPartitions+rows-before
@@ -244,72 +257,24 @@ func (t *tableTally) notePartition(scan *plan.Operator) {
 	}
 }
 
-// An order is advised for a table of this size, where one column's filters account for this much of its reading and
-// keep no more than this much of what they read.
-const (
-	orderedRows   = 100_000
-	agreeingShare = 0.5
-	keptShare     = 0.3
-)
-
-func (t *tally) adviseOrder(table *tableTally) *Order {
-	var best string
-	var dropped float64
-	for column, scans := range table.skippable {
-		rows := scans.rowsRead(table.size).Value - scans.kept.Value
-		if !slices.Contains(table.partitionKeys, column) && (rows > dropped || rows == dropped && column < best) {
-			best, dropped = column, rows
-		}
-	}
-	if best == "" || table.unmanaged {
-		return nil
-	}
-	scans := table.skippable[best]
-	read := scans.rowsRead(table.size)
-	kept := scans.kept.Per(read)
-	if scans.scans < 2 || read.Value < orderedRows*float64(scans.scans) || kept.Value > keptShare ||
-		read.Value < agreeingShare*table.all.rowsRead(table.size).Value {
-		return nil
-	}
-	name := sqltext.Quote(best)
-	order := &Order{
-		Column: best,
-		Advice: "Partition the table by " + name + ", or write it sorted by that, so that most of it can be skipped.",
-		Evidence: fmt.Sprintf("%d of its %d scans filter by %s, and keep %s of the %s that they read.",
-			scans.scans, table.all.scans, best, kept.Percent(), read.Rows()),
-	}
-	const rowGroupBytes = 128 << 20 // a sorted file is skipped in parts of this size
-	tooSmall := table.connector == plan.Iceberg && table.mostBytes.Known() && table.mostBytes.Value < rowGroupBytes
-	if remedy := t.profile.Remedies.Order[table.connector]; remedy.Offered() && !tooSmall {
-		order.Advice, order.Caveat = remedy.Advice, remedy.Caveat
-		order.SQL = remedy.Statement(sqltext.Table(table.name), name, sqltext.String(name))
-	}
-	return order
-}
-
 func (t *tally) label(id int) string {
 	name := t.tables[id].name
-	if len(t.byName[name.Name]) > 1 {
+	if len(t.byName[tableKey{name: name.Name}]) > 1 {
 		return strings.Join(name.Parts(), ".")
 	}
 	return name.Name
 }
 
 func (t *tally) rankTables(a *advisor.Advisor) []*Table {
-	byRuns := func(uses []Use) []Use {
-		uses = append([]Use{}, uses...)
-		slices.SortStableFunc(uses, func(a, b Use) int { return b.Runs - a.Runs })
-		return uses
-	}
 	tables := []*Table{}
 	for id, counted := range t.tables {
 		table := &Table{
-			Name: counted.name.Name, Qualified: sqltext.Table(counted.name), Label: t.label(id), Engine: t.engine, id: id,
-			Runs: counted.runs, Time: counted.time, Size: counted.size,
+			Name: counted.name.Name, Qualified: sqltext.Table(counted.name), Label: t.label(id), id: id,
+			Engine: t.engine, Runs: counted.runs, Time: counted.time, Size: counted.size,
 			RowsRead: counted.all.rowsRead(counted.size), RowsKept: counted.all.kept,
-			Filters: byRuns(counted.filters), Joins: byRuns(counted.joins), Order: t.adviseOrder(counted),
-			Verdict: advisor.Verdict{Present: advisor.Key{Style: advisor.Unknown}, Advice: advisor.Key{Style: advisor.Keep}},
+			Filters: counted.filters.ranked(), Joins: counted.joins.ranked(), Order: t.adviseOrder(counted),
 		}
+		table.Present.Style, table.Advice.Style = advisor.Unknown, advisor.Keep
 		if table.Size.Precision == plan.Exact { // a plan gives the busiest worker's rows, or an estimate
 			table.Size = table.Size.As(plan.Approximate)
 		}

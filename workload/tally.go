@@ -19,19 +19,28 @@ type tally struct {
 	time     plan.Sum
 	queries  []*queryTally
 	byShape  map[digest]int
+	byPlan   map[planKey]int // the index among its query's Plans
 	fixes    []*fixTally
 	byFix    map[string]*fixTally
 	tables   []*tableTally
-	byName   map[string][]int
+	byName   map[tableKey][]int
 	joins    []*joinTally
 	byEnds   map[[2]int]*joinTally
 	evidence advisor.Evidence
 }
 
+// A tableKey without a schema stands for all the tables of its name.
+type tableKey struct{ name, schema string }
+
+type planKey struct {
+	query int
+	shape digest
+}
+
 func newTally(engine plan.Engine) *tally {
 	return &tally{
 		engine: engine, profile: profile.For(engine), byShape: map[digest]int{}, byFix: map[string]*fixTally{},
-		byName: map[string][]int{}, byEnds: map[[2]int]*joinTally{},
+		byName: map[tableKey][]int{}, byEnds: map[[2]int]*joinTally{}, byPlan: map[planKey]int{},
 	}
 }
 
@@ -45,7 +54,8 @@ type run struct {
 }
 
 func (t *tally) add(p *plan.Plan, s statement, place Place) {
-	r := run{Plan: p, lineage: plan.NewLineage(p), profile: profile.Of(p), time: p.Totals.Elapsed.Or(p.Totals.Execution)}
+	r := run{Plan: p, lineage: plan.NewLineage(p), profile: profile.Of(p)}
+	r.time = p.Totals.Elapsed.Or(p.Totals.Execution)
 	t.runs++
 	t.time.Add(r.time)
 	if p.Incomplete {
@@ -70,8 +80,12 @@ func (t *tally) tableID(name plan.Table) int {
 	id, found := t.findTable(name)
 	if !found {
 		bare := strings.Clone(name.Name)
-		id, t.tables = len(t.tables), append(t.tables, &tableTally{name: plan.Table{Name: bare}})
-		t.byName[bare] = append(t.byName[bare], id)
+		id, t.tables = len(t.tables), append(t.tables, newTableTally(bare))
+		all, inSchema := tableKey{name: bare}, tableKey{bare, strings.Clone(name.Schema)}
+		t.byName[all] = append(t.byName[all], id)
+		if inSchema != all {
+			t.byName[inSchema] = append(t.byName[inSchema], id)
+		}
 	}
 	known := &t.tables[id].name
 	if len(name.Parts()) > len(known.Parts()) {
@@ -81,7 +95,11 @@ func (t *tally) tableID(name plan.Table) int {
 }
 
 func (t *tally) findTable(name plan.Table) (id int, found bool) {
-	for _, id := range t.byName[name.Name] {
+	// Only the first of a name can have been met without its schema.
+	if all := t.byName[tableKey{name: name.Name}]; all != nil && advisor.SameTable(t.tables[all[0]].name, name) {
+		return all[0], true
+	}
+	for _, id := range t.byName[tableKey{name.Name, name.Schema}] {
 		if advisor.SameTable(t.tables[id].name, name) {
 			return id, true
 		}

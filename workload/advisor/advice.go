@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sort"
 
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/sqltext"
@@ -30,34 +31,39 @@ type Refusal struct {
 // Verdict gives the advice for a table. A catalog or an external table cannot be altered.
 func (a *Advisor) Verdict(table int) (v Verdict, alterable bool) {
 	t := a.all[table]
-	v = Verdict{Present: t.options[a.present[table]], Declared: t.declared.Key.Style != "", Advice: Key{Style: Keep}}
+	v = Verdict{Present: t.options[a.present[table]], Declared: t.keyIsDeclared(), Advice: Key{Style: Keep}}
 	if t.engines {
 		return v, false
 	}
 	if a.advised[table] != a.present[table] {
 		v.Advice = t.options[a.advised[table]]
 	}
-	flows := slices.DeleteFunc(slices.Clone(a.flows), func(f *flow) bool { return !slices.Contains(f.tables, table) })
-	trial := slices.Clone(a.advised)
-	moved := func(option int) (bytes float64) {
-		trial[table] = option
-		for _, f := range flows {
-			bytes += f.replan(trial, nil).Bytes
-		}
-		return bytes
-	}
-	least := moved(a.advised[table])
+	least := a.movedWith(table, a.advised[table])
 	for option, key := range t.options {
-		if key.Style != Hash && key.Style != Replicated {
+		if !key.advisable() {
 			continue
 		}
 		v.Options = append(v.Options, key)
 		reason := a.objection(t, key)
-		if reason != "" && (key.Equal(t.skewedKey) || option != a.present[table] && moved(option)+leastGainBytes < least) {
+		if reason == "" {
+			continue
+		}
+		if key.Equal(t.skewedKey) || option != a.present[table] && a.movedWith(table, option)+leastGainBytes < least {
 			v.Refused = append(v.Refused, Refusal{key, reason})
 		}
 	}
 	return v, true
+}
+
+// movedWith gives the bytes that a table's queries would move if it took an option, and the others their advice.
+func (a *Advisor) movedWith(table, option int) (bytes float64) {
+	advised := a.advised[table]
+	a.advised[table] = option // a copy for each table would take quadratic time
+	for _, f := range a.all[table].flows {
+		bytes += f.replan(a.advised, nil).Bytes
+	}
+	a.advised[table] = advised
+	return bytes
 }
 
 // Objection says why a key would not be advised for a table, or is empty.
@@ -139,8 +145,9 @@ func (a *Advisor) writeStatements(p *Prediction, d design) {
 		}
 	}
 	hashedLast := func(table int) int { return min(len(p.Keys[table].Columns), 1) }
-	slices.SortStableFunc(changed, func(x, y int) int {
-		return cmp.Or(hashedLast(x)-hashedLast(y), cmp.Compare(a.all[y].Rows.Value, a.all[x].Rows.Value))
+	sort.SliceStable(changed, func(i, j int) bool {
+		x, y := changed[i], changed[j]
+		return cmp.Or(hashedLast(x)-hashedLast(y), cmp.Compare(a.all[y].Rows.Value, a.all[x].Rows.Value)) < 0
 	})
 	remedies := a.profile.Remedies
 	var analyses []string
@@ -180,7 +187,7 @@ func (a *Advisor) Assumptions() []string {
 	}
 	var unexplained, unresolved int
 	for _, f := range a.flows {
-		declared := slices.ContainsFunc(f.tables, func(table int) bool { return a.all[table].declared.Key.Style != "" })
+		declared := slices.ContainsFunc(f.tables, func(table int) bool { return a.all[table].keyIsDeclared() })
 		if misfit := f.misfit(a.present); misfit >= missedMove || misfit > 0 && declared {
 			unexplained += int(f.runs)
 		}
@@ -193,8 +200,9 @@ func (a *Advisor) Assumptions() []string {
 	add(unresolved, "In %s, a join's column cannot be tied to a table, so it is not tried as a key.")
 	add(a.estimated, "The rows of %s are the optimizer's estimates.")
 	add(a.unsized, "Left out, for having no rows at all: %s.")
+	add(a.oversized, "Left out, for having over 3,000 scans, joins, groups and key columns: %s.")
 	for i, t := range a.all {
-		if t.declared.Key.Style == "" && len(t.options[a.present[i]].Columns) > 1 {
+		if !t.keyIsDeclared() && len(t.options[a.present[i]].Columns) > 1 {
 			list = append(list, "An inferred key of several columns may be only some of them, or have another order. "+
 				"Give the DDL to be sure.")
 			break

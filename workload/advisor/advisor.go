@@ -33,7 +33,7 @@ type Evidence struct {
 	traces  []*trace
 	known   map[string]*trace // by signature
 
-	estimated, unsized int // runs
+	estimated, unsized, oversized int // runs
 }
 
 func (e *Evidence) facts(table int) *facts {
@@ -45,6 +45,9 @@ func (e *Evidence) facts(table int) *facts {
 
 // Written notes that the workload changes a table.
 func (e *Evidence) Written(table int) { e.facts(table).written = true }
+
+// A query is planned again for each option of each of its tables, so its work grows with the square of its size.
+const largestTrace = 3000
 
 // Add takes what it needs from a plan.
 func (e *Evidence) Add(run Run) {
@@ -59,11 +62,15 @@ func (e *Evidence) Add(run Run) {
 		e.unsized++
 		return
 	}
+	t := traceOf(run)
+	if t.size() > largestTrace {
+		e.oversized++
+		return
+	}
 	if !p.Analyzed {
 		e.estimated++
 	}
 	witness{e, run}.look()
-	t := traceOf(run)
 	signature := t.signature()
 	if same := e.known[signature]; same != nil {
 		same.absorb(t)
@@ -71,7 +78,7 @@ func (e *Evidence) Add(run Run) {
 	}
 	e.known[signature], e.traces = t, append(e.traces, t)
 	for _, s := range t.steps {
-		for _, c := range slices.Concat(s.keys, s.buildKeys, s.movedBy) {
+		for _, c := range s.columns() {
 			if c.scan != none {
 				e.facts(t.steps[c.scan].table).learn(c.name)
 			}
@@ -91,6 +98,7 @@ type Advisor struct {
 	*Evidence
 	all     []*table
 	flows   []*flow
+	largest float64 // the rows of the largest table
 	copies  float64 // of a broadcast row
 	assumed bool    // nothing told the number of copies
 	present design
@@ -111,10 +119,14 @@ func New(e *Evidence, tables []Table, declared []Declaration, nodes int) *Adviso
 	if a.copies <= 1 {
 		a.copies, a.assumed = float64(cmp.Or(nodes, fewestNodes)), nodes == 0
 	}
+	byName := map[string][]Declaration{}
+	for _, d := range declared {
+		byName[d.Table.Name] = append(byName[d.Table.Name], d)
+	}
 	for i, known := range tables {
 		t := &table{Table: known, facts: e.facts(i), options: []Key{{Style: Unknown}, {Style: Replicated}}}
-		t.declared, t.partnerRows = declarationOf(known.Name, declared), map[string]float64{}
-		if t.declared.Key.Style != "" {
+		t.declared, t.partnerRows = declarationOf(known.Name, byName[known.Name.Name]), map[string]float64{}
+		if t.keyIsDeclared() {
 			t.option(t.declared.Key)
 		}
 		a.all = append(a.all, t)
@@ -134,10 +146,14 @@ func New(e *Evidence, tables []Table, declared []Declaration, nodes int) *Adviso
 		if t.storedSkewed {
 			t.skewedKey = t.options[a.present[i]]
 		}
+		a.largest = max(a.largest, t.Rows.Value)
 	}
 	for _, f := range a.flows {
 		f.calibrate()
 		a.notePartners(f)
+		for _, table := range f.tables {
+			a.all[table].flows = append(a.all[table].flows, f)
+		}
 	}
 	a.advised, a.exact = a.choosing().solve()
 	return a
@@ -153,27 +169,34 @@ func (f *flow) now() (moved Volume) {
 // problem makes one term of all the queries that use the same tables. The choices are left to the caller.
 func (a *Advisor) problem(cost func(*flow, design) float64) *problem {
 	p := &problem{choices: make([][]choice, len(a.all))}
-	sharing := map[string]*[]*flow{}
+	type sharing struct {
+		term
+		flows []*flow
+	}
+	byTables := map[string]*sharing{}
 	for _, f := range a.flows {
-		tables := slices.Sorted(slices.Values(f.tables))
+		tables := slices.Clone(f.tables)
+		slices.Sort(tables)
 		name := fmt.Sprint(tables)
-		if sharing[name] == nil {
-			flows := &[]*flow{}
-			sharing[name] = flows
-			p.terms = append(p.terms, &term{tables: tables, cost: func(d design) (sum float64) {
-				for _, f := range *flows {
+		shared := byTables[name]
+		if shared == nil {
+			shared = &sharing{term: term{tables: tables}}
+			shared.cost = func(d design) (sum float64) {
+				for _, f := range shared.flows {
 					sum += cost(f, d)
 				}
 				return sum
-			}})
+			}
+			byTables[name], p.terms = shared, append(p.terms, &shared.term)
 		}
-		*sharing[name] = append(*sharing[name], f)
-	}
-	for _, t := range p.terms {
-		t.effort = len(*sharing[fmt.Sprint(t.tables)])
+		shared.flows = append(shared.flows, f)
+		shared.effort += 1 + f.size()/usualTrace
 	}
 	return p
 }
+
+// The search counts its work in queries, and one that is larger than this counts as several.
+const usualTrace = 100
 
 // A change must gain more than the largest of the first three, plus the last.
 const (
@@ -199,7 +222,7 @@ func (a *Advisor) choosing() *problem {
 		least := max(shareOfWorkload*total, shareOfQueries*ofQueries[i], leastGainBytes)
 		rewrite := shareOfRewrite * t.Rows.Value * usualRowBytes
 		for option, key := range t.options {
-			if option == a.present[i] || t.engines || key.Style != Hash && key.Style != Replicated || a.objection(t, key) != "" {
+			if option == a.present[i] || t.engines || !key.advisable() || a.objection(t, key) != "" {
 				continue
 			}
 			// Of two keys that gain the same, the one that was listed first wins.
@@ -209,9 +232,9 @@ func (a *Advisor) choosing() *problem {
 			}
 			p.choices[i] = append(p.choices[i], choice{option, price})
 		}
-		canRehash := slices.ContainsFunc(p.choices[i], func(c choice) bool { return t.options[c.option].Style == Hash })
-		if t.skewedKey.Style != Hash || !canRehash {
-			p.choices[i] = slices.Insert(p.choices[i], 0, choice{a.present[i], 0})
+		hashes := func(c choice) bool { return t.options[c.option].Style == Hash }
+		if t.skewedKey.Style != Hash || !slices.ContainsFunc(p.choices[i], hashes) {
+			p.choices[i] = append([]choice{{a.present[i], 0}}, p.choices[i]...)
 		}
 	}
 	return p

@@ -60,6 +60,8 @@ const (
 	sampleRows = 10_000 // fewer are uneven by chance
 	repeats    = 10     // a count of values says little unless each came this often
 	fanOut     = 2
+
+	dimensionTables = 3
 )
 
 type witness struct {
@@ -129,13 +131,17 @@ func (f *facts) learn(column string) {
 // oneTable returns the scan whose plain columns the keys are, and their names. It returns nil if a filter has
 // narrowed them, as the rows then say little about the table.
 func oneTable(keys []*plan.Expr) (scan *plan.Operator, names []string) {
+	var filtered []*plan.Expr
 	for _, key := range keys {
 		key = key.Bare()
 		if !key.Is(plan.ColumnRef) || key.Scan == nil || key.Scan.Table == "" || scan != nil && key.Scan != scan {
 			return nil, nil
 		}
+		if scan == nil {
+			filtered = append(key.Scan.Where.Columns(), key.Scan.Reads.Lookup.Columns()...)
+		}
 		scan, names = key.Scan, appendNew(names, key.Name)
-		if slices.ContainsFunc(append(scan.Where.Columns(), scan.Reads.Lookup.Columns()...), key.SameColumn) {
+		if slices.ContainsFunc(filtered, key.SameColumn) {
 			return nil, nil
 		}
 	}
@@ -149,9 +155,11 @@ func (w witness) lookAtJoin(join *plan.Operator) {
 	kept := []bool{kind != "inner" && kind != "right", kind == "right" || kind == "full"}
 	for i, partnerKeys := range [][]*plan.Expr{buildKeys, probeKeys} {
 		// A dimension may have been joined to its own dimensions first.
-		for _, scan := range w.Lineage.Scans(sides[i]) {
-			if scan.Table != "" && join.Output().Value >= fanOut*scan.Output().Value && len(w.Lineage.Tables(sides[i])) <= 3 {
-				w.of(scan).lookedUpOften = true
+		if len(w.Lineage.Tables(sides[i])) <= dimensionTables {
+			for _, scan := range w.Lineage.Scans(sides[i]) {
+				if scan.Table != "" && join.Output().Value >= fanOut*scan.Output().Value {
+					w.of(scan).lookedUpOften = true
+				}
 			}
 		}
 		base := w.Lineage.Base(sides[i])

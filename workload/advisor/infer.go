@@ -62,7 +62,8 @@ func (f *flow) misfit(d design) (score float64) {
 		default:
 			f.lying[i] = f.passOn(i, d)
 			count(n.kind == scanStep && len(n.by) > 0 && !f.lying[i].groups(n.by), needlessMove)
-			count(n.fromSeveral && !n.countedOnce && len(n.scans) > 0 && f.lying[n.inputs[0]].place == everywhere, missedMove)
+			gathersCopies := n.fromSeveral && f.lying[n.inputs[0]].place == everywhere
+			count(gathersCopies && !n.countedOnce && len(n.scans) > 0, missedMove)
 		}
 	}
 	return score
@@ -83,7 +84,7 @@ func (a *Advisor) inferPresent() {
 // doubt is what speaks against a key being the present one, before any plan is asked.
 func (a *Advisor) doubt(t *table, key Key) (cost float64, possible bool) {
 	switch {
-	case t.declared.Key.Style != "":
+	case t.keyIsDeclared():
 		return 0, key.Equal(t.declared.Key)
 	case key.Style == Replicated && t.seenReplicated:
 		return 0, true

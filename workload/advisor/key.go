@@ -32,6 +32,8 @@ func (k Key) Equal(other Key) bool {
 	return k.Style == other.Style && slices.Equal(k.Columns, other.Columns)
 }
 
+func (k Key) advisable() bool { return k.Style == Hash || k.Style == Replicated }
+
 // String gives the columns, or else the style.
 func (k Key) String() string {
 	if k.Style == Hash {

@@ -15,12 +15,15 @@ type table struct {
 	Table
 	*facts
 	declared Declaration
-	options  []Key // the first is Unknown
+	options  []Key   // the first is Unknown
+	flows    []*flow // that use it
 	// skewedKey is the present key, if it piles the rows up.
 	skewedKey Key
 	// partnerRows has, for each column, the rows of the largest table that joins tie it to.
 	partnerRows map[string]float64
 }
+
+func (t *table) keyIsDeclared() bool { return t.declared.Key.Style != "" }
 
 func (t *table) has(column string) bool {
 	return t.columns[column] || slices.Contains(t.declared.Columns, column)
@@ -63,10 +66,7 @@ func (a *Advisor) listOptions() {
 				scan := &f.nodes[at]
 				for _, by := range keys {
 					columns := scan.columnsIn(by)
-					known := slices.ContainsFunc(wanted[scan.table], func(old []string) bool { return slices.Equal(old, columns) })
-					if len(columns) > 0 && !known && len(wanted[scan.table]) < 4*mostOptions {
-						wanted[scan.table] = append(wanted[scan.table], columns)
-					}
+					wanted[scan.table] = appendWanted(wanted[scan.table], columns)
 				}
 			}
 		}
@@ -84,6 +84,15 @@ func (a *Advisor) listOptions() {
 			a.offerToTargets(f)
 		}
 	}
+}
+
+func appendWanted(wanted [][]string, columns []string) [][]string {
+	const most = 4 * mostOptions
+	same := func(old []string) bool { return slices.Equal(old, columns) }
+	if len(columns) == 0 || len(wanted) >= most || slices.ContainsFunc(wanted, same) {
+		return wanted
+	}
+	return append(wanted, columns)
 }
 
 // offerParts adds the single columns that could serve several steps, or a step whose whole key cannot be one.
@@ -208,7 +217,8 @@ func (a *Advisor) objection(t *table, key Key) string {
 	})
 	partner := t.partnerRows[key.Columns[0]]
 	if len(key.Columns) == 1 && !counted && partner > 0 && partner < fewValues && partner*repeats < t.Rows.Value {
-		return "it is only ever matched with tables of up to " + plan.Exactly(partner).Rows() + ", so it may have few values"
+		return "it is only ever matched with tables of up to " + plan.Exactly(partner).Rows() +
+			", so it may have few values"
 	}
 	if !a.uniqueKeysBind() {
 		return ""
@@ -225,10 +235,6 @@ func (a *Advisor) objection(t *table, key Key) string {
 }
 
 func (a *Advisor) objectionToCopies(t *table) string {
-	largest := 0.0
-	for _, other := range a.all {
-		largest = max(largest, other.Rows.Value)
-	}
 	switch rows := t.Rows.Value; {
 	case !a.profile.Remedies.Replicate.Offered():
 		return "this release has no replicated tables"
@@ -238,7 +244,7 @@ func (a *Advisor) objectionToCopies(t *table) string {
 		return "it is partitioned"
 	case !t.Rows.Known() || t.Rows.Precision == plan.AtLeast:
 		return "no plan shows its size"
-	case rows > replicableRows || rows > tinyRows && rows*smallerBy > largest:
+	case rows > replicableRows || rows > tinyRows && rows*smallerBy > a.largest:
 		return "it is too large"
 	case rows > tinyRows && !t.lookedUpOften:
 		return "its rows match larger tables one to one, so it probably grows with them"

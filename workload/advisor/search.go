@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sort"
 )
 
 // The search's allowances, for all groups together.
@@ -75,6 +76,20 @@ func (p *problem) pick(table, index int) {
 	p.picked[table], p.design[table] = index, p.choices[table][index].option
 }
 
+func (p *problem) picksOf(tables []int) []int {
+	picks := make([]int, len(tables))
+	for i, table := range tables {
+		picks[i] = p.picked[table]
+	}
+	return picks
+}
+
+func (p *problem) restore(tables, picks []int) {
+	for i, table := range tables {
+		p.pick(table, picks[i])
+	}
+}
+
 func (p *problem) spent() bool { return p.costed > mostCosted || p.steps > mostSteps }
 
 // groups lists the tables that depend on each other, the small groups first. In each, the busiest tables come first.
@@ -93,16 +108,16 @@ func (p *problem) groups() (groups [][]int) {
 				}
 			}
 		}
-		slices.SortStableFunc(group, func(a, b int) int { return len(p.termsOf[b]) - len(p.termsOf[a]) })
+		sort.SliceStable(group, func(i, j int) bool { return len(p.termsOf[group[i]]) > len(p.termsOf[group[j]]) })
 		for i, table := range group {
 			rank[table] = i
 		}
 		groups = append(groups, group)
 	}
 	for _, t := range p.terms {
-		slices.SortFunc(t.tables, func(a, b int) int { return rank[a] - rank[b] })
+		sort.SliceStable(t.tables, func(i, j int) bool { return rank[t.tables[i]] < rank[t.tables[j]] })
 	}
-	slices.SortStableFunc(groups, func(a, b []int) int { return len(a) - len(b) })
+	sort.SliceStable(groups, func(i, j int) bool { return len(groups[i]) < len(groups[j]) })
 	return groups
 }
 
@@ -192,7 +207,9 @@ func (p *problem) improve(group []int) {
 
 // lead changes a table, lets its neighbours settle, and undoes it all unless it gained.
 func (p *problem) lead(table, index int) bool {
-	saved, neighbours := slices.Clone(p.picked), p.neighbours(table)
+	neighbours := p.neighbours(table)
+	touched := append([]int{table}, neighbours...)
+	saved := p.picksOf(touched)
 	before := p.around(table)
 	p.pick(table, index)
 	gain := before - p.around(table)
@@ -202,9 +219,7 @@ func (p *problem) lead(table, index int) bool {
 	if gain > rounding*max(before, 1) {
 		return true
 	}
-	for _, other := range append(neighbours, table) {
-		p.pick(other, saved[other])
-	}
+	p.restore(touched, saved)
 	return false
 }
 
@@ -253,7 +268,7 @@ func (p *problem) bound(t *term, k int) float64 {
 
 // prove runs branch and bound over a group, from the present picks. It reports whether it came to the end.
 func (p *problem) prove(group []int) (complete bool) {
-	best, least, floor := slices.Clone(p.picked), 0.0, 0.0
+	best, least, floor := p.picksOf(group), 0.0, 0.0
 	var terms []*term
 	for _, table := range group {
 		least += p.choices[table][p.picked[table]].cost
@@ -275,7 +290,7 @@ func (p *problem) prove(group []int) (complete bool) {
 		case bound >= least*(1-rounding):
 			return
 		case depth == len(group):
-			best, least = slices.Clone(p.picked), bound
+			best, least = p.picksOf(group), bound
 			return
 		case p.spent() && len(group) > 1:
 			complete = false
@@ -293,8 +308,6 @@ func (p *problem) prove(group []int) (complete bool) {
 		}
 	}
 	branch(0, floor)
-	for _, table := range group {
-		p.pick(table, best[table])
-	}
+	p.restore(group, best)
 	return complete
 }

@@ -5,8 +5,8 @@ package advisor
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/planscope/planscope/parser/expression"
@@ -78,17 +78,35 @@ type trace struct {
 }
 
 func (t *trace) signature() string {
-	var text strings.Builder
-	fmt.Fprint(&text, t.query, t.optimizer)
-	for _, s := range t.steps {
-		text.Write([]byte{'\n', byte(s.kind)})
-		text.WriteString(string(s.moved))
-		fmt.Fprint(&text, s.inputs, s.table, s.keepsProbe, s.keepsBuild, s.sentTo)
-		for _, c := range slices.Concat(s.keys, s.buildKeys, s.movedBy) {
-			fmt.Fprint(&text, c.scan, c.name, " ")
+	text := []byte(t.optimizer)
+	add := func(numbers ...int) {
+		for _, number := range numbers {
+			text = strconv.AppendInt(append(text, ' '), int64(number), 10)
 		}
 	}
-	return text.String()
+	add(t.query)
+	for _, s := range t.steps {
+		text = append(append(text, '\n'), s.moved...)
+		text = strconv.AppendBool(strconv.AppendBool(text, s.keepsProbe), s.keepsBuild)
+		add(int(s.kind), s.table, int(s.sentTo), len(s.inputs))
+		add(s.inputs...)
+		for _, c := range s.columns() {
+			add(c.scan)
+			text = append(append(text, ' '), c.name...)
+		}
+	}
+	return string(text)
+}
+
+func (s *shape) columns() []column { return slices.Concat(s.keys, s.buildKeys, s.movedBy) }
+
+// size counts the steps and their columns, with which the work of planning the query again grows.
+func (t *trace) size() int {
+	size := len(t.steps)
+	for _, s := range t.steps {
+		size += len(s.keys) + len(s.buildKeys) + len(s.movedBy)
+	}
+	return size
 }
 
 // absorb adds another run with the same signature.
@@ -160,7 +178,7 @@ func (t *tracer) result(op *plan.Operator) int {
 }
 
 func (t *tracer) translate(op *plan.Operator) int {
-	if scan := t.run.Lineage.Base(op); scan != nil && op.Kind == plan.Union && t.partitionsOnly(op) {
+	if scan := t.partitionedScan(op); scan != nil {
 		at := t.scan(op, scan)
 		for _, partition := range t.run.Lineage.Scans(op) {
 			t.stepOf[partition] = at
@@ -216,11 +234,13 @@ func (t *tracer) translate(op *plan.Operator) int {
 	return at
 }
 
-// partitionsOnly reports whether a union does no more than read the partitions of one table.
-func (t *tracer) partitionsOnly(union *plan.Operator) bool {
-	return !slices.ContainsFunc(t.run.Lineage.Scans(union), func(scan *plan.Operator) bool {
-		return scan.Stage != union.Stage || scan.Reads.PartitionOf == ""
-	})
+// partitionedScan returns one of op's scans if op is a union that only reads the partitions of one table, or else nil.
+func (t *tracer) partitionedScan(op *plan.Operator) *plan.Operator {
+	isOther := func(scan *plan.Operator) bool { return scan.Stage != op.Stage || scan.Reads.PartitionOf == "" }
+	if op.Kind != plan.Union || slices.ContainsFunc(t.run.Lineage.Scans(op), isOther) {
+		return nil
+	}
+	return t.run.Lineage.Base(op)
 }
 
 func (t *tracer) add(op *plan.Operator, s shape) int {
@@ -258,10 +278,11 @@ func (t *tracer) scan(op, scan *plan.Operator) int {
 
 // lookedUp names the columns that the conditions set equal to something.
 func lookedUp(conditions ...*plan.Expr) (names []string) {
+	const most = 100 // far more than an index or a distribution key has
 	for _, condition := range conditions {
 		left, _, _ := expression.Equalities(condition)
 		for _, e := range left {
-			if e.Bare().Is(plan.ColumnRef) {
+			if e.Bare().Is(plan.ColumnRef) && len(names) < most {
 				names = appendNew(names, e.Bare().Name)
 			}
 		}

@@ -59,11 +59,11 @@ func next(text string) (word, rest string) {
 	case scan.Digit(text) || text[0] == '$':
 		return Literal, strings.TrimLeftFunc(text[1:], func(r rune) bool { return scan.InName(r) || r == '.' })
 	}
-	rest = strings.TrimLeftFunc(text, scan.InName)
-	if len(rest) == len(text) {
+	length := scan.NameLength(text)
+	if length == 0 {
 		return text[:1], text[1:]
 	}
-	return strings.ToLower(text[:len(text)-len(rest)]), rest
+	return strings.ToLower(text[:length]), text[length:]
 }
 
 // Starts reports whether w starts with the given words.
