@@ -29,40 +29,40 @@ func goOutput(env []string, args ...string) (string, error) {
 var forWASM = []string{"GOOS=js", "GOARCH=wasm"}
 
 func buildModules() (m modules, err error) {
-	const built, trimmed = ".tools/planscope.wasm", ".tools/graphviz.wasm"
-	// Inlining adds a tenth to the download, so only the packages with the hottest loops get it.
-	arguments := []string{"build", "-trimpath", "-ldflags=-s -w", "-o", built, "-gcflags=all=-l"}
-	for _, hot := range []string{
-		"runtime", "internal/...", "strings", "unicode/...", "math/...", "github.com/go-json-experiment/...", "./parser/scan", "./render/markup",
-	} {
-		arguments = append(arguments, "-gcflags="+hot+"=")
+	if m.planscope, err = buildGo(); err != nil {
+		return m, err
 	}
-	if _, err := goOutput(forWASM, append(arguments, "./wasm")...); err != nil {
+	if m.graphviz, err = buildGraphviz(); err != nil {
 		return m, err
 	}
 	root, err := goOutput(nil, "env", "GOROOT")
 	if err != nil {
 		return m, err
 	}
-	// The command line runs the same code, so both draw the same picture.
-	library, err := goOutput(nil, "list", "-m", "-f", "{{.Dir}}", "github.com/goccy/go-graphviz")
-	if err != nil {
-		return m, err
-	}
-	if err := trimGraphviz(filepath.Join(library, "internal/wasm/graphviz.wasm"), trimmed); err != nil {
-		return m, fmt.Errorf("trimming Graphviz: %w", err)
-	}
-	for path, content := range map[string]*[]byte{
-		built:   &m.planscope,
-		trimmed: &m.graphviz,
-		filepath.Join(root, "lib/wasm/wasm_exec.js"): &m.support,
-	} {
-		if *content, err = os.ReadFile(path); err != nil {
-			return m, err
-		}
-	}
-	m.planscope, err = joinData(m.planscope)
+	m.support, err = os.ReadFile(filepath.Join(root, "lib/wasm/wasm_exec.js"))
 	return m, err
+}
+
+// Inlining adds a tenth to the download, so only the packages with the hottest loops get it.
+var inlined = []string{
+	"runtime", "internal/...", "strings", "unicode/...", "math/...", "github.com/go-json-experiment/...",
+	"./parser/scan", "./render/markup",
+}
+
+func buildGo() ([]byte, error) {
+	const built = ".tools/planscope.wasm"
+	arguments := []string{"build", "-trimpath", "-ldflags=-s -w", "-o", built, "-gcflags=all=-l"}
+	for _, packages := range inlined {
+		arguments = append(arguments, "-gcflags="+packages+"=")
+	}
+	if _, err := goOutput(forWASM, append(arguments, "./wasm")...); err != nil {
+		return nil, err
+	}
+	module, err := os.ReadFile(built)
+	if err != nil {
+		return nil, err
+	}
+	return rewriteData(module, dropLineNumbers)
 }
 
 // script holds both modules as gzip and base64, for where they cannot be fetched.

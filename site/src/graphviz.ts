@@ -15,6 +15,22 @@ interface Exports {
   gvRenderData(context: number, graph: number, format: number, result: number, length: number): number;
 }
 
+/** The build keeps only these. */
+export const EXPORTS: (keyof Exports)[] = [
+  "memory",
+  "gvplugin_dot_layout_LTX_library",
+  "gvplugin_core_LTX_library",
+  "malloc",
+  "free",
+  "gvContext",
+  "gvAddLibrary",
+  "agmemread",
+  "agclose",
+  "gvLayout",
+  "gvFreeLayout",
+  "gvRenderData",
+];
+
 /** Graphviz leaks even when all is freed, so an instance is dropped once it has grown to this. */
 const MOST_BYTES = 24 << 20;
 
@@ -26,16 +42,20 @@ export class Graphviz {
     this.#module = module;
   }
 
-  /** Makes sure that the next layout need not wait for an instance. */
-  prepare(): { api: Exports; context: number } {
-    if (this.#instance) return this.#instance;
+  instantiate(): Exports {
     const imports: Record<string, Record<string, () => number>> = {};
     for (const { module, name } of WebAssembly.Module.imports(this.#module)) {
       imports[module] ??= {};
       // A write that never makes progress would be retried for ever.
       imports[module][name] = name === "fd_write" ? () => 8 : () => 0;
     }
-    const api = new WebAssembly.Instance(this.#module, imports).exports as unknown as Exports;
+    return new WebAssembly.Instance(this.#module, imports).exports as unknown as Exports;
+  }
+
+  /** Makes sure that the next layout need not wait for an instance. */
+  prepare(): { api: Exports; context: number } {
+    if (this.#instance) return this.#instance;
+    const api = this.instantiate();
     const context = api.gvContext();
     api.gvAddLibrary(context, api.gvplugin_dot_layout_LTX_library.value);
     api.gvAddLibrary(context, api.gvplugin_core_LTX_library.value);

@@ -1,0 +1,80 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"github.com/planscope/planscope"
+	"github.com/planscope/planscope/graphviz"
+	"github.com/planscope/planscope/render/graph"
+)
+
+// buildGraphviz returns the part of go-graphviz's module that the page can use. The command line runs the
+// same code, so both draw the same picture.
+func buildGraphviz() ([]byte, error) {
+	const tool, trimmed = ".tools/trim-graphviz.mjs", ".tools/graphviz.wasm"
+	library, err := goOutput(nil, "list", "-m", "-f", "{{.Dir}}", "github.com/goccy/go-graphviz")
+	if err != nil {
+		return nil, err
+	}
+	_, err = run(api.BuildOptions{
+		EntryPoints: []string{"site/build/trim-graphviz.ts"}, Outfile: tool, Write: true,
+		Platform: api.PlatformNode, Format: api.FormatESModule, Packages: api.PackagesExternal,
+	})
+	if err != nil {
+		return nil, err
+	}
+	graphs, err := sampleGraphs()
+	if err != nil {
+		return nil, err
+	}
+	command := exec.Command("node", tool, filepath.Join(library, "internal/wasm/graphviz.wasm"), trimmed)
+	command.Stdin, command.Stderr = bytes.NewReader(graphs), os.Stderr
+	if err := command.Run(); err != nil {
+		return nil, fmt.Errorf("trimming Graphviz: %w", err)
+	}
+	return os.ReadFile(trimmed)
+}
+
+// sampleGraphs lists, as JSON, what package graph asks of Graphviz for plans of many shapes.
+func sampleGraphs() ([]byte, error) {
+	const plans, mostOperators = 40, 120
+	var graphs []string
+	record := func(dot string) (string, error) {
+		graphs = append(graphs, dot)
+		return graphviz.Layout(dot)
+	}
+	random := rand.New(rand.NewPCG(1, 1))
+	for i := range plans {
+		report, err := planscope.Read(randomPlan(random, 3+random.IntN(mostOperators)), "")
+		if err != nil {
+			return nil, err
+		}
+		scene := graph.New(report.Plans[0], graph.Options{Expand: graph.All, Sideways: i%2 == 0})
+		if err := scene.Layout(record); err != nil {
+			return nil, err
+		}
+	}
+	return json.Marshal(graphs)
+}
+
+func randomPlan(random *rand.Rand, operators int) string {
+	const figures = "  (cost=0.00..1.00 rows=1 width=4)\n"
+	names := []string{"Append", "Hash", "Result", "Sort", "Redistribute Motion 8:8"}
+	var text strings.Builder
+	text.WriteString("Gather Motion 8:1" + figures)
+	depth, mostRise := 0, 2+random.IntN(4)
+	for range operators {
+		text.WriteString(strings.Repeat(" ", 2+6*depth) + "->  " + names[random.IntN(len(names))] + figures)
+		depth = max(depth+1-random.IntN(mostRise), 1)
+	}
+	return text.String()
+}
