@@ -62,6 +62,15 @@ func buildGo() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	return shrink(module)
+}
+
+// shrink makes a Go program smaller and faster, and leaves what it does alone.
+func shrink(module []byte) ([]byte, error) {
+	module, err := rewriteCode(module, shortenJumps)
+	if err != nil {
+		return nil, err
+	}
 	return rewriteData(module, dropLineNumbers)
 }
 

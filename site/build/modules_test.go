@@ -39,7 +39,7 @@ func main() {
 }
 `
 
-func TestAProgramRunsWithoutItsLineNumbers(t *testing.T) {
+func TestAShrunkProgramStillRuns(t *testing.T) {
 	source, built := filepath.Join(t.TempDir(), "program.go"), filepath.Join(t.TempDir(), "program.wasm")
 	must := func(err error) {
 		t.Helper()
@@ -52,7 +52,7 @@ func TestAProgramRunsWithoutItsLineNumbers(t *testing.T) {
 	must(err)
 	module, err := os.ReadFile(built)
 	must(err)
-	module, err = rewriteData(module, dropLineNumbers)
+	module, err = shrink(module)
 	must(err)
 	must(os.WriteFile(built, module, 0o666))
 	root, err := goOutput(nil, "env", "GOROOT")
