@@ -15,8 +15,8 @@ import (
 
 var (
 	errEmpty        = errors.New("the input is empty; paste the output of EXPLAIN or EXPLAIN ANALYZE")
-	errWrappedQuery = errors.New("this is a query's JSON within other text, such as a table, a string or quoted mail; " +
-		"save the JSON as a file of its own, and open that")
+	errWrappedQuery = errors.New("this is a query's JSON within other text, such as a table, a string or " +
+		"quoted mail; save the JSON as a file of its own, and open that")
 	errSQL = errors.New("this is SQL without its plan; run it with EXPLAIN or EXPLAIN ANALYZE in front, " +
 		"and paste the result")
 	errTypeIO = errors.New("this is the output of EXPLAIN (TYPE IO), which lists tables and holds no plan; " +

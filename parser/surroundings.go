@@ -15,8 +15,8 @@ import (
 	"github.com/planscope/planscope/wording"
 )
 
-var statementStarts = sqltext.Words("explain select with insert update delete merge create set use reset analyze begin commit " +
-	"rollback alter drop vacuum truncate")
+var statementStarts = sqltext.Words(`explain select with insert update delete merge create set use reset analyze
+	begin commit rollback alter drop vacuum truncate`)
 
 var chatter = []string{
 	"psql (", `Type "help"`, "Timing is ", "Time: ", "Expanded display", "Output format is", "Pager usage",

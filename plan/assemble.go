@@ -20,7 +20,8 @@ var (
 	ErrQueryTooLarge = errors.New("the query's JSON is over the limit of 128 MB; " +
 		"make it smaller with jq 'del(.. | .pipelines?)', which removes nothing that is read")
 	ErrTooMany = errors.New("the input is over the limit of 100,000 operators; explain a smaller part of the query")
-	ErrTooDeep = errors.New("the plan is over the limit of 1,000 levels of nesting; explain a smaller part of the query")
+	ErrTooDeep = errors.New("the plan is over the limit of 1,000 levels of nesting; " +
+		"explain a smaller part of the query")
 )
 
 // AddStage appends a stage. noun is what the engine calls one.
@@ -102,7 +103,8 @@ func (p *Plan) Connect() {
 	}
 	for _, op := range p.Operators {
 		if !seen[op.Index] {
-			p.NotifyLoss(op.Line, op.Stage.Name+" is fed by stages that read each other in a circle, which no real plan does.")
+			p.NotifyLoss(op.Line,
+				op.Stage.Name+" is fed by stages that read each other in a circle, which no real plan does.")
 			op.Consumer.Inputs = slices.DeleteFunc(op.Consumer.Inputs, func(in *Operator) bool { return in == op })
 			op.Consumer = nil
 			walk(op)

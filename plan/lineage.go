@@ -15,7 +15,8 @@ func NewLineage(p *Plan) *Lineage {
 	n := len(p.Operators)
 	l := &Lineage{position: make([]int, n), size: make([]int, n), scansBefore: make([]int, n+1), joins: make([]bool, n)}
 	for i, op := range p.Flow {
-		if l.position[op.Index] = i; op.Reads != nil {
+		l.position[op.Index] = i
+		if op.Reads != nil {
 			l.scans = append(l.scans, op)
 		}
 		l.scansBefore[i+1] = len(l.scans)

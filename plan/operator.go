@@ -94,7 +94,7 @@ type Operator struct {
 	Loops          Figure  `json:"loops,omitzero"`
 	NeverRan       bool    `json:"never_ran,omitempty"`
 	Time           Figure  `json:"time_ms,omitzero"`      // Trino: CPU; otherwise elapsed
-	Waited         Figure  `json:"waited_ms,omitzero"`    // the part of Time that went to work which is counted elsewhere
+	Waited         Figure  `json:"waited_ms,omitzero"`    // the part of Time spent on work that counts elsewhere
 	Scheduled      Figure  `json:"scheduled_ms,omitzero"` // Trino: time on a thread, waits for storage included
 	Blocked        Figure  `json:"blocked_ms,omitzero"`
 	FirstRow       Figure  `json:"first_row_ms,omitzero"` // elapsed until it, in one loop, the inputs' time included

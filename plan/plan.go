@@ -93,7 +93,7 @@ type Totals struct {
 	RowsRead     Figure `json:"rows_read,omitzero"`
 	RowsMoved    Figure `json:"rows_moved,omitzero"`
 	BytesMoved   Figure `json:"bytes_moved,omitzero"`
-	PeakMemory   Figure `json:"peak_memory_bytes,omitzero"`  // of the query if it is known, or else of the hungriest stage
+	PeakMemory   Figure `json:"peak_memory_bytes,omitzero"`  // of the query, or else of its hungriest stage
 	MemoryGiven  Figure `json:"memory_given_bytes,omitzero"` // the statement's quota on a worker
 	MemoryWanted Figure `json:"memory_wanted_bytes,omitzero"`
 	Spilled      Figure `json:"spilled_bytes,omitzero"`

@@ -105,5 +105,6 @@ const (
 
 // ByVolume orders exchanges by the bytes that they move, and then by the rows.
 func ByVolume(a, b *Exchange) int {
-	return cmp.Or(cmp.Compare(a.BytesMoved().Value, b.BytesMoved().Value), cmp.Compare(a.RowsMoved().Value, b.RowsMoved().Value))
+	byBytes := cmp.Compare(a.BytesMoved().Value, b.BytesMoved().Value)
+	return cmp.Or(byBytes, cmp.Compare(a.RowsMoved().Value, b.RowsMoved().Value))
 }

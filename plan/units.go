@@ -13,8 +13,10 @@ type unit struct {
 
 var (
 	countUnits = []unit{{1, ""}, {1e3, " k"}, {1e6, " M"}, {1e9, " bn"}, {1e12, " tn"}}
-	byteUnits  = []unit{{1, " B"}, {1 << 10, " kB"}, {1 << 20, " MB"}, {1 << 30, " GB"}, {1 << 40, " TB"}, {1 << 50, " PB"}}
-	timeUnits  = []unit{{1, " ms"}, {1e3, " s"}, {60e3, " min"}, {3600e3, " h"}}
+	byteUnits  = []unit{
+		{1, " B"}, {1 << 10, " kB"}, {1 << 20, " MB"}, {1 << 30, " GB"}, {1 << 40, " TB"}, {1 << 50, " PB"},
+	}
+	timeUnits = []unit{{1, " ms"}, {1e3, " s"}, {60e3, " min"}, {3600e3, " h"}}
 )
 
 // Count prints a number of rows or things: "60", "4,637", "1.5 M".

@@ -57,7 +57,8 @@ func (m *Mapping) node(e *plan.Expr, isPattern bool) string {
 func (m *Mapping) parameter(name string) string { return "$" + m.serial("parameter", name) }
 
 func (m *Mapping) subplan(number string) string {
-	if number = strings.TrimSpace(number); number == "" {
+	number = strings.TrimSpace(number)
+	if number == "" {
 		return "SubPlan"
 	}
 	return "SubPlan " + m.serial("subplan", number)

@@ -80,7 +80,8 @@ func (f form) read(text string) (kept, rest string) {
 func (f form) clause(text string, used []bool) (kept, rest string) {
 	for i, clause := range f.clauses {
 		pattern, repeats := strings.CutPrefix(clause, "+")
-		if kept, rest = match(pattern, text); kept != "" && !used[i] {
+		kept, rest = match(pattern, text)
+		if kept != "" && !used[i] {
 			used[i] = !repeats
 			return kept, rest
 		}

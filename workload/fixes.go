@@ -70,8 +70,9 @@ func fixesFor(r run, finding *plan.Finding) []Fix {
 	switch {
 	case slices.Contains(keyAdvice, first.Advice):
 		return []Fix{{
-			Title:  "Change the distribution keys",
-			Advice: "A table has one key for all its queries, so follow the advice on distribution, not that of each plan.",
+			Title: "Change the distribution keys",
+			Advice: "A table has one key for all its queries, " +
+				"so follow the advice on distribution, not that of each plan.",
 		}}
 	case first.Advice == remedies.Analyze.Advice && first.SQL != "": // one for each table
 		var fixes []Fix

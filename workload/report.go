@@ -71,7 +71,8 @@ func (c *Collector) Report(setup Setup) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Report{Schema: Schema, Runs: c.plans, Files: c.files, Unread: append([]Unread{}, c.unread...), Tables: []*Table{}}
+	r := &Report{Schema: Schema, Runs: c.plans, Files: c.files, Tables: []*Table{}}
+	r.Unread = append([]Unread{}, c.unread...)
 	for _, t := range c.engines {
 		r.Engines = append(r.Engines, t.section(declared, setup.Nodes))
 	}

@@ -30,8 +30,10 @@ func (o *options) addAuthorFlags(flags *pflag.FlagSet) {
 		}
 	}
 	flags.BoolVar(&o.authored.HideFindings, "hide-findings", false, "write an exercise, with no verdict or finding")
-	flags.Func("note", "pin a note, as `OPERATOR=TEXT`; in a diff, after:OPERATOR is in AFTER", appendTo(&o.authored.Notes))
-	flags.StringVar(&question.Text, "question", "", "ask `TEXT`, which an embed's reader answers by clicking an operator")
+	flags.Func("note", "pin a note, as `OPERATOR=TEXT`; in a diff, after:OPERATOR is in AFTER",
+		appendTo(&o.authored.Notes))
+	flags.StringVar(&question.Text, "question", "",
+		"ask `TEXT`, which an embed's reader answers by clicking an operator")
 	flags.Func("answer", "the `OPERATOR` that answers the question", func(value string) error {
 		question.Answer, question.Side = sided(value)
 		return nil

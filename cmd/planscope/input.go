@@ -29,7 +29,8 @@ func (o *options) analyze(arguments []string) (result, error) {
 	reports := make([]*planscope.Report, len(arguments))
 	var err error
 	for i, path := range arguments {
-		if reports[i], err = o.read(path); err != nil {
+		reports[i], err = o.read(path)
+		if err != nil {
 			return nil, err
 		}
 		if n := len(reports[i].Plans); diff && n > 1 {
@@ -41,7 +42,8 @@ func (o *options) analyze(arguments []string) (result, error) {
 	}
 	if o.redact {
 		o.texts = planscope.Redact(reports...)
-		if reports, err = planscope.Redacted(reports...); err != nil {
+		reports, err = planscope.Redacted(reports...)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -64,7 +66,8 @@ func (o *options) read(path string) (*planscope.Report, error) {
 	file, name := os.Stdin, standardInput
 	if path != "-" {
 		var err error
-		if file, err = os.Open(path); err != nil {
+		file, err = os.Open(path)
+		if err != nil {
 			return nil, err
 		}
 		defer func() { _ = file.Close() }() // it was only read

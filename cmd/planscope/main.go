@@ -78,7 +78,8 @@ func parseFlags(arguments []string) (*options, *pflag.FlagSet, error) {
 	var choices []error
 	choice := func(target *string, name, help string, values ...string) {
 		flags.Func(name, fmt.Sprintf("%s: `one` of %v", help, values), func(value string) error {
-			if *target = value; !slices.Contains(values, value) {
+			*target = value
+			if !slices.Contains(values, value) {
 				choices = append(choices, fmt.Errorf("--%s cannot be %q; choose from %v", name, value, values))
 			}
 			return nil
@@ -86,9 +87,11 @@ func parseFlags(arguments []string) (*options, *pflag.FlagSet, error) {
 	}
 	choice(&o.format, "format", "what to write, if -o's extension does not say", names(planscope.Formats)...)
 	choice(&o.engine, "engine", "skip detection", names(plan.Engines)...)
-	choice(&o.failOn, "fail-on", "exit 1 on such a finding; in a diff, on a new one", string(plan.Warning), string(plan.Critical))
+	choice(&o.failOn, "fail-on", "exit 1 on such a finding; in a diff, on a new one",
+		string(plan.Warning), string(plan.Critical))
 	flags.BoolVar(&o.redact, "redact", false, "replace names, literals, paths and the SQL")
-	flags.BoolVar(&o.record, "record", false, "print the text that line numbers refer to: for a query's JSON, its record")
+	flags.BoolVar(&o.record, "record", false,
+		"print the text that line numbers refer to: for a query's JSON, its record")
 	choice(&o.expand, "expand", "how much to draw", "auto", string(graph.All), string(graph.Stages))
 	flags.Func("fit", "summarise the picture to fit `WIDTH[xHEIGHT]` pixels", func(value string) (err error) {
 		o.room, err = graph.ParseRoom(value)
@@ -136,8 +139,10 @@ func run(arguments []string) (reached bool, err error) {
 		return false, o.write(fmt.Sprintf(usage, flags.FlagUsagesWrapped(110)))
 	case o.version:
 		return false, o.write("planscope " + planscope.Version + "\n")
-	case o.query != "":
-		return false, o.write(map[string]string{"provisioned": views.Provisioned, "serverless": views.Serverless}[o.query])
+	case o.query == "provisioned":
+		return false, o.write(views.Provisioned)
+	case o.query == "serverless":
+		return false, o.write(views.Serverless)
 	}
 	r, err := o.analyze(flags.Args())
 	if err != nil {

@@ -25,7 +25,8 @@ func formatOf(path string) (planscope.Format, error) {
 	case ".dot", ".gv":
 		return planscope.DOT, nil
 	case ".png", ".jpg", ".jpeg", ".pdf":
-		return "", fmt.Errorf("-o cannot write a %s file; write an .svg and convert it, or export a PNG from the page", extension)
+		return "", fmt.Errorf("-o cannot write a %s file; write an .svg and convert it, or export a PNG from the page",
+			extension)
 	}
 	return planscope.Text, nil
 }

@@ -93,7 +93,11 @@ func (p *printer) arrows(engine plan.Engine, n *Node, depth int) {
 		p.tables++
 		p.node(engine, depth, cost, fmt.Sprint("Seq Scan on t", p.tables), "Filter: (v > 5)")
 	case len(n.Inputs) == 2:
-		p.node(engine, depth, cost, "Hash Join"+map[plan.Engine]string{plan.Redshift: " DS_DIST_NONE"}[engine], "Hash Cond: (a.k = b.k)")
+		name := "Hash Join"
+		if engine == plan.Redshift {
+			name += " DS_DIST_NONE"
+		}
+		p.node(engine, depth, cost, name, "Hash Cond: (a.k = b.k)")
 		p.arrows(engine, n.Inputs[0], depth+1)
 		p.node(engine, depth+1, 10*float64(size(n.Inputs[1])), "Hash", "")
 		p.arrows(engine, n.Inputs[1], depth+2)
@@ -106,7 +110,8 @@ func (p *printer) arrows(engine plan.Engine, n *Node, depth int) {
 		p.node(engine, depth, cost, "Network", "Distribute")
 	default:
 		p.slices++
-		p.node(engine, depth, cost, fmt.Sprintf("Redistribute Motion 4:4  (slice%d; segments: 4)", p.slices), "Hash Key: k")
+		name := fmt.Sprintf("Redistribute Motion 4:4  (slice%d; segments: 4)", p.slices)
+		p.node(engine, depth, cost, name, "Hash Key: k")
 	}
 	for _, in := range n.Inputs {
 		p.arrows(engine, in, depth+1)
@@ -128,11 +133,24 @@ func (p *printer) boxes(n *Node, indent, branch string) {
 		head = "Sort[orderBy = [k ASC NULLS LAST]]"
 	}
 	fmt.Fprintf(&p.text, "%s%s%s\n", indent, branch, head)
-	indent += map[string]string{"├─ ": "│  ", "└─ ": "   "}[branch]
-	bar := map[bool]string{true: "│   ", false: "    "}[len(inputs) > 0]
-	fmt.Fprintf(&p.text, "%s%sLayout: [k:bigint]\n%[1]s%[2]sEstimates: {rows: 1000 (8.79kB), cpu: 8.79k, memory: 0B, network: 0B}\n", indent, bar)
+	switch branch {
+	case "├─ ":
+		indent += "│  "
+	case "└─ ":
+		indent += "   "
+	}
+	margin := indent + "    "
+	if len(inputs) > 0 {
+		margin = indent + "│   "
+	}
+	p.text.WriteString(margin + "Layout: [k:bigint]\n")
+	p.text.WriteString(margin + "Estimates: {rows: 1000 (8.79kB), cpu: 8.79k, memory: 0B, network: 0B}\n")
 	for i, in := range inputs {
-		p.boxes(in, indent, map[bool]string{true: "└─ ", false: "├─ "}[i == len(inputs)-1])
+		if i < len(inputs)-1 {
+			p.boxes(in, indent, "├─ ")
+		} else {
+			p.boxes(in, indent, "└─ ")
+		}
 	}
 }
 

@@ -57,7 +57,9 @@ func Query(tb testing.TB, name string) string {
 // Names lists the fixtures that are plans.
 func Names(tb testing.TB) (names []string) {
 	tb.Helper()
-	for _, folder := range []string{"teach/lessons", "testdata/trino", "testdata/greenplum", "testdata/redshift", "testdata/postgres"} {
+	for _, folder := range []string{
+		"teach/lessons", "testdata/trino", "testdata/greenplum", "testdata/redshift", "testdata/postgres",
+	} {
 		paths, err := filepath.Glob(filepath.Join(root(), folder, "*.txt"))
 		if err != nil || len(paths) == 0 {
 			tb.Fatalf("no fixtures in %s: %v", folder, err)
@@ -78,7 +80,8 @@ func Outline(p *plan.Plan) string {
 		if op.Parent != nil {
 			parent = op.Parent.ID
 		}
-		fmt.Fprintln(&text, op.ID, parent, op.Stage.ID, op.Kind, op.Role, op.EstimatedRows, op.Rows, op.Bytes, op.Time, op.Cost, op.Memory, op.Spilled)
+		fmt.Fprintln(&text, op.ID, parent, op.Stage.ID, op.Kind, op.Role,
+			op.EstimatedRows, op.Rows, op.Bytes, op.Time, op.Cost, op.Memory, op.Spilled)
 	}
 	for _, x := range p.Exchanges {
 		fmt.Fprintln(&text, x.From.ID, x.To.ID, x.Movement, len(x.Keys), x.Rows, x.Copies)

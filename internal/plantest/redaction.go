@@ -22,7 +22,8 @@ func Evidence(p *plan.Plan) []string {
 	}
 	fmt.Fprintln(&text, Outline(p), Rules(p), p.Flavour, p.Release, p.Optimizer, p.Incomplete, p.Error != "")
 	if p.Run != nil {
-		fmt.Fprintln(&text, p.State, p.Totals, p.Run.RetryPolicy, p.Run.Retries, p.Run.FailedCPU, p.Run.GC, p.Run.TaskMemory)
+		fmt.Fprintln(&text, p.State, p.Totals,
+			p.Run.RetryPolicy, p.Run.Retries, p.Run.FailedCPU, p.Run.GC, p.Run.TaskMemory)
 	}
 	if f := p.Failure; f != nil {
 		fmt.Fprintln(&text, f.Kind, f.Limit, f.Task, f.Stage != nil, f.Operator != nil, len(f.Consumers))

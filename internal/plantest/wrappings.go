@@ -96,7 +96,9 @@ var Clients = []Wrapping{
 	{"DBeaver", boxed("", "|")},
 	{"psql wrapped", marked(".")},
 	{"psql wrapped, Unicode", marked("…")},
-	{"expanded", eachLine(func(n int, line string) string { return fmt.Sprintf("-[ RECORD %d ]----\nQUERY PLAN | %s", n, line) })},
+	{"expanded", eachLine(func(n int, line string) string {
+		return fmt.Sprintf("-[ RECORD %d ]----\nQUERY PLAN | %s", n, line)
+	})},
 	{"CSV rows", func(text string) string {
 		return "\"QUERY PLAN\"\n" + eachLine(func(_ int, line string) string { return quoteCSV(line) })(text)
 	}},
@@ -104,14 +106,19 @@ var Clients = []Wrapping{
 	{"TSV cell", func(text string) string { return escapeTSV.Replace(text) + "\n" }},
 	{"JSON cell", func(text string) string { return `{"Query Plan":` + quoteJSON(text) + "}\n" }},
 	{"JSON rows", func(text string) string {
-		return "[\n" + eachLine(func(_ int, line string) string { return `  {"QUERY PLAN": ` + quoteJSON(line) + "}," })(text) + "]\n"
+		rows := eachLine(func(_ int, line string) string { return `  {"QUERY PLAN": ` + quoteJSON(line) + "}," })
+		return "[\n" + rows(text) + "]\n"
 	}},
 	{"Python cell", func(text string) string { return "[['" + escapePython.Replace(text) + "']]\n" }},
 	{"Python rows", eachLine(func(_ int, line string) string { return "('" + escapePython.Replace(line) + "',)" })},
 	{"row numbers", eachLine(func(n int, line string) string { return fmt.Sprint(n, "\t", line) })},
 	{"spreadsheet", eachLine(func(_ int, line string) string { return "," + quoteIfNeeded(line, ",") + ",," })},
-	{"spreadsheet, one empty column", eachLine(func(_ int, line string) string { return quoteIfNeeded(line, ",") + "," })},
-	{"spreadsheet, semicolons", eachLine(func(n int, line string) string { return fmt.Sprint(n, ";", quoteIfNeeded(line, ";"), ";ok") })},
+	{"spreadsheet, one empty column", eachLine(func(_ int, line string) string {
+		return quoteIfNeeded(line, ",") + ","
+	})},
+	{"spreadsheet, semicolons", eachLine(func(n int, line string) string {
+		return fmt.Sprint(n, ";", quoteIfNeeded(line, ";"), ";ok")
+	})},
 	{"spreadsheet, clipboard", eachLine(func(_ int, line string) string { return "before\t" + line + "\tsee me" })},
 	{"CSV log", func(text string) string {
 		return `2026-03-01 10:00:01 UTC,"ann",p59,"LOG",` + quoteCSV(withoutPsql(text)) + ",,,\"a.c\",366,\n"
@@ -120,14 +127,19 @@ var Clients = []Wrapping{
 		return `INSERT INTO export("QUERY PLAN") VALUES ('` + escapeSQL.Replace(line) + "');"
 	})},
 	{"INSERT of rows", func(text string) string {
-		return "INSERT INTO export VALUES\n" + eachLine(func(_ int, line string) string { return "\t('" + escapeSQL.Replace(line) + "')," })(text)
+		rows := eachLine(func(_ int, line string) string { return "\t('" + escapeSQL.Replace(line) + "')," })
+		return "INSERT INTO export VALUES\n" + rows(text)
 	}},
 	{"INSERT of a cell", func(text string) string {
 		return "insert into export values (7, 'q', '" + escapeSQL.Replace(text) + "');\n"
 	}},
 	{"Jupyter", func(text string) string { return "Out[3]: '" + escapePython.Replace(text) + "'\n" }},
-	{"Python records", eachLine(func(_ int, line string) string { return "Row(plan='" + escapePython.Replace(line) + "')" })},
-	{"R vector", eachLine(func(n int, line string) string { return fmt.Sprintf("%5s %s", fmt.Sprintf("[%d]", n), quoteJSON(line)) })},
+	{"Python records", eachLine(func(_ int, line string) string {
+		return "Row(plan='" + escapePython.Replace(line) + "')"
+	})},
+	{"R vector", eachLine(func(n int, line string) string {
+		return fmt.Sprintf("%5s %s", fmt.Sprintf("[%d]", n), quoteJSON(line))
+	})},
 	{"prompt", func(text string) string {
 		return "shop=# EXPLAIN SELECT 1\nshop-# FROM t;\n" + text + "\nTime: 3.1 ms\nshop=# \n"
 	}},

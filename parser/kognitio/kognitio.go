@@ -28,7 +28,8 @@ func Starts(lines []plan.Line) bool {
 // A sentence may wrap just before a number, so only the next number in turn starts a step.
 func startsStep(text string, number int) bool {
 	digits, rest := scan.Digits(text)
-	return digits == strconv.Itoa(number) && scan.HasAnyPrefix(rest, " ", "\t", ". ") && scan.Upper(strings.TrimLeft(rest, ". \t"))
+	return digits == strconv.Itoa(number) && scan.HasAnyPrefix(rest, " ", "\t", ". ") &&
+		scan.Upper(strings.TrimLeft(rest, ". \t"))
 }
 
 // Read fills in p, and returns the number of lines that it used.
@@ -71,7 +72,8 @@ var verbs = []struct {
 	kind       plan.Kind
 }{
 	{" lock", "Lock", plan.Other}, {"We fetch", "Fetch", plan.Other}, {" join", "Join", plan.Other},
-	{" aggregat", "Aggregate", plan.Aggregate}, {"We sort", "Sort", plan.Sort}, {"We select", "Select", plan.Scan}, {"", "Step", plan.Other},
+	{" aggregat", "Aggregate", plan.Aggregate}, {"We sort", "Sort", plan.Sort},
+	{"We select", "Select", plan.Scan}, {"", "Step", plan.Other},
 }
 
 func operator(lines []plan.Line) *plan.Operator {

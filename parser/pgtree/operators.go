@@ -5,83 +5,15 @@ import (
 
 	"github.com/planscope/planscope/parser/expression"
 	"github.com/planscope/planscope/parser/scan"
-	"github.com/planscope/planscope/parser/tree"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/sqltext"
 )
 
-var classes = tree.ByName(map[tree.Class]string{
-	tree.ClassOf(plan.Aggregate, tree.Unary):                        "Aggregate,HashAggregate,GroupAggregate,MixedAggregate,Group,Unique",
-	tree.ClassOf(plan.Sort, tree.Unary):                             "Sort,Incremental Sort,Merge",
-	tree.ClassOf(plan.Window, tree.Unary):                           "WindowAgg,Window",
-	tree.ClassOf(plan.Limit, tree.Unary):                            "Limit",
-	tree.ClassOf(plan.Hash, tree.Unary):                             "Hash",
-	tree.ClassOf(plan.Receive, tree.Unary):                          "Network,S3 Query Scan",
-	tree.ClassOf(plan.Local, tree.Unary):                            "Gather,Gather Merge",
-	tree.ClassOf(plan.Buffer, tree.Unary):                           "Materialize,Memoize",
-	tree.ClassOf(plan.Buffer, tree.Optional):                        "Shared Scan",
-	tree.ClassOf(plan.Buffer, tree.Leaf):                            "CTE Scan,WorkTable Scan",
-	tree.ClassOf(plan.Project, tree.Unary):                          "Subquery Scan",
-	tree.ClassOf(plan.Project, tree.Optional):                       "Result",
-	tree.ClassOf(plan.Filter, tree.Unary):                           "Assert,RuntimeFilter",
-	tree.ClassOf(plan.Filter, tree.Optional):                        "RLS SecureScan,LF SecureScan",
-	tree.ClassOf(plan.Union, tree.Several):                          "Append,Merge Append",
-	tree.ClassOf(plan.Union, tree.Binary):                           "Recursive Union",
-	tree.ClassOf(plan.Write, tree.Several):                          "Insert,Update,Delete",
-	tree.ClassOf(plan.Other, tree.Unary):                            "ProjectSet,LockRows,Split,TupleSplit,Repeat,RowTrigger",
-	tree.ClassOf(plan.Other, tree.Optional):                         "Partition Selector,Table Function Scan",
-	tree.ClassOf(plan.Other, tree.Binary):                           "Partition Loop",
-	tree.ClassOf(plan.Other, tree.Several):                          "BitmapAnd,BitmapOr",
-	tree.ClassOf(plan.Other, tree.Arity{Least: 2, Most: tree.Many}): "Sequence",
-	tree.ClassOf(plan.Other, tree.Leaf):                             "Function Scan,Values Scan,Bitmap Index Scan,Dynamic Bitmap Index Scan,Seq Scan PartitionInfo,Named Tuplestore Scan",
-	tree.ClassOf(plan.Scan, tree.Any):                               "Custom Scan,Foreign Scan,PG Query Scan",
-})
-
-// classify also reports whether the name is one that we know.
-func classify(name string) (tree.Class, bool) {
-	for scan.HasAnyPrefix(name, "Parallel ", "Partial ", "Finalize ", "Streaming ", "Async ") || strings.HasPrefix(name, "S3 ") && strings.HasSuffix(name, "Aggregate") {
-		name = scan.After(name, " ")
-	}
-	if c, ok := classes[name]; ok {
-		return c, true
-	}
-	switch {
-	case strings.HasSuffix(name, " Motion"):
-		return tree.ClassOf(plan.Receive, tree.Unary), true
-	case strings.HasPrefix(name, "Nested Loop"), strings.HasPrefix(name, "Hash Intersect"),
-		scan.HasAnyPrefix(name, "Hash ", "Merge ") && strings.Contains(name, " Join"):
-		return tree.ClassOf(plan.Join, tree.Binary), true
-	case scan.HasAnyPrefix(name, "SetOp", "HashSetOp"):
-		return tree.ClassOf(plan.Aggregate, tree.Arity{Least: 1, Most: 2}), true
-	case !strings.HasSuffix(strings.TrimSuffix(name, " Backward"), " Scan") || !scan.Upper(name):
-		return tree.ClassOf(plan.Other, tree.Any), false
-	case strings.Contains(name, "Bitmap"):
-		return tree.ClassOf(plan.Scan, tree.Unary), true
-	}
-	return tree.ClassOf(plan.Scan, tree.Leaf), true
-}
-
-var variants = tree.ByName(map[plan.Variant]string{
-	plan.MergesRuns:        "Merge",
-	plan.Unnests:           "ProjectSet",
-	plan.CallsFunction:     "Function Scan,Table Function Scan",
-	plan.GroupingSets:      "Repeat,MixedAggregate",
-	plan.MarksDistinct:     "TupleSplit",
-	plan.Deduplicates:      "Unique",
-	plan.Shared:            "Shared Scan,CTE Scan",
-	plan.SelectsPartitions: "Partition Selector,Seq Scan PartitionInfo",
-	plan.OverPartitions:    "Sequence,Partition Loop",
-	plan.Fetches:           "S3 Query Scan",
-})
-
 // Operator gives what a node is and does. Its figures are left to the engine's dialect.
 func (n *Node) Operator() *plan.Operator {
 	op := &plan.Operator{
-		Line: n.Line, Name: n.Name, Kind: n.class.Kind, Variant: variants[n.Name], Role: n.Role, Heading: n.Heading,
+		Line: n.Line, Name: n.Name, Kind: n.class.Kind, Variant: variantOf(n.Name), Role: n.Role, Heading: n.Heading,
 		Printed: n.Printed, Details: n.Details, Partial: scan.ContainsAny(n.Name, "Partial ", "S3 "),
-	}
-	if strings.Contains(n.Name, "SetOp") {
-		op.Variant = plan.SetOperation
 	}
 	for _, d := range n.Details {
 		readExpressions(op, d)
@@ -103,7 +35,8 @@ func readExpressions(op *plan.Operator, d plan.Detail) {
 		if op.Where == nil {
 			op.Predicate, op.Where = d.Value, expression.Read(d.Value)
 		}
-	case "Group Key", "Group By", "Sort Key", "Sort Key (Distinct)", "Sort Key (Limit)", "Merge Key", "Partition By", "Partition":
+	case "Group Key", "Group By", "Sort Key", "Sort Key (Distinct)", "Sort Key (Limit)", "Merge Key",
+		"Partition By", "Partition":
 		if op.Keys == nil && op.Kind != plan.Receive {
 			op.Keys = scan.Split(d.Value, ", ")
 			op.By = expression.ReadEach(op.Keys)

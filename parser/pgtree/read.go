@@ -46,16 +46,22 @@ func Starts(lines []plan.Line) bool {
 		return true
 	}
 	n := parseHead(text, 0)
-	if !n.known || len(strings.Fields(n.Name)) > 3 && n.class.Kind == plan.Scan && !arrow || n.Motion() && !n.Senders.Known() {
+	prose := n.class.Kind == plan.Scan && !arrow && len(strings.Fields(n.Name)) > 3 // that ends in "Scan"
+	if !n.known || prose || n.Motion() && !n.Senders.Known() {
 		return false
 	}
 	next := scan.Next(lines, 1)
 	if next == len(lines) || lines[next].Text == scan.Break {
 		return arrow || n.Motion() || n.class.Kind == plan.Scan && n.Target != "" || next < len(lines)
 	}
-	_, arrowNext := cutArrow(lines[next].Text)
-	return arrow || arrowNext || scan.Detail(lines[next]).Key != "" || isHeading(lines[next].Text) || startsFigures(lines[next].Text) ||
-		lines[next].Indent == lines[0].Indent+2
+	return arrow || belongsUnderNode(lines[next], lines[0].Indent)
+}
+
+// belongsUnderNode reports whether a line is one that follows a node at the given indentation.
+func belongsUnderNode(line plan.Line, indent int) bool {
+	_, arrow := cutArrow(line.Text)
+	return arrow || line.Indent == indent+2 || scan.Detail(line).Key != "" ||
+		isHeading(line.Text) || startsFigures(line.Text)
 }
 
 func cutArrow(text string) (rest string, found bool) {
@@ -111,7 +117,7 @@ func (r *reader) line(line plan.Line) (more bool, err error) {
 			r.plan.NotifyLoss(line.Number, "Lines are missing above this one: a heading has no operator.")
 		}
 		r.heading = line
-	case r.Footer != nil && (line.Indent > r.margin+1 || scan.Detail(line).Key != "" && r.strays == nil && r.follows()) && !Starts(r.lines[r.at:]):
+	case r.Footer != nil && r.continuesFooter(line):
 		r.Footer = append(r.Footer, scan.Detail(line))
 	case (arrow || line.Indent <= r.margin+1 || strings.Contains(text, "(cost=")) && Starts(r.lines[r.at:]):
 		return r.laterNode(text, line, arrow, settled)
@@ -144,6 +150,11 @@ func (r *reader) laterNode(text string, line plan.Line, arrow, settled bool) (mo
 		return false, err
 	}
 	return true, r.node(text, line)
+}
+
+func (r *reader) continuesFooter(line plan.Line) bool {
+	keyed := scan.Detail(line).Key != "" && r.strays == nil && r.follows()
+	return (keyed || line.Indent > r.margin+1) && !Starts(r.lines[r.at:])
 }
 
 // follows reports whether the current line comes right after the one before it.

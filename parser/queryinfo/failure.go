@@ -2,31 +2,39 @@ package queryinfo
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"sort"
 	"strings"
 
 	"github.com/planscope/planscope/parser/scan"
-	"github.com/planscope/planscope/parser/tree"
 	"github.com/planscope/planscope/plan"
 )
 
-var kindsByCode = tree.ByName(map[plan.FailureKind]string{
-	plan.OutOfMemory: "EXCEEDED_LOCAL_MEMORY_LIMIT,EXCEEDED_GLOBAL_MEMORY_LIMIT,CLUSTER_OUT_OF_MEMORY," +
-		"EXCEEDED_MEMORY_LIMIT,EXCEEDED_REVOCABLE_MEMORY_LIMIT,EXCEEDED_LOCAL_BROADCAST_JOIN_MEMORY_LIMIT," +
-		"EXCEEDED_HEAP_MEMORY_LIMIT,NATIVE_EXECUTION_TASK_OUT_OF_MEMORY",
-	plan.TimedOut:  "EXCEEDED_TIME_LIMIT,EXCEEDED_CPU_LIMIT,OPTIMIZER_TIMEOUT",
-	plan.Cancelled: "USER_CANCELED,ABANDONED_QUERY,ADMINISTRATIVELY_KILLED,ADMINISTRATIVELY_PREEMPTED",
-	plan.OverLimit: "EXCEEDED_SCAN_LIMIT,EXCEEDED_SPILL_LIMIT,OUT_OF_SPILL_SPACE,QUERY_HAS_TOO_MANY_STAGES," +
-		"HIVE_TOO_MANY_OPEN_PARTITIONS,ICEBERG_TOO_MANY_OPEN_PARTITIONS,HIVE_EXCEEDED_PARTITION_LIMIT," +
-		"HIVE_EXCEEDED_SPLIT_BUFFERING_LIMIT,GENERIC_INSUFFICIENT_RESOURCES,PAGE_TOO_LARGE",
-	plan.NodeLost: "REMOTE_HOST_GONE,REMOTE_TASK_ERROR,REMOTE_TASK_MISMATCH,REMOTE_TASK_FAILED," +
-		"PAGE_TRANSPORT_TIMEOUT,PAGE_TRANSPORT_ERROR,TOO_MANY_REQUESTS_FAILED,NO_NODES_AVAILABLE," +
-		"SERVER_SHUTTING_DOWN,ABANDONED_TASK",
-	plan.BadQuery: "DIVISION_BY_ZERO,INVALID_CAST_ARGUMENT,INVALID_FUNCTION_ARGUMENT,NUMERIC_VALUE_OUT_OF_RANGE," +
-		"SUBQUERY_MULTIPLE_ROWS,MERGE_TARGET_ROW_MULTIPLE_MATCHES,CONSTRAINT_VIOLATION",
-})
+// kindOfCode is empty for a code that is not listed.
+func kindOfCode(code string) plan.FailureKind {
+	switch code {
+	case "EXCEEDED_LOCAL_MEMORY_LIMIT", "EXCEEDED_GLOBAL_MEMORY_LIMIT", "CLUSTER_OUT_OF_MEMORY",
+		"EXCEEDED_MEMORY_LIMIT", "EXCEEDED_REVOCABLE_MEMORY_LIMIT", "EXCEEDED_LOCAL_BROADCAST_JOIN_MEMORY_LIMIT",
+		"EXCEEDED_HEAP_MEMORY_LIMIT", "NATIVE_EXECUTION_TASK_OUT_OF_MEMORY":
+		return plan.OutOfMemory
+	case "EXCEEDED_TIME_LIMIT", "EXCEEDED_CPU_LIMIT", "OPTIMIZER_TIMEOUT":
+		return plan.TimedOut
+	case "USER_CANCELED", "ABANDONED_QUERY", "ADMINISTRATIVELY_KILLED", "ADMINISTRATIVELY_PREEMPTED":
+		return plan.Cancelled
+	case "EXCEEDED_SCAN_LIMIT", "EXCEEDED_SPILL_LIMIT", "OUT_OF_SPILL_SPACE", "QUERY_HAS_TOO_MANY_STAGES",
+		"HIVE_TOO_MANY_OPEN_PARTITIONS", "ICEBERG_TOO_MANY_OPEN_PARTITIONS", "HIVE_EXCEEDED_PARTITION_LIMIT",
+		"HIVE_EXCEEDED_SPLIT_BUFFERING_LIMIT", "GENERIC_INSUFFICIENT_RESOURCES", "PAGE_TOO_LARGE":
+		return plan.OverLimit
+	case "REMOTE_HOST_GONE", "REMOTE_TASK_ERROR", "REMOTE_TASK_MISMATCH", "REMOTE_TASK_FAILED",
+		"PAGE_TRANSPORT_TIMEOUT", "PAGE_TRANSPORT_ERROR", "TOO_MANY_REQUESTS_FAILED", "NO_NODES_AVAILABLE",
+		"SERVER_SHUTTING_DOWN", "ABANDONED_TASK":
+		return plan.NodeLost
+	case "DIVISION_BY_ZERO", "INVALID_CAST_ARGUMENT", "INVALID_FUNCTION_ARGUMENT", "NUMERIC_VALUE_OUT_OF_RANGE",
+		"SUBQUERY_MULTIPLE_ROWS", "MERGE_TARGET_ROW_MULTIPLE_MATCHES", "CONSTRAINT_VIOLATION":
+		return plan.BadQuery
+	}
+	return ""
+}
 
 // Any other code goes by its type.
 var kindsByType = map[string]plan.FailureKind{
@@ -34,7 +42,7 @@ var kindsByType = map[string]plan.FailureKind{
 }
 
 // IsStandardCode reports whether the engines themselves define an error's code. A plugin's can be any name.
-func IsStandardCode(code string) bool { return kindsByCode[code] != "" }
+func IsStandardCode(code string) bool { return kindOfCode(code) != "" }
 
 func errorText(f *plan.Failure) string {
 	if f.Code == "" || f.Message == "" {
@@ -50,7 +58,7 @@ func (q *query) readFailure() {
 	info := q.document.Get("failureInfo")
 	code := cmp.Or(q.document.Get("errorCode"), info.Get("errorCode"))
 	f := &plan.Failure{Code: code.Field("name"), Message: first(info, "message", "failureMessage").String()}
-	f.Kind = cmp.Or(kindsByCode[f.Code], kindsByType[code.Field("type")], plan.OtherFailure)
+	f.Kind = cmp.Or(kindOfCode(f.Code), kindsByType[code.Field("type")], plan.OtherFailure)
 	f.Task, _ = taskName(info.Field("failureTask"), q.Flavour)
 	for _, s := range q.stages {
 		if f.Stage == nil && s.attempt.Get("failureCause") != nil || s.ID == scan.Before(f.Task, ".") {
@@ -97,7 +105,8 @@ func (q *query) findMemoryHolder() {
 		return
 	}
 	for _, s := range stages {
-		if s.holder = s.hungriest(func(class string) bool { return class+"Operator" == top }); s.holder != "" {
+		s.holder = s.hungriest(func(class string) bool { return class+"Operator" == top })
+		if s.holder != "" {
 			return
 		}
 	}
@@ -107,8 +116,8 @@ func (q *query) findMemoryHolder() {
 // hungriest returns the id of the node that held the most in operators that pass the test, or "".
 func (s *stage) hungriest(test func(class string) bool) (holder string) {
 	most := 0.0
-	for _, id := range slices.Sorted(maps.Keys(s.summaries)) {
-		if held := summaries(s.summaries[id]).where(test).peakMemory().Value; held > most {
+	for id, own := range s.summaries {
+		if held := summaries(own).where(test).peakMemory().Value; held > most || held == most && id < holder {
 			holder, most = id, held
 		}
 	}

@@ -177,7 +177,8 @@ func (r *reader) finish() {
 	}
 	switch r.State {
 	case plan.Failed:
-		r.Notify(r.stateLine, "The query did not finish, so its figures are partial: they count the work up to its end.")
+		r.Notify(r.stateLine,
+			"The query did not finish, so its figures are partial: they count the work up to its end.")
 	case plan.Running:
 		r.Notify(r.stateLine, "The query was still running, so its figures are partial. A task that has not ended "+
 			"may not be counted in its operators.")

@@ -100,7 +100,8 @@ func readActuals(p *plan.Plan, n *pgtree.Node, op *plan.Operator) {
 		op.SpillLine, op.Spilled = line.Line, get("spilled_mb").Scale(1<<20)
 	}
 	if slices := get("slices"); slices.Value > 1 {
-		op.Spread = &plan.Spread{Workers: slices, Max: get("max_slice_rows"), Mean: op.Rows.Per(slices), Line: line.Line}
+		mean, most := op.Rows.Per(slices), get("max_slice_rows")
+		op.Spread = &plan.Spread{Workers: slices, Max: most, Mean: mean, Line: line.Line}
 	} else if skewness := get("skewness"); skewness.Known() {
 		op.Spread = &plan.Spread{Skewness: skewness, Line: line.Line}
 	}

@@ -160,7 +160,8 @@ func joinMovement(join *plan.Operator, side plan.Role) *plan.Exchange {
 
 // distKeys falls back on the join's keys, since older plans have no Dist Key lines.
 func distKeys(join *plan.Operator, key string, joinKeys []*plan.Expr) (printed []string, keys []*plan.Expr) {
-	if printed = scan.Split(plan.Find(join.Details, key).Value, ", "); printed != nil {
+	printed = scan.Split(plan.Find(join.Details, key).Value, ", ")
+	if printed != nil {
 		return printed, expression.ReadEach(printed)
 	}
 	return expression.Texts(joinKeys), joinKeys

@@ -54,6 +54,9 @@ func NestingOf(text string) *Nesting {
 
 // Index finds the first sep that is outside all brackets and quotes, or returns -1.
 func Index(text, sep string) int {
+	if !strings.Contains(text, sep) { // as in most lines, and far quicker to tell
+		return -1
+	}
 	var n Nesting
 	for i := range len(text) {
 		if text[i] == sep[0] && !n.Open() && strings.HasPrefix(text[i:], sep) {
@@ -74,7 +77,8 @@ func Split(text, sep string) []string {
 		} else {
 			text = ""
 		}
-		if part = strings.TrimSpace(part); part != "" {
+		part = strings.TrimSpace(part)
+		if part != "" {
 			parts = append(parts, part)
 		}
 	}
@@ -89,7 +93,8 @@ func Group(text string) (inside, rest string) {
 	}
 	var n Nesting
 	for i := range len(text) {
-		if n.Step(text[i]); !n.Open() && i > 0 {
+		n.Step(text[i])
+		if !n.Open() && i > 0 {
 			return text[1:i], text[i+1:]
 		}
 	}

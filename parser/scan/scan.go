@@ -162,7 +162,8 @@ func Detail(line plan.Line) plan.Detail {
 		if c == ':' && i > 0 && text[i-1] != ' ' && (i+1 == len(text) || text[i+1] == ' ') {
 			return plan.Detail{Key: text[:i], Value: strings.TrimLeft(text[i+1:], " "), Line: line.Number}
 		}
-		if letter := c|0x20 >= 'a' && c|0x20 <= 'z'; !letter && (i == 0 || strings.IndexByte(" _-./()0123456789", c) < 0) {
+		letter := c|0x20 >= 'a' && c|0x20 <= 'z'
+		if !letter && (i == 0 || strings.IndexByte(" _-./()0123456789", c) < 0) {
 			break
 		}
 	}

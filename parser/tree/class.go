@@ -1,8 +1,7 @@
 package tree
 
 import (
-	"strings"
-
+	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/plan"
 )
 
@@ -12,16 +11,12 @@ type Class struct {
 	Arity Arity
 }
 
-// ClassOf is short for the tables that dialects keep.
-func ClassOf(kind plan.Kind, arity Arity) Class { return Class{kind, arity} }
+// Classes has the class of each name that a dialect knows.
+type Classes map[string]Class
 
-// ByName inverts a table that lists the names of each class or variant, with commas between them.
-func ByName[T comparable](table map[T]string) map[string]T {
-	byName := map[string]T{}
-	for value, names := range table {
-		for name := range strings.SplitSeq(names, ",") {
-			byName[name] = value
-		}
+// Add takes the names of one class, with commas between them.
+func (c Classes) Add(kind plan.Kind, arity Arity, names string) {
+	for _, name := range scan.List(names) {
+		c[name] = Class{kind, arity}
 	}
-	return byName
 }

@@ -114,7 +114,8 @@ func Check(p *plan.Plan, items []Item) error {
 		if item.Parent < 0 {
 			continue
 		}
-		if depth[i] = depth[item.Parent] + 1; depth[i] >= plan.MaxDepth {
+		depth[i] = depth[item.Parent] + 1
+		if depth[i] >= plan.MaxDepth {
 			return plan.ErrTooDeep
 		}
 		if item.Role == "" {

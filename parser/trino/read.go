@@ -20,7 +20,6 @@ type reader struct {
 	fragments []*fragment
 	ids       map[string]bool
 	operators int
-	slab      []plan.Detail // nodes' details are cut from this, to allocate less
 	strays    []plan.Line
 
 	branchesEnd bool // a last input has its own glyph, which a wrong encoding can take from it
@@ -33,12 +32,16 @@ func Starts(lines []plan.Line) bool {
 		return true
 	}
 	body, _, branch := cutGlyphs(text)
+	if !startsOperator(body) {
+		return false
+	}
 	_, known := classes[operatorName(body)]
-	return startsOperator(body) && (strings.Contains(body, " => ") || layoutFollows(lines, 0) || known && (branch || strings.Contains(body, "[")))
+	return strings.Contains(body, " => ") || layoutFollows(lines, 0) || known && (branch || strings.Contains(body, "["))
 }
 
 func isPreamble(text string) bool {
-	return scan.HasAnyPrefix(text, "Trino version: ", "Starburst version: ") || strings.HasPrefix(text, "Queued: ") && strings.Contains(text, "Analysis: ")
+	return scan.HasAnyPrefix(text, "Trino version: ", "Starburst version: ") ||
+		strings.HasPrefix(text, "Queued: ") && strings.Contains(text, "Analysis: ")
 }
 
 func fragmentID(text string) string {
@@ -188,12 +191,21 @@ func (r *reader) isOperator(body string, branch bool) bool {
 	case r.at == 0 || layoutFollows(r.lines, r.at) || strings.Contains(body, " => "):
 		return true
 	}
-	if details := *r.lastDetails(); len(details) > 0 && strings.Contains(details[len(details)-1].Value, " := ") &&
-		scan.NestingOf(details[len(details)-1].Value).Quote == '\'' && r.lines[r.at].Text != body && strings.Contains(body, "'") {
-		return false // the rest of a literal
+	if r.lines[r.at].Text != body && strings.Contains(body, "'") && r.inLiteral() {
+		return false
 	}
 	_, known := classes[operatorName(body)]
 	return branch || known && (len(r.current().nodes) == 0 || strings.Contains(body, "["))
+}
+
+// inLiteral reports whether the line above is an assignment that has left a string open.
+func (r *reader) inLiteral() bool {
+	details := *r.lastDetails()
+	if len(details) == 0 {
+		return false
+	}
+	above := details[len(details)-1].Value
+	return strings.Contains(above, " := ") && scan.NestingOf(above).Quote == '\''
 }
 
 func (r *reader) operator(head string, line plan.Line, column int) {
@@ -220,7 +232,8 @@ func (r *reader) withRestOfHead(head string) string {
 	nesting := scan.NestingOf(head)
 	for i := r.at + 1; i < min(len(r.lines), r.at+mostLines) && nesting.Open() && r.lines[i].Text != scan.Break; i++ {
 		text := r.lines[i].Text
-		if body, _, branch := cutGlyphs(text); nesting.Quote == 0 && (branch || scan.HasAnyPrefix(body, "CPU: ", "Estimates: ", "Cost: ")) {
+		body, _, branch := cutGlyphs(text)
+		if nesting.Quote == 0 && (branch || scan.HasAnyPrefix(body, "CPU: ", "Estimates: ", "Cost: ")) {
 			break
 		}
 		parts = append(parts, text)
@@ -237,9 +250,11 @@ func (r *reader) isDetail(line plan.Line, body string) bool {
 	if strings.Trim(body, ".…") == "" {
 		return false
 	}
-	if details := *r.lastDetails(); len(details) > 0 && r.strays == nil && r.lines[r.at-1].Text != "" && line.Indent <= r.margin {
-		// Either the line above runs on, or the whole plan has lost its indentation.
-		if scan.NestingOf(details[len(details)-1].Value).Open() || r.lines[r.at-1].Indent <= r.margin && scan.Detail(line).Key != "" {
+	details, above := *r.lastDetails(), r.lines[r.at-1]
+	if len(details) > 0 && r.strays == nil && above.Text != "" && line.Indent <= r.margin {
+		runsOn := scan.NestingOf(details[len(details)-1].Value).Open()
+		lostIndentation := above.Indent <= r.margin && scan.Detail(line).Key != ""
+		if runsOn || lostIndentation {
 			return true
 		}
 	}
@@ -249,9 +264,10 @@ func (r *reader) isDetail(line plan.Line, body string) bool {
 
 // What marks a detail that has lost its indentation.
 var detailStarts = []string{
-	"Layout: ", "LAYOUT: ", "Estimates:", "CPU", "Cost: ", "Input", "Output ", "Left (probe)", "Right (build)", "Distribution: ", "Collisions",
-	"Dynamic filters:", "- df_", "dynamicFilter", ":: ", "metrics:", "connector metrics:", "'", "Amount of input", "Peak Memory: ",
-	"Task input", "Task output", "Stage Execution", "Reorder joins", "tpch:", "tpcds:",
+	"Layout: ", "LAYOUT: ", "Estimates:", "CPU", "Cost: ", "Input", "Output ", "Left (probe)", "Right (build)",
+	"Distribution: ", "Collisions", "Dynamic filters:", "- df_", "dynamicFilter", ":: ", "metrics:",
+	"connector metrics:", "'", "Amount of input", "Peak Memory: ", "Task input", "Task output", "Stage Execution",
+	"Reorder joins", "tpch:", "tpcds:",
 }
 
 func (r *reader) detail(line plan.Line) {
@@ -268,12 +284,9 @@ func (r *reader) detail(line plan.Line) {
 		f.indent = line.Indent
 	}
 	details := r.lastDetails()
-	const slabSize = 1024
-	if *details == nil && len(r.current().nodes) > 0 {
-		if len(r.slab) < 8 {
-			r.slab = make([]plan.Detail, min(slabSize, 2*len(r.lines)+8))
-		}
-		*details, r.slab = r.slab[:0:6], r.slab[6:]
+	if *details == nil {
+		const usual = 6
+		*details = make([]plan.Detail, 0, usual)
 	}
 	*details = append(*details, scan.Detail(line))
 }

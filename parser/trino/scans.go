@@ -11,7 +11,8 @@ import (
 
 func describeScan(op *plan.Operator, h head) {
 	handle := h.first("table")
-	op.Reads = &plan.Reads{PushedDown: scan.After(handle, "constraint on "), DynamicFilters: strings.Count(h.value("dynamicFilters"), "#")}
+	op.Reads = &plan.Reads{PushedDown: scan.After(handle, "constraint on ")}
+	op.Reads.DynamicFilters = strings.Count(h.value("dynamicFilters"), "#")
 	if strings.Contains(op.Reads.PushedDown, "]") {
 		op.Reads.PushedDown = scan.Before(op.Reads.PushedDown, "]") + "]"
 	}
@@ -80,7 +81,8 @@ func readColumn(op *plan.Operator, d plan.Detail, below []plan.Detail) {
 		domain, _ := scan.Group(scan.After(below[0].Value, ":: "))
 		values := scan.Split(domain, ", ")
 		if len(values) != 1 || !strings.Contains(values[0], ", ") {
-			reads.Partitions = plan.Exactly(float64(max(len(values), 1)) * max(reads.Partitions.Value, 1)).As(plan.AtMost)
+			combinations := float64(max(len(values), 1)) * max(reads.Partitions.Value, 1)
+			reads.Partitions = plan.Exactly(combinations).As(plan.AtMost)
 		}
 	}
 }

@@ -52,10 +52,9 @@ func (known scope) resolve(e *plan.Expr) {
 		if node.Kind != plan.ColumnRef || node.Scan != nil || node.Definition != nil {
 			continue
 		}
-		switch meaning := known.find(node); {
-		case meaning.Is(plan.ColumnRef):
+		if meaning := known.find(node); meaning.Is(plan.ColumnRef) {
 			node.Name, node.Qualifier, node.Scan = meaning.Name, "", meaning.Scan
-		default:
+		} else {
 			node.Definition = meaning
 		}
 	}

@@ -35,17 +35,21 @@ func characters(text string) string {
 	}
 }
 
-var plainPunctuation = strings.NewReplacer("→", "->", "–>", "->", "—>", "->", "…", "..", "“", `"`, "”", `"`, "‘", "'", "’", "'")
+var plainPunctuation = strings.NewReplacer(
+	"→", "->", "–>", "->", "—>", "->", "…", "..", "“", `"`, "”", `"`, "‘", "'", "’", "'")
 
 // punctuation undoes a word processor's arrows, ellipses and quotes.
 func punctuation(p *Paste) bool {
-	smart := p.some(func(text string) bool {
-		if strings.IndexByte(text, "…"[0]) < 0 {
-			return false
-		}
-		cost := scan.After(text, "(cost=")
-		return scan.HasAnyPrefix(scan.Unindent(text), "→", "–>", "—>") || scan.ContainsAny(text, "(“", "[“") && !scan.ContainsAny(text, `"`, "'") ||
-			strings.HasPrefix(strings.TrimLeft(cost, "0123456789."), "…") && !strings.HasSuffix(trimRight(text), "…")
-	})
-	return smart && p.edit(plainPunctuation.Replace)
+	return p.some(hasSmartPunctuation) && p.edit(plainPunctuation.Replace)
+}
+
+func hasSmartPunctuation(text string) bool {
+	text = trim(text)
+	if strings.IndexByte(text, "…"[0]) < 0 { // all of them start with this byte
+		return false
+	}
+	arrow := scan.HasAnyPrefix(text, "→", "–>", "—>")
+	quotes := scan.ContainsAny(text, "(“", "[“") && !scan.ContainsAny(text, `"`, "'")
+	afterStartup := strings.TrimLeft(scan.After(text, "(cost="), "0123456789.")
+	return arrow || quotes || strings.HasPrefix(afterStartup, "…") && !strings.HasSuffix(text, "…")
 }

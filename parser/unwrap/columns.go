@@ -39,12 +39,14 @@ func (s *sheet) findColumn(lines []plan.Line) bool {
 	rows, proven := 0, false
 	for len(lines) > 0 {
 		row, used := nextRow(lines)
-		if lines = lines[used:]; !planLike(row) {
+		lines = lines[used:]
+		if !planLike(row) {
 			continue
 		}
 		cells := s.cells(row)
 		column := slices.IndexFunc(cells, planLike)
-		if rows++; rows == 1 {
+		rows++
+		if rows == 1 {
 			s.width, s.column = len(cells), column
 		}
 		if len(cells) < 2 || len(cells) != s.width || column != s.column || column < 0 {
@@ -105,7 +107,8 @@ func nextRow(lines []plan.Line) (row string, used int) {
 		if line.Text == scan.Break {
 			break
 		}
-		if parts = append(parts, line.Text); strings.Count(line.Text, `"`)%2 == 1 {
+		parts = append(parts, line.Text)
+		if strings.Count(line.Text, `"`)%2 == 1 {
 			break
 		}
 	}

@@ -32,7 +32,8 @@ func indentedCells(p *Paste) bool {
 				// A key of JSON, whose quotes CSV has doubled, is within a cell.
 				return aligned && opensCell(cell) && !strings.HasPrefix(cell, `""`)
 			}
-			return indent != "" && p.some(quoted) && p.edit(func(text string) string { return strings.TrimPrefix(text, indent) })
+			toMargin := func(text string) string { return strings.TrimPrefix(text, indent) }
+			return indent != "" && p.some(quoted) && p.edit(toMargin)
 		}
 	}
 	return false
@@ -52,7 +53,9 @@ func mark(prefix string) gutter {
 func columnName(text string) (string, bool) {
 	for _, bar := range []string{"|", "│"} {
 		name, rest, found := strings.Cut(text, bar)
-		if name = trim(name); found && (isHeader(name) || name == "" && bar == "|" && !strings.HasSuffix(trimRight(rest), bar)) {
+		name = trim(name)
+		laterLine := name == "" && bar == "|" && !strings.HasSuffix(trimRight(rest), bar)
+		if found && (isHeader(name) || laterLine) {
 			return strings.TrimPrefix(rest, " "), true
 		}
 	}

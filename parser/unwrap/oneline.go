@@ -13,9 +13,10 @@ import (
 var (
 	arrowStarts    = append(pgtree.LineStarts(), "-> ", "Worker ", "----- Tables", "----- Update", "----- Nested")
 	fragmentStarts = []string{
-		"Fragment ", "Queued: ", "CPU: ", "Peak Memory: ", "Amount of input", "Output layout: ", "Output partitioning: ",
-		"Stage Execution Strategy", "├─ ", "└─ ", "Layout: ", "Estimates: ", "Left (probe) ", "Right (build) ", "Input avg.: ",
-		"Distribution: ", "dynamicFilterAssignments", "Dynamic filters:", "- df_", "Input: ",
+		"Fragment ", "Queued: ", "CPU: ", "Peak Memory: ", "Amount of input", "Output layout: ",
+		"Output partitioning: ", "Stage Execution Strategy", "├─ ", "└─ ", "Layout: ", "Estimates: ", "Left (probe) ",
+		"Right (build) ", "Input avg.: ", "Distribution: ", "dynamicFilterAssignments", "Dynamic filters:", "- df_",
+		"Input: ",
 	}
 )
 
@@ -44,8 +45,10 @@ func oneLine(p *Paste) bool {
 
 func lineStarts(text string) []string {
 	body := strings.TrimLeft(text, " \t->│├└─")
-	switch arrow := scan.Index(body, " -> "); {
-	case arrow > 0 && scan.Upper(scan.Unindent(body[arrow+len(" -> "):])) && scan.ContainsAny(body, "(cost=", " Motion "):
+	arrow := scan.Index(body, " -> ")
+	holdsNode := arrow > 0 && scan.Upper(scan.Unindent(body[arrow+len(" -> "):]))
+	switch {
+	case holdsNode && scan.ContainsAny(body, "(cost=", " Motion "):
 		return arrowStarts
 	case scan.Index(body, " Layout: [") > 0:
 		return fragmentStarts
@@ -58,12 +61,14 @@ func cutLine(text string, starts []string) (first, rest string) {
 	var n scan.Nesting
 	own := len(text) - len(strings.TrimLeft(text, " │├└─"))
 	// The key that starts this line may have a shorter one inside it: "Join Filter:", "Left (probe) Input avg.:".
-	if key := scan.Detail(plan.Line{Text: text[own:]}).Key; strings.Count(key, " ") <= 3 && !scan.HasAnyPrefix(key, "Send", "Distribute ", "Sub", "Init") {
+	key := scan.Detail(plan.Line{Text: text[own:]}).Key
+	if strings.Count(key, " ") <= 3 && !scan.HasAnyPrefix(key, "Send", "Distribute ", "Sub", "Init") {
 		own += len(key)
 	}
 	figures := false // the line is a node's, and its figures have begun
 	for i := own; i < len(text); i++ {
-		if i > own && text[i-1] == ' ' && text[i] != ' ' && !n.Open() && (figures && scan.Upper(text[i:]) || startsAt(text, i, starts)) {
+		startsWord := i > own && text[i-1] == ' ' && text[i] != ' ' && !n.Open()
+		if startsWord && (figures && scan.Upper(text[i:]) || startsAt(text, i, starts)) {
 			first = strings.TrimRight(text[:i], " │")
 			if len(first) > own {
 				return first, text[len(first)+1:]
@@ -85,7 +90,8 @@ func startsAt(text string, i int, starts []string) bool {
 		return strings.HasPrefix(strings.TrimLeft(rest, ") *"), "Executor memory")
 	}
 	// A fragment's root has no glyph, and is known by the Layout after it.
-	if arguments := strings.TrimLeftFunc(text[i:], unicode.IsLetter); scan.Upper(text[i:]) && strings.HasPrefix(arguments, "[") {
+	arguments := strings.TrimLeftFunc(text[i:], unicode.IsLetter)
+	if scan.Upper(text[i:]) && strings.HasPrefix(arguments, "[") {
 		_, rest := scan.Group(arguments)
 		return !strings.HasSuffix(before, "Join") && strings.HasPrefix(strings.TrimLeft(rest, " │"), "Layout: [")
 	}

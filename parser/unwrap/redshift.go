@@ -18,7 +18,8 @@ func nodeDumps(p *Paste) bool {
 			word := trim(body[1:])
 			inside = len(word) > 2 && strings.Trim(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789") == ""
 		}
-		if inside = inside && !strings.Contains(text, "(cost="); inside {
+		inside = inside && !strings.Contains(text, "(cost=")
+		if inside {
 			return ""
 		}
 		return text
@@ -49,7 +50,8 @@ func stepLists(p *Paste) bool {
 		} else {
 			reversed = append(reversed, line)
 		}
-		if end = at + 1; end < len(p.Lines) && !isStep(p.Lines[end]) {
+		end = at + 1
+		if end < len(p.Lines) && !isStep(p.Lines[end]) {
 			end++
 		}
 		end = scan.Next(p.Lines, end)

@@ -50,8 +50,8 @@ func doubleSpacing(p *Paste) bool {
 	const enough = 4
 	first := slices.IndexFunc(p.Lines, func(line plan.Line) bool { return planLike(line.Text) })
 	spaced := 0
-	for i := first; i >= 0 && i+2 < len(p.Lines) && spaced < enough && p.Lines[i].Text != "" && trim(p.Lines[i+1].Text) == ""; i += 2 {
-		if trim(p.Lines[i+2].Text) != "" {
+	for i := first; spaced < enough && p.text(i) != "" && trim(p.text(i+1)) == ""; i += 2 {
+		if trim(p.text(i+2)) != "" {
 			spaced++
 		}
 	}
@@ -67,7 +67,8 @@ func markedWraps(p *Paste) bool {
 		text, body := p.Lines[i].Text, scan.Unindent(p.Lines[i+1].Text)
 		indent := len(p.Lines[i+1].Text) - len(body)
 		for _, mark := range []string{".", "…"} {
-			if strings.HasPrefix(body, mark) && strings.HasSuffix(text, mark) && !isEllipsis(body) && !isEllipsis(text) && (mark != "." || !splitsRange(text, body)) {
+			marked := strings.HasSuffix(text, mark) && strings.HasPrefix(body, mark)
+			if marked && !isEllipsis(body) && !isEllipsis(text) && (mark != "." || !splitsRange(text, body)) {
 				return len(mark), indent + len(mark), true
 			}
 		}
@@ -100,23 +101,16 @@ func hardWraps(p *Paste) bool {
 	if w.width < narrowest {
 		return false
 	}
-	proofs, padded := 0, true
+	evidence, padded := 0, true
 	for i := first; i+1 < len(p.Lines); i++ {
 		text, next := p.Lines[i].Text, p.Lines[i+1].Text
 		if !w.fills(text) || trim(next) == "" || w.startsLine(text, next) {
 			continue
 		}
 		padded = padded && strings.HasSuffix(text, " ")
-		// A bracket left open proves a wrap. So do two lines that start in the middle of a word.
-		switch n := scan.NestingOf(text); {
-		case n.Quote != 0 && len(next) > 0 && !scan.ContainsAny(next, "'", `"`), scan.Detail(plan.Line{Text: trim(next)}).Key != "":
-		case n.Depth > 0 && n.Quote == 0, strings.HasPrefix(trim(text), "->") && !strings.Contains(text, "(cost=") && strings.Contains(next, "(cost="):
-			proofs += 2
-		case !strings.HasSuffix(text, "  ") && !scan.Upper(trim(next)):
-			proofs++
-		}
+		evidence += weighWrap(text, next)
 	}
-	if proofs < 2 {
+	if evidence < proof {
 		return false
 	}
 	line := p.join(func(i int) (end, start int, continues bool) {
@@ -124,10 +118,33 @@ func hardWraps(p *Paste) bool {
 		if padded { // psql's old-ascii style keeps a space on both sides
 			end = 1
 		}
-		return end, min(w.margin, len(next)-len(scan.Unindent(next))), w.fills(text) && next != "" && !w.startsLine(text, next)
+		start = min(w.margin, len(next)-len(scan.Unindent(next)))
+		return end, start, w.fills(text) && next != "" && !w.startsLine(text, next)
 	})
 	p.notify(line, "Long lines were wrapped at "+wording.Plural(w.width, "column")+" and have been joined again.")
 	return true
+}
+
+// The weights of what speaks for a wrap. A bracket left open proves one. So do two lines that start within a word.
+const (
+	hint  = 1
+	proof = 2
+)
+
+// weighWrap tells how surely next is the rest of a line that fills the width.
+func weighWrap(text, next string) int {
+	nesting, body := scan.NestingOf(text), trim(next)
+	clippedLiteral := nesting.Quote != 0 && !scan.ContainsAny(next, "'", `"`)
+	lacksFigures := strings.HasPrefix(trim(text), "->") && !strings.Contains(text, "(cost=")
+	switch {
+	case clippedLiteral, scan.Detail(plan.Line{Text: body}).Key != "":
+		return 0
+	case nesting.Depth > 0 && nesting.Quote == 0, lacksFigures && strings.Contains(next, "(cost="):
+		return proof
+	case !strings.HasSuffix(text, "  ") && !scan.Upper(body):
+		return hint
+	}
+	return 0
 }
 
 func measureWrap(lines []plan.Line) wrapped {
@@ -152,7 +169,8 @@ func (w wrapped) fills(text string) bool {
 	}
 	count, wide := 0, 0
 	for _, r := range text {
-		if count++; r >= 0x2e80 { // CJK and emoji take two columns
+		count++
+		if r >= 0x2e80 { // CJK and emoji take two columns
 			wide++
 		}
 	}
@@ -177,7 +195,8 @@ func (w wrapped) startsLine(text, next string) bool {
 	if strings.HasSuffix(text, ")") && scan.Upper(body) && scan.Detail(plan.Line{Text: body}).Key != "" {
 		return true
 	}
-	return !scan.NestingOf(text).Open() && (scan.HasAnyPrefix(body, lineOpeners...) || strings.Contains(body, ")  ") && strings.HasPrefix(body, "(seg"))
+	ofSegment := strings.HasPrefix(body, "(seg") && strings.Contains(body, ")  ")
+	return (ofSegment || scan.HasAnyPrefix(body, lineOpeners...)) && !scan.NestingOf(text).Open()
 }
 
 // Words that start a line at the left edge of a plan.

@@ -7,7 +7,6 @@ package views
 
 import (
 	"cmp"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"slices"
@@ -42,11 +41,6 @@ var ErrNoRows = errors.New("this result from Redshift's system views has no rows
 	"SYS_QUERY_HISTORY. Otherwise check the id, and that the query is your own, is recent, and was not " +
 	"answered from the result cache")
 
-type table struct {
-	separator rune
-	columns   []string
-}
-
 type node struct {
 	plan, id, parent string
 	lines            []plan.Line
@@ -65,7 +59,8 @@ type rows struct {
 func Transcribe(lines []plan.Line) ([]plan.Line, []plan.Notice, error) {
 	for start, line := range lines {
 		t, ok := header(line.Text)
-		if !ok || !t.has("nodeid", "plan_node_id") || !t.has("parentid", "plan_parent_id") || !t.startsRows(lines[start+1:]) {
+		isTree := ok && t.has("nodeid", "plan_node_id") && t.has("parentid", "plan_parent_id")
+		if !isTree || !t.startsRows(lines[start+1:]) {
 			continue
 		}
 		r, err := t.readRows(lines[start+1:])
@@ -95,62 +90,6 @@ func Empty(lines []plan.Line) bool {
 		text := strings.Trim(line.Text, " -+|")
 		return text != "" && text != scan.Break && text != "(0 rows)"
 	})
-}
-
-// startsRows tells a table from SQL that lists the same columns.
-func (t table) startsRows(lines []plan.Line) bool {
-	const lookAhead = 4 // the header may be wrapped, and has a rule under it
-	for _, line := range lines[:min(len(lines), lookAhead)] {
-		cells := t.cells(line.Text)
-		if len(cells) >= 3 && slices.ContainsFunc(cells, func(cell string) bool { return scan.Digit(strings.TrimSpace(cell)) }) {
-			return true
-		}
-	}
-	return false
-}
-
-func header(text string) (table, bool) {
-	const longest = 2000
-	text = strings.TrimLeft(scan.Unindent(text), ` |"`)
-	if text == "" || len(text) > longest || strings.IndexByte("qunpcs", text[0]|0x20) < 0 ||
-		!scan.HasAnyPrefix(strings.ToLower(text[:min(len(text), 4)]), "quer", "user", "node", "plan", "chil", "seg", "stm", "slic", "step") {
-		return table{}, false
-	}
-	for _, separator := range "|\t,;" {
-		t := table{separator: separator}
-		for name := range strings.SplitSeq(strings.ToLower(text), string(separator)) {
-			t.columns = append(t.columns, strings.Trim(name, ` "`))
-		}
-		plain := !slices.ContainsFunc(t.columns, func(name string) bool { return strings.ContainsAny(name, " (:") })
-		if len(t.columns) >= 3 && plain && t.has("nodeid", "plan_node_id", "step", "step_id", "maxtime", "is_diskbased") {
-			return t, true
-		}
-	}
-	return table{}, false
-}
-
-func (t table) column(names ...string) int {
-	return slices.IndexFunc(t.columns, func(name string) bool { return slices.Contains(names, name) })
-}
-
-func (t table) has(names ...string) bool { return t.column(names...) >= 0 }
-
-// cells splits a row. In an aligned table nothing is quoted, so extra bars are the last cell's own text.
-func (t table) cells(text string) []string {
-	if t.separator == '|' {
-		if inner, boxed := strings.CutPrefix(strings.TrimSpace(text), "|"); boxed {
-			text = strings.TrimSuffix(inner, "|")
-		}
-		columns := slices.DeleteFunc(slices.Clone(t.columns), func(name string) bool { return name == "" })
-		return strings.SplitN(text, "|", len(columns))
-	}
-	reader := csv.NewReader(strings.NewReader(strings.TrimRight(text, " ")))
-	reader.Comma, reader.LazyQuotes = t.separator, true
-	cells, err := reader.Read()
-	if err != nil {
-		return nil
-	}
-	return cells
 }
 
 func (t table) readRows(lines []plan.Line) (r rows, err error) {
@@ -252,9 +191,11 @@ func actuals(number func(...string) string, columns []string) string {
 	return ActualsKey + ": " + strings.Join(pairs, " ")
 }
 
+var infoKeys = scan.List("Hash Cond:, Merge Cond:, Join Filter:, Inner Dist Key:, Outer Dist Key:, Order:, Remarks:")
+
 // splitInfo parts the details that the view keeps in one cell.
 func splitInfo(info string) []string {
-	for _, key := range []string{"Hash Cond:", "Merge Cond:", "Join Filter:", "Inner Dist Key:", "Outer Dist Key:", "Order:", "Remarks:"} {
+	for _, key := range infoKeys {
 		info = strings.ReplaceAll(info, " "+key, "\n"+key)
 	}
 	details := strings.Split(strings.ReplaceAll(info, ") Filter:", ")\nFilter:"), "\n")
@@ -274,7 +215,10 @@ func write(nodes []*node) (lines []plan.Line, notices []plan.Notice) {
 			order[n.plan] = len(order)
 		}
 	}
-	number := func(n *node) int { id, _ := strconv.Atoi(n.id); return id }
+	number := func(n *node) int {
+		id, _ := strconv.Atoi(n.id) // it only sorts
+		return id
+	}
 	slices.SortStableFunc(nodes, func(a, b *node) int {
 		if a.plan != b.plan {
 			return order[a.plan] - order[b.plan]
@@ -285,7 +229,8 @@ func write(nodes []*node) (lines []plan.Line, notices []plan.Notice) {
 	var roots []*node
 	for _, n := range nodes {
 		if byID[[2]string{n.plan, n.id}] != nil {
-			notices = append(notices, plan.Notice{Line: n.lines[0].Number, Message: fmt.Sprintf("Node %s is listed again; only its first row was read.", n.id)})
+			message := "Node " + n.id + " is listed again; only its first row was read."
+			notices = append(notices, plan.Notice{Line: n.lines[0].Number, Message: message})
 			continue
 		}
 		if parent := byID[[2]string{n.plan, n.parent}]; parent != nil {

@@ -153,7 +153,8 @@ func (d *document) distribution(s *workload.Section) {
 	d.add(Map{s})
 	d.keys(s)
 	if len(p.Checks) > 0 {
-		d.say("First check each new key. It should have thousands of values, and none with more than about 1%% of the rows.")
+		d.say("First check each new key. It should have thousands of values, " +
+			"and none with more than about 1%% of the rows.")
 		d.add(Code(strings.Join(p.Checks, "\n")))
 	}
 	if len(p.Statements) > 0 {
@@ -306,7 +307,8 @@ func (m Map) JoinGrid() Grid {
 	grid := Grid{{"Join", "On", "Runs", "Moves now"}}
 	for _, join := range first(m.Joins, most) {
 		grid = append(grid, []string{
-			join.Tables[0] + " with " + join.Tables[1], strings.Join(join.On, "; "), strconv.Itoa(join.Runs), join.Bytes.Bytes(),
+			join.Tables[0] + " with " + join.Tables[1], strings.Join(join.On, "; "),
+			strconv.Itoa(join.Runs), join.Bytes.Bytes(),
 		})
 	}
 	return grid

@@ -106,14 +106,15 @@ func PlaceOf(reference string) (place workload.Place, ok bool) {
 }
 
 func (p *Page) queries(w *markup.Writer, q Queries) {
-	w.Add(`<div class="wide" tabindex="0"><table class="queries"><thead><tr><th>Query</th><th class="number">Time</th>` +
-		`<th class="number">Runs</th><th>Statement and verdict</th></tr></thead><tbody>`)
+	w.Add(`<div class="wide" tabindex="0"><table class="queries"><thead><tr><th>Query</th>` +
+		`<th class="number">Time</th><th class="number">Runs</th><th>Statement and verdict</th></tr></thead><tbody>`)
 	for _, query := range q.List {
 		label := markup.Of(`<code>{}</code>`, wording.Shorten(query.Label, 240))
 		if p.Live {
 			label = markup.Of(`<button class="statement" data-plans="{}">{}</button>`, Reference(query.Place), label)
 		}
-		w.Add(`<tr><th scope="row">{}</th><td class="number">{}<br><small>{}</small></td><td class="number">{}</td><td>{}`,
+		w.Add(`<tr><th scope="row">{}</th><td class="number">{}<br><small>{}</small></td>`+
+			`<td class="number">{}</td><td>{}`,
 			QueryName(query.ID), query.Time.Duration(), query.Share.Percent(), query.Runs, label)
 		w.Add(`<p class="{}">{}</p><p><strong>{}</strong> `, "said "+string(query.Health), query.Verdict, Remark(query))
 		if p.Live && query.PlanChanged {
@@ -148,8 +149,8 @@ func (p *Page) joinMap(w *markup.Writer, s *workload.Section) error {
 	}
 	caption := "Each line is a join, as wide as the data that it moves. A dashed one moves nothing."
 	if prediction != nil {
-		caption = "Each line is a join: grey is as wide as the data that it moves now, and blue as what it would move. " +
-			"A dashed one moves nothing."
+		caption = "Each line is a join: grey is as wide as the data that it moves now, " +
+			"and blue as what it would move. A dashed one moves nothing."
 	}
 	if layout.left > 0 {
 		caption += " The " + plan.Exactly(float64(layout.left)).Full() + " joins that move the least are not drawn."
@@ -172,7 +173,8 @@ func whatIf(w *markup.Writer, s *workload.Section, p *workload.Prediction) {
 		if !t.Advised {
 			continue
 		}
-		w.Add(`<form data-for="{}" hidden>had the key <button type="button" data-key="keep" aria-pressed="{}">as now</button>`,
+		w.Add(`<form data-for="{}" hidden>had the key `+
+			`<button type="button" data-key="keep" aria-pressed="{}">as now</button>`,
 			t.Qualified, p.Keys[t].Equal(t.Present))
 		for _, key := range t.Options {
 			if !key.Equal(t.Present) {

@@ -87,7 +87,8 @@ func Lay(s *workload.Section, graphviz graph.Graphviz) (*Layout, error) {
 	}
 	dot := []byte(`digraph{nodesep=0.3;ranksep=0.5;edge[dir=none,fontsize=13];node[shape=box,fixedsize=true,label=""];`)
 	for i, b := range l.boxes {
-		dot = fmt.Appendf(dot, "%d[width=%.3f,height=%.3f];\n", i, b.width/pointsPerInch, float64(boxHeight)/pointsPerInch)
+		width, height := b.width/pointsPerInch, float64(boxHeight)/pointsPerInch
+		dot = fmt.Appendf(dot, "%d[width=%.3f,height=%.3f];\n", i, width, height)
 	}
 	plain, err := graphviz(string(dot) + lines.String() + "}")
 	if err != nil {
@@ -123,7 +124,8 @@ func (l *Layout) read(plain string) error {
 			l.boxes[int(number(1))].centre = pointAt(2)
 			placed++
 		case strings.HasPrefix(line, "edge "):
-			at := slices.IndexFunc(l.edges, func(e edge) bool { return e.from == int(number(1)) && e.to == int(number(2)) })
+			from, to := int(number(1)), int(number(2))
+			at := slices.IndexFunc(l.edges, func(e edge) bool { return e.from == from && e.to == to })
 			if at < 0 {
 				return errLayout
 			}
