@@ -67,7 +67,8 @@ func (m *Mapping) subplan(number string) string {
 // around redacts the part of e's text between two offsets, which holds all of its arguments.
 func (m *Mapping) around(e *plan.Expr, from, to int, isPattern bool) string {
 	var keywords []string // those by which the grammar knew the node
-	if e.Kind == plan.Comparison || e.Kind == plan.And || e.Kind == plan.Or || e.Kind == plan.Not {
+	cutList := e.Kind == plan.Opaque && (e.Name == "IN" || e.Name == "NOT IN")
+	if cutList || e.Kind == plan.Comparison || e.Kind == plan.And || e.Kind == plan.Or || e.Kind == plan.Not {
 		keywords = append(strings.Fields(e.Name), "AND", "$like", "not", "$not", "IS_NULL")
 	}
 	var out strings.Builder

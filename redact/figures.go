@@ -26,7 +26,8 @@ var trinoForms = sync.OnceValue(func() []form {
 		newForm("<CPU fraction|Cost>: #%", work...),
 		newForm("Cost: CPU {time}", work...),
 		newForm("Cost: unknown", work...),
-		newForm("<Estimates|Cost|Reorder joins cost >: "+estimate, "+/"+estimate, "bytes: {cost}}"),
+		// A later step's estimate that is cut off must still show, or the table's would pass for the output's.
+		newForm("<Estimates|Cost|Reorder joins cost >: "+estimate, "+/"+estimate, "bytes: {cost}}", "/{"),
 		newForm("Estimates:"),
 		newForm("Input: {rows}", "Filtered: #%", "Physical <input|Input>: {size}", "Physical input time: {time}",
 			"Splits: #", "Files: #", "Splits generation wait time: {time}"),

@@ -136,6 +136,10 @@ func (w *printer) trinoHead(op *plan.Operator, sourceIDs []string) string {
 			first = len(arguments) == 0
 		}
 	}
+	if !strings.HasSuffix(op.Printed, "]") && scan.NestingOf(op.Printed).Depth > 1 {
+		// The line was cut within an argument, whose own bracket ours would seem to close.
+		text = strings.TrimSuffix(text, "]")
+	}
 	if !strings.Contains(op.Printed, " => ") || plan.Find(op.Details, "Layout").Line > 0 {
 		return text
 	}

@@ -130,16 +130,20 @@ func TestAComparisonStays(t *testing.T) {
 	}
 }
 
-func TestAQuoteThatAPagerCutBecomesNoNameOrValue(t *testing.T) {
+func TestWhatAPagerCutKeepsItsShape(t *testing.T) {
+	const scan = "Fragment 1 [SOURCE]\n    ScanFilter[table = hive:s:t, filterPredicate = %s\n        Layout: []\n"
 	for _, text := range []string{
-		"Fragment 1 [SOURCE]\n    ScanFilter[table = hive:s:t, filterPredicate = (lower(CAST(\"secret\n        Layout: []\n",
+		fmt.Sprintf(scan, `(lower(CAST("secret`),
+		fmt.Sprintf(scan, `(lower(upper("secret"`),
+		fmt.Sprintf(scan, `("a" IN (1, 'secret`),
+		fmt.Sprintf(scan, `a]`) + "        Estimates: {rows: 9 (9B), cpu: 0, memory: 0B, network: 0B}/{r\n",
 		"Seq Scan on t  (cost=0.00..1.00 rows=1 width=4)\n  Filter: (a = 'secret\n",
 	} {
 		report := analyzed.Report(t, text)
 		redacted := planscope.Redact(report)[0]
-		was, is := report.Plans[0].Operators[0].Where, analyzed.Plan(t, redacted).Operators[0].Where
-		if len(was.Columns()) != len(is.Columns()) || strings.ContainsAny(is.Text, `"'`) || strings.Contains(redacted, "secret") {
-			t.Errorf("%s became %s", was.Text, is.Text)
+		diff := cmp.Diff(plantest.Evidence(report.Plans[0]), plantest.Evidence(analyzed.Plan(t, redacted)))
+		if diff != "" || strings.Contains(redacted, "secret") {
+			t.Errorf("%s\n%s", redacted, diff)
 		}
 	}
 }

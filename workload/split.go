@@ -124,7 +124,7 @@ func (s *splitter) drop(end, line int) {
 }
 
 func showsPlan(line string) bool {
-	text := strings.TrimLeft(line, " \t")
+	text := scan.Unindent(line)
 	return strings.HasPrefix(line, "{") || scan.HasAnyPrefix(text, "->  ", "Fragment ", "Output[", "- Output[") ||
 		strings.Contains(text, "  (cost=")
 }
@@ -160,7 +160,7 @@ func (s *splitter) followViews(line string) (first, isRow bool) {
 	case s.header != "" && query == "":
 		return false, false
 	case s.header != "":
-	case scan.HasAnyPrefix(strings.ToLower(row[:min(len(row), len("query"))]), "query"):
+	case strings.EqualFold(row[:min(len(row), len("query"))], "query"):
 		s.candidate, s.headerLine = line, s.line
 		return false, false
 	case query != "" && s.candidate != "" && views.Starts([]plan.Line{{Text: s.candidate}, {Text: line}}):

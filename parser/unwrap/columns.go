@@ -18,8 +18,9 @@ func columns(p *Paste) bool {
 	if len(p.samples) == 0 {
 		return false
 	}
+	buffer := bufio.NewReader(nil)
 	for _, separator := range ",;\t" {
-		s := sheet{separator: separator, buffer: bufio.NewReader(nil)}
+		s := sheet{separator: separator, buffer: buffer}
 		if s.findColumn(p.Lines) {
 			s.keepColumn(p)
 			return true
