@@ -6,6 +6,7 @@
 package analyzer
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/planscope/planscope/plan"
@@ -15,11 +16,14 @@ import (
 
 // Rule is one check.
 type Rule struct {
-	ID      string
-	Title   string
-	Why     string        // it matters; shown with each finding
-	When    string        // it fires, for the manual
-	Engines []plan.Engine // whose plans hold the evidence; nil for all
+	ID    string
+	Title string
+	Why   string // it matters; shown with each finding
+	// When says when it fires, for the manual. It is a format with a %v for each of the Thresholds. They are kept
+	// apart so that a rule is constant data, which takes no code and no time to set up.
+	When       string
+	Thresholds []any
+	Engines    []plan.Engine // whose plans hold the evidence; nil for all
 	// Causes lists the rules that can explain this one's findings, by having their operators at stake.
 	// Each must come earlier in the list of rules, so that no story is a circle.
 	Causes []*Rule
@@ -31,6 +35,9 @@ type Rule struct {
 	NeedsWholeRun bool
 	Run           func(*Pass)
 }
+
+// Condition is When with its thresholds filled in.
+func (r *Rule) Condition() string { return fmt.Sprintf(r.When, r.Thresholds...) }
 
 func (r *Rule) appliesTo(p *plan.Plan) bool {
 	if r.NeedsWholeRun && p.State.Partial() {
@@ -49,14 +56,16 @@ type Pass struct {
 	ScanGroups [][]*plan.Operator
 	Clock      Clock
 
-	suspects []Suspect // of the rule that is running
-	cases    []*inquiry
+	suspects []*Suspect // of the rule that is running
+	cases    []*inquiry // of the rules so far; after rank, in the order in which they are told
 	shared   map[any]any
 }
 
 // Analyze fills in the shares, totals, findings and verdict of a parsed plan.
 func Analyze(p *plan.Plan, rules []*Rule) {
-	a := &Pass{Plan: p, Lineage: plan.NewLineage(p), Profile: profile.Of(p), ScanGroups: groupScans(p), shared: map[any]any{}}
+	a := &Pass{
+		Plan: p, Lineage: plan.NewLineage(p), Profile: profile.Of(p), ScanGroups: groupScans(p), shared: map[any]any{},
+	}
 	a.setWaitsAside()
 	shareWork(p)
 	a.Timed = p.Work == plan.ByTime
@@ -88,6 +97,8 @@ func Shared[T any](a *Pass, create func(*Pass) *T) *T {
 // Describe names op's rows for a sentence.
 func (a *Pass) Describe(op *plan.Operator) string { return wording.Rows(a.Lineage, op) }
 
+// groupScans gives each scan a group of its own, unless it is one of the partitions under an Append. One operator,
+// such as a Result, may stand between the two.
 func groupScans(p *plan.Plan) (groups [][]*plan.Operator) {
 	type key struct {
 		table plan.Table

@@ -60,17 +60,19 @@ func (a *Pass) Result() *plan.Operator {
 	for op.Kind != plan.Receive && op.Relays() {
 		op = op.Feed()
 	}
-	if feed := op.Feed(); op.Kind == plan.Receive && feed != nil && feed.Sent != nil && feed.Sent.Movement == plan.Gather {
+	if x := received(op); x != nil && x.Movement == plan.Gather {
 		return op
 	}
 	return nil
 }
 
+// splitElapsed sets the clock, and divides the elapsed time into the plan's phases.
 func (a *Pass) splitElapsed() {
 	t := a.Totals
 	a.Clock.Elapsed = t.Elapsed
 	if t.Elapsed.Known() {
-		a.Clock.Run = plan.Exactly(max(t.Elapsed.Value-t.Queued.Value-t.Planning.Value-a.period(plan.Locking).Value, 0))
+		run := t.Elapsed.Value - t.Queued.Value - t.Planning.Value - a.period(plan.Locking).Value
+		a.Clock.Run = plan.Exactly(max(run, 0))
 	}
 	if !a.Timed {
 		return
@@ -125,6 +127,8 @@ func (a *Pass) splitByCPU() (working, waiting plan.Figure) {
 	return working, plan.Exactly(min(held, run-working.Value)).As(plan.Approximate)
 }
 
+// splitByOperators counts as waiting the exchanges' time that no other operator accounts for, and the delivery of
+// the result. The rest of the time that the operators cover is work.
 func (a *Pass) splitByOperators() (working, waiting plan.Figure) {
 	var covered, waitingShare float64
 	for _, op := range a.Operators {

@@ -23,7 +23,7 @@ type Finding struct {
 func Say(measured bool, format string, args ...any) *Finding {
 	f := &Finding{clause: fmt.Sprintf(format, args...)}
 	f.Measured, f.Headline = measured, f.clause+"."
-	if format[0] != '%' || strings.HasPrefix(f.clause, "the ") {
+	if format[0] != '%' || wording.IsDescription(f.clause) {
 		f.Headline = wording.Capitalize(f.Headline)
 	}
 	return f
@@ -82,7 +82,8 @@ func (a *Pass) explain() {
 	for i, c := range a.cases {
 		f := c.first.Explain()
 		c.finding = f
-		f.ID, f.Rule, f.Why, f.Severity, f.Operators = "f"+strconv.Itoa(i+1), c.rule.ID, c.rule.Why, c.severity, c.marked
+		f.ID, f.Rule, f.Why = "f"+strconv.Itoa(i+1), c.rule.ID, c.rule.Why
+		f.Severity, f.Operators = c.severity, c.marked
 		a.addStake(f, c)
 		if c.cause != nil {
 			// Its own cure would be wasted, or even harmful, once the cause is gone.

@@ -25,6 +25,14 @@ func Arrival(op *plan.Operator) *plan.Exchange {
 	return nil
 }
 
+// received returns the exchange whose rows op takes in, or nil unless it has exactly one.
+func received(op *plan.Operator) *plan.Exchange {
+	if feed := op.Feed(); op.Kind == plan.Receive && feed != nil {
+		return feed.Sent
+	}
+	return nil
+}
+
 // Destination returns the operator that works on an exchange's rows, and its input that they come by.
 // Both are nil for rows that are only handed to the user.
 func Destination(x *plan.Exchange) (worker, input *plan.Operator) {
@@ -49,8 +57,12 @@ func DistinctRows(op *plan.Operator) plan.Figure {
 	}
 	source := Origin(op)
 	// A projection that calls a set-returning function makes more rows than it takes.
-	if !source.Output().Known() || op.Kind == plan.Project && op.Loops == source.Loops && Arrival(op) == nil && op.Output().Known() {
+	mayMultiply := op.Kind == plan.Project && op.Loops == source.Loops && Arrival(op) == nil
+	if !source.Output().Known() || mayMultiply && op.Output().Known() {
 		source = op
 	}
-	return source.Output().Per(source.Loops.Or(plan.Exactly(1)))
+	return source.Output().Per(Loops(source))
 }
+
+// Loops is how often one worker ran op, which is once if the plan does not say.
+func Loops(op *plan.Operator) plan.Figure { return op.Loops.Or(plan.Exactly(1)) }

@@ -11,7 +11,7 @@ func (a *Pass) Examined(scan *plan.Operator) plan.Figure {
 	if scan.Where == nil || scan.Reads.Indexed || scan.Reads.Rows.Known() {
 		return read
 	}
-	return read.Larger(a.AssumedSize(scan).Times(scan.Loops.Or(plan.Exactly(1))))
+	return read.Larger(a.AssumedSize(scan).Times(Loops(scan)))
 }
 
 // AssumedSize is the number of rows that the optimizer expected a scan to read, before its filter.
@@ -23,7 +23,7 @@ func (a *Pass) AssumedSize(scan *plan.Operator) plan.Figure {
 	if a.Profile.CostPerWorker {
 		guess = guess.Times(scan.Stage.Workers)
 	}
-	return scan.Reads.EstimatedRows.Or(guess.Larger(scan.EstimatedRows.Per(scan.Loops.Or(plan.Exactly(1)))))
+	return scan.Reads.EstimatedRows.Or(guess.Larger(scan.EstimatedRows.Per(Loops(scan))))
 }
 
 // timedRows counts op's rows over the same workers as its time: all of them for CPU time, and otherwise the busiest.

@@ -20,7 +20,7 @@ func (a *Pass) rank() {
 		c.cause.takeOn(c)
 	}
 	slices.Reverse(stories)
-	a.cases = a.tell(stories)
+	a.cases = a.inTellingOrder(stories)
 }
 
 // takeOn makes a cause answer for its effect: fixing the one fixes the other.
@@ -32,15 +32,18 @@ func (c *inquiry) takeOn(effect *inquiry) {
 	}
 }
 
-func (a *Pass) tell(stories []*inquiry) (told []*inquiry) {
+// inTellingOrder sorts findings by importance, and puts each one's effects right after it.
+func (a *Pass) inTellingOrder(stories []*inquiry) (told []*inquiry) {
 	slices.SortStableFunc(stories, a.byImportance)
 	for _, c := range stories {
-		told = append(append(told, c), a.tell(c.effects)...)
+		told = append(told, c)
+		told = append(told, a.inTellingOrder(c.effects)...)
 	}
 	return told
 }
 
-// byImportance puts a failure before warnings, those before notes, and then what could save more first. Equals keep the order of the rules.
+// byImportance puts a failure before warnings, those before notes, and then what could save more first.
+// Equals keep the order of the rules.
 func (a *Pass) byImportance(x, y *inquiry) int {
 	order := cmp.Or(y.urgency()-x.urgency(), cmp.Compare(a.weight(y), a.weight(x)))
 	if a.Timed {
@@ -58,16 +61,26 @@ func (c *inquiry) urgency() int {
 
 // causeOf takes the first of a rule's causes that has one of the effect's operators at stake.
 func (a *Pass) causeOf(effect *inquiry) *inquiry {
-	if effect.severity == plan.Info {
+	if effect.severity == plan.Info || len(effect.marked) == 0 {
 		return nil
 	}
 	for _, rule := range effect.rule.Causes {
 		for _, c := range a.cases {
-			credible := c.severity != plan.Info || c.first.Standing == CauseOnly || a.Timed && a.pressure(c) >= NoteShare/WarnShare
-			if c.rule == rule && c.first.Standing != Aside && credible && len(effect.marked) > 0 && c.stake[effect.marked[0]] {
+			if c.rule == rule && c.stake[effect.marked[0]] && a.canBeCause(c) {
 				return c
 			}
 		}
 	}
 	return nil
+}
+
+// canBeCause keeps a trifle from taking the blame for a warning, and with it that warning's fix.
+func (a *Pass) canBeCause(c *inquiry) bool {
+	switch {
+	case c.first.Standing == Aside:
+		return false
+	case c.severity != plan.Info || c.first.Standing == CauseOnly:
+		return true
+	}
+	return a.Timed && a.pressure(c) >= notePressure
 }

@@ -31,7 +31,8 @@ func (a *Pass) findStrengths() {
 	for _, s := range strengths {
 		for _, op := range a.Operators {
 			if message := s.find(a, op); message != "" && !blamed(op) {
-				a.Strengths = append(a.Strengths, plan.Strength{Kind: s.kind, Message: message, Operators: []*plan.Operator{op}})
+				strength := plan.Strength{Kind: s.kind, Message: message, Operators: []*plan.Operator{op}}
+				a.Strengths = append(a.Strengths, strength)
 				break
 			}
 		}

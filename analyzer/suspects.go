@@ -25,6 +25,8 @@ type Suspect struct {
 	Size float64
 
 	Explain func() *Finding
+
+	share float64 // of the work that a fix could save
 }
 
 // Standing says how a suspect's severity is decided.
@@ -40,23 +42,16 @@ const (
 	Fatal                     // it ended the query: critical, and before all else
 )
 
-// The shares of the work, and in a plan without times the sizes, that decide a finding's severity.
-const (
-	NoteShare     = 0.1
-	WarnShare     = 0.2
-	CriticalShare = 0.5
-	CriticalMs    = 10_000 // a shorter query has nothing critical
-	NoteSize      = 0.25
-	CriticalSize  = 100
-)
-
 // Report adds a suspect to those of the rule that is running.
-func (a *Pass) Report(s Suspect) { a.suspects = append(a.suspects, s) }
+func (a *Pass) Report(s Suspect) {
+	s.share = SumShares(s.atStake()) * (1 - s.Remains)
+	a.suspects = append(a.suspects, &s)
+}
 
 // inquiry is a group of suspects on its way to becoming a finding.
 type inquiry struct {
 	rule     *Rule
-	first    Suspect // the weightiest
+	first    *Suspect // the weightiest
 	marked   []*plan.Operator
 	stake    map[*plan.Operator]bool
 	share    plan.Figure // of the work
@@ -71,49 +66,42 @@ type inquiry struct {
 // Past this many findings of one rule, the rest are left out: a longer list is not read.
 const mostPerRule = 4
 
+// weighSuspects groups what a rule has reported, and keeps the groups that are worth telling.
 func (a *Pass) weighSuspects(rule *Rule) {
+	slices.SortStableFunc(a.suspects, func(x, y *Suspect) int {
+		return cmp.Or(cmp.Compare(y.share, x.share), cmp.Compare(y.Size, x.Size))
+	})
 	groups := map[any]*inquiry{}
 	var inquiries []*inquiry
-	for _, s := range byWeight(a.suspects) {
+	for _, s := range a.suspects {
 		c := groups[s.Group]
 		if c == nil || s.Group == nil {
 			c = &inquiry{rule: rule, first: s, stake: map[*plan.Operator]bool{}}
-			groups[s.Group], inquiries = c, append(inquiries, c)
+			groups[s.Group] = c
+			inquiries = append(inquiries, c)
 		}
 		c.add(s)
 	}
 	for _, c := range inquiries {
-		c.marked, c.severity = Distinct(c.marked), a.severity(c)
+		c.severity = a.severity(c)
 	}
-	inquiries = slices.DeleteFunc(inquiries, func(c *inquiry) bool { return a.trifling(c) || a.yields(c) })
+	inquiries = slices.DeleteFunc(inquiries, a.trifling)
+	for _, c := range inquiries {
+		c.marked = Distinct(c.marked)
+	}
+	inquiries = slices.DeleteFunc(inquiries, a.yields)
 	slices.SortStableFunc(inquiries, a.byImportance)
 	a.cases = append(a.cases, inquiries[:min(len(inquiries), mostPerRule)]...)
 }
 
-func byWeight(suspects []Suspect) []Suspect {
-	type weighed struct {
-		Suspect
-		share float64
-	}
-	list := make([]weighed, len(suspects))
-	for i, s := range suspects {
-		list[i] = weighed{s, SumShares(s.atStake()) * (1 - s.Remains)}
-	}
-	slices.SortStableFunc(list, func(x, y weighed) int { return cmp.Or(cmp.Compare(y.share, x.share), cmp.Compare(y.Size, x.Size)) })
-	for i := range list {
-		suspects[i] = list[i].Suspect
-	}
-	return suspects
-}
-
-func (s Suspect) atStake() []*plan.Operator {
+func (s *Suspect) atStake() []*plan.Operator {
 	if s.Stake != nil {
 		return s.Stake
 	}
 	return s.Operators
 }
 
-func (c *inquiry) add(s Suspect) {
+func (c *inquiry) add(s *Suspect) {
 	c.marked = append(c.marked, s.Operators...)
 	c.size, c.wait = max(c.size, s.Size), c.wait.Plus(s.Wait)
 	for _, op := range s.atStake() {
@@ -122,80 +110,6 @@ func (c *inquiry) add(s Suspect) {
 			c.share = c.share.Plus(op.Share.Scale(1 - s.Remains))
 		}
 	}
-}
-
-// saves is the elapsed time that a fix could save at most.
-func (a *Pass) saves(c *inquiry) plan.Figure {
-	if c.wait.Known() || !a.Timed {
-		return c.wait.As(plan.AtMost)
-	}
-	if a.Profile.TimeIsCPU {
-		return c.share.Times(a.Clock.Run).As(plan.AtMost)
-	}
-	return c.share.Times(a.Clock.Work).As(plan.AtMost)
-}
-
-// weight is the part of the whole that is at stake, by the best measure that the plan has.
-func (a *Pass) weight(c *inquiry) float64 {
-	switch whole := a.Clock.Elapsed; {
-	case whole.Known() && (a.Timed || c.wait.Known()):
-		return a.saves(c).Per(whole).Value
-	case c.wait.Known():
-		return min(c.wait.Per(a.Clock.Work).Value, 1)
-	case !a.Timed && a.Profile.CostsOmitMoving:
-		return 0 // which leaves the order to the sizes
-	}
-	return c.share.Value
-}
-
-// pressure is what is at stake against what it takes to warn.
-func (a *Pass) pressure(c *inquiry) float64 {
-	switch {
-	case c.wait.Known():
-		return a.weight(c) / cmp.Or(c.first.Least, WarnShare)
-	case !a.Timed:
-		return c.size
-	}
-	// Delivering a result that the user asked for does not make the other work any less worth saving.
-	share := c.share.Value
-	if !c.stake[a.Result()] {
-		share /= max(1-a.Clock.Delivery, NoteShare)
-	}
-	return share / cmp.Or(c.first.Least, WarnShare)
-}
-
-func (a *Pass) severity(c *inquiry) plan.Severity {
-	standing := c.first.Standing
-	switch {
-	case standing == Fatal:
-		return plan.Critical
-	case standing == Aside, standing == CauseOnly, standing != Certain && (a.pressure(c) < 1 || a.negligible(c)):
-		return plan.Info
-	case a.Timed && a.weight(c) >= CriticalShare && a.Clock.Elapsed.Or(a.Clock.Work).Value >= CriticalMs:
-		return plan.Critical
-	case !a.Timed && c.size >= CriticalSize:
-		return plan.Critical
-	}
-	return plan.Warning
-}
-
-// negligible reports whether a fix would hardly be felt, however large its share of the work.
-func (a *Pass) negligible(c *inquiry) bool {
-	if !a.Timed || c.wait.Known() {
-		return false
-	}
-	mostlyStarting := a.Clock.Run.Value < NoteShare*a.Clock.Elapsed.Value
-	return mostlyStarting || c.share.Times(a.Clock.Work).Value < QuickMs
-}
-
-func (a *Pass) trifling(c *inquiry) bool {
-	switch {
-	case c.first.Standing != Weighed || c.severity != plan.Info:
-		return false
-	case !a.Timed:
-		return c.size < NoteSize
-	}
-	return a.negligible(c) || a.pressure(c) < NoteShare/WarnShare
 }
 
 // yields reports whether a better rule's warning is about the same operator, or the same wait.
@@ -217,7 +131,8 @@ func Distinct(operators []*plan.Operator) []*plan.Operator {
 	kept := []*plan.Operator{}
 	for _, op := range operators {
 		if op != nil && !seen[op] {
-			seen[op], kept = true, append(kept, op)
+			seen[op] = true
+			kept = append(kept, op)
 		}
 	}
 	return kept

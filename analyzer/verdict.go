@@ -4,9 +4,7 @@ package analyzer
 // first finding, so that they are about the same thing.
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/planscope/planscope/plan"
@@ -30,7 +28,7 @@ func (a *Pass) giveVerdict() {
 	case !a.Timed:
 		sentences = append(sentences, a.withoutTimes()...)
 	case a.Incomplete || a.Error != "" || a.State.Partial():
-		sentences = append(sentences, a.whereTheTimeGoes())
+		sentences = append(sentences, a.whereTheTimeGoes(a.Hotspots(1)))
 	default:
 		sentences = append(sentences, a.accountForTime()...)
 	}
@@ -86,17 +84,23 @@ func (a *Pass) inStages(c *inquiry) string {
 	shares, total := map[*plan.Stage]float64{}, 0.0
 	for _, op := range a.Operators {
 		if c.stake[op] {
-			shares[op.Stage], total = shares[op.Stage]+op.Share.Value, total+op.Share.Value
+			shares[op.Stage] += op.Share.Value
+			total += op.Share.Value
 		}
 	}
-	busy := slices.DeleteFunc(slices.Clone(a.Stages), func(s *plan.Stage) bool { return shares[s] < NoteShare*total })
-	if i := slices.IndexFunc(busy, func(s *plan.Stage) bool { return shares[s] > total/2 }); i >= 0 {
-		return a.inStage(busy[i])
+	busy := 0
+	for _, s := range a.Stages {
+		if shares[s] > total/2 {
+			return a.inStage(s)
+		}
+		if shares[s] >= NoteShare*total {
+			busy++
+		}
 	}
-	if len(busy) < 2 {
+	if busy < 2 {
 		return ""
 	}
-	return ", over " + wording.Plural(len(busy), "stage")
+	return ", over " + wording.Plural(busy, "stage")
 }
 
 const nearlyAll = 0.95
@@ -125,15 +129,15 @@ func (a *Pass) inStage(s *plan.Stage) string {
 	return ", in " + s.Name
 }
 
+// place names a hot spot. An exchange is better known by its rows than by its operator.
 func (a *Pass) place(spot plan.Hotspot) string {
-	if feed := spot.Top.Feed(); spot.Top.Kind == plan.Receive && feed != nil && feed.Sent != nil {
-		return "moving " + a.Describe(feed)
+	if x := received(spot.Top); x != nil {
+		return "moving " + a.Describe(x.Sender)
 	}
 	return wording.Hotspot(spot)
 }
 
-func (a *Pass) whereTheTimeGoes() string {
-	spots := a.Hotspots(1)
+func (a *Pass) whereTheTimeGoes(spots []plan.Hotspot) string {
 	if len(spots) == 0 {
 		return ""
 	}
@@ -148,22 +152,25 @@ func (a *Pass) accountForTime() []string {
 	spots := a.Hotspots(1)
 	if a.Clock.Work.Value < QuickMs && a.Clock.Elapsed.Value < 10*QuickMs || len(spots) == 0 {
 		a.Health = plan.Healthy
-		return []string{fmt.Sprintf("This query is quick: it ran for %s.", a.Clock.Run.Or(a.Clock.Work).Duration()), a.bestStrength()}
+		ran := a.Clock.Run.Or(a.Clock.Work).Duration()
+		return []string{"This query is quick: it ran for " + ran + ".", a.bestStrength()}
 	}
 	top := spots[0].Top
-	where := a.whereTheTimeGoes()
+	where := a.whereTheTimeGoes(spots)
 	generated := top.Reads != nil && top.Reads.Connector == plan.Generated
 	switch dearness := a.Dearness(top); {
 	case generated:
 		where += " Its connector computes the rows as they are read."
 	case a.Wait(top).Value > top.Time.Value/2:
-		return []string{where, "Most of that is waiting for a " + a.Profile.Worker + " to start or finish.", a.Profile.Remedies.ShowWorkers.Advice}
+		why := "Most of that is waiting for a " + a.Profile.Worker + " to start or finish."
+		return []string{where, why, a.Profile.Remedies.ShowWorkers.Advice}
 	case dearness >= unusualPace && spots[0].Share.Value >= WarnShare:
 		next := a.Profile.Remedies.ShowProjection.Advice
 		if next == "" {
 			next = "Run it again to rule out a cold start, then time that step on its own."
 		}
-		return []string{where, fmt.Sprintf("At %s that is slower than usual, and the plan does not show why.", a.Pace(top)), next}
+		pace := "At " + a.Pace(top) + " that is slower than usual, and the plan does not show why."
+		return []string{where, pace, next}
 	case dearness > 0:
 		where += fmt.Sprintf(" At %s that is an ordinary pace.", a.Pace(top))
 	}
@@ -183,10 +190,15 @@ func (a *Pass) mostlyNotWork() string {
 	if len(a.Phases) == 0 || a.Clock.Elapsed.Value-working <= max(working, ordinaryOverheadMs) {
 		return ""
 	}
-	others := slices.DeleteFunc(slices.Clone(a.Phases), func(phase plan.Phase) bool { return phase.Kind == plan.Working })
-	longest := slices.MaxFunc(others, func(x, y plan.Phase) int { return cmp.Compare(x.Time.Value, y.Time.Value) })
-	return fmt.Sprintf("Only %s of the %s was work. %s took %s.", a.Phase(plan.Working).As(plan.Exact).Duration(),
-		a.Clock.Elapsed.As(plan.Exact).Duration(), wording.Phase(longest.Kind, a.Plan), longest.Time.As(plan.Exact).Duration())
+	var longest plan.Phase
+	for _, phase := range a.Phases {
+		if phase.Kind != plan.Working && phase.Time.Value > longest.Time.Value {
+			longest = phase
+		}
+	}
+	return fmt.Sprintf("Only %s of the %s was work. %s took %s.",
+		a.Phase(plan.Working).As(plan.Exact).Duration(), a.Clock.Elapsed.As(plan.Exact).Duration(),
+		wording.Phase(longest.Kind, a.Plan), longest.Time.As(plan.Exact).Duration())
 }
 
 func (a *Pass) bestStrength() string {
@@ -196,6 +208,7 @@ func (a *Pass) bestStrength() string {
 	return a.Strengths[0].Message
 }
 
+// withoutTimes says how little a plan that has no times and no warning can be trusted.
 func (a *Pass) withoutTimes() []string {
 	const noHarm = "no large movement, runaway join or wasted scan"
 	var sentences []string
@@ -208,8 +221,11 @@ func (a *Pass) withoutTimes() []string {
 	default:
 		sentences = append(sentences, "The estimates show "+noHarm+"; they cannot show skew, spills or time.")
 	}
-	if spots := a.Hotspots(1); a.Work == plan.ByCost && len(spots) > 0 {
-		sentences = append(sentences, fmt.Sprintf("The largest part of the estimated cost, %s, is that of %s.", spots[0].Share.Percent(), a.place(spots[0])))
+	if a.Work == plan.ByCost {
+		for _, spot := range a.Hotspots(1) {
+			sentences = append(sentences, fmt.Sprintf("The largest part of the estimated cost, %s, is that of %s.",
+				spot.Share.Percent(), a.place(spot)))
+		}
 	}
 	if !a.Analyzed {
 		sentences = append(sentences, a.Profile.GetActuals)

@@ -69,15 +69,16 @@ func markCriticalPath(p *plan.Plan) {
 	if p.Work == "" || len(p.Stages) < 2 {
 		return
 	}
-	weight := make([]float64, len(p.Stages)) // of the heaviest chain that ends in the stage
-	next := make([]*plan.Stage, len(p.Stages))
+	weight := make([]float64, len(p.Stages))   // of the heaviest chain that ends in the stage
+	next := make([]*plan.Stage, len(p.Stages)) // the stage before it on that chain
 	var top *plan.Stage
 	for _, op := range slices.Backward(p.Flow) {
 		s := op.Stage
 		if op != s.Roots[0] {
 			continue
 		}
-		if weight[s.Index] = s.Share.Value; next[s.Index] != nil {
+		weight[s.Index] = s.Share.Value
+		if next[s.Index] != nil {
 			weight[s.Index] += weight[next[s.Index].Index]
 		}
 		heaviest := &top

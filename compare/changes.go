@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/wording"
@@ -55,7 +56,7 @@ func (m *matching) changes() []Change {
 		all = slices.Concat(m.subqueries(), all, m.exchangeChanges(), m.scanChanges(),
 			m.joinOrder(), m.joinSides(), m.stages())
 	}
-	slices.SortStableFunc(all, func(a, b Change) int { return cmp.Compare(math.Abs(b.growth), math.Abs(a.growth)) })
+	sort.SliceStable(all, func(i, j int) bool { return math.Abs(all[i].growth) > math.Abs(all[j].growth) })
 	changes, counts := []Change{}, map[string]int{}
 	for _, change := range all {
 		counts[change.Kind]++
@@ -63,7 +64,7 @@ func (m *matching) changes() []Change {
 			changes = append(changes, change)
 		}
 	}
-	for _, change := range slices.Clone(changes) {
+	for _, change := range all {
 		if counts[change.Kind] > mostOfAKind {
 			message := fmt.Sprintf("There are %d changes of the kind “%s” in all.", counts[change.Kind], change.Kind)
 			changes = append(changes, Change{Kind: change.Kind, Message: message})
@@ -101,18 +102,20 @@ func (m *matching) operatorChanges() (changes []Change) {
 		if pair.Status != Changed {
 			continue
 		}
-		feeds, tables := m.after.feeds[pair.After.Index]+m.before.feeds[pair.Before.Index], m.after.tablesOf(pair.After)
+		feeds := m.after.feeds[pair.After.Index] + m.before.feeds[pair.Before.Index]
 		for _, d := range pair.differences {
 			if d.kind == "" {
 				continue
 			}
-			change := m.pairChange(d.kind, pair, "%s", d.sentence(tables))
+			change := m.pairChange(d.kind, pair, "%s", d.sentence(m.after.tablesOf(pair.After)))
 			add(topic{feeds, d.subject}, change.minor())
 		}
 		if m.Measured() && spills(pair.Before) != spills(pair.After) {
-			verb := map[bool]string{true: "now spills", false: "no longer spills"}[spills(pair.After)]
-			direction := map[bool]float64{true: 1, false: -1}[spills(pair.After)]
-			change := m.pairChange("spill", pair, "The %s of %s %s to disk.", pair.After.Kind, tables, verb)
+			verb, direction := "no longer spills", -1.0
+			if spills(pair.After) {
+				verb, direction = "now spills", 1
+			}
+			change := m.pairChange("spill", pair, "The %s of %s %s to disk.", pair.After.Kind, m.after.tablesOf(pair.After), verb)
 			add(topic{feeds, "spill"}, change.pointing(direction))
 		}
 	}
@@ -243,6 +246,5 @@ func (m *matching) stages() []Change {
 	if was == is {
 		return nil
 	}
-	verb := map[bool]string{true: "is", false: "are"}[is == 1]
-	return []Change{m.change("stages", nil, nil, "There %s %s instead of %d.", verb, wording.Plural(is, "stage"), was)}
+	return []Change{m.change("stages", nil, nil, "There %s %s instead of %d.", wording.IsOrAre(is), wording.Plural(is, "stage"), was)}
 }

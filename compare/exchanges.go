@@ -62,8 +62,11 @@ func (m *matching) exchangeChanges() (changes []Change) {
 		switch {
 		case is == nil && before[twin] == nil && after[twin] != nil:
 			told[twin] = true
-			add(was, after[twin], "The rows of %s are %s reduced before they move.",
-				m.before.tablesOf(was.Sender), map[bool]string{false: "now", true: "no longer"}[f.reduced])
+			when := "now"
+			if f.reduced {
+				when = "no longer"
+			}
+			add(was, after[twin], "The rows of %s are %s reduced before they move.", m.before.tablesOf(was.Sender), when)
 		case is == nil:
 			add(was, nil, "The %s of %s is gone.", noun, rows)
 		case was.Movement == plan.Unlabelled || is.Movement == plan.Unlabelled:

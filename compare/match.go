@@ -6,7 +6,6 @@ package compare
 import (
 	"hash/maphash"
 	"slices"
-	"strings"
 
 	"github.com/planscope/planscope/plan"
 )
@@ -17,6 +16,7 @@ type side struct {
 	lineage *plan.Lineage
 	// By operator: a hash of the tables that feed it. In feeds a table and its copy count as one.
 	feeds, places []uint64
+	likenesses    []likeness
 	partner       []*plan.Operator
 	workFrom      []float64 // of the operator and all that its rows pass through
 }
@@ -42,24 +42,24 @@ func match(c *Comparison) *matching {
 	m := &matching{Comparison: c, catalog: newCatalog(c.Before, c.After)}
 	seed := maphash.MakeSeed()
 	m.before, m.after = m.index(c.Before, seed), m.index(c.After, seed)
-	was, is := m.before.likenesses(), m.after.likenesses()
+
 	// From the strictest likeness to the loosest. Within one, operators pair up in the order of the flow.
-	m.pairUp(was, is, func(l likeness) likeness { return l })
+	m.pairUp(func(l likeness) likeness { return l })
 	if !c.whole() {
 		return m // a looser likeness would stand in for the true partner, which is missing
 	}
-	m.pairUp(was, is, func(l likeness) likeness {
+	m.pairUp(func(l likeness) likeness {
 		l.table, l.filter = "", ""
 		return l
 	})
-	m.pairUp(was, is, func(l likeness) likeness {
+	m.pairUp(func(l likeness) likeness {
 		loose := likeness{feeds: l.feeds, kind: l.kind, partial: l.partial}
 		if l.kind == plan.Other || l.kind == plan.Project || l.kind == plan.Buffer { // which say little
 			loose.name = l.name
 		}
 		return loose
 	})
-	m.pairUp(was, is, func(l likeness) likeness {
+	m.pairUp(func(l likeness) likeness {
 		if l.keys == "" {
 			return likeness{}
 		}
@@ -80,9 +80,11 @@ func (m *matching) index(p *plan.Plan, seed maphash.Seed) *side {
 			s.workFrom[op.Index] += s.workFrom[op.Consumer.Index]
 		}
 	}
+	s.likenesses = s.describeOperators()
 	return s
 }
 
+// hashTables gives each operator the sum of its tables' hashes, which no order of joins or sides changes.
 func hashTables(p *plan.Plan, seed maphash.Seed, tableOf func(*plan.Operator) int) []uint64 {
 	hashes := make([]uint64, len(p.Operators))
 	partial := cutOff(p)
@@ -105,7 +107,7 @@ func hashTables(p *plan.Plan, seed maphash.Seed, tableOf func(*plan.Operator) in
 	return hashes
 }
 
-func (s *side) likenesses() []likeness {
+func (s *side) describeOperators() []likeness {
 	list := make([]likeness, len(s.Operators))
 	for i, op := range s.Operators {
 		keys := op.By
@@ -124,65 +126,23 @@ func (s *side) likenesses() []likeness {
 }
 
 // pairUp pairs the operators that are still single and alike once loosened. The empty likeness pairs nothing.
-func (m *matching) pairUp(was, is []likeness, loosen func(likeness) likeness) {
+func (m *matching) pairUp(loosen func(likeness) likeness) {
 	waiting := map[likeness][]*plan.Operator{}
 	for _, op := range m.before.Flow {
 		if m.before.partner[op.Index] == nil {
-			key := loosen(was[op.Index])
+			key := loosen(m.before.likenesses[op.Index])
 			waiting[key] = append(waiting[key], op)
 		}
 	}
 	delete(waiting, likeness{})
 	for _, op := range m.after.Flow {
-		key := loosen(is[op.Index])
-		if m.after.partner[op.Index] == nil && len(waiting[key]) > 0 {
+		if m.after.partner[op.Index] != nil {
+			continue
+		}
+		if key := loosen(m.after.likenesses[op.Index]); len(waiting[key]) > 0 {
 			partner := waiting[key][0]
 			waiting[key] = waiting[key][1:]
 			m.before.partner[partner.Index], m.after.partner[op.Index] = op, partner
 		}
 	}
-}
-
-// filters lists the conditions that op's rows must meet, whether an index or the operator tests them.
-func filters(op *plan.Operator) []*plan.Expr {
-	if op.Reads == nil {
-		return op.Where.Conjuncts()
-	}
-	return slices.Concat(op.Reads.Lookup.Conjuncts(), op.Where.Conjuncts())
-}
-
-// column identifies a column by its name. Trino numbers the symbols that it makes up, anew in each plan.
-func (s *side) column(e *plan.Expr) string {
-	if stem, _, numbered := plan.CutSymbol(e.Name); numbered && s.Engine == plan.Trino && e.Scan == nil {
-		return stem
-	}
-	return e.Name
-}
-
-// list is equal for two lists of expressions that mean the same in the same order.
-func (s *side) list(expressions []*plan.Expr) string {
-	prints := fingerprints(expressions, s.column)
-	for i, e := range expressions {
-		if e.Descending {
-			prints[i] += " descending"
-		}
-	}
-	return strings.Join(prints, ",")
-}
-
-// set is list for expressions whose order does not matter.
-func (s *side) set(expressions []*plan.Expr) string { return setBy(expressions, s.column) }
-
-func setBy(expressions []*plan.Expr, identify func(*plan.Expr) string) string {
-	prints := fingerprints(expressions, identify)
-	slices.Sort(prints)
-	return strings.Join(slices.Compact(prints), ",")
-}
-
-func fingerprints(expressions []*plan.Expr, identify func(*plan.Expr) string) []string {
-	prints := make([]string, len(expressions))
-	for i, e := range expressions {
-		prints[i] = e.FingerprintBy(identify)
-	}
-	return prints
 }

@@ -65,7 +65,8 @@ func (m *matching) readings(p *plan.Plan) (totals []reading, readers [][]*plan.O
 		readers[id] = append(readers[id], scan)
 		// The time of a table's partitions is often booked to the Append that collects them.
 		if up := scan.Consumer; up != nil && up.Kind == plan.Union && !collected[up] {
-			readers[id], collected[up] = append(readers[id], up), true
+			readers[id] = append(readers[id], up)
+			collected[up] = true
 		}
 		for i, figure := range m.reading(scan) {
 			if quantities[i].adds {

@@ -85,7 +85,8 @@ func (k *catalog) traits(p *plan.Plan) (order []int, byTable map[int]map[trait]b
 	for _, scan := range scans(p) {
 		id := k.own(scan)
 		if byTable[id] == nil {
-			order, byTable[id] = append(order, id), map[trait]bool{}
+			order = append(order, id)
+			byTable[id] = map[trait]bool{}
 		}
 		byTable[id][trait{"name", scan.Reads.Table.Name}] = true
 		if scan.Alias != "" {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/planscope/planscope/plan"
-	"github.com/planscope/planscope/profile"
 	"github.com/planscope/planscope/wording"
 )
 
@@ -130,7 +129,10 @@ func (c *Comparison) outcomeSentence() string {
 		}
 		return text + "."
 	case Cheaper, Dearer:
-		amount := map[Outcome]string{Cheaper: "less", Dearer: "more"}[c.Outcome]
+		amount := "less"
+		if c.Outcome == Dearer {
+			amount = "more"
+		}
 		text := fmt.Sprintf("The second run does %s%s work: %s", cpu.times(), amount, cpu.phrase())
 		if wall.Trend == Steady {
 			return text + ", though it took about as long (" + wall.span() + ")."
@@ -155,103 +157,6 @@ func (c *Comparison) outcomeSentence() string {
 func (c *Comparison) samePlan() bool {
 	differs := func(pair *Pair) bool { return pair.Status != Same }
 	return c.whole() && len(c.Changes) == 0 && !slices.ContainsFunc(c.Pairs, differs)
-}
-
-// direction is 1 if the operators' work grew with the outcome, -1 if it shrank, and 0 if there is none to explain.
-func (c *Comparison) direction() float64 {
-	t := c.total(cpuTime) // where an engine gives it, it is what its operators' times add up to
-	if !t.moved() {
-		t = c.total(wallTime)
-	}
-	return map[Trend]float64{Rose: 1, Fell: -1}[t.Trend]
-}
-
-// An operator is the main reason only if it accounts for this much of the work that came or went. A change says
-// more, so it is preferred if it accounts for as much, or for half of what that operator does.
-const tellingShare = 0.15
-
-// reason names the change that accounts for most of the outcome, or else the operator that does.
-func (m *matching) reason() string {
-	c := m.Comparison
-	direction := c.direction()
-	if direction == 0 || !c.timed() || !c.whole() {
-		return c.firstChange()
-	}
-	var total float64
-	top := c.Pairs[0]
-	for _, pair := range c.Pairs {
-		total += c.growth(pair) * direction
-		if c.growth(pair)*direction > c.growth(top)*direction {
-			top = pair
-		}
-	}
-	enough := max(total*tellingShare, 1)
-	for _, change := range c.Changes {
-		if change.growth*direction >= max(min(enough, c.growth(top)*direction/2), 1) {
-			return change.Message
-		}
-	}
-	if c.growth(top)*direction < enough {
-		return c.firstChange()
-	}
-	return strings.TrimSpace(m.operatorSentence(top) + " " + c.sameness())
-}
-
-func (m *matching) operatorSentence(pair *Pair) string {
-	was, is := pair.Before, pair.After
-	switch {
-	case is == nil:
-		return fmt.Sprintf("The %s, which took %s, is gone.", m.before.title(was), was.Time.Duration())
-	case was == nil:
-		return fmt.Sprintf("A new %s takes %s.", m.after.title(is), is.Time.Duration())
-	}
-	text := fmt.Sprintf("The largest difference is in the %s, whose %s went from %s to %s",
-		m.after.title(is), profile.Of(m.After).Time, was.Time.Duration(), is.Time.Duration())
-	switch {
-	case manyRows.parts(was.Rows, is.Rows):
-		text += fmt.Sprintf(" and rows from %s to %s", was.Rows.Count(), is.Rows.Count())
-	case m.before.set(was.Computes) != m.after.set(is.Computes):
-		text += "; it computes other expressions"
-	}
-	return text + "."
-}
-
-// title names an operator, with its tables if nothing else tells it from others of its kind.
-func (s *side) title(op *plan.Operator) string {
-	if op.Reads != nil || op.Kind == plan.Join || len(s.lineage.Tables(op)) == 0 {
-		return wording.Title(op)
-	}
-	return op.Name + " of " + s.tablesOf(op)
-}
-
-// sameness says that the plan is the same, if it is.
-func (c *Comparison) sameness() string {
-	switch {
-	case !c.samePlan():
-		return ""
-	case c.Outcome == Unchanged || c.Outcome == Unknown:
-		return "The plan is the same."
-	}
-	return "Its steps are the same, so look to the data, the settings or the cluster's load."
-}
-
-// firstChange names the most telling change where no time can be laid to one.
-func (c *Comparison) firstChange() string {
-	if len(c.Changes) > 0 {
-		return c.Changes[0].Message
-	}
-	for _, pair := range c.Largest(len(c.Pairs)) {
-		switch title := wording.Title(pair.Operator()); pair.Status {
-		case Changed:
-			return fmt.Sprintf("%s changed from %s to %s.", title, pair.Was, pair.Now)
-		case Added:
-			return "There is a new " + title + "."
-		case Removed:
-			return "The " + title + " is gone."
-		case Same, Unmatched:
-		}
-	}
-	return c.sameness()
 }
 
 // mainTotal gives the one other total that says most, where the times do not tell the story.

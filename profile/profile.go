@@ -72,9 +72,12 @@ type Remedy struct {
 // Offered reports whether the engine has the remedy.
 func (r Remedy) Offered() bool { return r.Advice != "" }
 
+// TakesArguments reports whether the SQL has anything to fill in.
+func (r Remedy) TakesArguments() bool { return strings.Contains(r.SQL, "%[") }
+
 // Statement fills in the SQL. The arguments must be SQL already.
 func (r Remedy) Statement(args ...any) string {
-	if !strings.Contains(r.SQL, "%[") {
+	if !r.TakesArguments() {
 		return r.SQL
 	}
 	return fmt.Sprintf(r.SQL, args...)

@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/planscope/planscope/analyzer"
 	"github.com/planscope/planscope/plan"
 )
@@ -16,11 +14,11 @@ const (
 
 var largeBroadcast = &analyzer.Rule{
 	ID: "large-broadcast", Title: "Large broadcast",
-	Why: "Every worker receives and holds the whole input, so the cost grows with the cluster instead of shrinking.",
-	When: fmt.Sprintf("A broadcast of %s rows or more moves, over all its copies, %v times the rows of both sides of its join. "+
-		"In Trino it must also reach %s of the limit in bytes.", count(broadcastRows), broadcastFactor, percent(broadcastBytesPart)),
-	Causes: []*analyzer.Rule{missingStats, correlatedSubplan, misestimate, joinExplosion, crossJoin},
-	Run:    findLargeBroadcasts,
+	Why:        "Every worker receives and holds the whole input, so the cost grows with the cluster instead of shrinking.",
+	When:       "Reported when %v rows or more are broadcast, and all the copies together have at least %v times the rows of the join's two sides, which is what redistributing would move. In Trino, one copy must also reach %v of the limit on a broadcast's size.",
+	Thresholds: []any{count(broadcastRows), broadcastFactor, percent(broadcastBytesPart)},
+	Causes:     []*analyzer.Rule{missingStats, correlatedSubplan, misestimate, joinExplosion, crossJoin},
+	Run:        findLargeBroadcasts,
 }
 
 func findLargeBroadcasts(a *pass) {
@@ -54,7 +52,7 @@ func isLargeBroadcast(a *pass, x *plan.Exchange) bool {
 	if !a.Timed {
 		return broadcastSize(a, x) >= analyzer.NoteSize
 	}
-	if limit := a.Profile.Limits.BroadcastBytes; x.Rows.Value < broadcastRows || x.Bytes.Value < limit*broadcastBytesPart {
+	if x.Rows.Value < broadcastRows || x.Bytes.Value < a.Profile.Limits.BroadcastBytes*broadcastBytesPart {
 		return false
 	}
 	join, side := analyzer.Destination(x)
@@ -82,13 +80,14 @@ func explainBroadcast(a *pass, x *plan.Exchange) *finding {
 	other := otherSide(join, side)
 	others := eventualRows(a, other)
 	citeSetting(a, f, joinDistribution)
-	if others.Known() && others.Value < x.Rows.Value {
+	otherIsSmaller := others.Known() && others.Value < x.Rows.Value
+	if otherIsSmaller {
 		f.Because("The join's other side has only %s.", others.Rows())
 	}
 	switch {
 	case join.Joins.NotIn:
 		return offerNotExists(f.Because("NOT IN needs all of its subquery in every place."), join)
-	case others.Known() && others.Value < x.Rows.Value && a.Profile.BuildsOnRight:
+	case otherIsSmaller && a.Profile.BuildsOnRight:
 		f.Fix(swapSides).Run(a.Profile.Remedies.PartitionJoins)
 	case join.Joins.Method == plan.NestedLoop:
 		return f.Fix("Give the join an equality, so that its rows can be partitioned instead.")
@@ -100,6 +99,8 @@ func explainBroadcast(a *pass, x *plan.Exchange) *finding {
 	return f.Fix("Filter or aggregate that side before the join.")
 }
 
+// offerCollocation advises storing the tables so that the broadcast side need not move: by the join key, or else
+// whole on every worker. others is the rows of the side that stays.
 func offerCollocation(a *pass, f *finding, join, side *operator, others plan.Figure) {
 	staying := otherSide(join, side)
 	copied, other := move{side, keysOf(join, side)}, move{staying, keysOf(join, staying)}

@@ -1,9 +1,6 @@
 package rules
 
 import (
-	"fmt"
-	"slices"
-
 	"github.com/planscope/planscope/analyzer"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/wording"
@@ -20,33 +17,37 @@ const swapSides = "Swap the two tables, so that the smaller is on the right, as 
 
 var buildSide = &analyzer.Rule{
 	ID: "build-side", Title: "The larger input is hashed",
-	Why: "The build side is held in memory and must be complete before the join can start, so it should be the smaller one.",
-	When: fmt.Sprintf("An inner hash join builds on %d times the rows of its probe side, or another hash join on %d times, and that holds %s of the work.",
-		buildSideFactor, outerJoinFactor, percent(buildSideShare)),
-	Causes:   []*analyzer.Rule{missingStats, joinExplosion, misestimate},
-	YieldsTo: []*analyzer.Rule{notIn, joinFilter, needlessDistinct, largeBroadcast},
-	Run:      findLargeBuildSides,
+	Why:        "The build side is held in memory and must be complete before the join can start, so it should be the smaller one.",
+	When:       "Reported when the build side of an inner hash join has at least %v times the rows of its probe side. For an outer, semi or anti join it must have %v times. It is a warning from %v of the work.",
+	Thresholds: []any{buildSideFactor, outerJoinFactor, percent(buildSideShare)},
+	Causes:     []*analyzer.Rule{missingStats, joinExplosion, misestimate},
+	YieldsTo:   []*analyzer.Rule{notIn, joinFilter, needlessDistinct, largeBroadcast},
+	Run:        findLargeBuildSides,
 }
 
 func findLargeBuildSides(a *pass) {
 	for _, join := range a.Operators {
-		if join.Kind != plan.Join || join.Joins.Method != plan.HashJoin || len(join.Inputs) < 2 {
+		if !isWholeJoin(join) || join.Joins.Method != plan.HashJoin {
 			continue
 		}
 		probe, build := join.Input(plan.Probe), join.Input(plan.Build)
 		if probe == nil || build == nil || probe.NeverRan {
 			continue
 		}
-		probed, held := unfilteredProbe(a, probe), analyzer.DistinctRows(build)
+		held := analyzer.DistinctRows(build)
+		if held.Value < broadcastRows {
+			continue
+		}
+		probed := unfilteredProbe(a, probe)
 		factor := float64(outerJoinFactor)
 		if join.Joins.Type == "inner" {
 			factor = buildSideFactor
 		}
-		if !probed.Known() || held.Value < broadcastRows || held.Value < factor*probed.Value {
+		if !probed.Known() || held.Value < factor*probed.Value {
 			continue
 		}
 		a.Report(suspect{
-			Operators: []*operator{join, build}, Stake: slices.Concat([]*operator{join}, relays(build)), Least: buildSideShare,
+			Operators: []*operator{join, build}, Stake: withRelays(join, build), Least: buildSideShare,
 			Size: sizeOf(held, a.Profile.Limits.Handled*buildSideSize), Explain: func() *finding { return explainBuildSide(a, join, probed, held) },
 		})
 	}
@@ -56,6 +57,9 @@ func findLargeBuildSides(a *pass) {
 func unfilteredProbe(a *pass, probe *operator) plan.Figure {
 	rows := eventualRows(a, probe)
 	source := analyzer.Origin(probe)
+	if !a.Profile.DynamicFilters {
+		return rows
+	}
 	if scan := largestScan(a, source); scan != nil && scan.Reads.DynamicFilters > len(scan.Reads.IdleFilters) {
 		return rows.Larger(source.EstimatedRows)
 	}

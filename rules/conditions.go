@@ -16,16 +16,16 @@ type test struct {
 	column    *plan.Expr
 }
 
-// testsOf lists the tests in a filter. An OR counts if all its arms test the same thing.
-func testsOf(filter *plan.Expr) (tests []test) {
+// firstTest returns the first test of a filter that passes. An OR counts if all its arms test the same column.
+func firstTest(filter *plan.Expr, passes func(test) bool) (test, bool) {
 	for _, term := range filter.Conjuncts() {
 		arms := term.Disjuncts()
-		first, ok := testOf(arms[0].Conjuncts()[0])
-		if ok && (len(arms) == 1 || len(term.Columns()) == 1) {
-			tests = append(tests, first)
+		t, ok := testOf(arms[0].Conjuncts()[0])
+		if ok && (len(arms) == 1 || len(term.Columns()) == 1) && passes(t) {
+			return t, true
 		}
 	}
-	return tests
+	return test{}, false
 }
 
 func testOf(condition *plan.Expr) (test, bool) {
@@ -33,10 +33,14 @@ func testOf(condition *plan.Expr) (test, bool) {
 		return test{}, false
 	}
 	varying := slices.DeleteFunc(slices.Clone(condition.Args), (*plan.Expr).Constant)
-	if len(varying) != 1 || len(varying[0].Columns()) != 1 {
+	if len(varying) != 1 {
 		return test{}, false
 	}
-	return test{condition, varying[0].Bare(), varying[0].Columns()[0]}, true
+	columns := varying[0].Columns()
+	if len(columns) != 1 {
+		return test{}, false
+	}
+	return test{condition, varying[0].Bare(), columns[0]}, true
 }
 
 // wrapped reports whether a function, a cast or arithmetic hides the column from storage and statistics.
@@ -46,57 +50,51 @@ func (t test) wrapped() bool { return t.subject.Kind != plan.ColumnRef }
 func (t test) seeks() bool {
 	if t.condition.Name == "LIKE" {
 		pattern := t.condition.Args[1].Bare()
-		return pattern.Is(plan.Literal) && !strings.Contains(pattern.Text, "'%") && !strings.Contains(pattern.Text, "'_")
+		startsWithWildcard := strings.Contains(pattern.Text, "'%") || strings.Contains(pattern.Text, "'_")
+		return pattern.Is(plan.Literal) && !startsWithWildcard
 	}
-	return t.equality() || slices.Contains([]string{"<", "<=", ">", ">=", "BETWEEN"}, t.condition.Name)
+	return t.equality() || isInequality(t.condition)
 }
 
-func (t test) equality() bool {
-	return t.condition.Name == "=" || t.condition.Name == "IN" || t.condition.Name == "= ANY"
-}
+// seeksBare reports whether such storage could answer the test as it is written.
+func (t test) seeksBare() bool { return t.seeks() && !t.wrapped() }
 
-// temporal reports whether the test is about a date or a time, as nearly all partition keys are.
-func (t test) temporal() bool { return isTemporal(t.condition) }
+func (t test) equality() bool { return isComparison(t.condition, "=", "IN", "= ANY") }
 
-func isTemporal(e *plan.Expr) bool {
-	for node := range e.Expanded() {
-		kind := node.Name
+// isTemporal reports whether e is about a date or a time, as nearly all partition keys are.
+func isTemporal(e *plan.Expr, dates dateColumns) bool {
+	return contains(e, func(node *plan.Expr) bool {
 		if node.Kind == plan.ColumnRef {
-			kind = columnType(node)
+			return dates.has(node)
 		}
-		kind = strings.ToLower(kind)
-		if node.Kind == plan.Call && dateFunctions()[kind] || kind == "date" || strings.HasPrefix(kind, "timestamp") {
-			return true
-		}
-	}
-	return false
+		return isDateType(node.Name) || node.Kind == plan.Call && dateFunctions()[strings.ToLower(node.Name)]
+	})
 }
 
-// columnType gives a column's type where its scan prints one.
-func columnType(column *plan.Expr) string {
-	if column.Scan == nil {
-		return ""
-	}
-	for _, known := range column.Scan.Reads.Columns {
-		if known.Name == column.Name {
-			return known.Type
-		}
-	}
-	return ""
+func isDateType(name string) bool {
+	name = strings.ToLower(name)
+	return name == "date" || strings.HasPrefix(name, "timestamp")
 }
 
-// firstTest returns the first test of a filter that passes.
-func firstTest(filter *plan.Expr, passes func(test) bool) (test, bool) {
-	tests := testsOf(filter)
-	if i := slices.IndexFunc(tests, passes); i >= 0 {
-		return tests[i], true
+// dateColumns remembers which columns of each scan are dates or times, where the scan prints their types. A filter
+// may test thousands of columns, and must not search the scan's list for each.
+type dateColumns map[*operator]map[string]bool
+
+func (dates dateColumns) has(column *plan.Expr) bool {
+	scan := column.Scan
+	if scan != nil && dates[scan] == nil {
+		dates[scan] = map[string]bool{}
+		for _, known := range scan.Reads.Columns {
+			dates[scan][known.Name] = isDateType(known.Type)
+		}
 	}
-	return test{}, false
+	return dates[scan][column.Name]
 }
 
 // wrapper names what a computed expression puts around its column: "date_trunc()", "a cast to date".
 func wrapper(e *plan.Expr) string {
-	switch e = e.Bare(); e.Kind {
+	e = e.Bare()
+	switch e.Kind {
 	case plan.Call:
 		return e.Name + "()"
 	case plan.Cast:
@@ -115,9 +113,12 @@ func contains(e *plan.Expr, passes func(*plan.Expr) bool) bool {
 	return false
 }
 
-func isInequality(e *plan.Expr) bool {
-	return e.Is(plan.Comparison) && slices.Contains([]string{"<", "<=", ">", ">=", "BETWEEN"}, e.Name)
+// isComparison reports whether e compares by one of the given operators.
+func isComparison(e *plan.Expr, operators ...string) bool {
+	return e.Is(plan.Comparison) && slices.Contains(operators, e.Name)
 }
+
+func isInequality(e *plan.Expr) bool { return isComparison(e, "<", "<=", ">", ">=", "BETWEEN") }
 
 // scansOf lists the scans whose columns the expressions use, or nil if a column is not resolved.
 func scansOf(expressions ...*plan.Expr) (scans []*operator) {

@@ -1,9 +1,7 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/planscope/planscope/analyzer"
 	"github.com/planscope/planscope/plan"
@@ -15,12 +13,12 @@ const loopRows = 8
 
 var crossJoin = &analyzer.Rule{
 	ID: "cross-join", Title: "Cross join",
-	Why: "With no equality to match on, the work grows with the product of the two sides.",
-	When: fmt.Sprintf("A nested loop or cross join has %d rows or more on each side, and no index on the inner one. "+
-		"Redshift's own warning always counts.", loopRows),
-	Causes:   []*analyzer.Rule{plannerSettings},
-	YieldsTo: []*analyzer.Rule{notIn},
-	Run:      findCrossJoins,
+	Why:        "With no equality to match on, the work grows with the product of the two sides.",
+	When:       "Reported when a nested loop or cross join has %v rows or more on each side, and uses no index on the inner side. Redshift's own message about a nested loop is always a warning.",
+	Thresholds: []any{loopRows},
+	Causes:     []*analyzer.Rule{plannerSettings},
+	YieldsTo:   []*analyzer.Rule{notIn},
+	Run:        findCrossJoins,
 }
 
 func findCrossJoins(a *pass) {
@@ -29,19 +27,20 @@ func findCrossJoins(a *pass) {
 		if join.Kind != plan.Join || join.Joins.Method != plan.NestedLoop {
 			continue
 		}
-		outer, inner := analyzer.DistinctRows(join.Input(plan.Probe)), analyzer.DistinctRows(join.Input(plan.Build))
-		s := suspect{
-			Operators: []*operator{join, filterAbove(join)}, Stake: slices.Concat(charged(join), buffers(join.Input(plan.Build))),
-			Size:    sizeOf(outer.Times(inner), a.Profile.Limits.Pairs),
-			Explain: func() *finding { return explainCrossJoin(a, join, outer, inner).At(join.Line, warning.Line) },
-		}
+		probe, build := join.Input(plan.Probe), join.Input(plan.Build)
+		outer, inner := analyzer.DistinctRows(probe), analyzer.DistinctRows(build)
+		standing := analyzer.Weighed
 		switch {
 		case warning.Line > 0:
-			s.Standing, found = analyzer.Certain, true
+			standing, found = analyzer.Certain, true
 		case min(outer.Value, inner.Value) < loopRows || probesIndex(a, join) || isLateral(join):
 			continue
 		}
-		a.Report(s)
+		a.Report(suspect{
+			Operators: []*operator{join, filterAbove(join)}, Stake: append(charged(join), buffers(build)...),
+			Standing: standing, Size: sizeOf(outer.Times(inner), a.Profile.Limits.Pairs),
+			Explain: func() *finding { return explainCrossJoin(a, join, outer, inner).At(join.Line, warning.Line) },
+		})
 	}
 	if warning.Line > 0 && !found {
 		a.Report(suspect{Standing: analyzer.Certain, Explain: func() *finding {
@@ -59,13 +58,15 @@ func buffers(inner *operator) []*operator {
 	return slices.DeleteFunc(subtree(inner), func(op *operator) bool { return op != inner && op.Loops.Value <= 1 })
 }
 
+// probesIndex reports whether a loop looks its inner rows up, rather than go through them all.
 func probesIndex(a *pass, join *operator) bool {
 	if join.Input(plan.Build) == nil {
 		return false
 	}
 	scans := a.Scans(join.Input(plan.Build))
 	return slices.ContainsFunc(scans[:min(len(scans), 4)], func(scan *operator) bool {
-		return scan.Reads.Indexed && scan.Stage == join.Stage && (scan.Reads.Lookup != nil || len(scan.Children) > 0)
+		looksUp := scan.Reads.Lookup != nil || len(scan.Children) > 0 // a bitmap scan's condition is its child's
+		return scan.Reads.Indexed && scan.Stage == join.Stage && looksUp
 	})
 }
 
@@ -92,102 +93,4 @@ func explainCrossJoin(a *pass, join *operator, outer, inner plan.Figure) *findin
 	}
 	f.Because("Its condition, %s, has no equality to hash on.", wording.Condition(condition))
 	return offerEquality(a, f, join, condition)
-}
-
-// offerEquality picks the rewrite that gives a join's condition an equality, by the condition's form.
-func offerEquality(a *pass, f *finding, join *operator, condition *plan.Expr) *finding {
-	if offerWindow(a, f, join, condition) {
-		return f
-	}
-	terms := condition.Conjuncts()
-	find := func(passes func(*plan.Expr) bool) *plan.Expr {
-		if i := slices.IndexFunc(terms, passes); i >= 0 {
-			return terms[i]
-		}
-		return nil
-	}
-	if equality := nullSafeEquality(terms); equality != nil {
-		return f.Sketch("Replace IS NOT DISTINCT FROM with a plain equality, and join the NULL keys in a UNION ALL branch if they must match.",
-			innerOnly(join, sketchNullSafe(equality.Args[0], equality.Args[1])))
-	}
-	if or := find(func(e *plan.Expr) bool { return e.Is(plan.Or) }); or != nil {
-		return offerUnion(f, join, condition, or)
-	}
-	if equality := find(mixesSides); equality != nil {
-		return f.Fix("Rearrange " + wording.Condition(equality) + " so that each side of the = uses one table only; the join can then hash on it.")
-	}
-	if find(searchesText) != nil {
-		return f.Fix("Extract the part that must match, such as a prefix, a word or a domain, into a column, and join on that with an equality.").
-			But("Keep the present condition as well, and check that every match has the extracted part, or the result changes.")
-	}
-	if value := rangeValue(terms); value != nil {
-		return f.Sketch("Join on a bucket as well, such as the day: list each range once for every bucket that it covers, and match buckets by equality.",
-			innerOnly(join, sketchBuckets(condition, value))).
-			Fix("If the ranges are days of a calendar, aggregate to one row a day first and use a window.")
-	}
-	if find(isHashable) != nil {
-		return offerAnalyze(a, f.But("The condition could be hashed, so the optimizer chose the loop: it expected few rows, or hash joins are switched off."), a.Scans(join))
-	}
-	return f.Fix("Add an equality that every matching pair satisfies, so that the join can hash on it.")
-}
-
-func isHashable(e *plan.Expr) bool {
-	return e.Is(plan.Comparison) && e.Name == "=" && len(scansOf(e.Args[0])) == 1 && len(scansOf(e.Args[1])) == 1
-}
-
-func offerUnion(f *finding, join *operator, condition, or *plan.Expr) *finding {
-	if join.Joins.Type != "inner" {
-		return f.Fix("Find the matches with a UNION ALL of inner joins, one for each arm of the OR, and join the outer table to those by its key.").
-			But("Each join must leave out the pairs of the arms before it, or they come twice.")
-	}
-	return f.Sketch("Give each arm of the OR its own join, and combine them with UNION ALL; each leaves out the pairs of the arms before it, so the result stays.",
-		sketchOrJoin(condition, or))
-}
-
-// innerOnly drops a shape that would lose the unmatched rows of an outer join.
-func innerOnly(join *operator, shape string) string {
-	if join.Joins.Type != "inner" {
-		return ""
-	}
-	return shape
-}
-
-func nullSafeEquality(terms []*plan.Expr) *plan.Expr {
-	for _, term := range terms {
-		if term.Is(plan.Not) && term.Args[0].Is(plan.Comparison) && term.Args[0].Name == "IS DISTINCT FROM" {
-			return term.Args[0]
-		}
-		if term.Is(plan.Comparison) && term.Name == "IS NOT DISTINCT FROM" {
-			return term
-		}
-	}
-	return nil
-}
-
-func searchesText(e *plan.Expr) bool {
-	return contains(e, func(node *plan.Expr) bool {
-		searches := slices.Contains([]string{"strpos", "position", "starts_with", "contains", "charindex"}, functionOf(node))
-		return searches || node.Kind == plan.Comparison && strings.HasSuffix(node.Name, "LIKE") || strings.HasPrefix(functionOf(node), "regexp")
-	})
-}
-
-// rangeValue returns what the terms place within a range: the value that is bounded twice, or else one that is bounded.
-func rangeValue(terms []*plan.Expr) (value *plan.Expr) {
-	seen := map[string]bool{}
-	for _, term := range terms {
-		if !isInequality(term) || slices.ContainsFunc(term.Args, usesSeveralTables) {
-			continue
-		}
-		if term.Name == "BETWEEN" {
-			return term.Args[0]
-		}
-		for _, side := range term.Args {
-			if seen[side.Text] {
-				return side
-			}
-			seen[side.Text] = true
-		}
-		value = term.Args[0]
-	}
-	return value
 }

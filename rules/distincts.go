@@ -1,9 +1,6 @@
 package rules
 
 import (
-	"fmt"
-	"slices"
-
 	"github.com/planscope/planscope/analyzer"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/sqltext"
@@ -13,9 +10,10 @@ const severalDistincts = 3
 
 var manyDistincts = &analyzer.Rule{
 	ID: "many-distincts", Title: "Several COUNT(DISTINCT)",
-	Why:  "Each DISTINCT aggregate needs the rows grouped by its own column, so all of them are moved and hashed once for each.",
-	When: fmt.Sprintf("One query level has %d DISTINCT aggregates on different columns, or aggregates one shared result that many times.", severalDistincts),
-	Run:  findManyDistincts,
+	Why:        "Each DISTINCT aggregate needs the rows grouped by its own column, so all of them are moved and hashed once for each.",
+	When:       "Reported when one SELECT has %v or more DISTINCT aggregates on different columns. Greenplum may show them as that many aggregates over one shared scan.",
+	Thresholds: []any{severalDistincts},
+	Run:        findManyDistincts,
 }
 
 func findManyDistincts(a *pass) {
@@ -25,7 +23,7 @@ func findManyDistincts(a *pass) {
 			reportMarks(a, op, inChain)
 		}
 		if columns := distinctArguments(op); len(columns) >= severalDistincts {
-			reportDistincts(a, []*operator{op}, slices.Concat([]*operator{op}, relays(op.Feed())), columns, len(columns))
+			reportDistincts(a, []*operator{op}, withRelays(op, op.Feed()), columns, len(columns))
 		}
 	}
 	for _, shared := range sharedPasses(a) {
@@ -34,7 +32,7 @@ func findManyDistincts(a *pass) {
 			for _, aggregate := range shared.aggregates {
 				columns = append(columns, aggregate.By[max(len(aggregate.By)-1, 0):]...)
 			}
-			reportDistincts(a, slices.Concat(shared.aggregates, shared.readers), shared.stake, columns, len(shared.aggregates))
+			reportDistincts(a, shared.marked(), shared.stake, columns, len(shared.aggregates))
 		}
 	}
 }
@@ -44,8 +42,9 @@ func reportMarks(a *pass, top *operator, inChain map[*operator]bool) {
 	var marks, stake []*operator
 	var columns []*plan.Expr
 	for op := top; op != nil && op.Variant == plan.MarksDistinct; op = analyzer.Origin(op.Feed()) {
-		inChain[op], marks = true, append(marks, op)
-		stake = slices.Concat(stake, []*operator{op}, relays(op.Feed()))
+		inChain[op] = true
+		marks = append(marks, op)
+		stake = append(stake, withRelays(op, op.Feed())...)
 		if len(op.By) > 0 {
 			columns = append(columns, op.By[len(op.By)-1])
 		}
@@ -59,10 +58,15 @@ func reportMarks(a *pass, top *operator, inChain map[*operator]bool) {
 	}
 }
 
+// distinctArguments lists the x of each f(DISTINCT x) that op computes.
 func distinctArguments(op *operator) (columns []*plan.Expr) {
 	for _, e := range op.Computes {
-		if e.Is(plan.Call) && len(e.Args) == 1 && e.Args[0].Is(plan.Opaque) && len(e.Args[0].Args) == 2 && e.Args[0].Args[0].Text == "DISTINCT" {
-			columns = append(columns, e.Args[0].Args[1])
+		if !e.Is(plan.Call) || len(e.Args) != 1 || !e.Args[0].Is(plan.Opaque) {
+			continue
+		}
+		// The tree has no kind for DISTINCT, so the keyword and the column are the parts of an opaque argument.
+		if parts := e.Args[0].Args; len(parts) == 2 && parts[0].Text == "DISTINCT" {
+			columns = append(columns, parts[1])
 		}
 	}
 	return columns
@@ -74,7 +78,7 @@ func reportDistincts(a *pass, marked, stake []*operator, columns []*plan.Expr, p
 		rows = feed.Output()
 	}
 	a.Report(suspect{
-		Operators: marked, Stake: stake, Remains: 1 / float64(passes), Size: sizeOf(rows, a.Profile.Limits.Handled),
+		Operators: marked, Stake: stake, Remains: 1 / float64(passes), Size: handledSize(a, rows),
 		Explain: func() *finding {
 			f := say(a.Analyzed, "%d COUNT(DISTINCT) aggregates each take their own pass over %s", passes, tablesOf(a, marked...)).
 				Because("Each pass groups %s by another column.", rows.Rows())

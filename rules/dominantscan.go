@@ -1,10 +1,6 @@
 package rules
 
 import (
-	"cmp"
-	"fmt"
-	"slices"
-
 	"github.com/planscope/planscope/analyzer"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/wording"
@@ -20,11 +16,11 @@ const (
 
 var dominantScan = &analyzer.Rule{
 	ID: "dominant-scan", Title: "One scan dominates",
-	Why: "When reading is most of the work, only reading less will help.",
-	When: fmt.Sprintf("A scan holds %s of the work, and takes %d times the usual time for a row with %d columns or %d bytes a row; "+
-		"or it reads files at %d times the usual, as text formats take.", percent(dominantShare), widePace, manyColumns, wideRowBytes, rowFormatPace),
-	YieldsTo: []*analyzer.Rule{repeatedScan, oneSplit, smallFiles, noPruning, computedJoinKey, costlyExpression},
-	Run:      findDominantScans,
+	Why:        "When reading is most of the work, only reading less will help.",
+	When:       "Reported when a scan reads wide rows, of %v columns or %v bytes, and takes at least %v times the usual time for a row. It is also reported when a scan of files takes %v times the usual, as CSV and JSON do. It is a warning from %v of the work.",
+	Thresholds: []any{manyColumns, wideRowBytes, widePace, rowFormatPace, percent(dominantShare)},
+	YieldsTo:   []*analyzer.Rule{repeatedScan, oneSplit, smallFiles, noPruning, computedJoinKey, costlyExpression},
+	Run:        findDominantScans,
 }
 
 func findDominantScans(a *pass) {
@@ -50,10 +46,6 @@ func findDominantScans(a *pass) {
 		}
 		a.Report(s)
 	}
-}
-
-func slowest(scans []*operator) *operator {
-	return slices.MaxFunc(scans, func(x, y *operator) int { return cmp.Compare(x.Time.Value, y.Time.Value) })
 }
 
 func isWide(scan *operator) bool {

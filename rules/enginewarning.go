@@ -10,7 +10,7 @@ import (
 var engineWarning = &analyzer.Rule{
 	ID: "engine-warning", Title: "The engine's own warning",
 	Why:     "Redshift prints a warning only for what it knows to be slow.",
-	When:    "A “-----” line below the plan that no other rule explains.",
+	When:    "Reported for each line below the plan that starts with “-----”, unless another rule covers it. It is always a warning.",
 	Engines: []plan.Engine{plan.Redshift},
 	Run: func(a *pass) {
 		for _, w := range a.Warnings {

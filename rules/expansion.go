@@ -1,9 +1,6 @@
 package rules
 
 import (
-	"fmt"
-	"slices"
-
 	"github.com/planscope/planscope/analyzer"
 	"github.com/planscope/planscope/plan"
 )
@@ -13,10 +10,10 @@ const expansionFactor = 6
 
 var rowExpansion = &analyzer.Rule{
 	ID: "row-expansion", Title: "Rows multiplied by UNNEST or CUBE",
-	Why: "Everything above works on the copies, although the rows could often be reduced before they are made.",
-	When: fmt.Sprintf("An UNNEST, a set-returning function or grouping sets make %d rows of each, and an aggregate or a filter reduces them again. "+
-		"It is charged with the work above it.", expansionFactor),
-	Run: findExpansions,
+	Why:        "Everything above works on the copies, although the rows could often be reduced before they are made.",
+	When:       "Reported when an UNNEST, a set-returning function or grouping sets turn each row into %v or more, and an aggregate or a filter later reduces them again. The saving includes the work that the extra rows cause in later operators.",
+	Thresholds: []any{expansionFactor},
+	Run:        findExpansions,
 }
 
 func findExpansions(a *pass) {
@@ -25,8 +22,8 @@ func findExpansions(a *pass) {
 		if shared.appended && sets.Value >= expansionFactor {
 			rows := shared.readers[0].Output()
 			a.Report(suspect{
-				Operators: slices.Concat(shared.aggregates, shared.readers), Stake: shared.stake, Remains: 1 / sets.Value,
-				Size:    sizeOf(rows.Times(sets), a.Profile.Limits.Handled),
+				Operators: shared.marked(), Stake: shared.stake, Remains: 1 / sets.Value,
+				Size:    handledSize(a, rows.Times(sets)),
 				Explain: func() *finding { return explainGroupingSets(a, shared.readers[len(shared.readers)-1], sets) },
 			})
 		}
@@ -37,14 +34,16 @@ func findExpansions(a *pass) {
 			continue
 		}
 		factor, stake := op.Rows.Per(input.Rows), charged(op)
-		if last := stake[len(stake)-1]; factor.Value < expansionFactor || last.Consumer == nil && last.Rows.Value >= op.Rows.Value/2 {
+		last := stake[len(stake)-1]
+		isTheResult := last.Consumer == nil && last.Rows.Value >= op.Rows.Value/2 // so the copies are wanted
+		if factor.Value < expansionFactor || isTheResult {
 			continue
 		}
 		if op.Kind == plan.Join {
 			stake = append(stake, op.Input(plan.Build))
 		}
 		a.Report(suspect{
-			Operators: []*operator{op}, Stake: stake, Remains: 1 / factor.Value, Size: sizeOf(op.Rows, a.Profile.Limits.Handled),
+			Operators: []*operator{op}, Stake: stake, Remains: 1 / factor.Value, Size: handledSize(a, op.Rows),
 			Explain: func() *finding { return explainExpansion(a, op, input, factor.As(plan.Exact)) },
 		})
 	}
@@ -66,7 +65,8 @@ func expandedInput(op *operator) *operator {
 // isLateral reports whether a loop calls a function for each row, as UNNEST in a FROM clause does.
 func isLateral(join *operator) bool {
 	inner := join.Input(plan.Build)
-	return join.Joins.Method == plan.NestedLoop && join.Joins.Residual == nil && inner != nil && inner.Variant == plan.CallsFunction
+	callsFunction := inner != nil && inner.Variant == plan.CallsFunction
+	return callsFunction && join.Joins.Method == plan.NestedLoop && join.Joins.Residual == nil
 }
 
 func explainExpansion(a *pass, op, input *operator, factor plan.Figure) *finding {

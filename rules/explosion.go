@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/planscope/planscope/analyzer"
@@ -17,10 +16,10 @@ const (
 
 var joinExplosion = &analyzer.Rule{
 	ID: "join-explosion", Title: "Join explosion",
-	Why: "The key repeats on both sides, so rows multiply. Sums over them may be wrong as well as slow.",
-	When: fmt.Sprintf("A join on an equality, or a chain of them, returns %d times its largest input (%d times by estimates). "+
-		"It is charged with the work above it.", explosionFactor, estimatedExplosionFactor),
-	Run: findExplosions,
+	Why:        "The key repeats on both sides, so rows multiply. Sums over them may be wrong as well as slow.",
+	When:       "Reported when a join on an equality returns at least %v times the rows of its largest input, or %v times if the rows are only estimates. Several such joins in a row are judged together. The saving includes the work that the extra rows cause in later operators.",
+	Thresholds: []any{explosionFactor, estimatedExplosionFactor},
+	Run:        findExplosions,
 }
 
 // chain is a run of joins of which each returns more rows than it takes.
@@ -33,11 +32,12 @@ func findExplosions(a *pass) {
 	chains := map[*operator]chain{}
 	var tops []*operator
 	for _, join := range slices.Backward(a.Flow) {
-		if join.Kind != plan.Join || join.Joins.Method == plan.NestedLoop || len(join.Inputs) < 2 {
+		if !joinsByKey(join) {
 			continue
 		}
 		if c, grows := extendChain(join, chains); grows {
-			chains[join], tops = c, append(tops, join)
+			chains[join] = c
+			tops = append(tops, join)
 		}
 	}
 	least := float64(estimatedExplosionFactor)
@@ -45,9 +45,9 @@ func findExplosions(a *pass) {
 		least = explosionFactor
 	}
 	for _, top := range tops {
-		c, continued := chains[top]
+		c, endsHere := chains[top] // or else a join above has taken the chain over
 		factor := joinOutput(top).Per(c.largest)
-		if !continued || factor.Value < least || joinOutput(top).Value < fewRows {
+		if !endsHere || factor.Value < least || joinOutput(top).Value < fewRows {
 			continue
 		}
 		var stake []*operator
@@ -56,7 +56,7 @@ func findExplosions(a *pass) {
 		}
 		a.Report(suspect{
 			Operators: c.joins, Stake: analyzer.Distinct(stake), Remains: 1 / factor.Value,
-			Size:    sizeOf(joinOutput(top), a.Profile.Limits.Handled),
+			Size:    handledSize(a, joinOutput(top)),
 			Explain: func() *finding { return explainExplosion(a, c, factor) },
 		})
 	}
@@ -65,10 +65,11 @@ func findExplosions(a *pass) {
 // extendChain reports whether a join multiplies its rows. If so, it takes over the chains that feed it.
 func extendChain(join *operator, chains map[*operator]chain) (c chain, grows bool) {
 	sides := join.Inputs[:2]
-	if slices.ContainsFunc(sides, func(side *operator) bool {
-		return !inputBound(side).Known() || joinOutput(join).Value < growthFactor*inputBound(side).Value
-	}) {
-		return chain{}, false
+	for _, side := range sides {
+		rows := inputBound(side)
+		if !rows.Known() || joinOutput(join).Value < growthFactor*rows.Value {
+			return chain{}, false
+		}
 	}
 	for _, side := range sides {
 		below, chained := chains[analyzer.Origin(side)]
@@ -83,14 +84,13 @@ func extendChain(join *operator, chains map[*operator]chain) (c chain, grows boo
 }
 
 func joinOutput(join *operator) plan.Figure {
-	return join.Output().Per(join.Loops.Or(plan.Exactly(1)))
+	return join.Output().Per(analyzer.Loops(join))
 }
 
 // inputBound counts an input as the join's own rows are counted: as if every segment were as busy as the busiest.
 func inputBound(side *operator) plan.Figure {
 	rows := analyzer.DistinctRows(side)
-	x := analyzer.Arrival(side)
-	if side.Spread == nil || side.Consumer.Rows.Precision != plan.AtMost || x != nil && x.Movement == plan.Broadcast {
+	if side.Spread == nil || side.Consumer.Rows.Precision != plan.AtMost || isBroadcast(side) {
 		return rows
 	}
 	return rows.Larger(side.Spread.Max.Times(side.Spread.Workers).Per(side.Loops))
@@ -114,26 +114,4 @@ func explainExplosion(a *pass, c chain, factor plan.Figure) *finding {
 	return f.Sketch("Aggregate each side by the key before the join, or add the key column that is missing.", sketchGrouped(join.Joins.BuildBy)).
 		Fix("If only a match matters, use EXISTS.").
 		But("Either changes the result if the query counts or sums the repeated rows.")
-}
-
-// offerWindow advises a window for a table that is joined to itself by an inequality, and reports whether it did.
-func offerWindow(a *pass, f *finding, join *operator, condition *plan.Expr) bool {
-	for _, term := range condition.Conjuncts() {
-		scans := scansOf(term)
-		if scans == nil { // the columns are named after subqueries
-			scans = []*operator{a.Base(join.Input(plan.Probe)), a.Base(join.Input(plan.Build))}
-		}
-		if !isInequality(term) || len(scans) != 2 || !sameTable(scans[0], scans[1]) {
-			continue
-		}
-		left, right := term.Args[0].Columns(), term.Args[1].Columns()
-		if len(left) != 1 || len(right) != 1 || left[0].Name != right[0].Name {
-			continue
-		}
-		f.Because("It joins %s to itself, pairing each row with the others by %s.", a.Describe(scans[0]), left[0].Name).
-			Sketch("Use a window function instead of the self-join: a running sum, lag or rank takes one pass.", sketchWindow(join.Joins.ProbeBy, left[0])).
-			But("Choose the window's frame to match the inequality; a window also keeps the rows that the join would find no partner for.")
-		return true
-	}
-	return false
 }

@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -20,12 +18,12 @@ const (
 
 var costlyExpression = &analyzer.Rule{
 	ID: "costly-expression", Title: "A slow function",
-	Why: "The function runs once for every row, and takes far longer than reading the row does.",
-	When: fmt.Sprintf("An operator that runs a regular expression, parses JSON or hashes takes %v times the usual time for a row; "+
-		"one that runs an unfamiliar function, %d times; one that runs any function, %d times.", costlyPace, unfamiliarPace, anyCallPace),
-	Causes:   []*analyzer.Rule{correlatedSubplan, joinExplosion, rowExpansion},
-	YieldsTo: []*analyzer.Rule{crossJoin, joinFilter, smallFiles, noPruning, computedJoinKey},
-	Run:      findCostlyExpressions,
+	Why:        "The function runs once for every row, and takes far longer than reading the row does.",
+	When:       "Reported when an operator calls a function and takes longer than usual for a row. For a function that is known to be slow, such as a regular expression, JSON parsing or a hash, %v times the usual time is enough. For one that Planscope does not know it must take %v times, and for any other function %v times.",
+	Thresholds: []any{costlyPace, unfamiliarPace, anyCallPace},
+	Causes:     []*analyzer.Rule{correlatedSubplan, joinExplosion, rowExpansion},
+	YieldsTo:   []*analyzer.Rule{crossJoin, joinFilter, smallFiles, noPruning, computedJoinKey},
+	Run:        findCostlyExpressions,
 }
 
 // use is a function, and how often an operator calls it for each row.
@@ -35,10 +33,10 @@ type use struct {
 	argument *plan.Expr // of the first call
 }
 
-func (u use) costly() bool { return isCostly(u.function) }
+func (u *use) costly() bool { return isCostly(u.function) }
 
 // usesIn lists the functions that op runs itself, those with the most calls first, and inner before outer.
-func usesIn(op *operator) (uses []use) {
+func usesIn(op *operator) (uses []*use) {
 	own := slices.Concat(op.Computes, []*plan.Expr{op.Where})
 	if op.Joins != nil {
 		own = append(own, op.Joins.On, op.Joins.Residual)
@@ -50,30 +48,31 @@ func usesIn(op *operator) (uses []use) {
 			own = append(own, op.Sent.By...)
 		}
 	}
-	index := map[string]int{}
+	byName := map[string]*use{}
 	for _, e := range own {
 		for _, node := range slices.Backward(slices.Collect(e.Nodes())) {
 			function := functionOf(node)
 			if function == "" || node.Constant() {
 				continue
 			}
-			if _, seen := index[function]; !seen {
-				index[function], uses = len(uses), append(uses, use{function: function, argument: node.Args[0]})
+			if byName[function] == nil {
+				byName[function] = &use{function: function, argument: node.Args[0]}
+				uses = append(uses, byName[function])
 			}
-			uses[index[function]].calls++
+			byName[function].calls++
 		}
 	}
-	slices.SortStableFunc(uses, func(x, y use) int { return cmp.Compare(y.calls, x.calls) })
+	slices.SortStableFunc(uses, func(x, y *use) int { return y.calls - x.calls })
 	return uses
 }
 
 // dearFunctions lists the functions of op that are known to be slow, or else those that are not known at all.
-func dearFunctions(op *operator) []use {
+func dearFunctions(op *operator) []*use {
 	uses := usesIn(op)
-	if costly := slices.DeleteFunc(slices.Clone(uses), func(u use) bool { return !u.costly() }); len(costly) > 0 {
-		return costly
+	if slices.ContainsFunc(uses, (*use).costly) {
+		return slices.DeleteFunc(uses, func(u *use) bool { return !u.costly() })
 	}
-	return slices.DeleteFunc(uses, func(u use) bool { return !isUnfamiliar(u.function) })
+	return slices.DeleteFunc(uses, func(u *use) bool { return !isUnfamiliar(u.function) })
 }
 
 func findCostlyExpressions(a *pass) {
@@ -86,18 +85,24 @@ func findCostlyExpressions(a *pass) {
 		if op.Reads != nil && !op.Reads.Rows.Known() {
 			dearness *= a.Examined(op).Per(op.Rows.Larger(plan.Exactly(1))).Value
 		}
-		if dearness < costlyPace || op.Kind == plan.Receive || op.Kind == plan.Window || op.Reads != nil && !readsFiles(op) && op.Reads.Connector != plan.JDBC {
+		makesItsRows := op.Reads != nil && !readsFiles(op) && op.Reads.Connector != plan.JDBC
+		if dearness < costlyPace || op.Kind == plan.Receive || op.Kind == plan.Window || makesItsRows {
+			continue
+		}
+		if op.Time.Value < noticeableMs && op.Reads == nil {
 			continue
 		}
 		uses, least := dearFunctions(op), float64(unfamiliarPace)
 		switch {
 		case len(uses) == 0:
 			uses, least, dearness = usesIn(op), anyCallPace, a.Dearness(op)
-			uses = slices.DeleteFunc(uses, func(u use) bool { return op.Kind == plan.Aggregate && cheapFunctions()[u.function] })
+			if op.Kind == plan.Aggregate { // sums and counts are its ordinary work
+				uses = slices.DeleteFunc(uses, func(u *use) bool { return cheapFunctions()[u.function] })
+			}
 		case uses[0].costly():
 			least = costlyPace
 		}
-		if len(uses) == 0 || dearness < least || op.Time.Value < noticeableMs && op.Reads == nil {
+		if len(uses) == 0 || dearness < least {
 			continue
 		}
 		a.Report(suspect{
@@ -107,7 +112,7 @@ func findCostlyExpressions(a *pass) {
 	}
 }
 
-func explainCostlyExpression(a *pass, op *operator, uses []use) *finding {
+func explainCostlyExpression(a *pass, op *operator, uses []*use) *finding {
 	first := uses[0]
 	rows := tablesOf(a, append(scansOf(first.argument), op)...)
 	f := say(true, "%s runs for every row of %s", first.function, rows)

@@ -41,7 +41,11 @@ const exactMath = "numeric "
 
 func isExactMath(call *plan.Expr) bool {
 	isNumeric := func(arg *plan.Expr) bool { return arg.Is(plan.Cast) && strings.HasPrefix(arg.Name, "numeric") }
-	return slices.Contains([]string{"ln", "log", "exp", "power", "sqrt"}, call.Name) && slices.ContainsFunc(call.Args, isNumeric)
+	switch call.Name {
+	case "ln", "log", "exp", "power", "sqrt":
+		return slices.ContainsFunc(call.Args, isNumeric)
+	}
+	return false
 }
 
 func isCostly(function string) bool {

@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/planscope/planscope/analyzer"
 	"github.com/planscope/planscope/plan"
 )
@@ -14,9 +12,10 @@ const (
 
 var idleTime = &analyzer.Rule{
 	ID: "idle-time", Title: "Most of the time is not work",
-	Why:      "Tuning the operators cannot save time that they did not take.",
-	When:     fmt.Sprintf("The query ran for %s, and for %d times as long as all its operators worked.", plan.Exactly(idleMs).Duration(), idleFactor),
-	Fallback: true, NeedsWholeRun: true,
+	Why:        "Tuning the operators cannot save time that they did not take.",
+	When:       "Reported when the query ran for %v or more, and for at least %v times as long as all its operators worked.",
+	Thresholds: []any{milliseconds(idleMs), idleFactor},
+	Fallback:   true, NeedsWholeRun: true,
 	Run: func(a *pass) {
 		run, work := a.Clock.Run, a.Clock.Work
 		if a.Incomplete || !work.Known() || run.Value < idleMs || run.Value < idleFactor*work.Value {

@@ -1,11 +1,9 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/planscope/planscope/analyzer"
-	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/wording"
 )
 
@@ -17,24 +15,25 @@ const (
 
 var joinFilter = &analyzer.Rule{
 	ID: "join-filter", Title: "A join's filter drops most pairs",
-	Why: "The join hashes on a key that many rows share, and then tests the rest of its condition on every pair that the key matches.",
-	When: fmt.Sprintf("A hash or merge join has a further condition, and either rejects %d pairs for each row or takes %d times the usual time for a row "+
-		"(%d times if the condition is an equality).", rejectedFactor, joinFilterPace, equalityPace),
-	YieldsTo: []*analyzer.Rule{joinExplosion},
-	Run:      findJoinFilters,
+	Why:        "The join hashes on a key that many rows share, and then tests the rest of its condition on every pair that the key matches.",
+	When:       "Reported when a hash or merge join tests a condition besides its key, and that rejects at least %v pairs for each row of the join's probe side or output. Not every plan counts the pairs, so it is also reported when such a join takes %v times the usual time for a row. If the condition is an equality that cannot be hashed, %v times is enough.",
+	Thresholds: []any{rejectedFactor, joinFilterPace, equalityPace},
+	YieldsTo:   []*analyzer.Rule{joinExplosion},
+	Run:        findJoinFilters,
 }
 
 func findJoinFilters(a *pass) {
 	for _, join := range a.Operators {
-		if join.Kind != plan.Join || join.Joins.Method == plan.NestedLoop || join.Joins.Residual == nil || len(join.Inputs) < 2 {
+		if !joinsByKey(join) || join.Joins.Residual == nil {
 			continue
 		}
 		rejected := join.Joins.Rejected.Per(join.Rows.Larger(join.Inputs[0].Rows)).Value
-		if !join.Joins.Rejected.Known() && !searchesText(join.Joins.Residual) && slices.ContainsFunc(usesIn(join), use.costly) {
+		counted := join.Joins.Rejected.Known()
+		if !counted && !searchesText(join.Joins.Residual) && slices.ContainsFunc(usesIn(join), (*use).costly) {
 			continue // the function explains the time, however few pairs there are
 		}
 		pace := float64(joinFilterPace)
-		if !join.Joins.Rejected.Known() && slices.ContainsFunc(join.Joins.Residual.Conjuncts(), mixesSides) {
+		if !counted && slices.ContainsFunc(join.Joins.Residual.Conjuncts(), mixesSides) {
 			pace = equalityPace
 		}
 		if rejected < rejectedFactor && (a.Dearness(join) < pace || a.Handled(join).Value < fewRows) {
@@ -58,10 +57,3 @@ func explainJoinFilter(a *pass, join *operator) *finding {
 	}
 	return offerEquality(a, f, join, j.Residual)
 }
-
-// mixesSides reports whether an equality cannot be hashed because one of its sides uses both tables, as in a.x - b.x = 1.
-func mixesSides(term *plan.Expr) bool {
-	return term.Is(plan.Comparison) && term.Name == "=" && slices.ContainsFunc(term.Args, usesSeveralTables)
-}
-
-func usesSeveralTables(e *plan.Expr) bool { return len(scansOf(e)) > 1 }

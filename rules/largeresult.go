@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/planscope/planscope/analyzer"
 )
 
@@ -10,9 +8,10 @@ const resultShare = 0.35
 
 var largeResult = &analyzer.Rule{
 	ID: "large-result", Title: "Large result",
-	Why:    "Every row of the result passes through one process and one connection, however large the cluster is.",
-	When:   fmt.Sprintf("Gathering a result of %s rows or more takes %s of the time.", count(hugeResultRows), percent(resultShare)),
-	Causes: []*analyzer.Rule{joinExplosion, rowExpansion, crossJoin, largeSort},
+	Why:        "Every row of the result passes through one process and one connection, however large the cluster is.",
+	When:       "Reported when the query returns %v rows or more. It is a warning if gathering them takes %v of the time.",
+	Thresholds: []any{count(hugeResultRows), percent(resultShare)},
+	Causes:     []*analyzer.Rule{joinExplosion, rowExpansion, crossJoin, largeSort},
 	Run: func(a *pass) {
 		gather := a.Result()
 		if gather == nil || gather.Rows.Value < hugeResultRows || a.Wait(gather).Known() {

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/planscope/planscope/analyzer"
@@ -18,12 +17,12 @@ const (
 
 var largeSort = &analyzer.Rule{
 	ID: "large-sort", Title: "Large sort",
-	Why: "A sort holds all its rows before it returns the first.",
-	When: fmt.Sprintf("An ORDER BY that no limit cuts short orders %s rows, and holds %s of the work. "+
-		"A sort that a window, a merge join or a grouping needs does not count.", count(hugeResultRows), percent(sortShare)),
-	Causes:   []*analyzer.Rule{joinExplosion, rowExpansion, crossJoin},
-	YieldsTo: []*analyzer.Rule{singleNode},
-	Run:      findLargeSorts,
+	Why:        "A sort holds all its rows before it returns the first.",
+	When:       "Reported when an ORDER BY without a LIMIT sorts %v rows or more. It is a warning from %v of the work. A sort that a window, a merge join or a grouping needs is not reported.",
+	Thresholds: []any{count(hugeResultRows), percent(sortShare)},
+	Causes:     []*analyzer.Rule{joinExplosion, rowExpansion, crossJoin},
+	YieldsTo:   []*analyzer.Rule{singleNode},
+	Run:        findLargeSorts,
 }
 
 func findLargeSorts(a *pass) {

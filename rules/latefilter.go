@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,9 +17,9 @@ const (
 
 var lateFilter = &analyzer.Rule{
 	ID: "late-filter", Title: "Rows are dropped too late",
-	Why: "The joins and windows below work on rows that are then thrown away.",
-	When: fmt.Sprintf("A filter, a selective join or a top-N keeps %s of its rows or less, and the joins, windows or aggregates that all those rows went through hold %s of the work.",
-		percent(lateKept), percent(lateShare)),
+	Why:           "The joins and windows below work on rows that are then thrown away.",
+	When:          "Reported when a filter, a selective join or a top-N keeps %v of its rows or less, after all those rows went through joins, windows or aggregates. It is a warning if those earlier steps take %v of the work.",
+	Thresholds:    []any{percent(lateKept), percent(lateShare)},
 	YieldsTo:      []*analyzer.Rule{correlatedSubplan, joinExplosion, rowExpansion, crossJoin, skew, singleNode},
 	NeedsWholeRun: true,
 	Run:           findLateFilters,
@@ -29,7 +28,10 @@ var lateFilter = &analyzer.Rule{
 func findLateFilters(a *pass) {
 	for _, op := range a.Operators {
 		input := droppedInput(op)
-		if input == nil || input.Rows.Value < fewRows || !op.Rows.Known() || keptInTheEnd(op, input) > lateKept*input.Rows.Value {
+		if input == nil || input.Rows.Value < fewRows || !op.Rows.Known() {
+			continue
+		}
+		if keptInTheEnd(op, input) > lateKept*input.Rows.Value {
 			continue
 		}
 		wasted, stake := workOn(a, input, subjectOf(op, input))
@@ -44,7 +46,7 @@ func findLateFilters(a *pass) {
 		}
 		a.Report(suspect{
 			Operators: append([]*operator{op}, wasted...), Stake: stake, Remains: op.Rows.Value / input.Rows.Value, Least: lateShare,
-			Size: sizeOf(input.Rows, a.Profile.Limits.Handled), Explain: func() *finding { return explainLateFilter(a, op, input, wasted[0]) },
+			Size: handledSize(a, input.Rows), Explain: func() *finding { return explainLateFilter(a, op, input, wasted[0]) },
 		})
 	}
 }
@@ -65,8 +67,8 @@ func keptInTheEnd(op, input *operator) float64 {
 // droppedInput returns the input whose rows op may drop by something that could be known earlier, or nil.
 func droppedInput(op *operator) *operator {
 	switch {
-	case op.Kind == plan.Join && op.Joins.Method != plan.NestedLoop && len(op.Inputs) >= 2:
-		larger := slices.MaxFunc(op.Inputs[:2], byRows)
+	case joinsByKey(op):
+		larger := largerSide(op)
 		if dropsUnmatched(op, larger) || op.Where != nil && !testsForNoMatch(op.Where) {
 			return larger
 		}
@@ -74,22 +76,14 @@ func droppedInput(op *operator) *operator {
 		return op.Feed()
 	case op.Where != nil && op.Reads == nil && op.Kind != plan.Aggregate && !testsForNoMatch(op.Where):
 		below := analyzer.Origin(op.Feed())
-		if below != nil && (below.Kind != plan.Window || !slices.ContainsFunc(op.Where.Conjuncts(), testsWindowResult)) {
+		if below == nil {
+			return nil
+		}
+		if below.Kind != plan.Window || !slices.ContainsFunc(op.Where.Conjuncts(), testsWindowResult) {
 			return op.Feed()
 		}
 	}
 	return nil
-}
-
-// dropsUnmatched reports whether a join returns only those rows of one side that have a match.
-func dropsUnmatched(join, side *operator) bool {
-	switch join.Joins.Type {
-	case "left":
-		return side.Role == plan.Build
-	case "right":
-		return side.Role == plan.Probe
-	}
-	return join.Joins.Type == "inner" || join.Joins.Type == "semi"
 }
 
 // groupingFor finds an aggregation whose groups op drops by their key, so that their rows need not have been grouped.
@@ -98,31 +92,19 @@ func groupingFor(op, input *operator) (wasted, stake []*operator) {
 	if grouping.Kind != plan.Aggregate {
 		return nil, nil
 	}
-	d := deduplication{}
-	d.collect(grouping)
+	d := deduplicationAt(grouping)
 	if op.Kind == plan.Join && hasKeys(grouping, keysOf(op, input)) || d.union && intersects(op.Where) {
 		return d.steps, append(d.stake, relays(input)...)
 	}
 	return nil, nil
 }
 
-func keysOf(join, side *operator) []*plan.Expr {
-	if side.Role == plan.Probe {
-		return join.Joins.ProbeBy
-	}
-	return join.Joins.BuildBy
-}
-
 // intersects knows the filter with which Trino ends an INTERSECT: each input's count of the row is at least 1.
 func intersects(filter *plan.Expr) bool {
 	terms := filter.Conjuncts()
 	return len(terms) > 1 && !slices.ContainsFunc(terms, func(term *plan.Expr) bool {
-		return term.Name != ">=" || !strings.HasSuffix(term.Args[1].Text, "'1'")
+		return !isComparison(term, ">=") || !strings.HasSuffix(term.Args[1].Text, "'1'")
 	})
-}
-
-func byRows(x, y *operator) int {
-	return cmp.Compare(analyzer.DistinctRows(x).Value, analyzer.DistinctRows(y).Value)
 }
 
 // testsForNoMatch knows an anti join, whose filter can only come after it.
@@ -148,9 +130,10 @@ func subjectOf(op, input *operator) []*operator {
 func workOn(a *pass, input *operator, subject []*operator) (wasted, stake []*operator) {
 	for op := input; op != nil && len(stake) < mostAtStake; {
 		switch {
-		case op.Kind == plan.Join && op.Joins.Method != plan.NestedLoop && len(op.Inputs) >= 2 && len(subject) == 1:
-			next := slices.MaxFunc(op.Inputs[:2], byRows)
-			if op.Rows.Value < analyzer.DistinctRows(next).Value/2 || !a.Feeds(subject[0], op) { // this join drops rows itself
+		case joinsByKey(op) && len(subject) == 1:
+			next := largerSide(op)
+			dropsRowsItself := op.Rows.Value < analyzer.DistinctRows(next).Value/2
+			if dropsRowsItself || !a.Feeds(subject[0], op) {
 				return wasted, stake
 			}
 			wasted, stake = append(wasted, op), append(stake, withJoinInputs(op)...)

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/planscope/planscope/analyzer"
@@ -14,12 +13,11 @@ const misestimateFactor = 10
 
 var misestimate = &analyzer.Rule{
 	ID: "misestimate", Title: "Wrong estimate",
-	Why: "Every choice above this operator was made for far fewer rows than it got.",
-	When: fmt.Sprintf("A scan, filter, join or aggregate returns %d times its estimate. Only the lowest such operator is reported. "+
-		"At stake is the join that it misled into holding, copying, gathering or looping over too many rows; without one it is a note. "+
-		"Overestimates are not reported: limits and run-time filters make them normal.", misestimateFactor),
-	YieldsTo: []*analyzer.Rule{correlatedSubplan, joinExplosion, rowExpansion},
-	Run:      findMisestimates,
+	Why:        "Every choice above this operator was made for far fewer rows than it got.",
+	When:       "Reported when a scan, filter, join or aggregate returns at least %v times the estimated rows. Later operators inherit the error, so only the first is reported. It can be a warning if the estimate made a join hash, broadcast, gather or loop over too many rows; the saving is then that join's work. Otherwise it is a note. Estimates that are too high are not reported, because limits and run-time filters often cause them.",
+	Thresholds: []any{misestimateFactor},
+	YieldsTo:   []*analyzer.Rule{correlatedSubplan, joinExplosion, rowExpansion},
+	Run:        findMisestimates,
 }
 
 func findMisestimates(a *pass) {
@@ -45,8 +43,10 @@ func findMisestimates(a *pass) {
 }
 
 func underestimated(op *operator) bool {
-	judged := op.Kind == plan.Scan || op.Kind == plan.Join || op.Where != nil || op.Kind == plan.Aggregate && !op.Partial
-	if !judged || op.RoughEstimate || !op.EstimatedRows.Known() || op.Rows.Per(op.Loops.Or(plan.Exactly(1))).Value < fewRows {
+	// Any other operator only hands on the estimate of its input.
+	judged := op.Kind == plan.Scan || op.Kind == plan.Join || op.Where != nil ||
+		op.Kind == plan.Aggregate && !op.Partial
+	if !judged || op.RoughEstimate || !op.EstimatedRows.Known() || op.Rows.Per(analyzer.Loops(op)).Value < fewRows {
 		return false
 	}
 	return cautiousRows(op).Value >= misestimateFactor*max(op.EstimatedRows.Value, 1)
@@ -78,18 +78,18 @@ func inSubPlan(op *operator) bool {
 func consequences(a *pass, op *operator) (path []*operator, misled *operator) {
 	input := op
 	for input.Consumer != nil && len(path) < mostAtStake {
-		join := input.Consumer
-		path = append(path, join)
-		if join.Kind == plan.Join && !input.Aside() && plannedForFew(join, input) {
-			if join.Joins.Method == plan.NestedLoop && input.Role == plan.Probe && join.Input(plan.Build) != nil {
-				path = append(path, subtree(join.Input(plan.Build))...)
+		up := input.Consumer
+		path = append(path, up)
+		if up.Kind == plan.Join && !input.Aside() && plannedForFew(up, input) {
+			if up.Joins.Method == plan.NestedLoop && input.Role == plan.Probe && up.Input(plan.Build) != nil {
+				path = append(path, subtree(up.Input(plan.Build))...)
 			}
-			return append(path, withJoinInputs(join)...), join
+			return append(path, withJoinInputs(up)...), up
 		}
-		if join.Output().Known() && join.Output().Value < op.Output().Value/misestimateFactor {
+		if up.Output().Known() && up.Output().Value < op.Output().Value/misestimateFactor {
 			break
 		}
-		input = join
+		input = up
 	}
 	// A sort or a hash table that was sized for few rows spills, which the rule for spills looks for here.
 	if worker := workerAbove(op); worker != nil && worker.Kind != plan.Join && a.Analyzed {
@@ -98,6 +98,8 @@ func consequences(a *pass, op *operator) (path []*operator, misled *operator) {
 	return []*operator{}, nil
 }
 
+// plannedForFew reports whether a join treats one side in a way that only suits few rows: it loops over them, gathers
+// them, or holds or copies them although they are about as many as the other side's.
 func plannedForFew(join, side *operator) bool {
 	const comparable = 0.5
 	rows, others := analyzer.DistinctRows(side), analyzer.DistinctRows(otherSide(join, side))
@@ -123,12 +125,14 @@ func explainMisestimate(a *pass, op *operator) *finding {
 	columns := op.Where.Columns()
 	switch {
 	case op.Reads != nil && outgrown(a, op):
-		return offerAnalyze(a, f.Because("That is more rows than the statistics give the whole table, so they are stale."), []*operator{op})
+		f.Because("That is more rows than the statistics give the whole table, so they are stale.")
+		return offerAnalyze(a, f, []*operator{op})
 	case op.Reads != nil && isHidden:
 		return f.Because("Its filter puts %s around %s, which statistics cannot see through.", wrapper(hidden.subject), hidden.column.Name).
 			Sketch("Compare "+hidden.column.Name+" itself with constants, or store the computed value in a column.", sketchBareTest(hidden))
 	case op.Reads != nil && len(columns) == 1:
-		return offerAnalyze(a, f.Because("Its filter is %s, so that column's statistics look stale.", wording.Expression(op.Where)), []*operator{op})
+		f.Because("Its filter is %s, so that column's statistics look stale.", wording.Expression(op.Where))
+		return offerAnalyze(a, f, []*operator{op})
 	case op.Reads != nil && len(columns) > 1:
 		f.Because("Its filter is %s. The optimizer takes those columns to be independent, and they are probably not.", wording.Expression(op.Where))
 		if list := columnList(op, columns); list != "" && managed(op) {

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -12,10 +11,10 @@ import (
 
 var missingStats = &analyzer.Rule{
 	ID: "missing-stats", Title: "Missing statistics",
-	Why: "Without statistics the optimizer guesses the join order, which side to hold in memory and what to broadcast.",
-	When: fmt.Sprintf("Trino has no row estimate for a scan; ORCA or the planner takes a table for empty, and %s rows arrive; "+
-		"or Redshift says so. It warns if the guess misled a join, and always when Redshift says so.", count(fewRows)),
-	Run: findMissingStats,
+	Why:        "Without statistics the optimizer guesses the join order, which side to hold in memory and what to broadcast.",
+	When:       "In Trino, reported when a scan has no row estimate. In Greenplum and PostgreSQL, reported when the optimizer took a table to be empty and the scan returned %v rows or more. It is a warning if the guess led to a poor join. Redshift's own message about missing statistics is always a warning.",
+	Thresholds: []any{count(fewRows)},
+	Run:        findMissingStats,
 }
 
 func findMissingStats(a *pass) {
@@ -100,7 +99,8 @@ func explainMissingStats(a *pass, scans []*operator) *finding {
 		if seen[scan.Reads.Table] {
 			continue
 		}
-		seen[scan.Reads.Table], names = true, append(names, tableOf(scan))
+		seen[scan.Reads.Table] = true
+		names = append(names, tableOf(scan))
 		if scan.Reads.External && a.Profile.Remedies.CountExternal.Offered() {
 			external = append(external, scan)
 		} else {

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/planscope/planscope/analyzer"
@@ -17,9 +16,10 @@ const (
 
 var needlessDistinct = &analyzer.Rule{
 	ID: "needless-distinct", Title: "UNION or DISTINCT removes nothing",
-	Why:  "Looking for duplicates moves and hashes or sorts every row, whole.",
-	When: fmt.Sprintf("A UNION, DISTINCT or GROUP BY with no aggregate returns %s of its rows, or any GROUP BY returns %s.", percent(distinctKept), percent(groupsKept)),
-	Run:  findNeedlessDistincts,
+	Why:        "Looking for duplicates moves and hashes or sorts every row, whole.",
+	When:       "Reported when a UNION, a DISTINCT or a GROUP BY without aggregates returns at least %v of the rows that it receives. A GROUP BY with aggregates must return at least %v.",
+	Thresholds: []any{percent(distinctKept), percent(groupsKept)},
+	Run:        findNeedlessDistincts,
 }
 
 func findNeedlessDistincts(a *pass) {
@@ -27,14 +27,13 @@ func findNeedlessDistincts(a *pass) {
 		if op.Kind != plan.Aggregate || op.Partial || op.Rows.Value < skewRows {
 			continue
 		}
-		d := deduplication{}
-		d.collect(op)
+		d := deduplicationAt(op)
 		least, droppable := leastKept(a, op, d)
 		if !droppable || !d.rows.Known() || op.Rows.Value < least*d.rows.Value {
 			continue
 		}
 		a.Report(suspect{
-			Operators: d.steps, Stake: d.stake, Size: sizeOf(op.Rows, a.Profile.Limits.Handled),
+			Operators: d.steps, Stake: d.stake, Size: handledSize(a, op.Rows),
 			Explain: func() *finding { return explainNeedlessDistinct(a, op, d) },
 		})
 	}
@@ -42,7 +41,7 @@ func findNeedlessDistincts(a *pass) {
 
 // leastKept gives the part of its rows that op must return to be needless. It is not droppable if it is the engine's
 // way to do something else.
-func leastKept(a *pass, op *operator, d deduplication) (least float64, droppable bool) {
+func leastKept(a *pass, op *operator, d *deduplication) (least float64, droppable bool) {
 	user := workerAbove(op)
 	var firstOfTwo, countsDistinct, testsForMatch bool
 	if user != nil {
@@ -63,8 +62,12 @@ func leastKept(a *pass, op *operator, d deduplication) (least float64, droppable
 
 // hasKeys reports whether op groups or partitions by all of keys, and perhaps by more.
 func hasKeys(op *operator, keys []*plan.Expr) bool {
+	own := map[string]bool{}
+	for _, key := range op.By {
+		own[key.Fingerprint()] = true
+	}
 	for _, key := range keys {
-		if !slices.ContainsFunc(op.By, func(own *plan.Expr) bool { return own.Fingerprint() == key.Fingerprint() }) {
+		if !own[key.Fingerprint()] {
 			return false
 		}
 	}
@@ -78,9 +81,7 @@ func deduplicates(a *pass, op *operator) bool {
 	if op.Variant != 0 || len(op.Computes) > 0 || !a.Profile.HidesProjection {
 		return op.Variant == plan.Deduplicates
 	}
-	d := deduplication{}
-	d.collect(op)
-	return len(op.By) >= manyKeys || len(op.By) > 0 && d.union
+	return len(op.By) >= manyKeys || len(op.By) > 0 && deduplicationAt(op).union
 }
 
 // deduplication is an aggregate with its partial steps, and the sorts and exchanges that serve them.
@@ -91,10 +92,17 @@ type deduplication struct {
 	union        bool
 }
 
+func deduplicationAt(aggregate *operator) *deduplication {
+	d := &deduplication{}
+	d.collect(aggregate)
+	return d
+}
+
+// collect goes down from op as far as the operators serve the aggregate. Those where it stops are the sources.
 func (d *deduplication) collect(op *operator) {
 	isStep := op.Kind == plan.Aggregate && (d.steps == nil || op.Partial || sameKeys(op, d.steps[0]))
-	merges := len(op.Inputs) > 1 && (op.Kind == plan.Local || op.Kind == plan.Receive ||
-		op.Kind == plan.Union && (op.Inputs[0].Reads == nil || op.Inputs[0].Reads.PartitionOf == ""))
+	merges := len(op.Inputs) > 1 &&
+		(op.Kind == plan.Local || op.Kind == plan.Receive || op.Kind == plan.Union && !isPartition(op.Inputs[0]))
 	if len(d.stake) >= mostAtStake || !isStep && !merges && !op.Relays() && op.Kind != plan.Sort {
 		d.sources, d.rows = append(d.sources, op), d.rows.Plus(op.Rows)
 		return
@@ -111,10 +119,11 @@ func (d *deduplication) collect(op *operator) {
 }
 
 func sameKeys(x, y *operator) bool {
-	return len(x.By) > 0 && slices.EqualFunc(x.By, y.By, func(a, b *plan.Expr) bool { return a.Fingerprint() == b.Fingerprint() })
+	same := func(a, b *plan.Expr) bool { return a.Fingerprint() == b.Fingerprint() }
+	return len(x.By) > 0 && slices.EqualFunc(x.By, y.By, same)
 }
 
-func explainNeedlessDistinct(a *pass, op *operator, d deduplication) *finding {
+func explainNeedlessDistinct(a *pass, op *operator, d *deduplication) *finding {
 	outcome, caveat := "removes no rows", "The result changes if the data ever has duplicates."
 	if op.Rows.Value < d.rows.Value && op.Rows.Precision == plan.Exact {
 		outcome, caveat = "removes almost no rows", "That changes the result: the few duplicates stay."
@@ -122,7 +131,8 @@ func explainNeedlessDistinct(a *pass, op *operator, d deduplication) *finding {
 	what, advice := "DISTINCT", "Drop the DISTINCT, or the GROUP BY that stands for it."
 	switch {
 	case !deduplicates(a, op):
-		what, advice = "GROUP BY", "Each group is one row, so drop the GROUP BY and use the columns in place of their aggregates."
+		what = "GROUP BY"
+		advice = "Each group is one row, so drop the GROUP BY and use the columns in place of their aggregates."
 	case d.union:
 		what, advice = "UNION", "Write UNION ALL instead of UNION."
 	}

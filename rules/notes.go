@@ -4,7 +4,6 @@ package rules
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/planscope/planscope/analyzer"
@@ -19,6 +18,7 @@ const (
 	blockedFactor  = 5 // from this multiple of the query's run time on, readers take Blocked for the problem
 )
 
+// note reports what has no work at stake, and so never warns.
 func note(a *pass, operators []*operator, explain func() *finding) {
 	var group any
 	if len(operators) > 0 {
@@ -29,12 +29,13 @@ func note(a *pass, operators []*operator, explain func() *finding) {
 
 var idleDynamicFilter = &analyzer.Rule{
 	ID: "idle-dynamic-filter", Title: "Idle dynamic filter",
-	Why:     "A dynamic filter lets a scan skip rows that the join would drop. One that ends as ALL skips nothing.",
-	When:    fmt.Sprintf("Every dynamic filter of a scan was collected as ALL, and the join above it keeps %s of the rows or less. Always a note.", percent(computedKeyKept)),
-	Engines: trinoOnly,
+	Why:        "A dynamic filter lets a scan skip rows that the join would drop. One that ends as ALL skips nothing.",
+	When:       "Reported when all of a scan's dynamic filters ended as ALL, although the join above keeps only %v of the scan's rows or less. It is always a note.",
+	Thresholds: []any{percent(computedKeyKept)},
+	Engines:    trinoOnly,
 	Run: func(a *pass) {
 		for _, op := range a.Operators {
-			if op.Reads == nil || len(op.Reads.IdleFilters) == 0 || len(op.Reads.IdleFilters) < op.Reads.DynamicFilters {
+			if op.Reads == nil || len(op.Reads.IdleFilters) < max(op.Reads.DynamicFilters, 1) {
 				continue
 			}
 			join := workerAbove(op)
@@ -52,11 +53,13 @@ var idleDynamicFilter = &analyzer.Rule{
 
 var motionCount = &analyzer.Rule{
 	ID: "motion-count", Title: "Many Motions",
-	Why:     "So much movement suggests that the tables' distribution keys do not match how they are joined.",
-	When:    fmt.Sprintf("The plan has %d or more Broadcast and Redistribute Motions. Always a note.", manyMotions),
-	Engines: greenplumOnly,
+	Why:        "So much movement suggests that the tables' distribution keys do not match how they are joined.",
+	When:       "Reported when the plan has %v or more Broadcast and Redistribute Motions. It is always a note.",
+	Thresholds: []any{manyMotions},
+	Engines:    greenplumOnly,
 	Run: func(a *pass) {
-		moves := slices.DeleteFunc(slices.Clone(a.Exchanges), func(x *plan.Exchange) bool { return x.Movement == plan.Gather })
+		gathers := func(x *plan.Exchange) bool { return x.Movement == plan.Gather }
+		moves := slices.DeleteFunc(slices.Clone(a.Exchanges), gathers)
 		if len(moves) < manyMotions {
 			return
 		}
@@ -71,9 +74,10 @@ var motionCount = &analyzer.Rule{
 
 var sliceCount = &analyzer.Rule{
 	ID: "slice-count", Title: "Many slices",
-	Why:     "Each slice is a process on every segment, with its own connections and memory.",
-	When:    fmt.Sprintf("The plan has more than %d slices. Always a note.", manySlices),
-	Engines: greenplumOnly,
+	Why:        "Each slice is a process on every segment, with its own connections and memory.",
+	When:       "Reported when the plan has more than %v slices. It is always a note.",
+	Thresholds: []any{manySlices},
+	Engines:    greenplumOnly,
 	Run: func(a *pass) {
 		if len(a.Stages) > manySlices {
 			note(a, nil, func() *finding {
@@ -86,11 +90,11 @@ var sliceCount = &analyzer.Rule{
 var childPartition = &analyzer.Rule{
 	ID: "child-partition", Title: "A partition is queried directly",
 	Why:     "ORCA prunes and estimates from the root of a partitioned table.",
-	When:    "A table named like a partition is scanned while ORCA is on. Always a note.",
+	When:    "Reported when a plan made by ORCA scans a table whose name is that of a partition, such as sales_1_prt_3. It is always a note.",
 	Engines: greenplumOnly,
 	Run: func(a *pass) {
 		for _, op := range a.Operators {
-			if a.Optimizer != plan.ORCA || op.Reads == nil || op.Reads.PartitionOf == "" {
+			if a.Optimizer != plan.ORCA || !isPartition(op) {
 				continue
 			}
 			note(a, []*operator{op}, func() *finding {
@@ -103,9 +107,10 @@ var childPartition = &analyzer.Rule{
 
 var blockedTime = &analyzer.Rule{
 	ID: "blocked-time", Title: "Blocked time",
-	Why:     "Blocked is summed over every thread that waits, idle ones too. It shows who waited, never who was slow.",
-	When:    fmt.Sprintf("A stage is blocked for %d times as long as the query ran. Always a note.", blockedFactor),
-	Engines: trinoOnly,
+	Why:        "Blocked is summed over every thread that waits, idle ones too. It shows who waited, never who was slow.",
+	When:       "Reported when a stage's Blocked time is at least %v times as long as the query ran. It is always a note.",
+	Thresholds: []any{blockedFactor},
+	Engines:    trinoOnly,
 	Run: func(a *pass) {
 		most := slices.MaxFunc(a.Stages, func(x, y *plan.Stage) int { return cmp.Compare(x.Blocked.Value, y.Blocked.Value) })
 		if ran := a.Totals.Execution; most.Blocked.Per(ran).Value >= blockedFactor {

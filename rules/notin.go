@@ -1,9 +1,6 @@
 package rules
 
 import (
-	"fmt"
-	"slices"
-
 	"github.com/planscope/planscope/analyzer"
 	"github.com/planscope/planscope/plan"
 )
@@ -13,32 +10,29 @@ const notInFactor = 2
 
 var notIn = &analyzer.Rule{
 	ID: "not-in", Title: "NOT IN over a large subquery",
-	Why: "One NULL in the subquery changes the answer for every row, so the engine must hold all of it, and cannot swap the sides.",
-	When: fmt.Sprintf("NOT IN holds a subquery with %d times the rows of the outer query, or runs as a nested loop. "+
-		"One that is broadcast is reported as large-broadcast.", notInFactor),
-	Run: findNotIn,
+	Why:        "One NULL in the subquery changes the answer for every row, so the engine must hold all of it, and cannot swap the sides.",
+	When:       "Reported when the subquery of a NOT IN has at least %v times the rows of the outer query, or when NOT IN runs as a nested loop. If the subquery is broadcast, the finding is large-broadcast instead.",
+	Thresholds: []any{notInFactor},
+	Run:        findNotIn,
 }
 
 func findNotIn(a *pass) {
 	for _, join := range a.Operators {
-		if join.Kind != plan.Join || !join.Joins.NotIn || len(join.Inputs) < 2 {
+		if !isWholeJoin(join) || !join.Joins.NotIn {
 			continue
 		}
-		held, probed := analyzer.DistinctRows(join.Input(plan.Build)), analyzer.DistinctRows(join.Input(plan.Probe))
-		x := analyzer.Arrival(join.Input(plan.Build))
+		probe, build := join.Input(plan.Probe), join.Input(plan.Build)
+		held, probed := analyzer.DistinctRows(build), analyzer.DistinctRows(probe)
 		looped := join.Joins.Method == plan.NestedLoop
-		if !looped && (held.Value < notInFactor*probed.Value || x != nil && x.Movement == plan.Broadcast && isLargeBroadcast(a, x)) {
-			continue
-		}
-		if held.Value < fewRows {
+		toldAsBroadcast := isBroadcast(build) && isLargeBroadcast(a, analyzer.Arrival(build))
+		if held.Value < fewRows || !looped && (held.Value < notInFactor*probed.Value || toldAsBroadcast) {
 			continue
 		}
 		a.Report(suspect{
-			Operators: []*operator{join}, Stake: slices.Concat([]*operator{join}, relays(join.Input(plan.Build))),
-			Size: sizeOf(held, a.Profile.Limits.Handled),
+			Operators: []*operator{join}, Stake: withRelays(join, build), Size: handledSize(a, held),
 			Explain: func() *finding {
-				f := say(join.Rows.Known(), "NOT IN holds all of %s in memory", a.Describe(join.Input(plan.Build))).
-					Because("It keeps %s to check %s of %s.", held.Rows(), probed.Count(), a.Describe(join.Input(plan.Probe)))
+				f := say(join.Rows.Known(), "NOT IN holds all of %s in memory", a.Describe(build)).
+					Because("It keeps %s to check %s of %s.", held.Rows(), probed.Count(), a.Describe(probe))
 				return offerNotExists(f, join)
 			},
 		})

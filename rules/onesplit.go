@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/planscope/planscope/analyzer"
 	"github.com/planscope/planscope/plan"
 )
@@ -15,11 +13,11 @@ const (
 
 var oneSplit = &analyzer.Rule{
 	ID: "one-split", Title: "One thread reads the table",
-	Why: "A split is read by one thread, and a compressed text file cannot be cut into several.",
-	When: fmt.Sprintf("A scan of files has one split, takes %d ms and %d times the usual time for a row, and holds %s of the work.",
-		unexplainedMs, oneSplitPace, percent(oneSplitShare)),
-	Engines: trinoOnly,
-	Run:     findSingleSplits,
+	Why:        "A split is read by one thread, and a compressed text file cannot be cut into several.",
+	When:       "Reported when a scan of files has only one split, takes at least %v, and takes %v times the usual time for a row. It is a warning from %v of the work.",
+	Thresholds: []any{milliseconds(unexplainedMs), oneSplitPace, percent(oneSplitShare)},
+	Engines:    trinoOnly,
+	Run:        findSingleSplits,
 }
 
 func findSingleSplits(a *pass) {
@@ -37,10 +35,4 @@ func findSingleSplits(a *pass) {
 				Fix("Or deliver the data as many files instead of one.")
 		}})
 	}
-}
-
-// readsFiles reports whether a Trino scan may read files, rather than a database or computed rows.
-func readsFiles(scan *operator) bool {
-	connector := scan.Reads.Connector
-	return connector != plan.JDBC && connector != plan.Generated && connector != plan.System
 }

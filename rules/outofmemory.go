@@ -11,7 +11,7 @@ import (
 var outOfMemory = &analyzer.Rule{
 	ID: "out-of-memory", Title: "Out of memory",
 	Why:     "A join holds its build side, an aggregate its groups, and a sort or a window all its rows. The figures are those of the work done until then.",
-	When:    "The record of a query names a limit on memory as its error. It is always critical.",
+	When:    "Reported when the record of a query shows that it failed on a memory limit. It is always critical.",
 	Engines: trinoOnly,
 	Run: func(a *pass) {
 		if failure := a.Failure; failure != nil && failure.Kind == plan.OutOfMemory {
@@ -57,7 +57,7 @@ func whatIsHeld(a *pass, op *operator) string {
 	switch {
 	case op.Kind == plan.Join && build != nil:
 		held := "was holding " + rowsSoFar(a, build)
-		if x := analyzer.Arrival(build); x != nil && x.Movement == plan.Broadcast {
+		if isBroadcast(build) {
 			held += " on every " + a.Profile.Host
 		}
 		return held
@@ -91,19 +91,21 @@ func describeConsumers(f *finding, failure *plan.Failure) *finding {
 func offerSmallerBuild(a *pass, f *finding, join *operator) {
 	probe, build := join.Input(plan.Probe), join.Input(plan.Build)
 	probed, held := eventualRows(a, probe), eventualRows(a, build)
-	x := analyzer.Arrival(build)
-	broadcasts := x != nil && x.Movement == plan.Broadcast && join.Joins.Method == plan.HashJoin && !join.Joins.NotIn
+	broadcasts := isBroadcast(build) && join.Joins.Method == plan.HashJoin && !join.Joins.NotIn
 	if build.EstimatedRows.Known() {
 		f.Because("The optimizer expected %s there in all.", build.EstimatedRows.Rows())
 	}
 	if isForced(a, joinReordering) || isForced(a, joinDistribution) && broadcasts {
-		citeSetting(a, citeSetting(a, f, joinReordering), joinDistribution).Run(a.Profile.Remedies.ChooseJoins)
+		citeSetting(a, f, joinReordering)
+		citeSetting(a, f, joinDistribution)
+		f.Run(a.Profile.Remedies.ChooseJoins)
 	} else if broadcasts {
 		f.Run(a.Profile.Remedies.PartitionJoins)
 	}
 	unknown := withoutStatistics(a, a.Scans(join))
 	if unknown != nil {
-		offerAnalyze(a, f.Because("The optimizer could not choose the smaller side, because %s has no statistics.", tableOf(unknown[0])), unknown)
+		f.Because("The optimizer could not choose the smaller side, because %s has no statistics.", tableOf(unknown[0]))
+		offerAnalyze(a, f, unknown)
 	}
 	if probe != nil && probe.EstimatedRows.Known() && probed.Value*buildSideFactor < held.Value {
 		f.Fix(swapSides)

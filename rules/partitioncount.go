@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/planscope/planscope/analyzer"
 	"github.com/planscope/planscope/plan"
 )
@@ -12,12 +10,12 @@ const tinyPartitionRows = 1000
 
 var partitionCount = &analyzer.Rule{
 	ID: "partition-count", Title: "Very many partitions, or none",
-	Why: "Each partition is planned, locked and opened on every segment. And a scan of none returns nothing.",
-	When: fmt.Sprintf("A scan reads %d partitions or more, or none. It can warn if a partition has under %s rows on each segment.",
-		manyPartitions, count(tinyPartitionRows)),
-	Engines:  greenplumOnly,
-	Fallback: true,
-	Run:      findPartitionCounts,
+	Why:        "Each partition is planned, locked and opened on every segment. And a scan of none returns nothing.",
+	When:       "Reported when a scan reads %v partitions or more, or none at all. It is a note, unless the partitions average under %v rows on each segment and the scan takes %v of the work.",
+	Thresholds: []any{manyPartitions, count(tinyPartitionRows), percent(dominantShare)},
+	Engines:    greenplumOnly,
+	Fallback:   true,
+	Run:        findPartitionCounts,
 }
 
 func findPartitionCounts(a *pass) {

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/planscope/planscope/analyzer"
@@ -21,12 +20,11 @@ const (
 
 var noPruning = &analyzer.Rule{
 	ID: "no-pruning", Title: "No pruning",
-	Why: "The whole table is read to keep a small part of it.",
-	When: fmt.Sprintf("A scan reads several partitions, none is known to be skipped, and its filter on a date keeps %s or less; "+
-		"or the filter leaves most partitions with no rows. In Redshift, a Spectrum scan has no partition filter, or a local scan keeps %s.",
-		percent(prunableKept), percent(wastedKept)),
-	Causes: []*analyzer.Rule{orcaFallback},
-	Run:    findUnpruned,
+	Why:        "The whole table is read to keep a small part of it.",
+	When:       "Reported when a scan reads several partitions, the plan shows none being skipped, and either a filter on a date keeps %v of the rows or less, or most partitions return no rows. In Redshift, it is reported when a Spectrum scan has no partition filter, or when a scan of a local table keeps %v or less of the rows that it reads.",
+	Thresholds: []any{percent(prunableKept), percent(wastedKept)},
+	Causes:     []*analyzer.Rule{orcaFallback},
+	Run:        findUnpruned,
 }
 
 func findUnpruned(a *pass) {
@@ -34,27 +32,33 @@ func findUnpruned(a *pass) {
 		scan := scans[0]
 		read, kept := tally(a, scans)
 		s := suspect{Group: groupOf(scan), Operators: reading(scans), Remains: kept.Per(read).Value}
-		switch t, prunable := prunableTest(a, scans); {
+		t, prunable := prunableTest(a, scans)
+		switch {
 		case scan.Reads.Pruned:
 			continue
 		case scan.Reads.External && scan.Reads.Partitioned && a.Profile.SkipsBlocks:
-			s.Size, s.Remains = max(sizeIf(scan.Where != nil), sizeOf(read, a.Profile.Limits.Handled*spectrumSize)), 0
+			s.Size = max(sizeIf(scan.Where != nil), sizeOf(read, a.Profile.Limits.Handled*spectrumSize))
+			s.Remains = 0
 			s.Explain = func() *finding { return explainSpectrum(scan) }
-		case a.Profile.SkipsBlocks && !scan.Reads.External && scan.Reads.Rows.Known() && scan.Where != nil && s.Remains <= wastedKept:
-			s.Size, s.Explain = sizeOf(read, a.Profile.Limits.Handled), func() *finding { return explainUnskippedBlocks(a, scan) }
-		case prunable && !a.Analyzed:
-			s.Size, s.Explain = sizeIf(t.wrapped()), func() *finding { return explainUnpruned(a, scans, t) }
-			if !t.wrapped() {
-				continue
-			}
-		case prunable && (s.Remains <= prunableKept || mostlyEmpty(scans)):
-			s.Size, s.Explain = 1, func() *finding { return explainUnpruned(a, scans, t) }
-			s.Remains = min(s.Remains, prunableKept)
+		case couldSkipBlocks(a, scan) && s.Remains <= wastedKept:
+			s.Size = handledSize(a, read)
+			s.Explain = func() *finding { return explainUnskippedBlocks(a, scan) }
+		case prunable && !a.Analyzed && t.wrapped():
+			s.Size = 1
+			s.Explain = func() *finding { return explainUnpruned(a, scans, t) }
+		case prunable && a.Analyzed && (s.Remains <= prunableKept || mostlyEmpty(scans)):
+			s.Size, s.Remains = 1, min(s.Remains, prunableKept)
+			s.Explain = func() *finding { return explainUnpruned(a, scans, t) }
 		default:
 			continue
 		}
 		a.Report(s)
 	}
+}
+
+// couldSkipBlocks reports whether a sort key could serve a scan's filter, and the plan shows how much it read.
+func couldSkipBlocks(a *pass, scan *operator) bool {
+	return a.Profile.SkipsBlocks && !scan.Reads.External && scan.Reads.Rows.Known() && scan.Where != nil
 }
 
 // partitionsRead counts the partitions that a table's scans read, and reports false if they may have been pruned.
@@ -77,16 +81,20 @@ func prunableTest(a *pass, scans []*operator) (test, bool) {
 	if _, unpruned := partitionsRead(scans); !unpruned || scan.Reads.External || scan.Reads.Indexed {
 		return test{}, false
 	}
-	onKey := func(t test) bool { return slices.Contains(scan.Reads.PartitionKeys, t.column.Name) }
-	if t, found := firstTest(scan.Where, func(t test) bool { return t.wrapped() && (t.temporal() || onKey(t) || mostlyEmpty(scans)) }); found {
+	empties, dates := mostlyEmpty(scans), dateColumns{}
+	aboutPartitions := func(t test) bool { return empties || isTemporal(t.condition, dates) }
+	hidesKey := func(t test) bool {
+		return t.wrapped() && (aboutPartitions(t) || slices.Contains(scan.Reads.PartitionKeys, t.column.Name))
+	}
+	if t, found := firstTest(scan.Where, hidesKey); found {
 		return t, true
 	}
 	// The planner keeps the test that it pruned by, and does not say how many partitions there are.
 	total := scan.Reads.TotalPartitions.Known() || !a.Profile.StoresByKey && scan.Reads.Partitioned
-	if !total && !mostlyEmpty(scans) {
+	if !total && !empties {
 		return test{}, false
 	}
-	return firstTest(scan.Where, func(t test) bool { return t.seeks() && (t.temporal() || mostlyEmpty(scans)) })
+	return firstTest(scan.Where, func(t test) bool { return t.seeks() && aboutPartitions(t) })
 }
 
 // mostlyEmpty reports whether a filter left most partitions with no rows, and the others with many: proof that
@@ -155,10 +163,10 @@ func explainSpectrum(scan *operator) *finding {
 
 func explainUnskippedBlocks(a *pass, scan *operator) *finding {
 	f := describeWaste(a, say(true, "the scan of %s skips too few blocks", tableOf(scan)), []*operator{scan})
-	if t, found := firstTest(scan.Where, func(t test) bool { return t.seeks() && !t.wrapped() }); found {
+	if t, found := firstTest(scan.Where, test.seeksBare); found {
 		return offerOrder(a, f, scan, t.column)
 	}
-	if t, found := firstTest(scan.Where, func(t test) bool { return t.seeks() }); found {
+	if t, found := firstTest(scan.Where, test.seeks); found {
 		return f.Sketch("Compare the bare "+t.column.Name+" with constants, and sort the table by it.", sketchBareTest(t))
 	}
 	return f.Fix("No sort key can serve this filter; add one on the sort key, such as a range of dates, or store what it tests in a column.")

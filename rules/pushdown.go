@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/planscope/planscope/analyzer"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/wording"
@@ -17,12 +15,11 @@ const (
 
 var noPushdown = &analyzer.Rule{
 	ID: "no-pushdown", Title: "No pushdown",
-	Why: "Rows are read and decoded only to be thrown away; storage could have skipped them.",
-	When: fmt.Sprintf("A scan keeps %s of its rows by a filter that hides its column, or %v%% by a plain one. "+
-		"Of the rows fetched from another database, a filter, join or aggregate keeps %s. In Redshift, a filter runs above Spectrum instead of in it.",
-		percent(wastedKept), lookupKept*100, percent(sourceKept)),
-	YieldsTo: []*analyzer.Rule{repeatedScan, oneSplit, smallFiles, noPruning, computedJoinKey, costlyExpression},
-	Run:      findMissedPushdowns,
+	Why:        "Rows are read and decoded only to be thrown away; storage could have skipped them.",
+	When:       "Reported when a scan keeps %v of its rows or less, and its filter puts a function or a cast around the column. With a filter on the bare column, it must keep %v%% or less. For a table in another database, it is reported when a filter, join or aggregate keeps %v or less of the rows that were fetched. In Redshift, it is reported when a filter runs in the cluster instead of in Spectrum.",
+	Thresholds: []any{percent(wastedKept), lookupKept * 100, percent(sourceKept)},
+	YieldsTo:   []*analyzer.Rule{repeatedScan, oneSplit, smallFiles, noPruning, computedJoinKey, costlyExpression},
+	Run:        findMissedPushdowns,
 }
 
 func findMissedPushdowns(a *pass) {
@@ -35,7 +32,8 @@ func findMissedPushdowns(a *pass) {
 		switch scan := scans[0]; {
 		case scan.Reads.Connector == plan.JDBC:
 			reportSourceWork(a, scan)
-		case scan.Where != nil && scan.Rows.Known() && !scan.Reads.Indexed && !a.Profile.SkipsBlocks && readsFiles(scan) && !inSubPlan(scan):
+		case scan.Where == nil || !scan.Rows.Known() || scan.Reads.Indexed:
+		case !a.Profile.SkipsBlocks && readsFiles(scan) && !inSubPlan(scan):
 			reportWastedScan(a, scans)
 		}
 	}
@@ -45,28 +43,24 @@ func reportWastedScan(a *pass, scans []*operator) {
 	scan := scans[0]
 	read, kept := tally(a, scans)
 	part := kept.Per(read).Value
-	t, found := firstTest(scan.Where, func(t test) bool { return t.wrapped() && t.seeks() })
-	// A heap is read whole whatever the filter's form, so there only an index would help.
-	hidden := found && part <= wastedKept && !a.Profile.Remedies.Index.Offered()
-	if !hidden && (part > lookupKept || storageSkipped(scan)) || read.Value < skewRows {
+	if read.Value < skewRows || part > wastedKept {
 		return
 	}
-	if plain, ok := firstTest(scan.Where, func(t test) bool { return t.seeks() && !t.wrapped() }); ok && !hidden && (!found || plain.equality()) {
-		t, found = plain, true
+	t, found := firstTest(scan.Where, func(t test) bool { return t.wrapped() && t.seeks() })
+	// A heap is read whole whatever the filter's form, so there only an index would help.
+	hidden := found && !a.Profile.Remedies.Index.Offered()
+	if !hidden && (part > lookupKept || storageSkipped(scan)) {
+		return
+	}
+	// Advice on a bare column needs no change to the query.
+	bare, hasBare := firstTest(scan.Where, test.seeksBare)
+	if hasBare && !hidden && (!found || bare.equality()) {
+		t, found = bare, true
 	}
 	a.Report(suspect{
-		Group: groupOf(scan), Operators: reading(scans), Remains: part, Size: sizeOf(read, a.Profile.Limits.Handled),
+		Group: groupOf(scan), Operators: reading(scans), Remains: part, Size: handledSize(a, read),
 		Explain: func() *finding { return explainWastedScan(a, scans, t, found) },
 	})
-}
-
-// storageSkipped reports whether storage left out most of a table by the filter: the scan got far fewer rows than
-// the table has, or most of its splits gave none.
-func storageSkipped(scan *operator) bool {
-	const mostlyIdle = 2.5 // the deviation of rows between splits, against their mean
-	fewer := scan.Reads.Rows.Known() && scan.Reads.Rows.Value < scan.Reads.EstimatedRows.Value/2
-	filtered := scan.Where != nil || scan.Reads.DynamicFilters > 0
-	return filtered && (fewer || scan.Drivers != nil && scan.Drivers.StdDev.Per(scan.Drivers.Mean).Value >= mostlyIdle)
 }
 
 func explainWastedScan(a *pass, scans []*operator, t test, found bool) *finding {
@@ -96,11 +90,13 @@ func reportSourceWork(a *pass, scan *operator) {
 		return
 	}
 	above := charged(reducer)
-	if kept := above[len(above)-1].Rows; reducer.Rows.Value > sourceKept*read.Value && (reducer.Kind != plan.Join || kept.Value > sourceKept*read.Value) {
+	few := sourceKept * read.Value
+	reducedAbove := reducer.Kind == plan.Join && above[len(above)-1].Rows.Value <= few
+	if reducer.Rows.Value > few && !reducedAbove {
 		return
 	}
 	a.Report(suspect{
-		Group: scan.Reads.Table.Catalog, Operators: []*operator{scan, reducer}, Size: sizeOf(read, a.Profile.Limits.Handled),
+		Group: scan.Reads.Table.Catalog, Operators: []*operator{scan, reducer}, Size: handledSize(a, read),
 		Explain: func() *finding { return explainSourceWork(scan, reducer) },
 	})
 }
@@ -131,7 +127,7 @@ func explainSourceWork(scan, reducer *operator) *finding {
 
 func reportSpectrumFilter(a *pass, op *operator) {
 	fetched := op.Feed().Output()
-	a.Report(suspect{Operators: []*operator{op}, Stake: subtree(op), Size: sizeOf(fetched, a.Profile.Limits.Handled), Explain: func() *finding {
+	a.Report(suspect{Operators: []*operator{op}, Stake: subtree(op), Size: handledSize(a, fetched), Explain: func() *finding {
 		return say(false, "the filter on %s runs in the cluster, not in Spectrum", tablesOf(a, op)).At(filterLine(op)).
 			Because("Spectrum is expected to send %s, which are then filtered by %s.", fetched.Rows(), wording.Expression(op.Where)).
 			Fix("Use plain comparisons or LIKE on bare columns, which Spectrum can apply itself.")

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/planscope/planscope/analyzer"
@@ -18,32 +17,25 @@ const bothSidesShare = 0.12
 
 var redistribute = &analyzer.Rule{
 	ID: "redistribute", Title: "Large redistribution for a join",
-	Why: "The rows cross the network on every run, only because they are not where their matches are.",
-	When: fmt.Sprintf("A join moves %s rows or more by its key. It is a note if the rows are not a table's own, or if only one side moves and it is under the engine's limit "+
-		"or the other was small enough to broadcast. "+
-		"In Trino, the probe side must have %d times the rows of a build side that could be broadcast.", count(broadcastRows), smallBuildFactor),
-	Causes:   []*analyzer.Rule{missingStats, joinExplosion},
-	YieldsTo: []*analyzer.Rule{skew, lateFilter},
-	Run:      findRedistributions,
+	Why:        "The rows cross the network on every run, only because they are not where their matches are.",
+	When:       "Reported when %v rows or more are redistributed for a join. It is only a note if a new distribution key would not clearly help: when the rows are an intermediate result and not a table's, or when only one side moves and either its rows are under the engine's limit or the other side was small enough to broadcast. Partitioned joins are normal in Trino, so there it is reported only if the build side could be broadcast and the probe side has %v times its rows.",
+	Thresholds: []any{count(broadcastRows), smallBuildFactor},
+	Causes:     []*analyzer.Rule{missingStats, joinExplosion},
+	YieldsTo:   []*analyzer.Rule{skew, lateFilter},
+	Run:        findRedistributions,
 }
 
 func findRedistributions(a *pass) {
 	for _, join := range a.Operators {
-		if join.Kind != plan.Join || len(join.Inputs) < 2 {
-			continue
-		}
-		var moved []*plan.Exchange
-		s := suspect{Group: "joins", Explain: func() *finding { return explainRedistribution(a, join, moved) }}
-		for _, side := range join.Inputs[:2] {
-			x := analyzer.Arrival(side)
-			if x == nil || x.Movement != plan.Redistribute || x.Rows.Value < broadcastRows || !a.Profile.StoresByKey && !dwarfsBuild(a, join, side) {
-				continue
-			}
-			moved, s.Operators = append(moved, x), append(s.Operators, x.Receiver)
-			s.Stake, s.Size = append(s.Stake, movingWork(a, x, join)...), max(s.Size, sizeOf(x.Rows, a.Profile.Limits.Moved))
-		}
+		moved := largeRedistributions(a, join)
 		if moved == nil {
 			continue
+		}
+		s := suspect{Group: "joins", Explain: func() *finding { return explainRedistribution(a, join, moved) }}
+		for _, x := range moved {
+			s.Operators = append(s.Operators, x.Receiver)
+			s.Stake = append(s.Stake, movingWork(a, x, join)...)
+			s.Size = max(s.Size, sizeOf(x.Rows, a.Profile.Limits.Moved))
 		}
 		s.Operators = append(s.Operators, join)
 		if a.Timed && a.Profile.StoresByKey && !avoidable(a, join, moved) {
@@ -62,6 +54,21 @@ func findRedistributions(a *pass) {
 	}
 }
 
+// largeRedistributions lists those that bring a join its sides, if op is one.
+func largeRedistributions(a *pass, op *operator) (moved []*plan.Exchange) {
+	if !isWholeJoin(op) {
+		return nil
+	}
+	for _, side := range op.Inputs[:2] {
+		x := analyzer.Arrival(side)
+		large := x != nil && x.Movement == plan.Redistribute && x.Rows.Value >= broadcastRows
+		if large && (a.Profile.StoresByKey || dwarfsBuild(a, op, side)) {
+			moved = append(moved, x)
+		}
+	}
+	return moved
+}
+
 // avoidable reports whether a table's own rows move for want of a better key. Where the other side is small enough
 // to broadcast, the optimizer chose to move them, usually because a later step needs them by that key anyway.
 func avoidable(a *pass, join *operator, moved []*plan.Exchange) bool {
@@ -75,7 +82,7 @@ func avoidable(a *pass, join *operator, moved []*plan.Exchange) bool {
 		chosen := copies.Known() && copies.Value*clearlyCheaper < x.Rows.Value
 		// A table has one key and is joined by several, so it is ordinary for one side to move, unless that is large.
 		ordinary := len(moved) == 1 && (chosen || x.Rows.Value < a.Profile.Limits.Moved)
-		return a.Base(x.Sender) != nil && (!ordinary || computedKey([]move{{x.Sender, x.By}}) != nil)
+		return a.Base(x.Sender) != nil && (!ordinary || computedKey(x) != nil)
 	})
 }
 
@@ -107,8 +114,10 @@ func explainRedistribution(a *pass, join *operator, moved []*plan.Exchange) *fin
 		return f.Because("The other side has only %s.", analyzer.DistinctRows(join.Input(plan.Build)).Rows()).
 			Run(a.Profile.Remedies.BroadcastJoins).Fix("Make sure that both tables have statistics, from which the optimizer chooses a broadcast.")
 	}
-	if computed := computedKey(moves); computed != nil {
-		return explainComputedKey(f, computed)
+	for _, x := range moved {
+		if computed := computedKey(x); computed != nil {
+			return explainComputedKey(f, computed)
+		}
 	}
 	if statements := distribute(a, moves...); statements != nil {
 		f.Offer(a.Profile.Remedies.Distribute, statements...).But(chooseTogether)
@@ -119,10 +128,11 @@ func explainRedistribution(a *pass, join *operator, moved []*plan.Exchange) *fin
 	return f.Fix("Filter or aggregate before the join, so that less has to move.")
 }
 
-func computedKey(moves []move) *plan.Expr {
-	for _, m := range moves {
-		if i := slices.IndexFunc(m.keys, func(key *plan.Expr) bool { return !key.Bare().Is(plan.ColumnRef) && !key.Constant() }); i >= 0 {
-			return m.keys[i].Bare()
+// computedKey returns the first of an exchange's keys that no table can be stored by, or nil.
+func computedKey(x *plan.Exchange) *plan.Expr {
+	for _, key := range x.By {
+		if !key.Bare().Is(plan.ColumnRef) && !key.Constant() {
+			return key.Bare()
 		}
 	}
 	return nil

@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/planscope/planscope/analyzer"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/wording"
@@ -15,20 +13,22 @@ const (
 
 var repeatedNode = &analyzer.Rule{
 	ID: "repeated-node", Title: "An input is run again and again",
-	Why:      "Each loop is quick, so the time hides in their number.",
-	When:     fmt.Sprintf("The inner side of a nested loop runs %s times, and holds %s of the time.", count(repeatedLoops), percent(repeatedShare)),
-	Engines:  executorEngines,
-	Causes:   []*analyzer.Rule{plannerSettings, missingStats, misestimate},
-	YieldsTo: []*analyzer.Rule{rowExpansion, crossJoin},
-	Run:      findRepeatedNodes,
+	Why:        "Each loop is quick, so the time hides in their number.",
+	When:       "Reported when a nested loop runs an index lookup %v times or more. It is a warning from %v of the time.",
+	Thresholds: []any{count(repeatedLoops), percent(repeatedShare)},
+	Engines:    executorEngines,
+	Causes:     []*analyzer.Rule{plannerSettings, missingStats, misestimate},
+	YieldsTo:   []*analyzer.Rule{rowExpansion, crossJoin},
+	Run:        findRepeatedNodes,
 }
 
 func findRepeatedNodes(a *pass) {
 	for _, op := range a.Operators {
-		if op.Role != plan.Build || op.Loops.Value < repeatedLoops || op.Loops.Value <= op.Parent.Loops.Value || isLateral(op.Parent) {
+		if op.Role != plan.Build || op.Loops.Value < repeatedLoops || op.Loops.Value <= op.Parent.Loops.Value {
 			continue
 		}
-		if !probesIndex(a, op.Parent) { // a loop without an index is a cross join
+		// A lateral call is judged as an expansion, and a loop without an index as a cross join.
+		if isLateral(op.Parent) || !probesIndex(a, op.Parent) {
 			continue
 		}
 		a.Report(suspect{Operators: []*operator{op, op.Parent}, Stake: buffers(op), Least: repeatedShare, Explain: func() *finding {

@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"cmp"
-	"fmt"
 	"hash/maphash"
 	"slices"
 
@@ -20,17 +18,17 @@ const (
 
 var repeatedScan = &analyzer.Rule{
 	ID: "repeated-scan", Title: "The same work is done several times",
-	Why: "Each copy reads its tables again. Trino, for one, runs a WITH query anew for each reference to it.",
-	When: fmt.Sprintf("A subtree appears %d times, or a table's rows are scanned that often; all but one copy are at stake. "+
-		"Two copies of a subtree warn from %s of the work.", severalCopies, percent(twoCopiesShare)),
-	Run: findRepeats,
+	Why:        "Each copy reads its tables again. Trino, for one, runs a WITH query anew for each reference to it.",
+	When:       "Reported when the plan has copies of one subtree, or scans the same rows of a table %v times or more. The saving is the work of all the copies but one. With only two copies, it is a warning from %v of the work.",
+	Thresholds: []any{severalCopies, percent(twoCopiesShare)},
+	Run:        findRepeats,
 }
 
 func findRepeats(a *pass) {
 	repeatOf := map[*operator]*operator{} // for each operator in a subtree that has been reported, the first copy
 	for _, copies := range likeSubtrees(a) {
 		copies = slices.DeleteFunc(copies, func(op *operator) bool { return repeatOf[op] != nil })
-		if len(copies) < 2 || !a.Joined(copies[0]) && len(copies) < severalCopies && analyzer.Origin(copies[0]).Reads != nil {
+		if len(copies) < 2 {
 			continue
 		}
 		var stake []*operator
@@ -53,7 +51,9 @@ func findRepeats(a *pass) {
 		for _, group := range scans {
 			read := reading(group)
 			path := upToFork(read[len(read)-1])
-			copies, stake, tops = append(copies, group[0]), slices.Concat(stake, read, path), append(tops, path[len(path)-1])
+			copies = append(copies, group[0])
+			stake = append(append(stake, read...), path...)
+			tops = append(tops, path[len(path)-1])
 		}
 		reportRepeat(a, copies, analyzer.Distinct(append(stake, repeatedJoins(tops)...)))
 	}
@@ -67,7 +67,8 @@ func repeatedJoins(operators []*operator) (joins []*operator) {
 	for _, op := range operators {
 		for op.Role == plan.Probe && op.Consumer != nil && op.Consumer.Kind == plan.Join {
 			condition := op.Consumer.Joins.On.Fingerprint()
-			conditions, byCondition[condition] = append(conditions, condition), append(byCondition[condition], op.Consumer)
+			conditions = append(conditions, condition)
+			byCondition[condition] = append(byCondition[condition], op.Consumer)
 			for op = op.Consumer; op.Consumer != nil && op.Consumer.Relays(); {
 				op = op.Consumer
 			}
@@ -87,13 +88,13 @@ func likeSubtrees(a *pass) (groups [][]*operator) {
 	seed := maphash.MakeSeed()
 	hashes := make([]uint64, len(a.Operators))
 	for _, op := range slices.Backward(a.Flow) {
-		var hash maphash.Hash
-		hash.SetSeed(seed)
 		// Copies differ in which columns they carry, and so in their projections.
 		if op.Relays() {
 			hashes[op.Index] = hashes[op.Feed().Index]
 			continue
 		}
+		var hash maphash.Hash
+		hash.SetSeed(seed)
 		maphash.WriteComparable(&hash, likeness(op))
 		for _, input := range op.Inputs {
 			maphash.WriteComparable(&hash, hashes[input.Index])
@@ -115,6 +116,7 @@ func likeSubtrees(a *pass) (groups [][]*operator) {
 	return groups
 }
 
+// work is what two operators must have in common to be doing the same.
 type work struct {
 	kind              plan.Kind
 	table             plan.Table
@@ -163,7 +165,7 @@ func reportRepeat(a *pass, copies, stake []*operator) {
 	if read.Value < fewRows {
 		return
 	}
-	largest := slices.MaxFunc(scans, func(x, y *operator) int { return cmp.Compare(a.Examined(x).Value, a.Examined(y).Value) })
+	largest := plan.Largest(scans, 1, func(scan *operator) float64 { return a.Examined(scan).Value })[0]
 	s := suspect{
 		Group: largest.Reads.Table, Operators: copies, Stake: stake, Remains: 1 / float64(len(copies)), Size: sizeOf(read, a.Profile.Limits.Handled*repeatedSize),
 		Explain: func() *finding { return explainRepeat(a, copies, read) },

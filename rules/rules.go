@@ -59,6 +59,9 @@ const fewRows = 1000
 // sizeOf measures a figure against a limit, which is 0 where the engine has none.
 func sizeOf(figure plan.Figure, limit float64) float64 { return figure.Per(plan.Exactly(limit)).Value }
 
+// handledSize measures rows against the engine's limit for one operator.
+func handledSize(a *pass, rows plan.Figure) float64 { return sizeOf(rows, a.Profile.Limits.Handled) }
+
 // sizeIf is the size of a finding that, in a plan without times, either warns or is a note.
 func sizeIf(warns bool) float64 {
 	if warns {
@@ -67,9 +70,18 @@ func sizeIf(warns bool) float64 {
 	return analyzer.NoteSize
 }
 
-// percent and count write a threshold for the manual.
-func percent(share float64) string { return plan.Exactly(share).Percent() }
-func count(n float64) string       { return plan.Exactly(n).Full() }
+// The units in which the manual prints a threshold.
+type (
+	percent      float64 // a share of 1
+	count        float64
+	milliseconds float64
+	byteSize     float64
+)
+
+func (share percent) String() string   { return plan.Exactly(float64(share)).Percent() }
+func (n count) String() string         { return plan.Exactly(float64(n)).Full() }
+func (ms milliseconds) String() string { return plan.Exactly(float64(ms)).Duration() }
+func (size byteSize) String() string   { return plan.Exactly(float64(size)).Bytes() }
 
 // expects words a figure that may be an estimate: "delivers" or "is expected to deliver".
 func expects(measured bool, verb string) string {

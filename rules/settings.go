@@ -1,6 +1,7 @@
 package rules
 
-// The two rules that read the planner's settings, which a plan shows only with VERBOSE or SETTINGS.
+// The two rules that read the planner's settings, which a plan shows only with VERBOSE or SETTINGS, and the session
+// properties that other rules cite.
 
 import (
 	"slices"
@@ -30,14 +31,15 @@ func settings(a *pass, passes func(name, value string) bool) (names []string, li
 var orcaFallback = &analyzer.Rule{
 	ID: "orca-fallback", Title: "ORCA fell back to the planner",
 	Why:     "The Postgres planner handles partitions and correlated subqueries less well.",
-	When:    "Settings show optimizer=on, and the Postgres planner made the plan. It warns if that left a correlated subquery or an unpruned scan.",
+	When:    "Reported when the settings show optimizer=on but the Postgres planner made the plan. It is a note, and becomes a warning if it led to a correlated subquery or to a scan that is not pruned.",
 	Engines: greenplumOnly,
 	Run: func(a *pass) {
 		_, line := settings(a, func(name, value string) bool { return name == "optimizer" && value == "on" })
 		if line == 0 || a.Optimizer != plan.Planner {
 			return
 		}
-		subplans := slices.DeleteFunc(slices.Clone(a.Operators), func(op *operator) bool { return op.Role != plan.SubPlan })
+		isOther := func(op *operator) bool { return op.Role != plan.SubPlan }
+		subplans := slices.DeleteFunc(slices.Clone(a.Operators), isOther)
 		a.Report(suspect{Operators: subplans, Standing: analyzer.CauseOnly, Explain: func() *finding {
 			return say(false, "ORCA could not plan this query").Because("It is switched on, yet the Postgres planner made the plan.").At(line).
 				Run(a.Profile.Remedies.ShowFallback).Fix("Then rewrite the construct that it names, such as several DISTINCT aggregates.")
@@ -47,18 +49,16 @@ var orcaFallback = &analyzer.Rule{
 
 var plannerSettings = &analyzer.Rule{
 	ID: "planner-settings", Title: "Planner methods are switched",
-	Why: "A method that is switched off by hand stays off when the data has changed.",
-	When: "An enable_* setting is not at its default, Greenplum uses a merge join, which is off by default, " +
-		"or the planner loops over an equality between inputs that it knows to be large. " +
-		"At stake are the loops, merge joins and sorts that stand in for a hash join or a hash aggregate.",
+	Why:     "A method that is switched off by hand stays off when the data has changed.",
+	When:    "Reported when the plan's settings show an enable_* setting that is not at its default. Most plans do not print their settings, so two joins also count as evidence: a merge join in Greenplum, where it is off by default, and a nested loop on an equality between inputs that the planner knew to be large. The saving is the time of the loops, merge joins and sorts that replaced a hash join or a hash aggregate.",
 	Engines: executorEngines,
 	Run:     findSwitchedMethods,
 }
 
 func findSwitchedMethods(a *pass) {
 	names, line := settings(a, func(name, value string) bool {
-		offByDefault := slices.ContainsFunc(a.Profile.OffByDefault, func(start string) bool { return strings.HasPrefix(name, start) })
-		return (strings.HasPrefix(name, "enable_") || strings.HasPrefix(name, "optimizer_enable_hash")) && (value == "on") == offByDefault
+		switchesMethod := strings.HasPrefix(name, "enable_") || strings.HasPrefix(name, "optimizer_enable_hash")
+		return switchesMethod && (value == "on") == isOffByDefault(a, name)
 	})
 	evidence := "The settings change " + wording.List(names) + "."
 	if names == nil && a.Timed {
@@ -73,13 +73,17 @@ func findSwitchedMethods(a *pass) {
 	}})
 }
 
+func isOffByDefault(a *pass, name string) bool {
+	return slices.ContainsFunc(a.Profile.OffByDefault, func(start string) bool { return strings.HasPrefix(name, start) })
+}
+
 // inferSwitches knows a switch by a join that the planner would not otherwise choose. Most plans do not print the settings.
 func inferSwitches(a *pass) (names []string, evidence string) {
 	for _, op := range a.Operators {
 		switch {
 		case op.Kind != plan.Join:
 		// A full join can get a merge join while that method is off.
-		case op.Joins.Method == plan.MergeJoin && op.Joins.Type != "full" && slices.Contains(a.Profile.OffByDefault, "enable_mergejoin"):
+		case op.Joins.Method == plan.MergeJoin && op.Joins.Type != "full" && isOffByDefault(a, "enable_mergejoin"):
 			return []string{"enable_hashjoin", "enable_mergejoin", "enable_hashagg"},
 				"It sorts for a merge join, which it does only if that is switched on, or hash joins are switched off."
 		case op.Joins.Method == plan.NestedLoop && a.Optimizer != plan.ORCA && loopsKnowingly(a, op):
@@ -94,7 +98,7 @@ func loopsKnowingly(a *pass, join *operator) bool {
 	const many = 100
 	expectedFew := func(side *operator) bool {
 		source := analyzer.Origin(side)
-		return source.EstimatedRows.Per(source.Loops.Or(plan.Exactly(1))).Value < many
+		return source.EstimatedRows.Per(analyzer.Loops(source)).Value < many
 	}
 	if len(join.Inputs) < 2 || probesIndex(a, join) || slices.ContainsFunc(join.Inputs[:2], expectedFew) {
 		return false
@@ -107,9 +111,10 @@ func standIns(a *pass, switched []string) (operators []*operator) {
 	off := func(method string) bool {
 		return slices.ContainsFunc(switched, func(name string) bool { return strings.HasSuffix(name, "enable_"+method) })
 	}
+	noHashJoins, noHashAggregates := off("hashjoin"), off("hashagg")
 	for _, op := range a.Operators {
-		loops := op.Kind == plan.Join && op.Joins.Method != plan.HashJoin && off("hashjoin")
-		groups := op.Kind == plan.Aggregate && len(op.By) > 0 && off("hashagg")
+		loops := noHashJoins && op.Kind == plan.Join && op.Joins.Method != plan.HashJoin
+		groups := noHashAggregates && op.Kind == plan.Aggregate && len(op.By) > 0
 		if !loops && !groups {
 			continue
 		}
@@ -121,4 +126,23 @@ func standIns(a *pass, switched []string) (operators []*operator) {
 		}
 	}
 	return operators
+}
+
+// Trino's session properties that take a choice away from the optimizer. Only the record of a query lists them.
+const (
+	joinDistribution = "join_distribution_type"
+	joinReordering   = "join_reordering_strategy"
+)
+
+func isForced(a *pass, name string) bool {
+	setting := a.Run.Setting(name)
+	return setting.Line > 0 && !strings.EqualFold(setting.Value, "AUTOMATIC")
+}
+
+// citeSetting says that the session forced a choice, if the record shows that it did.
+func citeSetting(a *pass, f *finding, name string) {
+	if isForced(a, name) {
+		setting := a.Run.Setting(name)
+		f.At(setting.Line).Because("The session set %s to %s.", name, setting.Value)
+	}
 }

@@ -17,7 +17,7 @@ type passes struct {
 	appended   bool // their results are put one after another, as grouping sets are, rather than joined
 }
 
-func sharedPasses(a *pass) (all []passes) {
+func sharedPasses(a *pass) (all []*passes) {
 	readers := map[*operator][]*operator{}
 	for _, link := range a.Links {
 		if link.Kind == plan.SharedLink {
@@ -28,7 +28,7 @@ func sharedPasses(a *pass) (all []passes) {
 		if readers[producer] == nil {
 			continue
 		}
-		p := passes{readers: readers[producer]}
+		p := &passes{readers: readers[producer]}
 		if producer.Variant == plan.Shared {
 			p.readers = append(p.readers, producer)
 		}
@@ -40,6 +40,10 @@ func sharedPasses(a *pass) (all []passes) {
 	return all
 }
 
+// marked lists the operators that a finding about the passes points to.
+func (p *passes) marked() []*operator { return slices.Concat(p.aggregates, p.readers) }
+
+// add takes in the way up from one reader, if an aggregate is on it.
 func (p *passes) add(path []*operator) {
 	first := slices.IndexFunc(path, func(op *operator) bool { return op.Kind == plan.Aggregate })
 	if first < 0 {
@@ -48,13 +52,4 @@ func (p *passes) add(path []*operator) {
 	p.aggregates, p.stake = append(p.aggregates, path[first]), append(p.stake, path...)
 	fork := path[len(path)-1].Consumer
 	p.appended = p.appended || fork != nil && fork.Kind == plan.Union
-}
-
-// upToFork lists op and what lies above it, until its rows meet others.
-func upToFork(op *operator) []*operator {
-	path := []*operator{op}
-	for up := op.Consumer; up != nil && len(up.Inputs) <= 2 && up.Feed() == path[len(path)-1] && len(path) < mostAtStake; up = up.Consumer {
-		path = append(path, up)
-	}
-	return path
 }

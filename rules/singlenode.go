@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/planscope/planscope/analyzer"
@@ -13,11 +12,11 @@ const gatheredRows = 10_000 // fewer are the partial results that any aggregate 
 
 var singleNode = &analyzer.Rule{
 	ID: "single-node", Title: "Work on a single node",
-	Why: "One process does this part alone, however large the cluster is.",
-	When: fmt.Sprintf("%s rows or more are gathered for a window, sort, aggregate or join. Redshift's DS_DIST_ALL_INNER always gets at least a note.",
-		count(gatheredRows)),
-	Causes: []*analyzer.Rule{missingStats, joinExplosion, misestimate, crossJoin},
-	Run:    findSingleNodeWork,
+	Why:        "One process does this part alone, however large the cluster is.",
+	When:       "Reported when %v rows or more are gathered on one node for a window, sort, aggregate or join. In Redshift, a DS_DIST_ALL_INNER join gets at least a note, however few its rows.",
+	Thresholds: []any{count(gatheredRows)},
+	Causes:     []*analyzer.Rule{missingStats, joinExplosion, misestimate, crossJoin},
+	Run:        findSingleNodeWork,
 }
 
 // In Redshift, a join whose outer table is on every node runs on one slice.
@@ -25,7 +24,9 @@ const serialJoin = "DS_DIST_ALL_INNER"
 
 func findSingleNodeWork(a *pass) {
 	for _, x := range a.Exchanges {
-		if x.Movement != plan.Gather || x.Label != serialJoin && (x.Rows.Value < gatheredRows || !x.Measured && x.Rows.Precision == plan.AtMost) {
+		onlyBounded := !x.Measured && x.Rows.Precision == plan.AtMost // by a partial aggregate's input
+		many := x.Rows.Value >= gatheredRows && !onlyBounded
+		if x.Movement != plan.Gather || !many && x.Label != serialJoin {
 			continue
 		}
 		worker := soleWorker(x)
@@ -34,10 +35,11 @@ func findSingleNodeWork(a *pass) {
 		}
 		s := suspect{
 			Group: x.To, Operators: []*operator{worker, x.Receiver}, Stake: stageAbove(x.Receiver),
-			Size: sizeOf(x.Rows, a.Profile.Limits.Handled), Explain: func() *finding { return explainSingleNode(a, x, worker) },
+			Size: handledSize(a, x.Rows), Explain: func() *finding { return explainSingleNode(a, x, worker) },
 		}
 		// The senders sort all the rows only so that the one worker can merge them.
-		if sorter := analyzer.Origin(x.Sender); sorter != nil && sorter.Kind == plan.Sort && worker.Kind == plan.Window {
+		sorter := analyzer.Origin(x.Sender)
+		if sorter != nil && sorter.Kind == plan.Sort && worker.Kind == plan.Window {
 			s.Stake = append(s.Stake, sorter)
 		}
 		if x.Label == serialJoin {
@@ -50,7 +52,10 @@ func findSingleNodeWork(a *pass) {
 // soleWorker returns the operator that rows are gathered for, unless they are only merged, limited or handed out.
 func soleWorker(x *plan.Exchange) *operator {
 	worker, _ := analyzer.Destination(x)
-	for worker != nil && (worker.Kind == plan.Filter || worker.Kind == plan.Sort && worker.Parent != nil && worker.Parent.Kind == plan.Window) {
+	sortsForWindow := func(op *operator) bool {
+		return op.Kind == plan.Sort && op.Parent != nil && op.Parent.Kind == plan.Window
+	}
+	for worker != nil && (worker.Kind == plan.Filter || sortsForWindow(worker)) {
 		worker = worker.Parent
 	}
 	kinds := []plan.Kind{plan.Window, plan.Aggregate, plan.Join, plan.Sort}

@@ -66,15 +66,16 @@ func sketchOrJoin(condition, or *plan.Expr) string {
 	if !ok || len(or.Disjuncts()) > mostArms {
 		return ""
 	}
-	var common, earlier string
+	var common strings.Builder
 	for _, term := range condition.Conjuncts() {
 		if term != or {
-			common += " AND " + p.sql(term)
+			common.WriteString(" AND " + p.sql(term))
 		}
 	}
 	var joins []string
+	earlier := ""
 	for _, arm := range or.Disjuncts() {
-		joins = append(joins, p.join()+p.sql(arm)+earlier+common)
+		joins = append(joins, p.join()+p.sql(arm)+earlier+common.String())
 		earlier += " AND NOT coalesce(" + p.sql(arm) + ", false)"
 	}
 	return strings.Join(joins, "\nUNION ALL\n")
@@ -87,10 +88,11 @@ func sketchBuckets(condition, value *plan.Expr) string {
 		return ""
 	}
 	bucket := "floor(" + p.sql(value) + " / 1000)"
-	if isTemporal(value) {
+	if isTemporal(value, dateColumns{}) {
 		bucket = "date_trunc('day', " + p.sql(value) + ")"
 	}
-	return "SELECT ... FROM " + p.table(0) + "\nJOIN (SELECT ..., bucket FROM " + target(p.scans[1]) + " ...) " + p.aliases[1] +
+	return "SELECT ... FROM " + p.table(0) +
+		"\nJOIN (SELECT ..., bucket FROM " + target(p.scans[1]) + " ...) " + p.aliases[1] +
 		"\n  ON " + p.aliases[1] + ".bucket = " + bucket + " AND " + p.sql(condition)
 }
 
@@ -139,7 +141,7 @@ func sketchGrouped(keys []*plan.Expr) string {
 // sketchBareTest compares a column itself: a date with the ends of a range, and anything else with a value.
 func sketchBareTest(t test) string {
 	column := sqltext.Quote(t.column.Name)
-	if t.temporal() {
+	if isTemporal(t.condition, dateColumns{}) {
 		return "WHERE " + column + " >= ... AND " + column + " < ..."
 	}
 	return "WHERE " + column + " = ..."

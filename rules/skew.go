@@ -1,13 +1,11 @@
 package rules
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
 	"github.com/planscope/planscope/analyzer"
 	"github.com/planscope/planscope/plan"
-	"github.com/planscope/planscope/wording"
 )
 
 const (
@@ -22,13 +20,11 @@ const (
 
 var skew = &analyzer.Rule{
 	ID: "skew", Title: "Skew",
-	Why: "A stage ends when its busiest worker does, so the others sit idle and more of them will not help.",
-	When: fmt.Sprintf("The busiest worker has %v times the mean and %s rows. In Trino, the rows of a hash-partitioned stage deviate by %s of the mean "+
-		"between tasks, or by %s between the threads of a window or an aggregate, or one of them has %d times the mean. "+
-		"At stake is what the stage would gain from an even spread.",
-		skewFactor, count(skewRows), percent(taskDeviation), percent(driverDeviation), exactFactor),
-	Causes: []*analyzer.Rule{joinExplosion},
-	Run:    findSkew,
+	Why:        "A stage ends when its busiest worker does, so the others sit idle and more of them will not help.",
+	When:       "Reported when the busiest worker has at least %v rows, and %v times as many as the average worker. Trino usually prints only a standard deviation. There it is reported for a hash-partitioned stage if the deviation between tasks is %v of their mean, or if the deviation between the threads of a window or an aggregate is %v of their mean. Where the record of a query gives the busiest task or thread, %v times the mean is also enough. The saving is the time that the stage would gain if its rows were spread evenly.",
+	Thresholds: []any{count(skewRows), skewFactor, percent(taskDeviation), percent(driverDeviation), exactFactor},
+	Causes:     []*analyzer.Rule{joinExplosion},
+	Run:        findSkew,
 }
 
 // imbalance is how unevenly an operator's rows fall.
@@ -39,22 +35,44 @@ type imbalance struct {
 	suspected              bool // the mean is only an estimate's
 }
 
+// skewed is the place where an imbalance starts, with the operators that it holds up.
+type skewed struct {
+	imbalance
+	at    *operator
+	stake []*operator
+}
+
 func (m imbalance) factor() float64 { return m.busiest.Per(m.mean).Value }
 
 func findSkew(a *pass) {
+	var found []*skewed
 	if a.Profile.TimeIsCPU {
-		findSkewedStages(a)
+		found = skewedStages(a)
+	} else {
+		found = skewedOperators(a)
+	}
+	if found == nil {
 		return
 	}
-	skewed := make([]bool, len(a.Operators))
+	hashedInto := redistributionsInto(a)
+	for _, place := range found {
+		reportSkew(a, place.at, hashedInto[place.at.Index], place.imbalance, place.stake)
+	}
+}
+
+// skewedOperators finds the lowest uneven operators of each stage. Those above them only inherit the imbalance.
+func skewedOperators(a *pass) (found []*skewed) {
+	inherited := make([]bool, len(a.Operators))
 	for _, op := range slices.Backward(a.Flow) {
-		inherited := slices.ContainsFunc(op.Inputs, func(in *operator) bool { return skewed[in.Index] && in.Stage == op.Stage })
 		m, uneven := imbalanceOf(a, op)
-		skewed[op.Index] = inherited || uneven
-		if uneven && !inherited {
-			reportSkew(a, op, m, heldUpBy(a, op))
+		if uneven && !inherited[op.Index] {
+			found = append(found, &skewed{m, op, heldUpBy(a, op)})
+		}
+		if up := op.Consumer; up != nil && up.Stage == op.Stage && (uneven || inherited[op.Index]) {
+			inherited[up.Index] = true
 		}
 	}
+	return found
 }
 
 // heldUpBy lists the operators whose time depends on op's busiest worker. A Motion that mostly waits depends on its
@@ -76,7 +94,9 @@ func imbalanceOf(a *pass, op *operator) (m imbalance, uneven bool) {
 		return m, false
 	}
 	m = imbalance{busiest: s.Max, mean: s.Mean, workers: s.Workers, worker: a.Profile.Worker, line: s.Line}
-	wholeTable := op.Kind == plan.Scan && op.Where == nil && !op.Reads.Indexed && !op.Reads.Pruned && !op.Reads.NoStatistics
+	// The estimate of such a scan is the table's size, against which one segment's rows can be judged.
+	wholeTable := op.Kind == plan.Scan && op.Where == nil &&
+		!op.Reads.Indexed && !op.Reads.Pruned && !op.Reads.NoStatistics
 	switch {
 	case s.Skewness.Value >= skewnessLimit:
 		m.busiest = op.Rows.Scale(s.Skewness.Value / 100).As(plan.Approximate)
@@ -91,7 +111,8 @@ func imbalanceOf(a *pass, op *operator) (m imbalance, uneven bool) {
 	return m, m.factor() >= skewFactor && m.busiest.Value >= skewRows
 }
 
-func findSkewedStages(a *pass) {
+// skewedStages finds the worst imbalance of each hash-partitioned stage, between its tasks or an operator's threads.
+func skewedStages(a *pass) (found []*skewed) {
 	for _, s := range a.Stages {
 		if s.Placement != plan.Hashed || len(s.Received) == 0 {
 			continue
@@ -110,14 +131,16 @@ func findSkewedStages(a *pass) {
 			if !keyed && !flagged || op.Drivers == nil || op.Feed() == nil || op.Share.Value < analyzer.NoteShare {
 				continue
 			}
-			if m := fromDeviation(op.Drivers, op.Feed().Rows.Per(op.Drivers.Mean), driverDeviation, "thread"); m.factor() > worst.factor() {
+			threads := op.Feed().Rows.Per(op.Drivers.Mean)
+			if m := fromDeviation(op.Drivers, threads, driverDeviation, "thread"); m.factor() > worst.factor() {
 				worst, at = m, op
 			}
 		}
 		if worst.busiest.Value >= skewRows {
-			reportSkew(a, at, worst, s.Operators[:min(len(s.Operators), mostAtStake)])
+			found = append(found, &skewed{worst, at, s.Operators[:min(len(s.Operators), mostAtStake)]})
 		}
 	}
+	return found
 }
 
 // fromDeviation gives the busiest worker's rows. Where they are not printed, it takes all the deviation to be that
@@ -134,8 +157,8 @@ func fromDeviation(s *plan.Spread, workers plan.Figure, least float64, worker st
 	return imbalance{busiest: busiest, mean: s.Mean, workers: workers, worker: worker, line: s.Line}
 }
 
-func reportSkew(a *pass, op *operator, m imbalance, stake []*operator) {
-	x := hashedInto(op)
+// reportSkew takes x, which may be nil, for the redistribution that piled the rows up.
+func reportSkew(a *pass, op *operator, x *plan.Exchange, m imbalance, stake []*operator) {
 	marked := []*operator{op}
 	if x != nil {
 		worker, _ := analyzer.Destination(x)
@@ -151,7 +174,7 @@ func reportSkew(a *pass, op *operator, m imbalance, stake []*operator) {
 	}
 	s := suspect{
 		Group: groupOf(op), Operators: marked, Stake: stake, Remains: unevenRemains(a, stake, m.factor()),
-		Size: sizeOf(m.busiest, a.Profile.Limits.Handled), Explain: func() *finding { return explainSkew(a, op, x, m) },
+		Size: handledSize(a, m.busiest), Explain: func() *finding { return explainSkew(a, op, x, m) },
 	}
 	if op.Reads != nil && op.Where != nil && m.busiest.Value >= op.Rows.Value {
 		s.Standing = analyzer.Aside // the filter asks for one value of the distribution key
@@ -170,127 +193,18 @@ func unevenRemains(a *pass, stake []*operator, factor float64) float64 {
 	return max(1-saved, 0)
 }
 
-// hashedInto returns the largest redistribution whose rows reach op within its stage, or nil.
-func hashedInto(op *operator) (largest *plan.Exchange) {
-	for _, x := range op.Stage.Received {
-		reaches := x.Movement == plan.Redistribute && slices.Contains(stageAbove(x.Receiver), op)
-		if reaches && (largest == nil || x.Rows.Value > largest.Rows.Value) {
-			largest = x
+// redistributionsInto gives, by operator, the largest redistribution whose rows reach it within its stage, or nil.
+func redistributionsInto(a *pass) []*plan.Exchange {
+	largest := make([]*plan.Exchange, len(a.Operators))
+	for _, x := range a.Exchanges {
+		if x.Movement != plan.Redistribute {
+			continue
+		}
+		for _, op := range stageAbove(x.Receiver) {
+			if largest[op.Index] == nil || x.Rows.Value > largest[op.Index].Rows.Value {
+				largest[op.Index] = x
+			}
 		}
 	}
 	return largest
-}
-
-func explainSkew(a *pass, op *operator, x *plan.Exchange, m imbalance) *finding {
-	part := "most"
-	if m.workers.Known() && !m.suspected {
-		part = m.busiest.Per(m.mean.Times(m.workers)).Percent()
-	}
-	if m.busiest.Precision == plan.AtMost {
-		part = "up to " + part
-	}
-	if x != nil && len(x.By) > 0 {
-		return explainHotKey(a, x, m, part)
-	}
-	f := say(true, "one %s does %s of %s", m.worker, part, wording.Title(op))
-	scan := largestScan(a, op)
-	filtered := scan != nil && scan.Where != nil
-	if scan != nil && !filtered && op.Kind != plan.Join {
-		f = say(true, "%s is stored unevenly: one %s has %s of its rows", tableOf(scan), m.worker, part)
-	}
-	describeImbalance(a, f, m)
-	switch {
-	case scan == nil || !a.Profile.StoresByKey:
-		return f.Fix("Spread these rows by a column with many even values.")
-	case filtered && op == scan:
-		f.But("The filter, " + wording.Expression(scan.Where) + ", may ask for few values of the distribution key, which is harmless.")
-		if m.busiest.Value >= op.Rows.Value {
-			return f
-		}
-	}
-	if !managed(scan) {
-		return f.Fix("Give the table a distribution key with many evenly spread values.")
-	}
-	analyzer.Shared(a, newKeyring).settled[scan.Reads.Table] = true
-	spread, confirm := a.Profile.Remedies.SpreadEvenly, a.Profile.Remedies.CountByWorker
-	if m.suspected {
-		return f.Run(confirm, target(scan)).Run(spread, target(scan))
-	}
-	return f.Run(spread, target(scan)).Run(confirm, target(scan))
-}
-
-// largestScan returns the scan in op's stage that gives it the most rows, or nil.
-func largestScan(a *pass, op *operator) (largest *operator) {
-	for _, scan := range a.Scans(op) {
-		if scan.Stage == op.Stage && (largest == nil || scan.Rows.Value > largest.Rows.Value) {
-			largest = scan
-		}
-	}
-	return largest
-}
-
-func describeImbalance(a *pass, f *finding, m imbalance) {
-	f.At(m.line)
-	switch {
-	case m.suspected:
-		f.Because("One %s returned %s, where an even share of the estimate is %s.", m.worker, m.busiest.Rows(), m.mean.Count()).
-			But("Stale statistics look the same; the count by segment tells them apart.")
-	case m.workers.Known():
-		f.Because("The busiest of %s %ss has %s, against a mean of %s.", m.workers.Count(), m.worker, m.busiest.Rows(), m.mean.Count())
-	default:
-		f.Because("%s rates the skew as high: the busiest %s has about %s.", a.Profile.Name, m.worker, m.busiest.Rows())
-	}
-}
-
-func explainHotKey(a *pass, x *plan.Exchange, m imbalance, part string) *finding {
-	worker, side := analyzer.Destination(x)
-	for worker != nil && worker.Kind == plan.Sort && worker.Consumer != nil {
-		worker = worker.Consumer
-	}
-	what := "write"
-	if worker != nil && slices.Contains([]plan.Kind{plan.Join, plan.Window, plan.Aggregate}, worker.Kind) {
-		what = string(worker.Kind)
-	} else if worker != nil && worker.Kind != plan.Write || len(x.To.Roots) > 0 && x.To.Roots[0].Sent != nil && worker == nil {
-		what = "redistribution"
-	}
-	f := say(true, "the %s is skewed on %s: one %s gets %s of the rows", what, wording.Keys(x.By), m.worker, part).At(x.Line)
-	describeImbalance(a, f, m)
-	if nulls := nullsIn(x); nulls.Fraction >= analyzer.NoteShare {
-		f.At(nulls.Line).Because("By the statistics, the key is NULL in %s of the rows.", percent(nulls.Fraction))
-	} else {
-		f.Because("The key has a hot value, often NULL or a default, or too few values.")
-	}
-	switch {
-	case what == "write" && a.Profile.StoresByKey:
-		f.Fix("Give the table that is written a distribution key with many evenly spread values.")
-	case what == "write":
-		f.Fix("Partition the table that is written by a column with evener values.")
-	case what == "join" && side != nil && side.Role == plan.Probe && canBroadcast(a, worker):
-		f.Run(a.Profile.Remedies.BroadcastJoins)
-		fallthrough
-	case what == "join":
-		f.Fix("Join the hot value in a UNION ALL branch of its own; a NULL key matches nothing anyway.")
-	case what == "window":
-		f.Fix("Use GROUP BY instead of the window if you can, or compute the hot value in a UNION ALL branch of its own.")
-	default:
-		f.Fix("Aggregate in two steps: first by this key and a column with many values, then by this key alone.")
-	}
-	if query := hotValues(x.By); query != "" {
-		f.Fix("Find the hot values with this query.", query)
-	}
-	return f
-}
-
-// nullsIn returns what the statistics say of the nulls in an exchange's only key.
-func nullsIn(x *plan.Exchange) plan.Nulls {
-	key := x.By[0].Bare()
-	if len(x.By) > 1 || key.Scan == nil {
-		return plan.Nulls{}
-	}
-	for _, nulls := range key.Scan.Nulls {
-		if nulls.Symbol == key.Text {
-			return nulls
-		}
-	}
-	return plan.Nulls{}
 }

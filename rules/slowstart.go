@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/planscope/planscope/analyzer"
 	"github.com/planscope/planscope/plan"
 )
@@ -15,10 +13,10 @@ const (
 
 var slowStart = &analyzer.Rule{
 	ID: "slow-start", Title: "Slow start",
-	Why: "The time went by before any row was read, so tuning the operators will not help.",
-	When: fmt.Sprintf("Queueing, locks, planning and compiling take %s, and %s of the elapsed time; or half as long, and %d times the run.",
-		plan.Exactly(slowStartMs).Duration(), percent(slowStartShare), dwarfsRun),
-	Run: findSlowStart,
+	Why:        "The time went by before any row was read, so tuning the operators will not help.",
+	When:       "Reported when queueing, waiting for locks, planning and compiling together take %v or more. Half of that is enough if it is %v times as long as the query then ran. It is a warning from %v of the elapsed time.",
+	Thresholds: []any{milliseconds(slowStartMs), dwarfsRun, percent(slowStartShare)},
+	Run:        findSlowStart,
 }
 
 func findSlowStart(a *pass) {

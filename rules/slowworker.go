@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/planscope/planscope/analyzer"
@@ -16,12 +15,12 @@ const (
 
 var slowWorker = &analyzer.Rule{
 	ID: "slow-worker", Title: "A Motion waits for a slow segment",
-	Why: "The plan shows each operator on the segment that returned the most rows, which need not be the slowest.",
-	When: fmt.Sprintf("A Motion of few rows takes %d ms and %s of the time, and several times as long as the operators below it.",
-		hiddenWaitMs, percent(hiddenWaitShare)),
-	Engines:  greenplumOnly,
-	Fallback: true,
-	Run:      findSlowWorkers,
+	Why:        "The plan shows each operator on the segment that returned the most rows, which need not be the slowest.",
+	When:       "Reported when a Motion waits %v or more, which is far longer than moving its rows takes, and several times as long as the operators that feed it. It is a warning from %v of the time.",
+	Thresholds: []any{milliseconds(hiddenWaitMs), percent(hiddenWaitShare)},
+	Engines:    greenplumOnly,
+	Fallback:   true,
+	Run:        findSlowWorkers,
 }
 
 func findSlowWorkers(a *pass) {

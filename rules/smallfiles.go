@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/planscope/planscope/analyzer"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/sqltext"
@@ -18,11 +16,11 @@ const (
 
 var smallFiles = &analyzer.Rule{
 	ID: "small-files", Title: "Small files",
-	Why: "Listing, opening and scheduling each file takes longer than reading or writing it.",
-	When: fmt.Sprintf("A scan has %d splits or more, reads under %s (or %s rows) from each, and takes %d times the usual time for a row. "+
-		"Or a write makes that many files of that few rows.", manyFiles, plan.Exactly(smallFileBytes).Bytes(), count(smallFileRows), smallFilePace),
-	Engines: trinoOnly,
-	Run:     findSmallFiles,
+	Why:        "Listing, opening and scheduling each file takes longer than reading or writing it.",
+	When:       "Reported when a scan has %v splits or more, reads under %v from each, and takes %v times the usual time for a row. If the plan prints no bytes, each split must give under %v rows. A write is reported when it makes %v files or more of that few rows.",
+	Thresholds: []any{manyFiles, byteSize(smallFileBytes), smallFilePace, count(smallFileRows), manyFiles / 2},
+	Engines:    trinoOnly,
+	Run:        findSmallFiles,
 }
 
 func findSmallFiles(a *pass) {
@@ -31,12 +29,15 @@ func findSmallFiles(a *pass) {
 		case op.Variant == plan.WritesFiles && op.Feed() != nil:
 			files := filesWritten(op)
 			each := op.Feed().Rows.Per(files).Value
-			if files.Value >= manyFiles/2 && (each < smallFileRows || each < 10*smallFileRows && a.Dearness(op) >= smallFilePace) {
+			slow := a.Dearness(op) >= smallFilePace
+			if files.Value >= manyFiles/2 && (each < smallFileRows || each < 10*smallFileRows && slow) {
 				a.Report(suspect{Operators: []*operator{op}, Explain: func() *finding { return explainSmallWrites(op, files) }})
 			}
-		case op.Reads != nil && op.Reads.Splits.Value >= manyFiles && hasSmallSplits(op) && (!a.Timed || a.Dearness(op) >= smallFilePace):
+		case op.Reads == nil || op.Reads.Splits.Value < manyFiles:
+		case hasSmallSplits(op) && (!a.Timed || a.Dearness(op) >= smallFilePace):
+			above := upToFork(op)
 			a.Report(suspect{
-				Group: groupOf(op), Operators: []*operator{op}, Stake: upToFork(op)[:min(len(upToFork(op)), 2)], Size: 1,
+				Group: groupOf(op), Operators: []*operator{op}, Stake: above[:min(len(above), 2)], Size: 1,
 				Explain: func() *finding { return explainSmallFiles(a, op) },
 			})
 		}
@@ -68,11 +69,15 @@ func explainSmallFiles(a *pass, op *operator) *finding {
 		Because("The scan gets %s from each split.", reads.Rows.Per(reads.Splits).Rows())
 	// Files are merged only within a partition, so compacting helps only where a partition is known to have several.
 	if reads.Partitioned && reads.Splits.Per(reads.Partitions).Value < 2 {
-		keys := wording.List(reads.PartitionKeys)
-		f.Fix("The partitions by " + keys + " are too fine: rewrite the table with coarser ones, such as months, or with none.")
-		if reads.Connector == plan.Hive && !reads.Partitions.Known() {
+		partitions := "The partitions"
+		if len(reads.PartitionKeys) > 0 { // a query's record may count them without naming their key
+			partitions += " by " + wording.List(reads.PartitionKeys)
+		}
+		f.Fix(partitions + " are too fine: rewrite the table with coarser ones, such as months, or with none.")
+		if reads.Connector == plan.Hive && !reads.Partitions.Known() && len(reads.PartitionKeys) > 0 {
+			key := sqltext.Quote(reads.PartitionKeys[0])
 			f.Fix("This counts the files for each partition; compacting helps only if there are several.",
-				`SELECT count(DISTINCT "$path") AS files, count(DISTINCT `+sqltext.Quote(reads.PartitionKeys[0])+") AS partitions FROM "+target(op)+";")
+				`SELECT count(DISTINCT "$path") AS files, count(DISTINCT `+key+") AS partitions FROM "+target(op)+";")
 		}
 		return f
 	}
@@ -83,7 +88,13 @@ func explainSmallFiles(a *pass, op *operator) *finding {
 }
 
 func explainSmallWrites(writer *operator, files plan.Figure) *finding {
-	hedge := map[plan.Precision]string{plan.Approximate: "about ", plan.AtLeast: "at least "}[files.Precision]
+	hedge := ""
+	switch files.Precision {
+	case plan.Approximate:
+		hedge = "about "
+	case plan.AtLeast:
+		hedge = "at least "
+	}
 	f := say(true, "the write makes %s%s small files", hedge, files.As(plan.Exact).Full()).
 		Because("Each gets %s.", writer.Feed().Rows.Per(files).Rows())
 	if x := analyzer.Arrival(writer.Feed()); x != nil && len(x.By) > 0 {

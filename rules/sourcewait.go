@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/planscope/planscope/analyzer"
 	"github.com/planscope/planscope/plan"
 )
@@ -17,12 +15,12 @@ const (
 
 var sourceWait = &analyzer.Rule{
 	ID: "source-wait", Title: "A scan waits for its source",
-	Why: "The scan uses almost no CPU while it waits, so it does not show among the hot operators.",
-	When: fmt.Sprintf("A scan is scheduled for %d times its CPU time, or waits for storage %d times as long, and that can be %s of the elapsed time.",
-		heldFactor, storageFactor, percent(sourceWaitPart)),
-	Engines: trinoOnly,
-	Causes:  []*analyzer.Rule{smallFiles, noPushdown},
-	Run:     findSourceWaits,
+	Why:        "The scan uses almost no CPU while it waits, so it does not show among the hot operators.",
+	When:       "Reported when a scan's scheduled time is at least %v times its CPU time. If the scan reads another database, or Trino says that it waited for storage, %v times is enough. It is a warning if the wait may be %v of the elapsed time.",
+	Thresholds: []any{heldFactor, storageFactor, percent(sourceWaitPart)},
+	Engines:    trinoOnly,
+	Causes:     []*analyzer.Rule{smallFiles, noPushdown},
+	Run:        findSourceWaits,
 }
 
 func findSourceWaits(a *pass) {
@@ -59,7 +57,8 @@ func findSourceWaits(a *pass) {
 func explainSourceWait(scan *operator) *finding {
 	source, advice := "storage", "Check the storage's latency and throttling, and read fewer and larger files."
 	if scan.Reads.Connector == plan.JDBC {
-		source, advice = "its source database", "Run EXPLAIN on the query in the source database: the time is spent there, or on the connection to it."
+		source = "its source database"
+		advice = "Run EXPLAIN on the query in the source database: the time is spent there, or on the connection to it."
 	}
 	return say(true, "the scan of %s waits %s for %s", tableOf(scan), scan.Scheduled.Duration(), source).
 		Because("In that time, summed over its threads, it uses %s of CPU and gets %s.", scan.Time.Duration(), scan.RowsRead().Rows()).

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 
@@ -22,12 +21,12 @@ const (
 
 var spill = &analyzer.Rule{
 	ID: "spill", Title: "Spill to disk",
-	Why: "What does not fit in memory is written to disk and read back, often more than once.",
-	When: fmt.Sprintf("An operator reports spilled bytes, work files, an external sort or more than one batch. Greenplum's asterisk alone is no proof. "+
-		"At stake is its time, less the part of the memory wanted that it had. The memory advised is %d times what the engine says it wants, which is too low.", wantedFactor),
+	Why:        "What does not fit in memory is written to disk and read back, often more than once.",
+	When:       "Reported when an operator shows spilled bytes, work files, an external sort or more than one batch. Greenplum's asterisk beside a slice is not enough. The saving is the operator's time, reduced in proportion to how much of the memory it wanted it already had. The engine understates what it wants, so the fix asks for %v times that amount.",
+	Thresholds: []any{wantedFactor},
 	Causes: []*analyzer.Rule{
-		plannerSettings, largeBroadcast, joinExplosion, rowExpansion, crossJoin, skew, missingStats, misestimate, manyDistincts, needlessDistinct,
-		singleNode, lateFilter, largeSort, buildSide,
+		plannerSettings, largeBroadcast, joinExplosion, rowExpansion, crossJoin, skew, missingStats, misestimate,
+		manyDistincts, needlessDistinct, singleNode, lateFilter, largeSort, buildSide,
 	},
 	Run: findSpills,
 }
@@ -61,7 +60,8 @@ func explainSpill(a *pass, op, owner *operator) *finding {
 	}
 	held, smaller := owner.Feed(), "Carry fewer columns and rows into it."
 	if owner.Kind == plan.Join {
-		held, smaller = owner.Input(plan.Build), "Make the build side smaller: fewer columns, an earlier filter, or the smaller table on that side."
+		held = owner.Input(plan.Build)
+		smaller = "Make the build side smaller: fewer columns, an earlier filter, or the smaller table on that side."
 	}
 	if held != nil {
 		f.Because("It works on %s of %s.", analyzer.DistinctRows(held).Rows(), a.Describe(held))
@@ -76,7 +76,7 @@ func explainSpill(a *pass, op, owner *operator) *finding {
 	switch {
 	case !remedy.Offered():
 		smaller += " Otherwise add memory or workers."
-	case remedy.Statement() == remedy.SQL: // it takes no amount
+	case !remedy.TakesArguments():
 		f.Run(remedy)
 	case megabytes > 0 && megabytes < mostMegabytes:
 		f.Run(remedy, strconv.Itoa(int(megabytes)))

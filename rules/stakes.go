@@ -3,11 +3,8 @@ package rules
 // Whose work a fault causes. Each list is bounded, so that the rules take time in proportion to the plan.
 
 import (
-	"slices"
-
 	"github.com/planscope/planscope/analyzer"
 	"github.com/planscope/planscope/plan"
-	"github.com/planscope/planscope/wording"
 )
 
 const mostAtStake = 64
@@ -15,7 +12,10 @@ const mostAtStake = 64
 // carriers lists the operators whose work is to move x's rows and take them in.
 func carriers(x *plan.Exchange) (operators []*operator) {
 	worker, _ := analyzer.Destination(x)
-	for op := x.Receiver; op != nil && op != worker && op.Stage == x.To && len(operators) < mostAtStake; op = op.Consumer {
+	for _, op := range stageAbove(x.Receiver) {
+		if op == worker {
+			break
+		}
 		operators = append(operators, op)
 	}
 	return operators
@@ -29,9 +29,12 @@ func relays(op *operator) (operators []*operator) {
 	return operators
 }
 
-// withJoinInputs lists a join and what it takes to bring it its inputs.
+// withRelays lists op and what it takes to bring it one of its inputs.
+func withRelays(op, input *operator) []*operator { return append([]*operator{op}, relays(input)...) }
+
+// withJoinInputs lists a join and what it takes to bring it both of its inputs.
 func withJoinInputs(join *operator) []*operator {
-	return slices.Concat([]*operator{join}, relays(join.Input(plan.Probe)), relays(join.Input(plan.Build)))
+	return append(withRelays(join, join.Input(plan.Probe)), relays(join.Input(plan.Build))...)
 }
 
 // charged lists op and the operators above it that its rows keep busy, up to the one that cuts them down.
@@ -39,7 +42,7 @@ func charged(op *operator) []*operator {
 	const stillMany = 0.25
 	operators := []*operator{op}
 	for up := op.Consumer; up != nil && !op.Aside() && len(operators) < mostAtStake; up = up.Consumer {
-		if up.Kind == plan.Join && len(up.Inputs) >= 2 && stillMany*slices.MaxFunc(up.Inputs[:2], byRows).Output().Value > op.Output().Value {
+		if isWholeJoin(up) && stillMany*largerSide(up).Output().Value > op.Output().Value {
 			break // it is the other side that keeps this join busy
 		}
 		operators = append(operators, up)
@@ -80,66 +83,14 @@ func workerAbove(op *operator) *operator {
 	return op.Consumer
 }
 
-// reading lists a table's scans with the operators that gather their partitions. Greenplum 6 loses the time of a
-// scan that returns nothing, and it then shows in the operator above.
-func reading(scans []*operator) []*operator {
-	operators := slices.Clone(scans)
-	for op := scans[0]; op.Consumer != nil && len(operators) < len(scans)+3; op = op.Consumer {
-		up := op.Consumer
-		lost := op.Rows.Known() && !op.Time.Known()
-		if !lost && up.Variant != plan.OverPartitions && (up.Kind != plan.Union || op.Reads == nil || op.Reads.PartitionOf == "") {
+// upToFork lists op and what lies above it, until its rows meet others.
+func upToFork(op *operator) []*operator {
+	path := []*operator{op}
+	for up := op.Consumer; up != nil && len(path) < mostAtStake; up = up.Consumer {
+		if len(up.Inputs) > 2 || up.Feed() != path[len(path)-1] {
 			break
 		}
-		operators = append(operators, up)
+		path = append(path, up)
 	}
-	return operators
-}
-
-// tally adds up what a table's scans read and what they kept.
-func tally(a *pass, scans []*operator) (read, kept plan.Figure) {
-	for _, scan := range scans {
-		read, kept = read.Plus(a.Examined(scan)), kept.Plus(scan.Output())
-	}
-	return read, kept
-}
-
-// otherSide returns the join's input that side is not.
-func otherSide(join, side *operator) *operator {
-	if side.Role == plan.Probe {
-		return join.Input(plan.Build)
-	}
-	return join.Input(plan.Probe)
-}
-
-// tableOf names a scan's table for a sentence.
-func tableOf(scan *operator) string {
-	if scan.Table == "" {
-		return "an unnamed table or query"
-	}
-	return wording.Table(scan.Reads.Table)
-}
-
-// tablesOf names the tables that the rows of the first of the operators to have any come from.
-func tablesOf(a *pass, operators ...*operator) string {
-	for _, op := range operators {
-		if names := wording.Tables(a.Lineage, op); names != nil {
-			return wording.List(names)
-		}
-	}
-	return a.Describe(operators[0])
-}
-
-// groupOf makes the scans of one table, and of its partitions, one finding.
-func groupOf(op *operator) any {
-	if op.Reads != nil && op.Table != "" {
-		return op.Reads.Table
-	}
-	return op
-}
-
-func filterLine(op *operator) int {
-	if line := plan.Find(op.Details, "Filter").Line; line > 0 {
-		return line
-	}
-	return op.Line
+	return path
 }

@@ -1,10 +1,6 @@
 package rules
 
 import (
-	"fmt"
-	"slices"
-	"strings"
-
 	"github.com/planscope/planscope/analyzer"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/wording"
@@ -17,14 +13,15 @@ const (
 
 var correlatedSubplan = &analyzer.Rule{
 	ID: "correlated-subplan", Title: "Correlated subquery",
-	Why: "The subquery runs again for each outer row, where a join would read its table once.",
-	When: fmt.Sprintf("A SubPlan that is not hashed runs %d times or more; all its time is at stake. Without times, it must run %s times on one worker.",
-		subplanLoops, count(subplanRuns)),
-	Causes: []*analyzer.Rule{orcaFallback},
-	Run:    findCorrelatedSubplans,
+	Why:        "The subquery runs again for each outer row, where a join would read its table once.",
+	When:       "Reported when a SubPlan runs %v times or more and its result is not hashed. The saving is all of the SubPlan's time. In a plan without times, it is a warning from %v runs on one worker.",
+	Thresholds: []any{subplanLoops, count(subplanRuns)},
+	Causes:     []*analyzer.Rule{orcaFallback},
+	Run:        findCorrelatedSubplans,
 }
 
 func findCorrelatedSubplans(a *pass) {
+	hashed := analyzer.HashedSubplans(a.Plan)
 	for _, op := range a.Operators {
 		if op.Role != plan.SubPlan || op.Parent == nil || op.NeverRan {
 			continue
@@ -34,27 +31,19 @@ func findCorrelatedSubplans(a *pass) {
 		for below := op; below.Feed() != nil && !below.Loops.Known() && a.Analyzed; below = below.Feed() {
 			runs = below.Feed().Loops.Or(runs)
 		}
-		label, _, _ := strings.Cut(op.Heading, "  ")
-		if runs.Value < subplanLoops || !op.Loops.Known() && isHashed(op.Parent, label) {
+		if runs.Value < subplanLoops || !op.Loops.Known() && hashed[op] {
 			continue
 		}
 		a.Report(suspect{
 			Operators: []*operator{op, op.Parent}, Stake: subtree(op), Size: runs.Value / subplanRuns,
-			Explain: func() *finding { return explainSubplan(a, op, label, runs) },
+			Explain: func() *finding { return explainSubplan(a, op, runs) },
 		})
 	}
 }
 
-// isHashed reports whether a subquery runs only once, into a hash table.
-func isHashed(owner *operator, label string) bool {
-	return slices.ContainsFunc(slices.Collect(owner.Expressions()), func(e *plan.Expr) bool {
-		return contains(e, func(node *plan.Expr) bool { return node.Hashed && (node.Name == label || node.Name == "SubPlan") })
-	})
-}
-
-func explainSubplan(a *pass, op *operator, label string, runs plan.Figure) *finding {
+func explainSubplan(a *pass, op *operator, runs plan.Figure) *finding {
 	f := say(a.Analyzed, "a subquery on %s runs again for each row of %s", tablesOf(a, op), outerRows(a, op.Parent)).
-		Because("%s %s %s times on one %s.", label, expects(a.Analyzed, "run"), runs.Full(), a.Profile.Worker)
+		Because("%s %s %s times on one %s.", analyzer.SubplanName(op), expects(a.Analyzed, "run"), runs.Full(), a.Profile.Worker)
 	shape := ""
 	if inner, outer := correlation(a, op); inner != nil {
 		f.Because("It depends on the outer row by %s = %s.", wording.Condition(inner), wording.Condition(outer))
@@ -90,7 +79,7 @@ func correlation(a *pass, root *operator) (inner, outer *plan.Expr) {
 	inside := func(e *plan.Expr) bool { return e.Is(plan.ColumnRef) && e.Scan != nil && a.Feeds(e.Scan, root) }
 	for _, op := range subtree(root) {
 		for _, term := range op.Where.Conjuncts() {
-			if !term.Is(plan.Comparison) || term.Name != "=" {
+			if !isComparison(term, "=") {
 				continue
 			}
 			left, right := term.Args[0].Bare(), term.Args[1].Bare()

@@ -3,10 +3,8 @@ package rules
 // What only the record of a query's tasks can show.
 
 import (
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/planscope/planscope/analyzer"
 	"github.com/planscope/planscope/plan"
@@ -18,9 +16,10 @@ const taskDelayMs = 2000
 
 var garbageCollection = &analyzer.Rule{
 	ID: "garbage-collection", Title: "Pauses for garbage collection",
-	Why:     "A full collection stops every task on its node, and the other nodes then wait for it.",
-	When:    fmt.Sprintf("A task stood still in full collections for %s or more.", plan.Exactly(taskDelayMs).Duration()),
-	Engines: trinoOnly,
+	Why:        "A full collection stops every task on its node, and the other nodes then wait for it.",
+	When:       "Reported when full garbage collections paused one task for %v or more in all.",
+	Thresholds: []any{milliseconds(taskDelayMs)},
+	Engines:    trinoOnly,
 	Run: func(a *pass) {
 		if a.Run == nil || a.Run.GC.Value < taskDelayMs {
 			return
@@ -36,7 +35,7 @@ var garbageCollection = &analyzer.Rule{
 var retries = &analyzer.Rule{
 	ID: "retries", Title: "Tasks were run again",
 	Why:     "A failed attempt's work is thrown away, and its stage waits for the next.",
-	When:    "A task has more than one attempt. At stake is the longest failed attempt of each stage.",
+	When:    "Reported when a task needed more than one attempt. The saving is the length of each stage's longest failed attempt, added up.",
 	Engines: trinoOnly,
 	Run:     findRetries,
 }
@@ -51,7 +50,8 @@ func findRetries(a *pass) {
 		var longest float64
 		for _, task := range track.Tasks {
 			if task.Outcome == plan.Broken {
-				longest, errors[task.Error] = max(longest, task.Length()), true
+				longest = max(longest, task.Length())
+				errors[task.Error] = true
 			}
 		}
 		lost += longest
@@ -70,16 +70,16 @@ func findRetries(a *pass) {
 
 var slowNode = &analyzer.Rule{
 	ID: "slow-node", Title: "One node is slow",
-	Why: "A stage ends when its last task does. A task that is late without having more to do points to its machine.",
-	When: fmt.Sprintf("A stage that set the elapsed time waited %s for a task with less than %v times the usual rows and CPU time, "+
-		"and all its late tasks ran on one node.", plan.Exactly(taskDelayMs).Duration(), skewFactor),
-	Engines:  trinoOnly,
-	YieldsTo: []*analyzer.Rule{garbageCollection, retries},
-	Run:      findSlowNodes,
+	Why:        "A stage ends when its last task does. A task that is late without having more to do points to its machine.",
+	When:       "Reported when the query waited %v or more for a late task that had less than %v times the rows and CPU time of a typical task, and all the late tasks of that stage ran on the same node.",
+	Thresholds: []any{milliseconds(taskDelayMs), skewFactor},
+	Engines:    trinoOnly,
+	YieldsTo:   []*analyzer.Rule{garbageCollection, retries},
+	Run:        findSlowNodes,
 }
 
 func findSlowNodes(a *pass) {
-	if a.Timeline == nil {
+	if a.Run == nil || a.Timeline == nil {
 		return
 	}
 	for _, track := range a.Timeline.Tracks {
@@ -88,7 +88,8 @@ func findSlowNodes(a *pass) {
 			continue
 		}
 		task, usual := late[0], track.Typical
-		hadMoreToDo := !task.Rows.Known() || task.Rows.Value >= skewFactor*usual.Rows.Value || task.CPU.Value >= skewFactor*usual.CPU.Value
+		hadMoreToDo := !task.Rows.Known() || task.Rows.Value >= skewFactor*usual.Rows.Value ||
+			task.CPU.Value >= skewFactor*usual.CPU.Value
 		delay := min(task.Length()-usual.Length(), track.Critical.Length())
 		if task.Node == "" || hadMoreToDo || delay < taskDelayMs {
 			continue
@@ -101,36 +102,4 @@ func findSlowNodes(a *pass) {
 				Fix("Look at that node's load, disks and network, and take it out of the cluster if it is slow for other queries too.")
 		}})
 	}
-}
-
-// The session properties that take a choice away from the optimizer.
-const (
-	joinDistribution = "join_distribution_type"
-	joinReordering   = "join_reordering_strategy"
-)
-
-func isForced(a *pass, name string) bool {
-	setting := a.Run.Setting(name)
-	return setting.Line > 0 && !strings.EqualFold(setting.Value, "AUTOMATIC")
-}
-
-// citeSetting says that the session forced a choice, if the record shows that it did.
-func citeSetting(a *pass, f *finding, name string) *finding {
-	if !isForced(a, name) {
-		return f
-	}
-	setting := a.Run.Setting(name)
-	return f.At(setting.Line).Because("The session set %s to %s.", name, setting.Value)
-}
-
-// eventualRows is an input's rows, or its estimate if the query stopped before it had that many.
-func eventualRows(a *pass, op *operator) plan.Figure {
-	rows := analyzer.DistinctRows(op)
-	switch {
-	case op == nil || !a.State.Partial():
-		return rows
-	case !op.EstimatedRows.Known():
-		return plan.Figure{}
-	}
-	return rows.Larger(op.EstimatedRows)
 }

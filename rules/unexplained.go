@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/planscope/planscope/analyzer"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/wording"
@@ -18,17 +16,18 @@ const (
 
 var unexplained = &analyzer.Rule{
 	ID: "unexplained", Title: "A hot spot that the plan does not explain",
-	Why: "The operator's rows do not account for its time, so something that the plan does not print is slow.",
-	When: fmt.Sprintf("An operator that no other warning covers holds %s of the work and %d ms, and takes %d times the usual time for a row.",
-		percent(unexplainedShare), unexplainedMs, unexplainedPace),
-	Fallback: true,
-	Run:      findUnexplained,
+	Why:        "The operator's rows do not account for its time, so something that the plan does not print is slow.",
+	When:       "Reported when an operator takes at least %v, and %v times the usual time for a row, and no other warning covers it. It is a warning from %v of the work.",
+	Thresholds: []any{milliseconds(unexplainedMs), unexplainedPace, percent(unexplainedShare)},
+	Fallback:   true,
+	Run:        findUnexplained,
 }
 
 func findUnexplained(a *pass) {
 	for _, op := range a.Operators {
 		dearness := a.Dearness(op)
-		if dearness < unexplainedPace || op.Time.Value < unexplainedMs || op.Kind == plan.Receive && a.Profile.PartlyWaits {
+		mayHaveWaited := op.Kind == plan.Receive && a.Profile.PartlyWaits
+		if dearness < unexplainedPace || op.Time.Value < unexplainedMs || mayHaveWaited {
 			continue
 		}
 		ownTime := !op.Elapsed.Known() || op.Time.Value >= overInputs*(op.Elapsed.Value-op.Time.Value)

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/planscope/planscope/analyzer"
@@ -16,9 +15,9 @@ const (
 
 var windowForOneValue = &analyzer.Rule{
 	ID: "window-for-one-value", Title: "A window where an aggregate would do",
-	Why: "A window moves and sorts every row, while an aggregate reduces the rows where they lie and moves only one for each key.",
-	When: fmt.Sprintf("Of every %d rows that a partitioned window returns, a DISTINCT or a test for equality keeps one, and the window holds %s of the work.",
-		rowsForEachValue, percent(oneValueShare)),
+	Why:           "A window moves and sorts every row, while an aggregate reduces the rows where they lie and moves only one for each key.",
+	When:          "Reported when a window with PARTITION BY is followed by a DISTINCT, or by a filter such as row_number() = 1, that keeps at most one row in %v. It is a warning from %v of the work.",
+	Thresholds:    []any{rowsForEachValue, percent(oneValueShare)},
 	YieldsTo:      []*analyzer.Rule{skew, windowFrame},
 	NeedsWholeRun: true,
 	Run:           findWindowsForOneValue,
@@ -26,19 +25,21 @@ var windowForOneValue = &analyzer.Rule{
 
 func findWindowsForOneValue(a *pass) {
 	for _, window := range a.Operators {
-		if window.Kind != plan.Window || len(window.By) == 0 || window.Variant == plan.KeepsTop || window.Rows.Value < fewRows {
+		partitioned := window.Kind == plan.Window && len(window.By) > 0
+		if !partitioned || window.Variant == plan.KeepsTop || window.Rows.Value < fewRows {
 			continue
 		}
 		user := workerAbove(window)
 		for user != nil && user.Kind == plan.Sort {
 			user = workerAbove(user)
 		}
-		if user == nil || !picksOne(a, user, window) || !user.Rows.Known() || user.Rows.Value*rowsForEachValue > window.Rows.Value {
+		keepsFew := user != nil && user.Rows.Known() && user.Rows.Value*rowsForEachValue <= window.Rows.Value
+		if !keepsFew || !picksOne(a, user, window) {
 			continue
 		}
 		a.Report(suspect{
 			Operators: []*operator{window, user}, Stake: append(withSorts(window), user), Least: oneValueShare,
-			Size: sizeOf(window.Rows, a.Profile.Limits.Handled),
+			Size: handledSize(a, window.Rows),
 			Explain: func() *finding {
 				return say(true, "a window over all of %s is used for one value for each %s", tablesOf(a, window), wording.Keys(window.By)).
 					Because("It sorts %s, of which %s are kept.", window.Rows.Rows(), user.Rows.Count()).
@@ -52,8 +53,10 @@ func findWindowsForOneValue(a *pass) {
 // picksOne reports whether user keeps one row for each of the window's partitions.
 func picksOne(a *pass, user, window *operator) bool {
 	if user.Kind == plan.Aggregate {
-		groupsByResult := slices.ContainsFunc(user.By, func(key *plan.Expr) bool { return !key.Bare().Is(plan.ColumnRef) })
-		return user.Variant == plan.Deduplicates || a.Profile.HidesProjection && groupsByResult && hasKeys(user, window.By[:1])
+		// Where the plan hides the DISTINCT, it shows as a grouping by the window's key and by its result.
+		isComputed := func(key *plan.Expr) bool { return !key.Bare().Is(plan.ColumnRef) }
+		groupsByResult := slices.ContainsFunc(user.By, isComputed) && hasKeys(user, window.By[:1])
+		return user.Variant == plan.Deduplicates || a.Profile.HidesProjection && groupsByResult
 	}
 	return slices.ContainsFunc(user.Where.Conjuncts(), func(term *plan.Expr) bool { return term.Name == "=" && testsWindowResult(term) })
 }

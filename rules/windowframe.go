@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"fmt"
-
 	"github.com/planscope/planscope/analyzer"
 	"github.com/planscope/planscope/plan"
 )
@@ -11,14 +9,16 @@ const windowFramePace = 5 // times the usual for a row
 
 var windowFrame = &analyzer.Rule{
 	ID: "window-frame", Title: "A window's frame is recomputed",
-	Why:  "When rows leave a frame, an aggregate that cannot take them out again, such as max or a distinct count, starts over for every row.",
-	When: fmt.Sprintf("A window takes %d times the usual time for a row, and its frame moves or the plan does not show it.", windowFramePace),
-	Run:  findWindowFrames,
+	Why:        "When rows leave a frame, an aggregate that cannot take them out again, such as max or a distinct count, starts over for every row.",
+	When:       "Reported when a window takes at least %v times the usual time for a row, and the start of its frame moves, as with ROWS 100 PRECEDING. Greenplum and PostgreSQL do not print the frame, so there the time alone is enough.",
+	Thresholds: []any{windowFramePace},
+	Run:        findWindowFrames,
 }
 
 func findWindowFrames(a *pass) {
 	for _, op := range a.Operators {
-		if op.Kind != plan.Window || a.Dearness(op) < windowFramePace || op.Rows.Value < fewRows || !op.MovingFrame && !a.Profile.HidesProjection {
+		mayMove := op.MovingFrame || a.Profile.HidesProjection
+		if op.Kind != plan.Window || !mayMove || a.Dearness(op) < windowFramePace || op.Rows.Value < fewRows {
 			continue
 		}
 		a.Report(suspect{Operators: []*operator{op}, Remains: 1 / a.Dearness(op), Explain: func() *finding {

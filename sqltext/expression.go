@@ -94,12 +94,14 @@ func (p *Printer) join(args []*plan.Expr, separator string, parent *plan.Expr) s
 // operand brackets an argument unless it plainly binds more tightly than its parent.
 func (p *Printer) operand(arg, parent *plan.Expr) string {
 	text := p.print(arg)
-	if arg = p.meaning(arg); parent.Kind != plan.Call && looseness(arg) > 0 && looseness(arg) >= looseness(parent) {
+	loose := looseness(p.meaning(arg))
+	if parent.Kind != plan.Call && loose > 0 && loose >= looseness(parent) {
 		return "(" + text + ")"
 	}
 	return text
 }
 
+// looseness ranks operators by how weakly they bind. It is 0 for what never needs brackets.
 func looseness(e *plan.Expr) int {
 	switch e.Kind {
 	case plan.Operation:

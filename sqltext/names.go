@@ -22,7 +22,9 @@ func Quote(parts ...string) string {
 
 func needsQuotes(name string) bool {
 	for i, c := range []byte(name) {
-		if letter, digit := c >= 'a' && c <= 'z' || c == '_', c >= '0' && c <= '9'; !letter && (!digit || i == 0) {
+		letter := c >= 'a' && c <= 'z' || c == '_'
+		digit := c >= '0' && c <= '9'
+		if !letter && (!digit || i == 0) {
 			return true
 		}
 	}

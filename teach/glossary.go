@@ -4,6 +4,7 @@ package teach
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -44,22 +45,31 @@ var byTerm = sync.OnceValue(func() map[string]string {
 
 // The words within a join's or a set operation's name, and what each adds to the plain operator.
 var variants = map[string]string{
-	"Left": "It keeps unmatched left rows.", "Right": "It keeps unmatched right rows.", "Full": "It keeps the unmatched rows of both sides.",
-	"Semi": "It only asks whether there is a match.", "EXISTS": "It only asks whether there is a match.", "IN": "",
-	"Anti": "It keeps the rows that have no match.", "NOT": "It keeps the rows that have no match.",
+	"Left":     "It keeps unmatched left rows.",
+	"Right":    "It keeps unmatched right rows.",
+	"Full":     "It keeps the unmatched rows of both sides.",
+	"Semi":     "It only asks whether there is a match.",
+	"EXISTS":   "It only asks whether there is a match.",
+	"Anti":     "It keeps the rows that have no match.",
+	"NOT":      "It keeps the rows that have no match.",
 	"(Not-In)": "A NULL on the build side matches everything, so every segment needs all of that side.",
-	"Backward": "It reads the index from the end.", "Intersect": "", "Except": "", "All": "",
+	"Backward": "It reads the index from the end.",
+	"IN":       "", "Intersect": "", "Except": "", "All": "",
 }
+
+// The words that may stand before any operator's name. Each has its own entry in the glossary.
+var prefixes = []string{"Parallel", "Partial", "Finalize", "Streaming", "Dynamic", "S3"}
 
 // Define explains an operator's name or a distribution label. It returns "" for a name with any unknown word.
 func Define(name string) string {
 	if text, ok := byTerm()[name]; ok {
 		return text
 	}
+	name = strings.Replace(name, "Left Anti Semi", "Anti", 1) // Greenplum's name for one kind of join, not three
 	var plain, notes []string
 	for word := range strings.FieldsSeq(name) {
 		note, variant := variants[word]
-		if prefix := " Parallel Partial Finalize Streaming Dynamic S3 "; plain == nil && strings.Contains(prefix, " "+word+" ") {
+		if plain == nil && slices.Contains(prefixes, word) {
 			note, variant = byTerm()[word], true
 		}
 		if !variant {
@@ -72,8 +82,6 @@ func Define(name string) string {
 	if byTerm()[base] == "" {
 		return ""
 	}
-	if strings.Contains(name, "Anti Semi") { // one kind of join, not three
-		notes = append([]string{variants["Anti"]}, notes[min(3, len(notes)):]...)
-	}
+
 	return strings.Join(append([]string{byTerm()[base]}, notes...), " ")
 }

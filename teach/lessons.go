@@ -127,7 +127,8 @@ func (l Lesson) Texts() (text, after string, err error) {
 		text, err = readLesson(path.Join(l.folder, l.ID))
 		return text, "", err
 	}
-	if text, err = readLesson(l.changes); err != nil {
+	text, err = readLesson(l.changes)
+	if err != nil {
 		return "", "", err
 	}
 	after, err = readLesson(l.ID)

@@ -45,22 +45,11 @@ func (w *Walk) tellSubquery(text *prose, op *plan.Operator) {
 	switch {
 	case op.Role == plan.InitPlan:
 		text.say("This ends a subquery whose result is kept for %s and the operators below it.", user)
-	case hashed(op):
+	case w.hashed[op]:
 		text.say("This ends a subquery whose result goes into a hash table, in which %s looks up its rows.", user)
 	case op.Loops.Value > 1:
 		text.say("This ends the subquery, which %s runs again for each row that needs it.", user)
 	default:
 		text.say("This ends a subquery, which %s may run again for each of its rows.", user)
 	}
-}
-
-func hashed(subplan *plan.Operator) bool {
-	for e := range subplan.Consumer.Expressions() {
-		for node := range e.Nodes() {
-			if node.Hashed && node.Name == subplan.Heading {
-				return true
-			}
-		}
-	}
-	return false
 }

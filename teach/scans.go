@@ -31,7 +31,7 @@ func (w *Walk) tellScan(text *prose, operators []*plan.Operator) {
 	case op.Reads.PartitionOf == "":
 		text.say("It reads %s.", partitions(op.Reads))
 	case idle > 0:
-		text.say("The plan lists %s, and rows come from at most %s.", listed, plan.Exactly(float64(scans-idle)).Full())
+		text.say("The plan lists %s, and rows come from at most %s.", listed, wording.Number(scans-idle))
 	default:
 		text.say("The plan lists %s.", listed)
 	}

@@ -14,7 +14,8 @@ func TestGlossaryLacksNothing(t *testing.T) {
 	terms := strings.Fields("Fragment Stage Task split Slice Segment Step Stream gather redistribute broadcast fetch")
 	for _, name := range plantest.Names(t) {
 		for _, op := range analyzed.Plan(t, plantest.File(t, name)).Operators {
-			if terms = append(terms, op.Name); op.Joins != nil && op.Joins.Label != "" {
+			terms = append(terms, op.Name)
+			if op.Joins != nil && op.Joins.Label != "" {
 				terms = append(terms, op.Joins.Label)
 			}
 		}
@@ -29,6 +30,7 @@ func TestGlossaryLacksNothing(t *testing.T) {
 func TestCompoundNames(t *testing.T) {
 	for name, want := range map[string]string{
 		"Parallel Hash Left Join":           "looks up each probe row in it. Several processes share the work. It keeps unmatched left rows.",
+		"Parallel Hash Left Anti Semi Join": "Several processes share the work. It keeps the rows that have no match.",
 		"Hash Left Anti Semi (Not-In) Join": "in it. It keeps the rows that have no match. A NULL on the build side matches everything, so every segment needs all of that side.",
 	} {
 		if got := teach.Define(name); !strings.HasSuffix(got, want) {

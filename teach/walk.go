@@ -5,10 +5,10 @@ package teach
 // walk cannot contradict the diagnosis, and an exercise can leave the diagnosis out.
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/planscope/planscope/analyzer"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/profile"
 	"github.com/planscope/planscope/wording"
@@ -24,6 +24,7 @@ type Walk struct {
 	root    *plan.Operator // the last operator; a paste of several excerpts has other roots too
 	// repeatedBy holds, by operator, the root of the nearest subquery or inner side of a loop that it is part of.
 	repeatedBy []*plan.Operator
+	hashed     map[*plan.Operator]bool // the roots of the subqueries that run once, into a hash table
 }
 
 type stop struct {
@@ -44,7 +45,10 @@ type Step struct {
 
 // NewWalk orders the steps: InitPlans first, and a join's build side before its probe side.
 func NewWalk(p *plan.Plan) *Walk {
-	w := &Walk{plan: p, profile: profile.Of(p), lineage: plan.NewLineage(p), repeatedBy: findRepeats(p)}
+	w := &Walk{
+		plan: p, profile: profile.Of(p), lineage: plan.NewLineage(p),
+		repeatedBy: findRepeats(p), hashed: analyzer.HashedSubplans(p),
+	}
 	stopOf := make([]int, len(p.Operators))
 	for _, op := range executionOrder(p) {
 		if !w.joinsLastStop(op) {
@@ -70,8 +74,7 @@ func NewWalk(p *plan.Plan) *Walk {
 }
 
 func executionOrder(p *plan.Plan) []*plan.Operator {
-	turn := map[plan.Role]int{plan.InitPlan: -2, plan.Build: -1, plan.SubPlan: 1}
-	byTurn := func(a, b *plan.Operator) int { return cmp.Compare(turn[a.Role], turn[b.Role]) }
+	byTurn := func(a, b *plan.Operator) int { return turn(a) - turn(b) }
 	var stack, order []*plan.Operator
 	for _, op := range p.Flow {
 		if op.Consumer == nil {
@@ -82,10 +85,24 @@ func executionOrder(p *plan.Plan) []*plan.Operator {
 	for len(stack) > 0 {
 		op := stack[len(stack)-1]
 		order = append(order, op)
-		stack = append(stack[:len(stack)-1], slices.SortedStableFunc(slices.Values(op.Inputs), byTurn)...)
+		stack = append(stack[:len(stack)-1], op.Inputs...)
+		slices.SortStableFunc(stack[len(stack)-len(op.Inputs):], byTurn)
 	}
 	slices.Reverse(order)
 	return order
+}
+
+// turn orders the inputs of one operator by when they run.
+func turn(input *plan.Operator) int {
+	switch input.Role {
+	case plan.InitPlan:
+		return 0
+	case plan.Build:
+		return 1
+	case plan.SubPlan:
+		return 3
+	}
+	return 2
 }
 
 // joinsLastStop reports whether op only passes rows on, or is the next partition of the table that was just read.

@@ -35,6 +35,20 @@ func told(p *plan.Plan) string {
 	return strings.Join(parts, " ")
 }
 
+func TestAHashedSubqueryIsKnownWhateverItsHeading(t *testing.T) {
+	const costs = "  (cost=0.00..1.00 rows=1 width=4)\n"
+	for _, heading := range []string{"SubPlan 1", "SubPlan 1  (slice1; segments: 3)"} {
+		text := "Gather Motion 3:1  (slice1; segments: 3)" + costs +
+			"  ->  Seq Scan on a" + costs +
+			"        Filter: (hashed SubPlan 1)\n" +
+			"        " + heading + "\n" +
+			"          ->  Seq Scan on b" + costs
+		if got := told(analyzed.Plan(t, text)); !strings.Contains(got, "goes into a hash table") {
+			t.Errorf("%s: %s", heading, got)
+		}
+	}
+}
+
 func TestWalkGoesInExecutionOrder(t *testing.T) {
 	walk := teach.NewWalk(analyzed.Plan(t, plantest.File(t, "lessons/large-broadcast")))
 	var titles []string

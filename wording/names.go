@@ -28,10 +28,22 @@ func Tables(l *plan.Lineage, op *plan.Operator) (names []string) {
 	return names
 }
 
+// What stands in a sentence for a name that the plan does not give.
+const (
+	UnnamedTable = "an unnamed table or query"
+	missingInput = "a missing input"
+)
+
+// IsDescription reports whether text starts with our own words for some rows, and not with one of the user's names.
+func IsDescription(text string) bool {
+	return strings.HasPrefix(text, "the ") || strings.HasPrefix(text, UnnamedTable) ||
+		strings.HasPrefix(text, missingInput)
+}
+
 // Rows names op's rows for a sentence: "orders", "the join of orders and customer".
 func Rows(l *plan.Lineage, op *plan.Operator) string {
 	if op == nil {
-		return "a missing input"
+		return missingInput
 	}
 	names := Tables(l, op)
 	switch {
@@ -100,7 +112,7 @@ func Keys(keys []*plan.Expr) string {
 // Title names an operator in a sentence or a list.
 func Title(op *plan.Operator) string {
 	switch {
-	case op.Reads != nil && op.Reads.Table.Namesake && op.Reads.PartitionOf == "":
+	case needsSchema(op):
 		return op.Name + " on " + Table(op.Reads.Table)
 	case op.Table != "":
 		return op.Name + " on " + Shorten(op.Table, longestName)
@@ -108,6 +120,11 @@ func Title(op *plan.Operator) string {
 		return op.Name + " on " + Shorten(Expression(op.Joins.ProbeBy[0]), 40)
 	}
 	return op.Name
+}
+
+// needsSchema reports whether op scans a table whose name alone would not tell it from another.
+func needsSchema(op *plan.Operator) bool {
+	return op.Reads != nil && op.Reads.Table.Namesake && op.Reads.PartitionOf == ""
 }
 
 // Hotspot names one operator, or the like ones that are counted together.
@@ -118,7 +135,7 @@ func Hotspot(h plan.Hotspot) string {
 	case h.Top.Reads != nil:
 		return Plural(h.Count, "scan") + " of " + Table(h.Top.Reads.Table)
 	}
-	return plan.Exactly(float64(h.Count)).Full() + " × " + Title(h.Top)
+	return Number(h.Count) + " × " + Title(h.Top)
 }
 
 // Action says what an exchange does: "redistribute by order_id".

@@ -16,7 +16,7 @@ func AddSubjects(p *plan.Plan) {
 
 func subject(op *plan.Operator) string {
 	switch {
-	case op.Reads != nil && op.Reads.Table.Namesake && op.Reads.PartitionOf == "":
+	case needsSchema(op):
 		return Table(op.Reads.Table)
 	case op.Reads != nil:
 		return op.Table

@@ -16,17 +16,32 @@ func Plural(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}
-	return plan.Exactly(float64(n)).Full() + " " + noun + "s"
+	return Number(n) + " " + noun + "s"
+}
+
+// Number prints every digit of a count: "6,001,215".
+func Number(n int) string { return plan.Exactly(float64(n)).Full() }
+
+// IsOrAre is the verb for a number of things.
+func IsOrAre(n int) string {
+	if n == 1 {
+		return "is"
+	}
+	return "are"
 }
 
 // Shorten cuts text to at most n characters, ending it with an ellipsis if it was longer.
 func Shorten(text string, n int) string {
+	if len(text) <= n {
+		return text
+	}
 	count, cut := 0, 0
 	for i := range text {
 		if count == n-1 {
 			cut = i
 		}
-		if count++; count > n {
+		count++
+		if count > n {
 			return text[:cut] + "…"
 		}
 	}

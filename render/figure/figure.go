@@ -135,7 +135,7 @@ func (f Figure) picture(side int, scene *graph.Scene) markup.Raw {
 		scene.Width, scene.Height, scene.Width, scene.Height, wording.Plural(len(p.Operators), "operator"), markup.Raw(shapes))
 	w.Add(`<small>{}`, graph.Legend(p, metric))
 	if folded := len(p.Operators) - scene.Drawn(); folded > 0 {
-		w.Add(` Summarised: {} of {}.`, plan.Exactly(float64(folded)).Full(), wording.Plural(len(p.Operators), "operator"))
+		w.Add(` Summarised: {} of {}.`, wording.Number(folded), wording.Plural(len(p.Operators), "operator"))
 	}
 	w.Add(`</small>`)
 	f.replies(&w, side, scene)

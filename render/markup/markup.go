@@ -4,6 +4,7 @@ package markup
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,8 +17,13 @@ type Raw string
 // Writer collects markup.
 type Writer struct{ buffer []byte }
 
-// Add writes format with each {} replaced by the next value: a string, an int, a float64 or Raw.
+// Few values take more bytes than this.
+const usualValue = 24
+
+// Add writes format with each {} replaced by the next value: a string, an int, a float64, a bool or Raw.
 func (w *Writer) Add(format Raw, values ...any) {
+	// Growing by doubling from the start would allocate several times for every short piece of markup.
+	w.buffer = slices.Grow(w.buffer, len(format)+usualValue*len(values))
 	rest := string(format)
 	for _, value := range values {
 		var before string
@@ -43,25 +49,32 @@ func (w *Writer) Add(format Raw, values ...any) {
 
 func (w *Writer) text(text string) {
 	for i := range len(text) {
+		// Every character that Printable replaces starts with one of these bytes, and most text has none.
 		if c := text[i]; c < ' ' || c == 0x7f || c == 0xc2 || c == 0xe2 || c == 0xef {
 			text = wording.Printable(text)
 			break
 		}
 	}
+	done := 0
 	for i := range len(text) {
-		switch c := text[i]; c {
+		var entity string
+		switch text[i] {
 		case '<':
-			w.buffer = append(w.buffer, "&lt;"...)
+			entity = "&lt;"
 		case '>':
-			w.buffer = append(w.buffer, "&gt;"...)
+			entity = "&gt;"
 		case '&':
-			w.buffer = append(w.buffer, "&amp;"...)
+			entity = "&amp;"
 		case '"':
-			w.buffer = append(w.buffer, "&quot;"...)
+			entity = "&quot;"
 		default:
-			w.buffer = append(w.buffer, c)
+			continue
 		}
+		w.buffer = append(w.buffer, text[done:i]...)
+		w.buffer = append(w.buffer, entity...)
+		done = i + 1
 	}
+	w.buffer = append(w.buffer, text[done:]...)
 }
 
 // Raw returns what was written.

@@ -20,7 +20,8 @@ func Tags(c *compare.Comparison) map[*plan.Operator]graph.Tag {
 		case compare.Removed:
 			tags[pair.Before] = graph.Tag{Class: class, Text: "− removed"}
 		case compare.Changed:
-			tags[pair.Before], tags[pair.After] = graph.Tag{Class: class, Text: "≠ now " + pair.Now}, graph.Tag{Class: class, Text: "≠ was " + pair.Was}
+			tags[pair.Before] = graph.Tag{Class: class, Text: "≠ now " + pair.Now}
+			tags[pair.After] = graph.Tag{Class: class, Text: "≠ was " + pair.Was}
 		case compare.Unmatched:
 			tags[pair.Operator()] = graph.Tag{Class: class, Text: "? no match"}
 		case compare.Same:
@@ -140,12 +141,15 @@ func DifferenceColumns(c *compare.Comparison) []string {
 // DifferenceCells fills those columns for one operator.
 func DifferenceCells(c *compare.Comparison, pair *compare.Pair) []string {
 	cells := []string{orDash(c.Rows(pair.Before), plan.Figure.Count), orDash(c.Rows(pair.After), plan.Figure.Count)}
+	if !c.Measured() {
+		return cells
+	}
 	for _, op := range []*plan.Operator{pair.Before, pair.After} {
-		if c.Measured() && op != nil {
-			cells = append(cells, orDash(op.Time, plan.Figure.Duration))
-		} else if c.Measured() {
-			cells = append(cells, "–")
+		var time plan.Figure
+		if op != nil {
+			time = op.Time
 		}
+		cells = append(cells, orDash(time, plan.Figure.Duration))
 	}
 	return cells
 }

@@ -39,10 +39,13 @@ func Proviso(fix plan.Fix) string {
 
 // Label is a finding's severity, and says if it follows from the one above.
 func Label(f *plan.Finding) string {
-	if f.Cause != "" {
-		return "resulting " + map[plan.Severity]string{plan.Warning: "warning", plan.Critical: "critical warning"}[f.Severity]
+	switch {
+	case f.Cause == "":
+		return string(f.Severity)
+	case f.Severity == plan.Critical:
+		return "resulting critical warning"
 	}
-	return string(f.Severity)
+	return "resulting warning"
 }
 
 // Warnings writes the findings that warn, each effect under its cause.
@@ -114,7 +117,7 @@ func (w *Panel) Finding(f *plan.Finding, open bool) {
 	if Folded(w.Plan) && !w.Static {
 		w.Add(` {}`, w.control("cite", f.ID, "See the text"))
 	} else {
-		for _, line := range slices.Compact(slices.Clone(f.Lines[:min(len(f.Lines), mostLines)])) {
+		for _, line := range f.Lines[:min(len(f.Lines), mostLines)] {
 			w.Add(` {}`, w.lineLink(line))
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/graph"
 	"github.com/planscope/planscope/render/markup"
 	"github.com/planscope/planscope/wording"
@@ -25,20 +26,8 @@ func (w *Panel) Flame(at Place) {
 		return
 	}
 	n := len(p.Operators)
-	width, next, depth := make([]float64, n), make([]float64, n), make([]int, n)
-	for _, op := range slices.Backward(p.Flow) {
-		if width[op.Index] += op.Share.Value; op.Consumer != nil {
-			width[op.Consumer.Index] += width[op.Index]
-		}
-	}
-	// The selection is drawn however narrow it is, and so are the frames that it hangs from.
-	kept := make([]bool, n)
-	for _, op := range slices.Backward(p.Flow) {
-		kept[op.Index] = kept[op.Index] || op == at.Selected || at.marks(op) && op == op.Stage.Operators[0]
-		if kept[op.Index] && op.Consumer != nil {
-			kept[op.Consumer.Index] = true
-		}
-	}
+	width, kept := frameWidths(p), selectedFrames(p, at)
+	next, depth := make([]float64, n), make([]int, n) // next is where an operator's next input starts
 	percent := func(part float64) string { return strconv.FormatFloat(part*100, 'f', 2, 64) + "%" }
 	hottest := p.Hottest(1)[0].Share
 	var frames, above markup.Writer
@@ -69,8 +58,32 @@ func (w *Panel) Flame(at Place) {
 		*x += width[op.Index]
 	}
 	w.Add(`<p class="quiet">A frame is as wide as the {} of an operator and its inputs, which lie below it. Its colour is the operator's own share. {} too narrow to draw.</p>`,
-		wording.Metric(p.Work, p), wording.Plural(n-drawn, "operator")+map[bool]string{true: " is", false: " are"}[n-drawn == 1])
+		wording.Metric(p.Work, p), wording.Plural(n-drawn, "operator")+" "+wording.IsOrAre(n-drawn))
 	w.Add(`<svg class="plan flame" width="100%" height="{}" role="img" `+
 		`aria-label="Flame graph; the outline has the same figures">{}{}</svg>`,
 		(deepest+1)*frameHeight, frames.Raw(), above.Raw())
+}
+
+// frameWidths gives, by operator, its share of the work with that of all its inputs.
+func frameWidths(p *plan.Plan) []float64 {
+	width := make([]float64, len(p.Operators))
+	for _, op := range slices.Backward(p.Flow) {
+		width[op.Index] += op.Share.Value
+		if op.Consumer != nil {
+			width[op.Consumer.Index] += width[op.Index]
+		}
+	}
+	return width
+}
+
+// selectedFrames marks the selection, which is drawn however narrow it is, and the frames that it hangs from.
+func selectedFrames(p *plan.Plan, at Place) []bool {
+	kept := make([]bool, len(p.Operators))
+	for _, op := range slices.Backward(p.Flow) {
+		kept[op.Index] = kept[op.Index] || op == at.Selected || at.marks(op) && op == op.Stage.Operators[0]
+		if kept[op.Index] && op.Consumer != nil {
+			kept[op.Consumer.Index] = true
+		}
+	}
+	return kept
 }

@@ -26,15 +26,7 @@ var helpPages = [][2]string{
 
 // Help writes one page of the help: "plans", "rules" or a rule's id, "glossary", "actuals", or else the shortcuts.
 func (w *Panel) Help(topic string) {
-	page := "keys"
-	for _, rule := range rules.All {
-		if rule.ID == topic {
-			page = "rules"
-		}
-	}
-	if topic == "plans" || topic == "rules" || topic == "glossary" || topic == "actuals" {
-		page = topic
-	}
+	page := helpPage(topic)
 	w.Add(`<h2>Help</h2><p class="buttons">`)
 	for _, tab := range helpPages {
 		w.Add(`<button data-act="help" data-arg="{}" aria-pressed="{}">{}</button> `, tab[0], tab[0] == page, tab[1])
@@ -45,7 +37,7 @@ func (w *Panel) Help(topic string) {
 		w.gettingAPlan()
 	case "rules":
 		for _, rule := range rules.All {
-			w.Add(`<section class="{}"><h3>{} <small>{}</small></h3><p>{}</p><p class="quiet">{}</p></section>`, markup.If(rule.ID == topic, "target"), rule.Title, rule.ID, rule.Why, rule.When)
+			w.Add(`<section class="{}"><h3>{} <small>{}</small></h3><p>{}</p><p class="quiet">{}</p></section>`, markup.If(rule.ID == topic, "target"), rule.Title, rule.ID, rule.Why, rule.Condition())
 		}
 	case "glossary":
 		w.glossary()
@@ -65,6 +57,21 @@ func (w *Panel) Help(topic string) {
 		}
 		w.Add(`</dl><p class="quiet">Drag to pan. Pinch, or hold Ctrl and scroll, to zoom. A figure with ~ is approximate; ≤ and ≥ mark bounds.</p>`)
 	}
+}
+
+// helpPage returns the page that a topic is on.
+func helpPage(topic string) string {
+	for _, page := range helpPages {
+		if page[0] == topic {
+			return topic
+		}
+	}
+	for _, rule := range rules.All {
+		if rule.ID == topic {
+			return "rules"
+		}
+	}
+	return "keys"
 }
 
 func (w *Panel) gettingAPlan() {

@@ -12,7 +12,7 @@ import (
 
 // Operator writes everything that is known of an operator.
 func (w *Panel) Operator(op *plan.Operator, hideFindings bool) {
-	w.Add(`<h2>{}</h2><p class="quiet">{} · {}`, wording.Title(op), w.control("select", "s"+op.Stage.ID, text(op.Stage.Name)), w.lineLink(op.Line))
+	w.Add(`<h2>{}</h2><p class="quiet">{} · {}`, wording.Title(op), w.stageLink(op.Stage), w.lineLink(op.Line))
 	if op.Role != "" {
 		w.Add(` · {}`, string(op.Role))
 	}
@@ -30,7 +30,7 @@ func (w *Panel) Operator(op *plan.Operator, hideFindings bool) {
 	for _, x := range op.Stage.Received {
 		if x.Receiver == op && shown < mostExchanges {
 			w.Add(`<p><b>{}</b> from {}: {}. <span class="quiet">{}</span></p>`,
-				wording.Action(x), w.control("select", "s"+x.From.ID, text(x.From.Name)), wording.Volume(x), teach.Define(string(x.Movement)))
+				wording.Action(x), w.stageLink(x.From), wording.Volume(x), teach.Define(string(x.Movement)))
 			shown++
 		}
 	}

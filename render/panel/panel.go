@@ -33,6 +33,10 @@ func (w *Panel) control(action, argument string, label markup.Raw) markup.Raw {
 	return markup.Of(`<button class="link" data-act="{}" data-arg="{}" data-side="{}">{}</button>`, action, argument, w.Side, label)
 }
 
+func (w *Panel) stageLink(s *plan.Stage) markup.Raw {
+	return w.control("select", "s"+s.ID, text(s.Name))
+}
+
 func (w *Panel) operator(op *plan.Operator) markup.Raw {
 	return w.control("select", op.ID, text(wording.Title(op)))
 }
@@ -86,4 +90,16 @@ func (w *Panel) pager(v page, noun string) {
 		w.Add(` <button data-act="page" data-arg="{}">Later</button>`, v.to+1)
 	}
 	w.Add(`</p>`)
+}
+
+// Place says which part of a long table or text to show: the item numbered From, or else the selection.
+type Place struct {
+	From     int
+	Selected *plan.Operator
+	Stage    *plan.Stage // if that is what is selected
+}
+
+// marks reports whether op is the selection or a part of it.
+func (at Place) marks(op *plan.Operator) bool {
+	return op != nil && (op == at.Selected || op.Stage == at.Stage)
 }

@@ -29,7 +29,7 @@ func (w *Panel) Failure() {
 	w.Add(`<h3>The error <small>{}</small></h3><pre class="printed error" tabindex="0">{}</pre>`,
 		f.Code, wording.Shorten(cmp.Or(f.Message, "The engine gave no message."), longestLine))
 	if f.Stage != nil {
-		w.Add(`<p class="quiet">Raised in {}{}{}.</p>`, w.control("select", "s"+f.Stage.ID, text(f.Stage.Name)),
+		w.Add(`<p class="quiet">Raised in {}{}{}.</p>`, w.stageLink(f.Stage),
 			markup.If(f.Task != "", text(", task "+f.Task)), markup.If(f.Node != "", text(", on "+f.Node)))
 	}
 }

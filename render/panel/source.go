@@ -112,7 +112,7 @@ func linesAsRead(p *plan.Plan) (lines []sourceLine) {
 		switch {
 		case op.Parent != nil:
 			depth[i] = depth[op.Parent.Index] + 1
-		case len(p.Stages) > 1 && op == s.Operators[0] && p.Engine == plan.Trino: // no other prints a heading for a stage
+		case len(p.Stages) > 1 && op == s.Operators[0] && p.Engine == plan.Trino: // only it prints stage headings
 			add(sourceLine{stage: s}, 0, s.Name+" ["+s.Distribution+"]", s.Details)
 			depth[i] = 1
 		}

@@ -11,7 +11,8 @@ import (
 )
 
 const reportStyle = `:root{color-scheme:light dark}body{max-width:1100px;margin:0 auto;padding:8px 24px 40px}` +
-	`.figure{margin:12px 0;overflow:auto;text-align:center}.wide{overflow:auto}@media print{.figure svg{max-width:100%;height:auto}}`
+	`.figure{margin:12px 0;overflow:auto;text-align:center}.wide{overflow:auto}` +
+	`@media print{.figure svg{max-width:100%;height:auto}}`
 
 // document needs no script, and its policy forbids any.
 func document(body markup.Raw) markup.Raw {

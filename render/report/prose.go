@@ -3,6 +3,7 @@ package report
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/planscope/planscope/wording"
 )
@@ -19,6 +20,8 @@ func (w *Prose) String() string { return strings.TrimRight(w.text.String(), "\n"
 
 const terminalWidth = 100
 
+// escape puts text on one line. For Markdown it also disarms whatever could become formatting, a link, a mention,
+// a formula or HTML.
 func (w *Prose) escape(text string) string {
 	text = strings.Join(strings.Fields(wording.Printable(text)), " ")
 	if !w.Markdown {
@@ -26,18 +29,36 @@ func (w *Prose) escape(text string) string {
 	}
 	var escaped strings.Builder
 	for i, r := range text {
-		switch within := i > 0 && i+1 < len(text) && isAlphanumeric(text[i-1]) && isAlphanumeric(text[i+1]); {
-		case r == '_' && within: // no Markdown takes it for emphasis
-		case r == '<' || r == '>' || r == '&':
-			escaped.WriteString(map[rune]string{'<': "&lt;", '>': "&gt;", '&': "&amp;"}[r])
-			continue
-		case strings.ContainsRune("\\`*_[]|~#@$!", r), i == 0 && strings.ContainsRune("+-=", r),
-			r == ':' && strings.HasPrefix(text[i:], "://"), r == '.' && strings.HasSuffix(text[:i], "www"):
+		switch {
+		case r == '<':
+			escaped.WriteString("&lt;")
+		case r == '>':
+			escaped.WriteString("&gt;")
+		case r == '&':
+			escaped.WriteString("&amp;")
+		case isMarkdown(text, i):
 			escaped.WriteByte('\\')
+			fallthrough
+		default:
+			escaped.WriteRune(r)
 		}
-		escaped.WriteRune(r)
 	}
 	return escaped.String()
+}
+
+// isMarkdown reports whether the character at text[i] could mean something other than itself.
+func isMarkdown(text string, i int) bool {
+	switch text[i] {
+	case '_': // within a word, no Markdown takes it for emphasis
+		return i == 0 || i+1 == len(text) || !isAlphanumeric(text[i-1]) || !isAlphanumeric(text[i+1])
+	case '+', '-', '=': // they start a list or underline a heading
+		return i == 0
+	case ':':
+		return strings.HasPrefix(text[i:], "://")
+	case '.':
+		return strings.HasSuffix(text[:i], "www")
+	}
+	return strings.IndexByte("\\`*[]|~#@$!", text[i]) >= 0
 }
 
 func isAlphanumeric(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' }
@@ -50,19 +71,25 @@ func (w *Prose) heading(level int, text string) {
 	}
 }
 
-// wrap writes a paragraph, folded to the terminal's width.
+// wrap writes a paragraph after the prefix first. In the terminal it is folded, and later lines start with rest.
 func (w *Prose) wrap(first, rest, text string) {
-	line := first
+	w.text.WriteString(first)
+	width := len(first)
 	for i, word := range strings.Fields(w.escape(text)) {
-		if i > 0 && !w.Markdown && len([]rune(line+word)) >= terminalWidth {
-			w.text.WriteString(line + "\n")
-			line = rest
-		} else if i > 0 {
-			line += " "
+		length := utf8.RuneCountInString(word)
+		switch {
+		case i == 0:
+		case !w.Markdown && width+length >= terminalWidth:
+			w.text.WriteString("\n" + rest)
+			width = len(rest)
+		default:
+			w.text.WriteByte(' ')
+			width++
 		}
-		line += word
+		w.text.WriteString(word)
+		width += length
 	}
-	w.text.WriteString(line + "\n")
+	w.text.WriteByte('\n')
 }
 
 // paragraph is indented under its heading in the terminal, and set apart in Markdown.
@@ -86,8 +113,12 @@ func (w *Prose) list(heading string, items []string) {
 		return
 	}
 	w.heading(3, heading)
+	bullet := "  - "
+	if w.Markdown {
+		bullet = "- "
+	}
 	for _, item := range items {
-		w.wrap(map[bool]string{true: "- ", false: "  - "}[w.Markdown], "    ", item)
+		w.wrap(bullet, "    ", item)
 	}
 	w.gap()
 }
@@ -111,18 +142,19 @@ func (w *Prose) table(rows [][]string) {
 	for _, row := range rows {
 		for i := range row {
 			row[i] = w.escape(row[i])
-			widths[i] = max(widths[i], len([]rune(row[i])))
+			widths[i] = max(widths[i], utf8.RuneCountInString(row[i]))
 		}
 	}
 	for n, row := range rows {
 		for i := range row {
-			row[i] += strings.Repeat(" ", widths[i]-len([]rune(row[i])))
+			row[i] += strings.Repeat(" ", widths[i]-utf8.RuneCountInString(row[i]))
 		}
 		if !w.Markdown {
 			w.text.WriteString(strings.TrimRight("  "+strings.Join(row, "  "), " ") + "\n")
 			continue
 		}
-		if w.text.WriteString("| " + strings.Join(row, " | ") + " |\n"); n == 0 {
+		w.text.WriteString("| " + strings.Join(row, " | ") + " |\n")
+		if n == 0 {
 			w.text.WriteString(strings.Repeat("|---", len(row)) + "|\n")
 		}
 	}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/planscope/planscope/plan"
@@ -45,27 +46,13 @@ func (w *Prose) Plan(p *plan.Plan, title string) {
 			notes = append(notes, f.Headline+" "+f.Evidence)
 		}
 	}
-	if len(p.Phases) > 0 {
-		rows := [][]string{{"Share", "Time", "Spent"}}
-		for _, phase := range p.Phases {
-			rows = append(rows, []string{phase.Time.Per(p.Totals.Elapsed).Percent(), phase.Time.Duration(), wording.Phase(phase.Kind, p)})
-		}
-		w.heading(3, "Where the time went ("+p.Totals.Elapsed.Duration()+" in all)")
-		w.table(rows)
-	}
+	w.phases(p)
 	if p.Timeline != nil {
 		w.heading(3, "Timeline")
 		w.paragraph(timeline.Summary(p))
 		w.table(timeline.Table(p))
 	}
-	if p.Work != "" {
-		rows := [][]string{{"Share", "Operator", "Stage", "Line"}}
-		for _, spot := range p.Hotspots(5) {
-			rows = append(rows, []string{spot.Share.Percent(), wording.Hotspot(spot), spot.Top.Stage.ID, fmt.Sprint(spot.Top.Line)})
-		}
-		w.heading(3, "Where the work is ("+wording.Metric(p.Work, p)+")")
-		w.table(rows)
-	}
+	w.hotspots(p)
 	for _, s := range p.Strengths {
 		strengths = append(strengths, s.Message)
 	}
@@ -77,6 +64,33 @@ func (w *Prose) Plan(p *plan.Plan, title string) {
 		w.heading(3, "The statement")
 		w.code(p.SQL)
 	}
+}
+
+func (w *Prose) phases(p *plan.Plan) {
+	if len(p.Phases) == 0 {
+		return
+	}
+	rows := [][]string{{"Share", "Time", "Spent"}}
+	for _, phase := range p.Phases {
+		share := phase.Time.Per(p.Totals.Elapsed)
+		rows = append(rows, []string{share.Percent(), phase.Time.Duration(), wording.Phase(phase.Kind, p)})
+	}
+	w.heading(3, "Where the time went ("+p.Totals.Elapsed.Duration()+" in all)")
+	w.table(rows)
+}
+
+func (w *Prose) hotspots(p *plan.Plan) {
+	const most = 5
+	if p.Work == "" {
+		return
+	}
+	rows := [][]string{{"Share", "Operator", "Stage", "Line"}}
+	for _, spot := range p.Hotspots(most) {
+		line := strconv.Itoa(spot.Top.Line)
+		rows = append(rows, []string{spot.Share.Percent(), wording.Hotspot(spot), spot.Top.Stage.ID, line})
+	}
+	w.heading(3, "Where the work is ("+wording.Metric(p.Work, p)+")")
+	w.table(rows)
 }
 
 func (w *Prose) failure(p *plan.Plan) {

@@ -2,7 +2,8 @@ package report
 
 import (
 	"fmt"
-	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/planscope/planscope/render/graph"
 	"github.com/planscope/planscope/render/markup"
@@ -46,9 +47,14 @@ func (w *Prose) section(h overview.Heading) {
 		w.gap()
 	}
 	w.heading(h.Level, h.Text)
-	if mark := map[int]byte{2: '=', 3: '-'}[h.Level]; mark != 0 && !w.Markdown {
-		w.text.Write(append(slices.Repeat([]byte{mark}, min(len([]rune(h.Text)), terminalWidth)), '\n'))
+	if w.Markdown || h.Level > 3 {
+		return
 	}
+	mark := "-"
+	if h.Level <= 2 {
+		mark = "="
+	}
+	w.text.WriteString(strings.Repeat(mark, min(utf8.RuneCountInString(h.Text), terminalWidth)) + "\n")
 }
 
 func (w *Prose) queries(list overview.Queries) {

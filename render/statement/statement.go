@@ -8,6 +8,7 @@ package statement
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/planscope/planscope/plan"
@@ -42,7 +43,10 @@ func (s *Statement) Find(operators ...*plan.Operator) []Span {
 		}
 		found = append(found, spans...)
 	}
-	slices.SortFunc(found, func(a, b Span) int { return cmp.Or(a.From-b.From, b.To-a.To) })
+	// Of two that start together the longer comes first, so that it swallows the other.
+	sort.SliceStable(found, func(i, j int) bool {
+		return cmp.Or(found[i].From-found[j].From, found[j].To-found[i].To) < 0
+	})
 	var outermost []Span
 	for _, span := range found {
 		if len(outermost) == 0 || span.From >= outermost[len(outermost)-1].To {
@@ -67,7 +71,8 @@ func (s *Statement) operator(op *plan.Operator) (spans []Span) {
 	for _, computed := range op.Computes {
 		if computed.Is(plan.Call) {
 			needed, hints := wordsOf(computed)
-			spans = append(spans, s.best(append(needed, computed.Name), hints, output, conditions, grouping, ordering)...)
+			needed = append(needed, computed.Name)
+			spans = append(spans, s.best(needed, hints, output, conditions, grouping, ordering)...)
 		}
 	}
 	switch op.Kind {
@@ -162,7 +167,7 @@ func (s *Statement) best(needed, hints []string, in ...clause) (spans []Span) {
 	}
 	highest := 0
 	for _, t := range s.terms {
-		if !slices.Contains(in, t.clause) || t.count(needed) < len(needed) {
+		if !slices.Contains(in, t.clause) || !t.hasAll(needed) {
 			continue
 		}
 		score := hintWorth*t.count(hints) - len(t.words)
@@ -177,6 +182,16 @@ func (s *Statement) best(needed, hints []string, in ...clause) (spans []Span) {
 		}
 	}
 	return spans
+}
+
+// hasAll stops at the first word that is missing, so that a list of thousands costs most terms nothing.
+func (t *term) hasAll(words []string) bool {
+	for _, word := range words {
+		if !t.words[strings.ToLower(word)] {
+			return false
+		}
+	}
+	return true
 }
 
 func (t *term) count(words []string) (n int) {

@@ -6,8 +6,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/planscope/planscope"
 	"github.com/planscope/planscope/internal/plantest"
+	"github.com/planscope/planscope/internal/plantest/analyzed"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/statement"
 )
@@ -23,11 +23,7 @@ func operator(t *testing.T, head string, lines ...string) *plan.Operator {
 		}
 		text += "\n  " + line
 	}
-	report, err := planscope.Read(text, "")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return report.Plans[0].Operators[0]
+	return analyzed.Plan(t, text).Operators[0]
 }
 
 // Each statement has «» around what should be marked.
@@ -57,7 +53,8 @@ func TestFind(t *testing.T) {
 		for _, span := range statement.New(plain).Find(op) {
 			got, done = got+plain[done:span.From]+"«"+plain[span.From:span.To]+"»", span.To
 		}
-		if got += plain[done:]; got != sql {
+		got += plain[done:]
+		if got != sql {
 			t.Errorf("got  %s\nwant %s", got, sql)
 		}
 	}

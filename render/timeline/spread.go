@@ -3,6 +3,7 @@ package timeline
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/profile"
@@ -50,8 +51,10 @@ func StageSpread(p *plan.Plan, stage *plan.Stage) markup.Raw {
 func eachWorker(noun string, workers []plan.Worker) markup.Raw {
 	const few, extremes = 12, 4
 	workers = slices.Clone(workers)
-	slices.SortFunc(workers, func(a, b plan.Worker) int {
-		return cmp.Or(cmp.Compare(b.Rows, a.Rows), len(a.Name)-len(b.Name), cmp.Compare(a.Name, b.Name))
+	sort.SliceStable(workers, func(i, j int) bool {
+		a, b := &workers[i], &workers[j]
+		// The shorter name first, so that seg2 comes before seg10.
+		return cmp.Or(cmp.Compare(b.Rows, a.Rows), len(a.Name)-len(b.Name), cmp.Compare(a.Name, b.Name)) < 0
 	})
 	count, most := len(workers), workers[0].Rows
 	var w markup.Writer

@@ -4,7 +4,7 @@ package timeline
 
 import (
 	"cmp"
-	"slices"
+	"sort"
 	"strconv"
 
 	"github.com/planscope/planscope/plan"
@@ -29,11 +29,15 @@ func (d *drawing) sorted(track *plan.Track) []rankedTask {
 	for i, task := range track.Tasks {
 		tasks[i] = rankedTask{&track.Tasks[i], rank(task)}
 	}
-	slices.SortFunc(tasks, func(a, b rankedTask) int {
-		if d.Sort == byNode && a.Node != b.Node {
-			return cmp.Compare(a.Node, b.Node)
+	sort.SliceStable(tasks, func(i, j int) bool {
+		a, b := tasks[i], tasks[j]
+		switch {
+		case d.Sort == byNode && a.Node != b.Node:
+			return a.Node < b.Node
+		case a.rank != b.rank:
+			return a.rank < b.rank
 		}
-		return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.Start, b.Start))
+		return a.Start < b.Start
 	})
 	return tasks
 }
@@ -49,7 +53,7 @@ func (d *drawing) tasks(track *plan.Track, page int) {
 	to := min(from+tasksPerPage, count)
 	d.Add(`<tr class="tools"><td colspan="{}">`, len(d.columns)+2)
 	if count > tasksPerPage {
-		d.Add(`<span>{} to {} of `, number(from+1), number(to))
+		d.Add(`<span>{} to {} of `, wording.Number(from+1), wording.Number(to))
 	} else {
 		d.Add(`<span>`)
 	}
@@ -106,6 +110,7 @@ func (d *drawing) task(task plan.Task, shade string) {
 	}
 	ran := plan.Span{Start: task.Start + task.Idle, End: task.End}
 	shapes := d.bar("idle", task.Span, 25, 75) + d.bar(cmp.Or(markNames[chiefMark(task)], shade), ran, 25, 75)
-	d.Add(` <span class="quiet">{}</span></th>{}`, task.Node, d.axis.lane(label, shapes))
+	bar := markup.Of(`<g data-task="{}">{}</g>`, task.ID, shapes)
+	d.Add(` <span class="quiet">{}</span></th>{}`, task.Node, d.axis.lane(label, bar))
 	d.figures(task)
 }

@@ -61,6 +61,10 @@ func TestBarsLieWhereTheirTimeDoes(t *testing.T) {
 	expect(t, draw(query(4), "zoom:Fragment 1"), `<rect class="retry" x="200" y="25" width="200"`, ">+1 s</text>", "Show the whole query")
 }
 
+func TestEachTasksBarCarriesItsID(t *testing.T) {
+	expect(t, draw(query(4)), `<g data-task="1.0"><rect`, `<g data-task="1.3"><rect`)
+}
+
 func TestAStageThatOnlyWaitsIsPaler(t *testing.T) {
 	p := query(4)
 	p.Stages[0].Share, p.Stages[1].Share = plan.Exactly(0.01), plan.Exactly(0.99)

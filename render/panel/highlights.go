@@ -1,0 +1,84 @@
+package panel
+
+import (
+	"slices"
+
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/render/markup"
+	"github.com/planscope/planscope/wording"
+)
+
+// The length of each list of highlights.
+const highlights = 4
+
+// Highlights writes where the work is and what moves.
+func (w *Panel) Highlights() {
+	w.phases()
+	w.hotspots()
+	w.exchanges()
+}
+
+func (w *Panel) phases() {
+	p := w.Plan
+	// A split that is all work, but for crumbs, tells nothing that the strip does not.
+	const crumb = 0.05
+	elsewhere := func(phase plan.Phase) bool {
+		return phase.Kind != plan.Working && phase.Time.Per(p.Totals.Elapsed).Value >= crumb
+	}
+	if slices.ContainsFunc(p.Phases, elsewhere) {
+		w.Add(`<h3>Where the time went <small>{} in all</small></h3><ul class="ranked">`, p.Totals.Elapsed.Duration())
+		for _, phase := range p.Phases {
+			w.Add(`<li><span>{}</span><b>{}</b>{}</li>`, wording.Phase(phase.Kind, p), phase.Time.Duration(), bar(phase.Time.Per(p.Totals.Elapsed).Value))
+		}
+		w.Add(`</ul>`)
+	}
+}
+
+func (w *Panel) hotspots() {
+	if p := w.Plan; p.Work != "" {
+		w.Add(`<h3>Where the work is <small>{}</small></h3><ul class="ranked">`, wording.Metric(p.Work, p))
+		for _, spot := range p.Hotspots(highlights) {
+			stage := markup.If(spot.Count == 1 && len(p.Stages) > 1, text(spot.Top.Stage.Name))
+			w.Add(`<li><span>{} <small>{}</small></span><b>{}</b>{}</li>`,
+				w.control("select", spot.Top.ID, text(wording.Hotspot(spot))), stage, spot.Share.Percent(), bar(spot.Share.Value))
+		}
+		w.Add(`</ul>`)
+	}
+}
+
+func (w *Panel) exchanges() {
+	p := w.Plan
+	if len(p.Exchanges) == 0 {
+		return
+	}
+	lineage := plan.NewLineage(p)
+	largest := slices.Clone(p.Exchanges)
+	slices.SortStableFunc(largest, func(a, b *plan.Exchange) int { return plan.ByVolume(b, a) })
+	w.Add(`<h3>What moves <small>{}</small></h3><ul class="ranked moves">`, wording.Plural(len(largest), "exchange"))
+	// A query that repeats a subquery repeats its exchanges, which would fill the list.
+	const considered = 100
+	type likeness struct {
+		movement plan.Movement
+		rows     string
+	}
+	var order []likeness
+	alike := map[likeness][]*plan.Exchange{}
+	for _, x := range largest[:min(len(largest), considered)] {
+		like := likeness{x.Movement, wording.Rows(lineage, x.Sender)}
+		if alike[like] == nil {
+			order = append(order, like)
+		}
+		alike[like] = append(alike[like], x)
+	}
+	for _, like := range order[:min(len(order), highlights)] {
+		x, more := alike[like][0], len(alike[like])-1
+		var moved plan.Figure
+		for _, each := range alike[like] {
+			moved = moved.Plus(each.BytesMoved())
+		}
+		label := markup.Of("<b>{}</b> {}", string(like.movement), like.rows)
+		w.Add(`<li>{}<small>{}{}</small>{}</li>`, w.control("select", x.Receiver.ID, label), wording.Volume(x),
+			markup.If(more > 0, markup.Of(", and {} more like it", more)), bar(moved.Per(p.Totals.BytesMoved).Value))
+	}
+	w.Add(`</ul>`)
+}

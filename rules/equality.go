@@ -1,0 +1,144 @@
+package rules
+
+// How to rewrite a join that tests pair after pair, so that it has an equality to hash on.
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
+)
+
+// offerEquality picks the rewrite that gives a join's condition an equality, by the condition's form.
+func offerEquality(a *pass, f *finding, join *operator, condition *plan.Expr) *finding {
+	if offerWindow(a, f, join, condition) {
+		return f
+	}
+	terms := condition.Conjuncts()
+	find := func(passes func(*plan.Expr) bool) *plan.Expr {
+		if i := slices.IndexFunc(terms, passes); i >= 0 {
+			return terms[i]
+		}
+		return nil
+	}
+	if equality := nullSafeEquality(terms); equality != nil {
+		return f.Sketch("Replace IS NOT DISTINCT FROM with a plain equality, and join the NULL keys in a UNION ALL branch if they must match.",
+			innerOnly(join, sketchNullSafe(equality.Args[0], equality.Args[1])))
+	}
+	if or := find(func(e *plan.Expr) bool { return e.Is(plan.Or) }); or != nil {
+		return offerUnion(f, join, condition, or)
+	}
+	if equality := find(mixesSides); equality != nil {
+		return f.Fix("Rearrange " + wording.Condition(equality) + " so that each side of the = uses one table only; the join can then hash on it.")
+	}
+	if find(searchesText) != nil {
+		return f.Fix("Extract the part that must match, such as a prefix, a word or a domain, into a column, and join on that with an equality.").
+			But("Keep the present condition as well, and check that every match has the extracted part, or the result changes.")
+	}
+	if value := rangeValue(terms); value != nil {
+		return f.Sketch("Join on a bucket as well, such as the day: list each range once for every bucket that it covers, and match buckets by equality.",
+			innerOnly(join, sketchBuckets(condition, value))).
+			Fix("If the ranges are days of a calendar, aggregate to one row a day first and use a window.")
+	}
+	if find(isHashable) != nil {
+		f.But("The condition could be hashed, so the optimizer chose the loop: it expected few rows, or hash joins are switched off.")
+		return offerAnalyze(a, f, a.Scans(join))
+	}
+	return f.Fix("Add an equality that every matching pair satisfies, so that the join can hash on it.")
+}
+
+func isHashable(e *plan.Expr) bool {
+	return isComparison(e, "=") && len(scansOf(e.Args[0])) == 1 && len(scansOf(e.Args[1])) == 1
+}
+
+func offerUnion(f *finding, join *operator, condition, or *plan.Expr) *finding {
+	if join.Joins.Type != "inner" {
+		return f.Fix("Find the matches with a UNION ALL of inner joins, one for each arm of the OR, and join the outer table to those by its key.").
+			But("Each join must leave out the pairs of the arms before it, or they come twice.")
+	}
+	return f.Sketch("Give each arm of the OR its own join, and combine them with UNION ALL; each leaves out the pairs of the arms before it, so the result stays.",
+		sketchOrJoin(condition, or))
+}
+
+// innerOnly drops a shape that would lose the unmatched rows of an outer join.
+func innerOnly(join *operator, shape string) string {
+	if join.Joins.Type != "inner" {
+		return ""
+	}
+	return shape
+}
+
+func nullSafeEquality(terms []*plan.Expr) *plan.Expr {
+	for _, term := range terms {
+		if term.Is(plan.Not) && isComparison(term.Args[0], "IS DISTINCT FROM") {
+			return term.Args[0]
+		}
+		if isComparison(term, "IS NOT DISTINCT FROM") {
+			return term
+		}
+	}
+	return nil
+}
+
+func searchesText(e *plan.Expr) bool {
+	return contains(e, func(node *plan.Expr) bool {
+		switch function := functionOf(node); function {
+		case "strpos", "position", "starts_with", "contains", "charindex":
+			return true
+		default:
+			isLike := node.Kind == plan.Comparison && strings.HasSuffix(node.Name, "LIKE")
+			return isLike || strings.HasPrefix(function, "regexp")
+		}
+	})
+}
+
+// rangeValue returns what the terms place within a range: the value that is bounded twice, or else one that is bounded.
+func rangeValue(terms []*plan.Expr) (value *plan.Expr) {
+	seen := map[string]bool{}
+	for _, term := range terms {
+		if !isInequality(term) || slices.ContainsFunc(term.Args, usesSeveralTables) {
+			continue
+		}
+		if term.Name == "BETWEEN" {
+			return term.Args[0]
+		}
+		for _, side := range term.Args {
+			if seen[side.Text] {
+				return side
+			}
+			seen[side.Text] = true
+		}
+		value = term.Args[0]
+	}
+	return value
+}
+
+// mixesSides reports whether an equality cannot be hashed because one of its sides uses both tables, as in a.x - b.x = 1.
+func mixesSides(term *plan.Expr) bool {
+	return isComparison(term, "=") && slices.ContainsFunc(term.Args, usesSeveralTables)
+}
+
+func usesSeveralTables(e *plan.Expr) bool { return len(scansOf(e)) > 1 }
+
+// offerWindow advises a window for a table that is joined to itself by an inequality, and reports whether it did.
+func offerWindow(a *pass, f *finding, join *operator, condition *plan.Expr) bool {
+	for _, term := range condition.Conjuncts() {
+		scans := scansOf(term)
+		if scans == nil { // the columns are named after subqueries
+			scans = []*operator{a.Base(join.Input(plan.Probe)), a.Base(join.Input(plan.Build))}
+		}
+		if !isInequality(term) || len(scans) != 2 || !sameTable(scans[0], scans[1]) {
+			continue
+		}
+		left, right := term.Args[0].Columns(), term.Args[1].Columns()
+		if len(left) != 1 || len(right) != 1 || left[0].Name != right[0].Name {
+			continue
+		}
+		f.Because("It joins %s to itself, pairing each row with the others by %s.", a.Describe(scans[0]), left[0].Name).
+			Sketch("Use a window function instead of the self-join: a running sum, lag or rank takes one pass.", sketchWindow(join.Joins.ProbeBy, left[0])).
+			But("Choose the window's frame to match the inequality; a window also keeps the rows that the join would find no partner for.")
+		return true
+	}
+	return false
+}
