@@ -1,7 +1,5 @@
 package plan
 
-import "slices"
-
 // Hotspot is work that belongs together: an operator with its partners, such as a join with its hash table or an
 // aggregate with its partial step; and with them all the scans of its table, or all the joins on its key.
 type Hotspot struct {
@@ -12,28 +10,21 @@ type Hotspot struct {
 
 // Hotspots returns up to n places with the most work, most first.
 func (p *Plan) Hotspots(n int) []Hotspot {
-	type likeness struct {
-		table     Table
-		name, key string // of a join
-		only      *Operator
-	}
-	var spots []Hotspot
-	index := map[likeness]int{}
+	var spots []*Hotspot
+	byLead := make([]*Hotspot, len(p.Operators))
+	byLikeness := map[string]*Hotspot{}
 	for _, op := range p.Operators {
 		lead := op.lead()
-		like := likeness{only: lead}
-		switch {
-		case lead.Reads != nil && lead.Table != "":
-			like = likeness{table: lead.Reads.Table}
-		case lead.Kind == Join && len(lead.Joins.ProbeBy) > 0:
-			like = likeness{name: lead.Name, key: lead.Joins.ProbeBy[0].Fingerprint()}
+		spot := byLead[lead.Index]
+		if spot == nil {
+			like := lead.likeness()
+			spot = byLikeness[like]
+			if spot == nil || like == "" {
+				spot = &Hotspot{Top: lead}
+				spots, byLikeness[like] = append(spots, spot), spot
+			}
+			byLead[lead.Index] = spot
 		}
-		i, seen := index[like]
-		if !seen {
-			i, spots = len(spots), append(spots, Hotspot{Top: lead})
-			index[like] = i
-		}
-		spot := &spots[i]
 		spot.Share = spot.Share.Plus(op.Share)
 		if op == lead {
 			spot.Count++
@@ -42,8 +33,25 @@ func (p *Plan) Hotspots(n int) []Hotspot {
 			spot.Top = lead
 		}
 	}
-	share := func(spot Hotspot) float64 { return spot.Share.Value }
-	return slices.DeleteFunc(Largest(spots, n, share), func(spot Hotspot) bool { return share(spot) == 0 })
+	var largest []Hotspot
+	for _, spot := range Largest(spots, n, func(spot *Hotspot) float64 { return spot.Share.Value }) {
+		if spot.Share.Value != 0 {
+			largest = append(largest, *spot)
+		}
+	}
+	return largest
+}
+
+// likeness is the same for the scans of one table, and for the joins on one key. Other operators have none.
+func (op *Operator) likeness() string {
+	switch {
+	case op.Reads != nil && op.Table != "":
+		table := op.Reads.Table
+		return table.Catalog + "\n" + table.Schema + "\n" + table.Name
+	case op.Kind == Join && len(op.Joins.ProbeBy) > 0:
+		return op.Name + " on " + op.Joins.ProbeBy[0].Fingerprint()
+	}
+	return ""
 }
 
 // lead returns the operator that op is a partner of, or op itself.

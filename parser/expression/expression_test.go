@@ -43,6 +43,7 @@ func TestBothGrammars(t *testing.T) {
 		{`(ts + INTERVAL '1' DAY)`, `+(@ts #)`},
 		{`(CASE WHEN (f(a) > 0) THEN 'x' ELSE b END = c)`, `?(>(f(@a) #) # @b =(@c))`},
 		{`a IN ()`, `?(@a)`},
+		{`a AND (*)`, `AND(@a)`},
 		{`count(*)`, `count(#)`},
 		{`("attrs"[VARCHAR 'bal'] = 9.9E-1)`, `=(?(@attrs #) #)`},
 	} {

@@ -64,8 +64,7 @@ func (r *reader) primary() *plan.Expr {
 		return r.named()
 	}
 	first := r.take()
-	isStar := first.text == "*" && r.next.text == ")" // of count(*)
-	return r.node(kindIf(first.kind == literal || isStar, plan.Literal), "", start)
+	return r.node(kindIf(first.kind == literal, plan.Literal), "", start)
 }
 
 // named reads what starts with a name.
@@ -186,6 +185,8 @@ func (r *reader) call(name string, start int) *plan.Expr {
 		return r.node(plan.Opaque, "", start, args...)
 	}
 	switch {
+	case len(args) == 1 && args[0].Text == "*": // as in count(*)
+		args[0].Kind = plan.Literal
 	case (name == "CAST" || name == "TRY_CAST") && len(args) == 1:
 		return r.cast(name, start, args[0])
 	case name == "$like" && len(args) == 2:
