@@ -136,7 +136,7 @@ func (w *printer) trinoHead(op *plan.Operator, sourceIDs []string) string {
 			first = len(arguments) == 0
 		}
 	}
-	if !strings.HasSuffix(op.Printed, "]") && scan.NestingOf(op.Printed).Depth > 1 {
+	if !strings.HasSuffix(op.Printed, "]") && scan.NestingOf(text).Depth > 0 {
 		// The line was cut within an argument, whose own bracket ours would seem to close.
 		text = strings.TrimSuffix(text, "]")
 	}

@@ -35,7 +35,8 @@ XN Hash Join DS_DIST_BOTH  (cost=0.00..9.00 rows=900 width=8)
   ->  XN Hash  (cost=0.00..1.00 rows=900000 width=8)
         ->  XN Seq Scan on b  (cost=0.00..1.00 rows=900000 width=8)
 `
-	logSeed = `2024-03-01 LOG:  duration: 12.3 ms  plan:
+	trinoSeed = "QUERY PLAN\nFragment 0 [SINGLE]\n    TableScan[table = hive:s:t]\n        Layout: []\n"
+	logSeed   = `2024-03-01 LOG:  duration: 12.3 ms  plan:
 	Query Text: update a set k = 1
 	Update on a  (cost=0.00..9.00 rows=9 width=8)
 	  ->  Seq Scan on a_1_prt_2 a  (cost=0.00..9.00 rows=9 width=8) (actual time=1.0..2.0 rows=5 loops=1)
@@ -45,7 +46,7 @@ XN Hash Join DS_DIST_BOTH  (cost=0.00..9.00 rows=900 width=8)
 func FuzzWorkload(f *testing.F) {
 	f.Add(greenplumSeed+greenplumSeed, "create table a (k int primary key, d int) distributed by (d);")
 	f.Add(redshiftSeed+logSeed, "create table b (k int distkey); alter table a alter diststyle all;")
-	f.Add(logSeed+greenplumSeed+"QUERY PLAN\nFragment 0 [SINGLE]\n    TableScan[table = hive:s:t]\n        Layout: []\n", "")
+	f.Add(logSeed+greenplumSeed+trinoSeed, "")
 	f.Fuzz(func(t *testing.T, text, ddl string) {
 		c := collect(workload.Options{}, text)
 		r, err := c.Report(workload.Setup{DDL: ddl})

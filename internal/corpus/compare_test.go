@@ -30,7 +30,8 @@ func TestEachFixIsReportedAndMirrored(t *testing.T) {
 		if !forward.Measured() { // estimates prove no fix
 			gone = forward.Unconfirmed
 		}
-		if !slices.ContainsFunc(gone, func(rule string) bool { return strings.Contains(s.truth, `"problem": "`+rule+`"`) }) {
+		isProblem := func(rule string) bool { return strings.Contains(s.truth, `"problem": "`+rule+`"`) }
+		if !slices.ContainsFunc(gone, isProblem) {
 			t.Errorf("%s: fixed only %v", s.name, forward.Fixed)
 		}
 		if diff := cmp.Diff(plantest.Mirror(forward), plantest.Differences(backward)); diff != "" {

@@ -84,9 +84,11 @@ func TestJSONAndTextGiveTheSameEstimates(t *testing.T) {
 		pairs++
 		for i, op := range s.report.Plans[0].Operators {
 			const segments = 3
-			a, b := op.EstimatedRows.Per(op.Loops.Or(plan.Exactly(1))), text.Operators[i].EstimatedRows.Per(text.Operators[i].Loops.Or(plan.Exactly(1)))
+			twin := text.Operators[i]
+			a := op.EstimatedRows.Per(op.Loops.Or(plan.Exactly(1)))
+			b := twin.EstimatedRows.Per(twin.Loops.Or(plan.Exactly(1)))
 			if math.Abs(a.Value-b.Value) > segments || op.Name != text.Operators[i].Name {
-				t.Errorf("%s: %s has %v in JSON, and %s %v in text", s.name, wording.Title(op), a, text.Operators[i].Name, b)
+				t.Errorf("%s: %s has %v in JSON, and %s %v in text", s.name, wording.Title(op), a, twin.Name, b)
 			}
 		}
 	}
@@ -100,10 +102,12 @@ func TestGlossaryHasEveryOperatorAndLabel(t *testing.T) {
 	for _, s := range load(t) {
 		for _, op := range s.report.Plans[0].Operators {
 			terms := []string{op.Name}
-			if op.Joins != nil && op.Joins.Label != "" && len(s.report.Plans[0].Notices) == 0 { // a notice tells of a clipped one
+			// A notice tells of a label that is clipped.
+			if op.Joins != nil && op.Joins.Label != "" && len(s.report.Plans[0].Notices) == 0 {
 				terms = append(terms, op.Joins.Label)
 			}
-			if word, _, _ := strings.Cut(strings.ReplaceAll(op.Stage.Distribution, ",", ""), " "); word != "" && word == strings.ToUpper(word) && word[0] > '9' {
+			word, _, _ := strings.Cut(strings.ReplaceAll(op.Stage.Distribution, ",", ""), " ")
+			if word != "" && word == strings.ToUpper(word) && word[0] > '9' {
 				terms = append(terms, word)
 			}
 			for _, term := range terms {
@@ -147,12 +151,14 @@ func TestEveryPlanDrawsAndWalksAndEqualsItself(t *testing.T) {
 func TestWrappedPlansReadTheSame(t *testing.T) {
 	for _, s := range load(t) {
 		// These are printed by the engine with no client around them, or by psql's default.
-		if !strings.Contains(s.name, "trino/captured/") && !strings.Contains(s.name, "greenplum/captured/") || strings.Contains(s.name, "large-") {
+		captured := strings.Contains(s.name, "trino/captured/") || strings.Contains(s.name, "greenplum/captured/")
+		if !captured || strings.Contains(s.name, "large-") {
 			continue
 		}
 		for _, w := range slices.Concat(plantest.Clients, plantest.Carriers) {
 			report, err := planscope.Read(w.Wrap(s.text), "")
-			if err != nil || len(report.Plans) != 1 || plantest.Outline(report.Plans[0]) != plantest.Outline(s.report.Plans[0]) {
+			if err != nil || len(report.Plans) != 1 ||
+				plantest.Outline(report.Plans[0]) != plantest.Outline(s.report.Plans[0]) {
 				t.Errorf("%s in %s reads differently: %v", s.name, w.Name, err)
 			}
 		}

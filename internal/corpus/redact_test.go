@@ -65,9 +65,10 @@ func expressions(p *plan.Plan) string {
 
 func TestRedactionKeepsThePlanAndNoName(t *testing.T) {
 	// Words of the engines' own that some plan also has as a name. They are looked for only among the expressions.
-	ordinary := sqltext.Words("a b c d e f g h i k m n o p s t x id name count sum avg min max rank date time text rows row bytes data size key type first start " +
-		"total value hash expr part parts query table width end cost filter lower upper length method status partition distribution group order source " +
-		"seg slice task location limit marker char int2 int4 int8 inner outer bytea json jsonb oid row_number percent_rank disk")
+	ordinary := sqltext.Words(`a b c d e f g h i k m n o p s t x id name count sum avg min max rank date time text rows
+		row bytes data size key type first start total value hash expr part parts query table width end cost filter
+		lower upper length method status partition distribution group order source seg slice task location limit marker
+		char int2 int4 int8 inner outer bytea json jsonb oid row_number percent_rank disk`)
 	generated := regexp.MustCompile(`^(name|table|v|p|t)?\d+$|^\$`)
 	for _, s := range load(t) {
 		text := planscope.Redact(s.report)[0]
@@ -83,10 +84,12 @@ func TestRedactionKeepsThePlanAndNoName(t *testing.T) {
 		if len(was.Notices) > 0 != (len(is.Notices) > 0) {
 			t.Errorf("%s: the notices %v became %v", s.name, was.Notices, is.Notices)
 		}
-		everywhere, inExpressions := sqltext.Words(strings.Join(words.FindAllString(text, -1), " ")), words.FindAllString(expressions(is), -1)
+		everywhere := sqltext.Words(strings.Join(words.FindAllString(text, -1), " "))
+		inExpressions := words.FindAllString(expressions(is), -1)
 		names, values := secrets(was)
 		for _, name := range names {
-			if !generated.MatchString(name) && (everywhere[name] && !ordinary[name] || slices.Contains(inExpressions, name)) {
+			survives := everywhere[name] && !ordinary[name] || slices.Contains(inExpressions, name)
+			if survives && !generated.MatchString(name) {
 				t.Errorf("%s: the name %q survives", s.name, name)
 				break
 			}

@@ -10,7 +10,9 @@ import (
 
 // outline writes a tree in prefix form. A column is @name, a literal #, and what is opaque has a question mark.
 func outline(e *plan.Expr) string {
-	name := map[plan.ExprKind]string{plan.ColumnRef: "@" + e.Name, plan.Literal: "#", plan.Opaque: "?", plan.Cast: "::" + e.Name}[e.Kind]
+	name := map[plan.ExprKind]string{
+		plan.ColumnRef: "@" + e.Name, plan.Literal: "#", plan.Opaque: "?", plan.Cast: "::" + e.Name,
+	}[e.Kind]
 	if name == "" {
 		name = e.Name
 	}
