@@ -13,8 +13,9 @@ import (
 )
 
 const (
-	mostDepth = 64  // of nesting; what lies deeper is opaque
-	mostItems = 512 // of one list or chain; the rest is opaque
+	mostDepth = 64      // of nesting; what lies deeper is opaque
+	mostItems = 512     // of one list or chain; the rest is opaque
+	mostTerms = 100_000 // the same of an AND or an OR, whose terms the rules look at one by one
 )
 
 type reader struct {
@@ -229,6 +230,10 @@ func (r *reader) binary(above int) *plan.Expr {
 func (r *reader) junction(kind plan.ExprKind, start int, first *plan.Expr) *plan.Expr {
 	joiner, terms := r.next, []*plan.Expr{first}
 	for r.accept(joiner.text) {
+		if len(terms) == mostTerms {
+			terms = append(terms, r.skipRest())
+			break
+		}
 		terms = append(terms, r.binary(joiner.binding()))
 	}
 	return r.node(kind, joiner.text, start, terms...)

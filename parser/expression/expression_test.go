@@ -71,3 +71,11 @@ func TestFingerprintsIgnoreOnlyWhatMeansNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestTheRestOfAnEndlessConditionIsOneOpaqueTerm(t *testing.T) {
+	terms := expression.Read(strings.Repeat("a AND ", 200_000) + "z").Conjuncts()
+	last := terms[len(terms)-1]
+	if len(terms) != 100_001 || last.Kind != plan.Opaque || !strings.HasSuffix(last.Text, "z") {
+		t.Errorf("%d terms", len(terms))
+	}
+}
