@@ -48,7 +48,8 @@ func collocatedJoin(a *Pass, op *plan.Operator) string {
 			return ""
 		}
 	}
-	return fmt.Sprintf("%s and %s are joined where they lie; neither moves.", a.Describe(op.Inputs[0]), a.Describe(op.Inputs[1]))
+	return fmt.Sprintf("%s and %s are joined where they lie; neither moves.",
+		a.Describe(op.Inputs[0]), a.Describe(op.Inputs[1]))
 }
 
 func directDispatch(a *Pass, op *plan.Operator) string {
@@ -63,7 +64,8 @@ func partitionsPruned(_ *Pass, op *plan.Operator) string {
 	switch reads := op.Reads; {
 	case reads == nil:
 	case reads.Pruned && reads.TotalPartitions.Known():
-		return fmt.Sprintf("Pruning leaves %s of the %s partitions of %s.", reads.Partitions.Count(), reads.TotalPartitions.Count(), wording.Table(op.Reads.Table))
+		return fmt.Sprintf("Pruning leaves %s of the %s partitions of %s.",
+			reads.Partitions.Count(), reads.TotalPartitions.Count(), wording.Table(op.Reads.Table))
 	case reads.Pruned:
 		return "Partitions of " + wording.Table(op.Reads.Table) + " that cannot match are skipped."
 	case reads.PartitionKeys != nil && reads.Partitions.Value == 1:
@@ -102,5 +104,6 @@ func partialAggregation(a *Pass, op *plan.Operator) string {
 	if in.Value < 2*out.Value || in.Value < 2 {
 		return ""
 	}
-	return fmt.Sprintf("Aggregating on each %s first cuts %s to %s before they move.", a.Profile.Worker, in.Rows(), out.Count())
+	return fmt.Sprintf("Aggregating on each %s first cuts %s to %s before they move.",
+		a.Profile.Worker, in.Rows(), out.Count())
 }

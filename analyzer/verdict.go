@@ -141,7 +141,8 @@ func (a *Pass) whereTheTimeGoes(spots []plan.Hotspot) string {
 	if len(spots) == 0 {
 		return ""
 	}
-	return fmt.Sprintf("The largest part, %s, goes to %s%s.", a.portion(spots[0].Share), a.place(spots[0]), a.inStage(spots[0].Top.Stage))
+	return fmt.Sprintf("The largest part, %s, goes to %s%s.",
+		a.portion(spots[0].Share), a.place(spots[0]), a.inStage(spots[0].Top.Stage))
 }
 
 // A hot spot that takes this many times the usual for a row is not accounted for by its rows.

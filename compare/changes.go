@@ -115,7 +115,8 @@ func (m *matching) operatorChanges() (changes []Change) {
 			if spills(pair.After) {
 				verb, direction = "now spills", 1
 			}
-			change := m.pairChange("spill", pair, "The %s of %s %s to disk.", pair.After.Kind, m.after.tablesOf(pair.After), verb)
+			change := m.pairChange("spill", pair, "The %s of %s %s to disk.",
+				pair.After.Kind, m.after.tablesOf(pair.After), verb)
 			add(topic{feeds, "spill"}, change.pointing(direction))
 		}
 	}
@@ -246,5 +247,6 @@ func (m *matching) stages() []Change {
 	if was == is {
 		return nil
 	}
-	return []Change{m.change("stages", nil, nil, "There %s %s instead of %d.", wording.IsOrAre(is), wording.Plural(is, "stage"), was)}
+	return []Change{m.change("stages", nil, nil, "There %s %s instead of %d.",
+		wording.IsOrAre(is), wording.Plural(is, "stage"), was)}
 }

@@ -66,7 +66,8 @@ func (m *matching) exchangeChanges() (changes []Change) {
 			if f.reduced {
 				when = "no longer"
 			}
-			add(was, after[twin], "The rows of %s are %s reduced before they move.", m.before.tablesOf(was.Sender), when)
+			add(was, after[twin], "The rows of %s are %s reduced before they move.",
+				m.before.tablesOf(was.Sender), when)
 		case is == nil:
 			add(was, nil, "The %s of %s is gone.", noun, rows)
 		case was.Movement == plan.Unlabelled || is.Movement == plan.Unlabelled:

@@ -32,7 +32,9 @@ var (
 		Advice: "Collect statistics on the columns together.",
 		SQL:    "CREATE STATISTICS %[3]s ON %[2]s FROM %[1]s;\nANALYZE %[1]s;",
 	}
-	showProjection = Remedy{Advice: "Explain again with ANALYZE and VERBOSE, which shows the expressions that each step computes."}
+	showProjection = Remedy{
+		Advice: "Explain again with ANALYZE and VERBOSE, which shows the expressions that each step computes.",
+	}
 )
 
 var postgres = Profile{
@@ -58,7 +60,8 @@ var greenplum = Profile{
 	},
 	Traits: Traits{
 		PartlyWaits: true, StoresByKey: true, GuessesStats: true, HidesProjection: true, UsualMicros: executorMicros,
-		ScanRowCost: plannerRowCost, OffByDefault: []string{"enable_nestloop", "enable_mergejoin", "enable_partitionwise"},
+		ScanRowCost:  plannerRowCost,
+		OffByDefault: []string{"enable_nestloop", "enable_mergejoin", "enable_partitionwise"},
 	},
 	// The broadcast's limit is the one from which ORCA adds a penalty.
 	Limits: Limits{Broadcast: 100_000, Moved: 500_000, Pairs: million, Handled: 100_000},
@@ -67,7 +70,8 @@ var greenplum = Profile{
 		MoreMemory: Remedy{
 			Advice: "Give the statement more memory; work_mem has no effect here.",
 			SQL:    "SET statement_mem = '%[1]sMB';",
-			Caveat: "The setting must stay below max_statement_mem, and under resource groups memory_spill_ratio decides instead.",
+			Caveat: "The setting must stay below max_statement_mem, " +
+				"and under resource groups memory_spill_ratio decides instead.",
 		},
 		Distribute: Remedy{
 			SQL:    "ALTER TABLE %[1]s SET DISTRIBUTED BY (%[2]s);",
@@ -81,7 +85,8 @@ var greenplum = Profile{
 			SQL: "ALTER TABLE %[1]s SET DISTRIBUTED REPLICATED;",
 		},
 		SpreadEvenly: Remedy{
-			Advice:   "Choose a distribution key with many evenly spread values; if there is none, distribute randomly.",
+			Advice: "Choose a distribution key with many evenly spread values; if there is none, " +
+				"distribute randomly.",
 			SQL:      "ALTER TABLE %[1]s SET WITH (REORGANIZE = true) DISTRIBUTED RANDOMLY;",
 			Caveat:   "A randomly distributed table has to move for every join, and cannot have a primary key.",
 			Rewrites: true,
@@ -93,7 +98,9 @@ var greenplum = Profile{
 		ShowWorkers: Remedy{
 			Advice: "Explain again with every segment's rows and time.", SQL: "SET gp_enable_explain_allstat = on;",
 		},
-		ShowFallback: Remedy{Advice: "Ask for the reason, and explain again.", SQL: "SET optimizer_trace_fallback = on;"},
+		ShowFallback: Remedy{
+			Advice: "Ask for the reason, and explain again.", SQL: "SET optimizer_trace_fallback = on;",
+		},
 	},
 }
 

@@ -127,7 +127,8 @@ func Of(p *plan.Plan) *Profile {
 		return &kognitio
 	}
 	return &Profile{Words: Words{
-		Name: string(p.Engine), Stage: "Stage", Worker: "worker", Host: "worker", Coordinator: "one worker", Time: "time",
+		Name: string(p.Engine), Stage: "Stage", Worker: "worker", Host: "worker", Coordinator: "one worker",
+		Time: "time",
 	}}
 }
 

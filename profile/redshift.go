@@ -24,15 +24,17 @@ var redshift = Profile{
 		},
 		Distribute: Remedy{
 			Advice: distribute, SQL: "ALTER TABLE %[1]s ALTER DISTKEY %[2]s;", Rewrites: true,
-			Caveat: "Other queries may rely on the present DISTKEY, and a table with an interleaved sort key cannot change it.",
+			Caveat: "Other queries may rely on the present DISTKEY, " +
+				"and a table with an interleaved sort key cannot change it.",
 		},
 		Replicate: Remedy{
 			Advice: "If the table rarely changes, keep a copy on every node.", Rewrites: true,
 			SQL: "ALTER TABLE %[1]s ALTER DISTSTYLE ALL;",
 		},
 		SpreadEvenly: Remedy{
-			Advice: "Choose a distribution key with many evenly spread values; if there is none, spread the rows evenly.",
-			SQL:    "ALTER TABLE %[1]s ALTER DISTSTYLE EVEN;", Rewrites: true,
+			Advice: "Choose a distribution key with many evenly spread values; if there is none, " +
+				"spread the rows evenly.",
+			SQL: "ALTER TABLE %[1]s ALTER DISTSTYLE EVEN;", Rewrites: true,
 		},
 		Order: map[string]Remedy{"": {
 			Advice: "Sort the table by the filter's column, so that most blocks can be skipped.", Rewrites: true,

@@ -66,8 +66,9 @@ var (
 			"SET SESSION join_reordering_strategy = 'AUTOMATIC';",
 	}
 	keepJoinOrder = Remedy{
-		Advice: "Write the joins in the order that drops rows soonest, the larger input on the left, and keep that order.",
-		SQL:    "SET SESSION join_reordering_strategy = 'NONE';",
+		Advice: "Write the joins in the order that drops rows soonest, the larger input on the left, " +
+			"and keep that order.",
+		SQL: "SET SESSION join_reordering_strategy = 'NONE';",
 	}
 	sortEverywhere = Remedy{Advice: "Sort on all workers.", SQL: "SET SESSION distributed_sort = true;"}
 	approxDistinct = Remedy{
@@ -91,7 +92,8 @@ var athena = func() Profile {
 		Analyze:     Remedy{Advice: "Generate column statistics for the tables in AWS Glue, then explain again."},
 		Approximate: approxDistinct,
 		Compact: map[string]Remedy{plan.Iceberg: {
-			Advice: "Compact the files with OPTIMIZE and REWRITE DATA USING BIN_PACK.", Caveat: optimize.Caveat, Rewrites: true,
+			Advice: "Compact the files with OPTIMIZE and REWRITE DATA USING BIN_PACK.", Caveat: optimize.Caveat,
+			Rewrites: true,
 		}},
 	}
 	return p

@@ -12,8 +12,9 @@ const (
 
 var bloatedTable = &analyzer.Rule{
 	ID: "bloated-table", Title: "Bloated table",
-	Why:        "A scan reads every page of a table, including those that hold only deleted or old versions of rows.",
-	When:       "Reported when a sequential scan takes at least %v, and %v times the usual time for a row, and neither a slow function nor wide rows explain that.",
+	Why: "A scan reads every page of a table, including those that hold only deleted or old versions of rows.",
+	When: "Reported when a sequential scan takes at least %v, and %v times the usual time for a row, " +
+		"and neither a slow function nor wide rows explain that.",
 	Thresholds: []any{milliseconds(noticeableMs), bloatPace},
 	Engines:    executorEngines,
 	Fallback:   true,
@@ -36,10 +37,12 @@ func findBloat(a *pass) {
 
 func explainBloat(a *pass, scan *operator) *finding {
 	f := say(true, "%s looks bloated with dead rows", tableOf(scan)).
-		Because("Its scan takes %s to return %s: %s, where a fraction of a microsecond is usual.", scan.Time.Duration(), scan.Rows.Rows(), a.Pace(scan)).
+		Because("Its scan takes %s to return %s: %s, where a fraction of a microsecond is usual.",
+			scan.Time.Duration(), scan.Rows.Rows(), a.Pace(scan)).
 		Run(a.Profile.Remedies.Reclaim, target(scan))
 	if len(scan.Computes) == 0 {
-		f.But("A slow function in the select list, wide rows of which few columns are used, or a cold disk look the same.").
+		f.But("A slow function in the select list, wide rows of which few columns are used, " +
+			"or a cold disk look the same.").
 			Run(a.Profile.Remedies.ShowProjection)
 	}
 	return f

@@ -14,8 +14,11 @@ const (
 
 var largeBroadcast = &analyzer.Rule{
 	ID: "large-broadcast", Title: "Large broadcast",
-	Why:        "Every worker receives and holds the whole input, so the cost grows with the cluster instead of shrinking.",
-	When:       "Reported when %v rows or more are broadcast, and all the copies together have at least %v times the rows of the join's two sides, which is what redistributing would move. In Trino, one copy must also reach %v of the limit on a broadcast's size.",
+	Why: "Every worker receives and holds the whole input, " +
+		"so the cost grows with the cluster instead of shrinking.",
+	When: "Reported when %v rows or more are broadcast, and all the copies together have at least %v times " +
+		"the rows of the join's two sides, which is what redistributing would move. In Trino, " +
+		"one copy must also reach %v of the limit on a broadcast's size.",
 	Thresholds: []any{count(broadcastRows), broadcastFactor, percent(broadcastBytesPart)},
 	Causes:     []*analyzer.Rule{missingStats, correlatedSubplan, misestimate, joinExplosion, crossJoin},
 	Run:        findLargeBroadcasts,
@@ -104,12 +107,14 @@ func explainBroadcast(a *pass, x *plan.Exchange) *finding {
 func offerCollocation(a *pass, f *finding, join, side *operator, others plan.Figure) {
 	staying := otherSide(join, side)
 	copied, other := move{side, keysOf(join, side)}, move{staying, keysOf(join, staying)}
-	// With only the copied table stored by its key, the other side has to come to it. That pays if it is not far larger.
+	// With only the copied table stored by its key, the other side has to come to it.
+	// That pays if it is not far larger.
 	const fewHosts = 4
 	both := keyColumns(a, other) != ""
 	if keyColumns(a, copied) != "" && (both || others.Value <= fewHosts*analyzer.DistinctRows(side).Value) {
 		if statements := distribute(a, copied, other); statements != nil {
-			f.Offer(a.Profile.Remedies.Distribute, statements...).But("A table that already has that key needs no change.").But(chooseTogether)
+			f.Offer(a.Profile.Remedies.Distribute, statements...).
+				But("A table that already has that key needs no change.").But(chooseTogether)
 			if !both {
 				f.But("The other side of the join may then be redistributed instead.")
 			}

@@ -13,12 +13,15 @@ const (
 	buildSideSize   = 10   // without times: the rows held against the engine's limit for one operator
 )
 
-const swapSides = "Swap the two tables, so that the smaller is on the right, as the build side; a LEFT JOIN then becomes a RIGHT JOIN."
+const swapSides = "Swap the two tables, so that the smaller is on the right, as the build side; " +
+	"a LEFT JOIN then becomes a RIGHT JOIN."
 
 var buildSide = &analyzer.Rule{
 	ID: "build-side", Title: "The larger input is hashed",
-	Why:        "The build side is held in memory and must be complete before the join can start, so it should be the smaller one.",
-	When:       "Reported when the build side of an inner hash join has at least %v times the rows of its probe side. For an outer, semi or anti join it must have %v times. It is a warning from %v of the work.",
+	Why: "The build side is held in memory and must be complete before the join can start, " +
+		"so it should be the smaller one.",
+	When: "Reported when the build side of an inner hash join has at least %v times the rows of its probe " +
+		"side. For an outer, semi or anti join it must have %v times. It is a warning from %v of the work.",
 	Thresholds: []any{buildSideFactor, outerJoinFactor, percent(buildSideShare)},
 	Causes:     []*analyzer.Rule{missingStats, joinExplosion, misestimate},
 	YieldsTo:   []*analyzer.Rule{notIn, joinFilter, needlessDistinct, largeBroadcast},
@@ -48,7 +51,8 @@ func findLargeBuildSides(a *pass) {
 		}
 		a.Report(suspect{
 			Operators: []*operator{join, build}, Stake: withRelays(join, build), Least: buildSideShare,
-			Size: sizeOf(held, a.Profile.Limits.Handled*buildSideSize), Explain: func() *finding { return explainBuildSide(a, join, probed, held) },
+			Size:    sizeOf(held, a.Profile.Limits.Handled*buildSideSize),
+			Explain: func() *finding { return explainBuildSide(a, join, probed, held) },
 		})
 	}
 }
@@ -69,7 +73,8 @@ func unfilteredProbe(a *pass, probe *operator) plan.Figure {
 func explainBuildSide(a *pass, join *operator, probed, held plan.Figure) *finding {
 	probe, build := join.Input(plan.Probe), join.Input(plan.Build)
 	f := say(join.Rows.Known(), "%s builds its hash table on the larger input", wording.Title(join)).
-		Because("It holds %s (%s) of %s, and probes with %s of %s.", held.Rows(), analyzer.Origin(build).OutputBytes().Bytes(),
+		Because("It holds %s (%s) of %s, and probes with %s of %s.",
+			held.Rows(), analyzer.Origin(build).OutputBytes().Bytes(),
 			a.Describe(build), probed.Count(), a.Describe(probe))
 	citeSetting(a, f, joinReordering)
 	if a.Profile.BuildsOnRight {
@@ -79,7 +84,8 @@ func explainBuildSide(a *pass, join *operator, probed, held plan.Figure) *findin
 		f.Fix("Cut the larger side down to the keys that can match, with IN or EXISTS, before the join.")
 	}
 	if len(f.Fixes) == 0 {
-		f.Fix("Check the estimates of both inputs, from which the optimizer picks the sides, and reduce the larger before the join.")
+		f.Fix("Check the estimates of both inputs, from which the optimizer picks the sides, " +
+			"and reduce the larger before the join.")
 	}
 	return f.Run(a.Profile.Remedies.ChooseJoins)
 }

@@ -12,8 +12,11 @@ const computedKeyKept = 0.25 // of the scan's rows, by the join
 
 var computedJoinKey = &analyzer.Rule{
 	ID: "computed-join-key", Title: "A computed join key stops pruning",
-	Why:        "The engine can skip partitions and rows by the other side's keys only if the join compares the bare column.",
-	When:       "Reported when a join's key is an expression over a scan's column, and the join keeps %v of the scan's rows or less. The scan must be one that could have skipped the other rows: its table is partitioned, or the engine has dynamic filters.",
+	Why: "The engine can skip partitions and rows by the other side's keys only if the join compares the " +
+		"bare column.",
+	When: "Reported when a join's key is an expression over a scan's column, and the join keeps %v of the " +
+		"scan's rows or less. The scan must be one that could have skipped the other rows: " +
+		"its table is partitioned, or the engine has dynamic filters.",
 	Thresholds: []any{percent(computedKeyKept)},
 	Run:        findComputedKeys,
 }

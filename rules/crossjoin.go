@@ -13,8 +13,9 @@ const loopRows = 8
 
 var crossJoin = &analyzer.Rule{
 	ID: "cross-join", Title: "Cross join",
-	Why:        "With no equality to match on, the work grows with the product of the two sides.",
-	When:       "Reported when a nested loop or cross join has %v rows or more on each side, and uses no index on the inner side. Redshift's own message about a nested loop is always a warning.",
+	Why: "With no equality to match on, the work grows with the product of the two sides.",
+	When: "Reported when a nested loop or cross join has %v rows or more on each side, " +
+		"and uses no index on the inner side. Redshift's own message about a nested loop is always a warning.",
 	Thresholds: []any{loopRows},
 	Causes:     []*analyzer.Rule{plannerSettings},
 	YieldsTo:   []*analyzer.Rule{notIn},
@@ -80,8 +81,10 @@ func filterAbove(join *operator) *operator {
 
 func explainCrossJoin(a *pass, join *operator, outer, inner plan.Figure) *finding {
 	measured := join.Rows.Known()
-	f := say(measured, "the join compares every row of %s with every row of %s", a.Describe(join.Input(plan.Probe)), a.Describe(join.Input(plan.Build))).
-		Because("It %s %s pairs: %s by %s.", expects(measured, "test"), outer.Times(inner).Count(), outer.Rows(), inner.Count())
+	f := say(measured, "the join compares every row of %s with every row of %s",
+		a.Describe(join.Input(plan.Probe)), a.Describe(join.Input(plan.Build))).
+		Because("It %s %s pairs: %s by %s.",
+			expects(measured, "test"), outer.Times(inner).Count(), outer.Rows(), inner.Count())
 	condition := join.Joins.Residual
 	if filter := filterAbove(join); filter != nil && condition == nil {
 		condition = filter.Where

@@ -10,8 +10,10 @@ const severalDistincts = 3
 
 var manyDistincts = &analyzer.Rule{
 	ID: "many-distincts", Title: "Several COUNT(DISTINCT)",
-	Why:        "Each DISTINCT aggregate needs the rows grouped by its own column, so all of them are moved and hashed once for each.",
-	When:       "Reported when one SELECT has %v or more DISTINCT aggregates on different columns. Greenplum may show them as that many aggregates over one shared scan.",
+	Why: "Each DISTINCT aggregate needs the rows grouped by its own column, " +
+		"so all of them are moved and hashed once for each.",
+	When: "Reported when one SELECT has %v or more DISTINCT aggregates on different columns. " +
+		"Greenplum may show them as that many aggregates over one shared scan.",
 	Thresholds: []any{severalDistincts},
 	Run:        findManyDistincts,
 }
@@ -80,7 +82,8 @@ func reportDistincts(a *pass, marked, stake []*operator, columns []*plan.Expr, p
 	a.Report(suspect{
 		Operators: marked, Stake: stake, Remains: 1 / float64(passes), Size: handledSize(a, rows),
 		Explain: func() *finding {
-			f := say(a.Analyzed, "%d COUNT(DISTINCT) aggregates each take their own pass over %s", passes, tablesOf(a, marked...)).
+			f := say(a.Analyzed, "%d COUNT(DISTINCT) aggregates each take their own pass over %s",
+				passes, tablesOf(a, marked...)).
 				Because("Each pass groups %s by another column.", rows.Rows())
 			if approximate := a.Profile.Remedies.Approximate; approximate.Offered() {
 				column := "..."
@@ -89,7 +92,8 @@ func reportDistincts(a *pass, marked, stake []*operator, columns []*plan.Expr, p
 				}
 				f.Sketch(approximate.Advice, approximate.Statement(column))
 			}
-			return f.Fix("For exact counts, first GROUP BY the grouping columns and all the DISTINCT columns in a subquery, and count over that.").
+			return f.Fix("For exact counts, first GROUP BY the grouping columns and all the DISTINCT columns in a " +
+				"subquery, and count over that.").
 				But("Grouping first helps only if the columns have few combinations.")
 		},
 	})

@@ -80,7 +80,8 @@ func distribute(a *pass, moves ...move) (statements []string) {
 
 func sameTable(x, y *operator) bool { return x != nil && y != nil && x.Reads.Table == y.Reads.Table }
 
-const chooseTogether = "To choose the keys for all your queries together, give their plans to planscope workload, or drop them all on the page."
+const chooseTogether = "To choose the keys for all your queries together, give their plans to planscope workload, " +
+	"or drop them all on the page."
 
 // A table with more rows than this takes too much room, and too long to load, to keep a copy on every worker.
 const replicableRows = 5e6

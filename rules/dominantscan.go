@@ -16,8 +16,10 @@ const (
 
 var dominantScan = &analyzer.Rule{
 	ID: "dominant-scan", Title: "One scan dominates",
-	Why:        "When reading is most of the work, only reading less will help.",
-	When:       "Reported when a scan reads wide rows, of %v columns or %v bytes, and takes at least %v times the usual time for a row. It is also reported when a scan of files takes %v times the usual, as CSV and JSON do. It is a warning from %v of the work.",
+	Why: "When reading is most of the work, only reading less will help.",
+	When: "Reported when a scan reads wide rows, of %v columns or %v bytes, and takes at least %v times the " +
+		"usual time for a row. It is also reported when a scan of files takes %v times the usual, " +
+		"as CSV and JSON do. It is a warning from %v of the work.",
 	Thresholds: []any{manyColumns, wideRowBytes, widePace, rowFormatPace, percent(dominantShare)},
 	YieldsTo:   []*analyzer.Rule{repeatedScan, oneSplit, smallFiles, noPruning, computedJoinKey, costlyExpression},
 	Run:        findDominantScans,
@@ -37,7 +39,8 @@ func findDominantScans(a *pass) {
 		case dearness >= rowFormatPace && parsesRows(scan) && scan.Time.Value >= unexplainedMs:
 			s.Explain = func() *finding {
 				return say(true, "%s is slow to read, as text files are", tableOf(scan)).
-					Because("The scan takes %s, far more than ORC or Parquet would: CSV and JSON are parsed whole, whichever columns are used.", a.Pace(scan)).
+					Because("The scan takes %s, far more than ORC or Parquet would: CSV and JSON are parsed whole, "+
+						"whichever columns are used.", a.Pace(scan)).
 					Fix("Load the data into a columnar table, such as ORC or Parquet, and query that.").
 					But("The plan does not name the format; heavy compression or long strings look the same.")
 			}

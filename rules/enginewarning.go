@@ -9,8 +9,9 @@ import (
 
 var engineWarning = &analyzer.Rule{
 	ID: "engine-warning", Title: "The engine's own warning",
-	Why:     "Redshift prints a warning only for what it knows to be slow.",
-	When:    "Reported for each line below the plan that starts with “-----”, unless another rule covers it. It is always a warning.",
+	Why: "Redshift prints a warning only for what it knows to be slow.",
+	When: "Reported for each line below the plan that starts with “-----”, unless another rule covers it. " +
+		"It is always a warning.",
 	Engines: []plan.Engine{plan.Redshift},
 	Run: func(a *pass) {
 		for _, w := range a.Warnings {
@@ -18,7 +19,8 @@ var engineWarning = &analyzer.Rule{
 				continue
 			}
 			a.Report(suspect{Standing: analyzer.Certain, Explain: func() *finding {
-				return say(false, "Redshift warns about this query").Because("It says: %s", w.Value).At(w.Line).Fix("Follow its advice.")
+				return say(false, "Redshift warns about this query").Because("It says: %s", w.Value).At(w.Line).
+					Fix("Follow its advice.")
 			}})
 		}
 	},

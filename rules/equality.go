@@ -23,26 +23,32 @@ func offerEquality(a *pass, f *finding, join *operator, condition *plan.Expr) *f
 		return nil
 	}
 	if equality := nullSafeEquality(terms); equality != nil {
-		return f.Sketch("Replace IS NOT DISTINCT FROM with a plain equality, and join the NULL keys in a UNION ALL branch if they must match.",
+		return f.Sketch("Replace IS NOT DISTINCT FROM with a plain equality, "+
+			"and join the NULL keys in a UNION ALL branch if they must match.",
 			innerOnly(join, sketchNullSafe(equality.Args[0], equality.Args[1])))
 	}
 	if or := find(func(e *plan.Expr) bool { return e.Is(plan.Or) }); or != nil {
 		return offerUnion(f, join, condition, or)
 	}
 	if equality := find(mixesSides); equality != nil {
-		return f.Fix("Rearrange " + wording.Condition(equality) + " so that each side of the = uses one table only; the join can then hash on it.")
+		return f.Fix("Rearrange " + wording.Condition(equality) +
+			" so that each side of the = uses one table only; the join can then hash on it.")
 	}
 	if find(searchesText) != nil {
-		return f.Fix("Extract the part that must match, such as a prefix, a word or a domain, into a column, and join on that with an equality.").
-			But("Keep the present condition as well, and check that every match has the extracted part, or the result changes.")
+		return f.Fix("Extract the part that must match, such as a prefix, a word or a domain, into a column, " +
+			"and join on that with an equality.").
+			But("Keep the present condition as well, and check that every match has the extracted part, " +
+				"or the result changes.")
 	}
 	if value := rangeValue(terms); value != nil {
-		return f.Sketch("Join on a bucket as well, such as the day: list each range once for every bucket that it covers, and match buckets by equality.",
+		return f.Sketch("Join on a bucket as well, such as the day: "+
+			"list each range once for every bucket that it covers, and match buckets by equality.",
 			innerOnly(join, sketchBuckets(condition, value))).
 			Fix("If the ranges are days of a calendar, aggregate to one row a day first and use a window.")
 	}
 	if find(isHashable) != nil {
-		f.But("The condition could be hashed, so the optimizer chose the loop: it expected few rows, or hash joins are switched off.")
+		f.But("The condition could be hashed, so the optimizer chose the loop: it expected few rows, " +
+			"or hash joins are switched off.")
 		return offerAnalyze(a, f, a.Scans(join))
 	}
 	return f.Fix("Add an equality that every matching pair satisfies, so that the join can hash on it.")
@@ -54,10 +60,12 @@ func isHashable(e *plan.Expr) bool {
 
 func offerUnion(f *finding, join *operator, condition, or *plan.Expr) *finding {
 	if join.Joins.Type != "inner" {
-		return f.Fix("Find the matches with a UNION ALL of inner joins, one for each arm of the OR, and join the outer table to those by its key.").
+		return f.Fix("Find the matches with a UNION ALL of inner joins, one for each arm of the OR, " +
+			"and join the outer table to those by its key.").
 			But("Each join must leave out the pairs of the arms before it, or they come twice.")
 	}
-	return f.Sketch("Give each arm of the OR its own join, and combine them with UNION ALL; each leaves out the pairs of the arms before it, so the result stays.",
+	return f.Sketch("Give each arm of the OR its own join, and combine them with UNION ALL; "+
+		"each leaves out the pairs of the arms before it, so the result stays.",
 		sketchOrJoin(condition, or))
 }
 
@@ -114,7 +122,8 @@ func rangeValue(terms []*plan.Expr) (value *plan.Expr) {
 	return value
 }
 
-// mixesSides reports whether an equality cannot be hashed because one of its sides uses both tables, as in a.x - b.x = 1.
+// mixesSides reports whether an equality cannot be hashed because one of its sides uses both tables, as in
+// a.x - b.x = 1.
 func mixesSides(term *plan.Expr) bool {
 	return isComparison(term, "=") && slices.ContainsFunc(term.Args, usesSeveralTables)
 }
@@ -136,8 +145,10 @@ func offerWindow(a *pass, f *finding, join *operator, condition *plan.Expr) bool
 			continue
 		}
 		f.Because("It joins %s to itself, pairing each row with the others by %s.", a.Describe(scans[0]), left[0].Name).
-			Sketch("Use a window function instead of the self-join: a running sum, lag or rank takes one pass.", sketchWindow(join.Joins.ProbeBy, left[0])).
-			But("Choose the window's frame to match the inequality; a window also keeps the rows that the join would find no partner for.")
+			Sketch("Use a window function instead of the self-join: a running sum, lag or rank takes one pass.",
+				sketchWindow(join.Joins.ProbeBy, left[0])).
+			But("Choose the window's frame to match the inequality; " +
+				"a window also keeps the rows that the join would find no partner for.")
 		return true
 	}
 	return false

@@ -10,8 +10,10 @@ const expansionFactor = 6
 
 var rowExpansion = &analyzer.Rule{
 	ID: "row-expansion", Title: "Rows multiplied by UNNEST or CUBE",
-	Why:        "Everything above works on the copies, although the rows could often be reduced before they are made.",
-	When:       "Reported when an UNNEST, a set-returning function or grouping sets turn each row into %v or more, and an aggregate or a filter later reduces them again. The saving includes the work that the extra rows cause in later operators.",
+	Why: "Everything above works on the copies, although the rows could often be reduced before they are made.",
+	When: "Reported when an UNNEST, a set-returning function or grouping sets turn each row into %v or more, " +
+		"and an aggregate or a filter later reduces them again. " +
+		"The saving includes the work that the extra rows cause in later operators.",
 	Thresholds: []any{expansionFactor},
 	Run:        findExpansions,
 }

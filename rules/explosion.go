@@ -16,8 +16,10 @@ const (
 
 var joinExplosion = &analyzer.Rule{
 	ID: "join-explosion", Title: "Join explosion",
-	Why:        "The key repeats on both sides, so rows multiply. Sums over them may be wrong as well as slow.",
-	When:       "Reported when a join on an equality returns at least %v times the rows of its largest input, or %v times if the rows are only estimates. Several such joins in a row are judged together. The saving includes the work that the extra rows cause in later operators.",
+	Why: "The key repeats on both sides, so rows multiply. Sums over them may be wrong as well as slow.",
+	When: "Reported when a join on an equality returns at least %v times the rows of its largest input, " +
+		"or %v times if the rows are only estimates. Several such joins in a row are judged together. " +
+		"The saving includes the work that the extra rows cause in later operators.",
 	Thresholds: []any{explosionFactor, estimatedExplosionFactor},
 	Run:        findExplosions,
 }
@@ -99,19 +101,23 @@ func inputBound(side *operator) plan.Figure {
 func explainExplosion(a *pass, c chain, factor plan.Figure) *finding {
 	join, top := c.joins[0], c.joins[len(c.joins)-1]
 	probe, build, measured := join.Input(plan.Probe), join.Input(plan.Build), join.Rows.Known()
-	f := say(measured, "the join on %s multiplies its rows %s", wording.Keys(join.Joins.ProbeBy), factor.As(plan.Exact).Factor())
+	f := say(measured, "the join on %s multiplies its rows %s",
+		wording.Keys(join.Joins.ProbeBy), factor.As(plan.Exact).Factor())
 	if top != join {
 		f = say(measured, "%d joins in a row multiply their rows %s", len(c.joins), factor.As(plan.Exact).Factor())
 	}
-	f.Because("%s %s %s from %s of %s and %s of %s.", wording.Title(join), expects(measured, "return"), join.Output().Rows(),
-		analyzer.DistinctRows(probe).Count(), a.Describe(probe), analyzer.DistinctRows(build).Count(), a.Describe(build))
+	f.Because("%s %s %s from %s of %s and %s of %s.",
+		wording.Title(join), expects(measured, "return"), join.Output().Rows(),
+		analyzer.DistinctRows(probe).Count(), a.Describe(probe), analyzer.DistinctRows(build).Count(),
+		a.Describe(build))
 	if top != join {
 		f.Because("After the last there are %s.", top.Output().Count()).At(join.Line, top.Line)
 	}
 	if offerWindow(a, f, join, join.Joins.Residual) {
 		return f
 	}
-	return f.Sketch("Aggregate each side by the key before the join, or add the key column that is missing.", sketchGrouped(join.Joins.BuildBy)).
+	return f.Sketch("Aggregate each side by the key before the join, or add the key column that is missing.",
+		sketchGrouped(join.Joins.BuildBy)).
 		Fix("If only a match matters, use EXISTS.").
 		But("Either changes the result if the query counts or sums the repeated rows.")
 }

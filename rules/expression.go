@@ -18,8 +18,10 @@ const (
 
 var costlyExpression = &analyzer.Rule{
 	ID: "costly-expression", Title: "A slow function",
-	Why:        "The function runs once for every row, and takes far longer than reading the row does.",
-	When:       "Reported when an operator calls a function and takes longer than usual for a row. For a function that is known to be slow, such as a regular expression, JSON parsing or a hash, %v times the usual time is enough. For one that Planscope does not know it must take %v times, and for any other function %v times.",
+	Why: "The function runs once for every row, and takes far longer than reading the row does.",
+	When: "Reported when an operator calls a function and takes longer than usual for a row. For a function " +
+		"that is known to be slow, such as a regular expression, JSON parsing or a hash, %v times the usual time is " +
+		"enough. For one that Planscope does not know it must take %v times, and for any other function %v times.",
 	Thresholds: []any{costlyPace, unfamiliarPace, anyCallPace},
 	Causes:     []*analyzer.Rule{correlatedSubplan, joinExplosion, rowExpansion},
 	YieldsTo:   []*analyzer.Rule{crossJoin, joinFilter, smallFiles, noPruning, computedJoinKey},
@@ -125,23 +127,28 @@ func explainCostlyExpression(a *pass, op *operator, uses []*use) *finding {
 	}
 	f.At(op.Line, filterLine(op))
 	if op.Reads != nil && !op.Reads.Rows.Known() && op.Where != nil {
-		f.Because("%s takes %s to find %s with %s.", wording.Title(op), op.Time.Duration(), op.Rows.Rows(), wording.Expression(op.Where))
+		f.Because("%s takes %s to find %s with %s.",
+			wording.Title(op), op.Time.Duration(), op.Rows.Rows(), wording.Expression(op.Where))
 	} else {
 		f.Because("%s computes %s, and takes %s.", wording.Title(op), wording.List(names), a.Pace(op))
 	}
 	if strings.HasPrefix(first.function, exactMath) {
-		return f.Fix("Cast its argument to double precision instead of numeric.").But("The result then has about 15 digits, so its last ones may change.")
+		return f.Fix("Cast its argument to double precision instead of numeric.").
+			But("The result then has about 15 digits, so its last ones may change.")
 	}
 	if first.calls > 1 && isCostly(first.function) {
-		f.Fix("Parse " + wording.Expression(first.argument) + " once, in a subquery, into a row or an array, and take all the values from that.")
+		f.Fix("Parse " + wording.Expression(first.argument) +
+			" once, in a subquery, into a row or an array, and take all the values from that.")
 	}
 	switch {
 	case strings.HasPrefix(first.function, "json"):
 		f.Fix("Store the fields that you query in columns of their own when the data is loaded.")
 	case strings.HasPrefix(first.function, "regexp"):
-		f.Fix("Use LIKE, split_part or strpos where they match the same text, and avoid a leading or repeated .* in the pattern.")
+		f.Fix("Use LIKE, split_part or strpos where they match the same text, " +
+			"and avoid a leading or repeated .* in the pattern.")
 	case isUnfamiliar(first.function) && !isCostly(first.function):
-		f.Fix("If " + first.function + " is your own function, write its logic as plain SQL, and any lookup in it as a join.")
+		f.Fix("If " + first.function +
+			" is your own function, write its logic as plain SQL, and any lookup in it as a join.")
 	}
 	return f.Fix("Filter or group the rows first, so that it runs only once for each distinct value.")
 }

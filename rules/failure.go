@@ -8,8 +8,9 @@ import (
 
 var queryFailed = &analyzer.Rule{
 	ID: "query-failed", Title: "The query failed",
-	Why:     "Its figures are those of the work done until then.",
-	When:    "Reported when the record of a query shows any error other than running out of memory or being cancelled. It is always critical.",
+	Why: "Its figures are those of the work done until then.",
+	When: "Reported when the record of a query shows any error other than running out of memory or being " +
+		"cancelled. It is always critical.",
 	Engines: trinoOnly,
 	Run: func(a *pass) {
 		if failure := a.Failure; failure != nil && failure.Kind != plan.OutOfMemory && failure.Kind != plan.Cancelled {

@@ -15,8 +15,12 @@ const (
 
 var joinFilter = &analyzer.Rule{
 	ID: "join-filter", Title: "A join's filter drops most pairs",
-	Why:        "The join hashes on a key that many rows share, and then tests the rest of its condition on every pair that the key matches.",
-	When:       "Reported when a hash or merge join tests a condition besides its key, and that rejects at least %v pairs for each row of the join's probe side or output. Not every plan counts the pairs, so it is also reported when such a join takes %v times the usual time for a row. If the condition is an equality that cannot be hashed, %v times is enough.",
+	Why: "The join hashes on a key that many rows share, " +
+		"and then tests the rest of its condition on every pair that the key matches.",
+	When: "Reported when a hash or merge join tests a condition besides its key, and that rejects at least %v " +
+		"pairs for each row of the join's probe side or output. Not every plan counts the pairs, so it is also " +
+		"reported when such a join takes %v times the usual time for a row. " +
+		"If the condition is an equality that cannot be hashed, %v times is enough.",
 	Thresholds: []any{rejectedFactor, joinFilterPace, equalityPace},
 	YieldsTo:   []*analyzer.Rule{joinExplosion},
 	Run:        findJoinFilters,
@@ -41,7 +45,8 @@ func findJoinFilters(a *pass) {
 		}
 		a.Report(suspect{
 			Operators: []*operator{join}, Remains: 1 / max(rejected, a.Dearness(join)),
-			Size: sizeOf(join.Joins.Rejected, a.Profile.Limits.Pairs), Explain: func() *finding { return explainJoinFilter(a, join) },
+			Size:    sizeOf(join.Joins.Rejected, a.Profile.Limits.Pairs),
+			Explain: func() *finding { return explainJoinFilter(a, join) },
 		})
 	}
 }
@@ -49,11 +54,13 @@ func findJoinFilters(a *pass) {
 func explainJoinFilter(a *pass, join *operator) *finding {
 	j := join.Joins
 	f := say(true, "the join on %s matches far more pairs than its filter keeps", wording.Keys(j.ProbeBy)).
-		Because("It hashes on that key alone, and tests %s on each pair to return %s.", wording.Condition(j.Residual), join.Rows.Rows())
+		Because("It hashes on that key alone, and tests %s on each pair to return %s.",
+			wording.Condition(j.Residual), join.Rows.Rows())
 	if j.Rejected.Known() {
 		f.Because("It rejects %s pairs.", j.Rejected.Count())
 	} else {
-		f.Because("That takes %s.", a.Pace(join)).But("The plan does not count the pairs, and a slow function in the filter looks the same.")
+		f.Because("That takes %s.", a.Pace(join)).
+			But("The plan does not count the pairs, and a slow function in the filter looks the same.")
 	}
 	return offerEquality(a, f, join, j.Residual)
 }

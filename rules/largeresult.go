@@ -8,8 +8,9 @@ const resultShare = 0.35
 
 var largeResult = &analyzer.Rule{
 	ID: "large-result", Title: "Large result",
-	Why:        "Every row of the result passes through one process and one connection, however large the cluster is.",
-	When:       "Reported when the query returns %v rows or more. It is a warning if gathering them takes %v of the time.",
+	Why: "Every row of the result passes through one process and one connection, however large the cluster is.",
+	When: "Reported when the query returns %v rows or more. " +
+		"It is a warning if gathering them takes %v of the time.",
 	Thresholds: []any{count(hugeResultRows), percent(resultShare)},
 	Causes:     []*analyzer.Rule{joinExplosion, rowExpansion, crossJoin, largeSort},
 	Run: func(a *pass) {

@@ -17,8 +17,9 @@ const (
 
 var largeSort = &analyzer.Rule{
 	ID: "large-sort", Title: "Large sort",
-	Why:        "A sort holds all its rows before it returns the first.",
-	When:       "Reported when an ORDER BY without a LIMIT sorts %v rows or more. It is a warning from %v of the work. A sort that a window, a merge join or a grouping needs is not reported.",
+	Why: "A sort holds all its rows before it returns the first.",
+	When: "Reported when an ORDER BY without a LIMIT sorts %v rows or more. " +
+		"It is a warning from %v of the work. A sort that a window, a merge join or a grouping needs is not reported.",
 	Thresholds: []any{count(hugeResultRows), percent(sortShare)},
 	Causes:     []*analyzer.Rule{joinExplosion, rowExpansion, crossJoin},
 	YieldsTo:   []*analyzer.Rule{singleNode},
@@ -66,6 +67,7 @@ func explainLargeSort(a *pass, op, user *operator) *finding {
 	if user != nil {
 		return f.Fix("Drop the subquery's ORDER BY: the steps above it do not keep the order.")
 	}
-	return f.Fix("Add a LIMIT if only the first rows are read, or drop the ORDER BY if the order is not needed; both change the result.").
+	return f.Fix("Add a LIMIT if only the first rows are read, or drop the ORDER BY if the order is not needed; " +
+		"both change the result.").
 		Fix("Select fewer or narrower columns.")
 }

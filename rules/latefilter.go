@@ -17,8 +17,10 @@ const (
 
 var lateFilter = &analyzer.Rule{
 	ID: "late-filter", Title: "Rows are dropped too late",
-	Why:           "The joins and windows below work on rows that are then thrown away.",
-	When:          "Reported when a filter, a selective join or a top-N keeps %v of its rows or less, after all those rows went through joins, windows or aggregates. It is a warning if those earlier steps take %v of the work.",
+	Why: "The joins and windows below work on rows that are then thrown away.",
+	When: "Reported when a filter, a selective join or a top-N keeps %v of its rows or less, " +
+		"after all those rows went through joins, windows or aggregates. " +
+		"It is a warning if those earlier steps take %v of the work.",
 	Thresholds:    []any{percent(lateKept), percent(lateShare)},
 	YieldsTo:      []*analyzer.Rule{correlatedSubplan, joinExplosion, rowExpansion, crossJoin, skew, singleNode},
 	NeedsWholeRun: true,
@@ -45,8 +47,9 @@ func findLateFilters(a *pass) {
 			stake = append(stake, withJoinInputs(op)...)
 		}
 		a.Report(suspect{
-			Operators: append([]*operator{op}, wasted...), Stake: stake, Remains: op.Rows.Value / input.Rows.Value, Least: lateShare,
-			Size: handledSize(a, input.Rows), Explain: func() *finding { return explainLateFilter(a, op, input, wasted[0]) },
+			Operators: append([]*operator{op}, wasted...), Stake: stake, Remains: op.Rows.Value / input.Rows.Value,
+			Least: lateShare, Size: handledSize(a, input.Rows),
+			Explain: func() *finding { return explainLateFilter(a, op, input, wasted[0]) },
 		})
 	}
 }
@@ -153,36 +156,48 @@ func workOn(a *pass, input *operator, subject []*operator) (wasted, stake []*ope
 
 func explainLateFilter(a *pass, op, input, wasted *operator) *finding {
 	step := string(wasted.Kind)
-	counts := fmt.Sprintf("%s go through %s, and %s are kept.", input.Rows.Rows(), wording.Title(wasted), op.Rows.Count())
+	counts := fmt.Sprintf("%s go through %s, and %s are kept.",
+		input.Rows.Rows(), wording.Title(wasted), op.Rows.Count())
 	switch {
 	case wasted.Kind == plan.Aggregate && op.Kind != plan.Join:
-		return say(true, "INTERSECT groups all the rows of %s, and keeps only %s", tablesOf(a, wasted), op.Rows.Count()).Because("%s", counts).
+		return say(true, "INTERSECT groups all the rows of %s, and keeps only %s",
+			tablesOf(a, wasted), op.Rows.Count()).Because("%s", counts).
 			Fix("Select DISTINCT from the smaller input, and test for the larger with IN or EXISTS.").
 			But("INTERSECT takes two NULLs as equal and IN does not, so the result changes if the columns have any.")
 	case op.Where != nil && wasted.Kind != plan.Aggregate:
-		f := say(true, "the filter %s comes only after the %s", wording.Expression(op.Where), step).At(filterLine(op), wasted.Line).Because("%s", counts)
+		f := say(true, "the filter %s comes only after the %s", wording.Expression(op.Where), step).
+			At(filterLine(op), wasted.Line).Because("%s", counts)
 		if wasted.Kind == plan.Window {
-			return f.Fix("Filter in the subquery, before the window: keep only the partitions that can have a matching row.").
-				But("The result stays only if the filter keeps or drops whole partitions; otherwise the window sees other rows.")
+			return f.Fix("Filter in the subquery, before the window: " +
+				"keep only the partitions that can have a matching row.").
+				But("The result stays only if the filter keeps or drops whole partitions; " +
+					"otherwise the window sees other rows.")
 		}
 		return f.Fix("Filter the table in a subquery before it is joined, on its bare column.").
-			But("Below an outer join, a filter also changes which rows find no match, so make that an inner join if you mean it to drop them.")
+			But("Below an outer join, a filter also changes which rows find no match, " +
+				"so make that an inner join if you mean it to drop them.")
 	case op.Kind == plan.Join:
-		f := say(true, "the selective join with %s comes only after the %s", a.Describe(otherSide(op, input)), step).Because("%s", counts)
+		f := say(true, "the selective join with %s comes only after the %s", a.Describe(otherSide(op, input)), step).
+			Because("%s", counts)
 		return offerEarlierJoin(a, f, op, wasted)
 	}
-	return say(true, "the top rows by %s are picked only after the %s", wording.Keys(op.By), step).Because("%s", counts).
+	return say(true, "the top rows by %s are picked only after the %s", wording.Keys(op.By), step).
+		Because("%s", counts).
 		Fix("Take the top rows with ORDER BY and LIMIT in a subquery first, and join only those.").
-		But("The result stays only if each of those rows has exactly one match, and no other table's column has to break a tie for the last place.")
+		But("The result stays only if each of those rows has exactly one match, " +
+			"and no other table's column has to break a tie for the last place.")
 }
 
 func offerEarlierJoin(a *pass, f *finding, join, wasted *operator) *finding {
-	const joinFirst = "Apply the selective join first, in a subquery or as a filter with IN, so that the other steps get few rows."
+	const joinFirst = "Apply the selective join first, in a subquery or as a filter with IN, " +
+		"so that the other steps get few rows."
 	if wasted.Kind == plan.Aggregate {
 		return f.Fix("Keep only the keys that can match, with IN or EXISTS, before the GROUP BY.")
 	}
 	if wasted.Kind == plan.Window {
-		return f.Fix(joinFirst).But("The result stays only if the join keeps or drops whole partitions; otherwise the window sees other rows.")
+		return f.Fix(joinFirst).
+			But("The result stays only if the join keeps or drops whole partitions; " +
+				"otherwise the window sees other rows.")
 	}
 	unknown := withoutStatistics(a, a.Scans(join))
 	if len(unknown) > 0 {

@@ -55,7 +55,8 @@ microseconds. For example, a Trino scan that takes 3 s of CPU time for 1 M rows 
 func manual() string {
 	var page strings.Builder
 	share := func(v float64) string { return plan.Exactly(v).Percent() }
-	fmt.Fprintf(&page, introduction, share(analyzer.NoteShare), share(analyzer.NoteSize), share(analyzer.WarnShare), analyzer.QuickMs,
+	fmt.Fprintf(&page, introduction, share(analyzer.NoteShare), share(analyzer.NoteSize), share(analyzer.WarnShare),
+		analyzer.QuickMs,
 		share(analyzer.CriticalShare), plan.Exactly(analyzer.CriticalMs).Duration(), analyzer.CriticalSize)
 	for _, engine := range []plan.Engine{plan.Trino, plan.Greenplum, plan.Redshift, plan.Postgres} {
 		limits := profile.For(engine).Limits
@@ -67,7 +68,8 @@ func manual() string {
 		}
 		fmt.Fprintf(&page, "| %s | %s | %s | %s | %s |\n", profile.For(engine).Name,
 			cell(limits.Broadcast, plan.Figure.Rows)+cell(limits.BroadcastBytes, plan.Figure.Bytes),
-			cell(limits.Moved, plan.Figure.Count), cell(limits.Pairs, plan.Figure.Count), cell(limits.Handled, plan.Figure.Count))
+			cell(limits.Moved, plan.Figure.Count), cell(limits.Pairs, plan.Figure.Count),
+			cell(limits.Handled, plan.Figure.Count))
 	}
 	page.WriteString(usualTimes)
 	for _, engine := range []plan.Engine{plan.Trino, plan.Greenplum, plan.Postgres} {

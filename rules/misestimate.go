@@ -13,8 +13,12 @@ const misestimateFactor = 10
 
 var misestimate = &analyzer.Rule{
 	ID: "misestimate", Title: "Wrong estimate",
-	Why:        "Every choice above this operator was made for far fewer rows than it got.",
-	When:       "Reported when a scan, filter, join or aggregate returns at least %v times the estimated rows. Later operators inherit the error, so only the first is reported. It can be a warning if the estimate made a join hash, broadcast, gather or loop over too many rows; the saving is then that join's work. Otherwise it is a note. Estimates that are too high are not reported, because limits and run-time filters often cause them.",
+	Why: "Every choice above this operator was made for far fewer rows than it got.",
+	When: "Reported when a scan, filter, join or aggregate returns at least %v times the estimated rows. " +
+		"Later operators inherit the error, so only the first is reported. It can be a warning if the estimate made " +
+		"a join hash, broadcast, gather or loop over too many rows; the saving is then that join's work. " +
+		"Otherwise it is a note. Estimates that are too high are not reported, " +
+		"because limits and run-time filters often cause them.",
 	Thresholds: []any{misestimateFactor},
 	YieldsTo:   []*analyzer.Rule{correlatedSubplan, joinExplosion, rowExpansion},
 	Run:        findMisestimates,
@@ -118,8 +122,10 @@ func plannedForFew(join, side *operator) bool {
 }
 
 func explainMisestimate(a *pass, op *operator) *finding {
-	f := say(true, "the optimizer expected %s from %s and got %s", op.EstimatedRows.Rows(), a.Describe(op), op.Rows.Count()).
-		Because("%s returned %s its estimate.", wording.Title(op), op.Rows.Per(op.EstimatedRows.Larger(plan.Exactly(1))).Factor()).
+	f := say(true, "the optimizer expected %s from %s and got %s",
+		op.EstimatedRows.Rows(), a.Describe(op), op.Rows.Count()).
+		Because("%s returned %s its estimate.",
+			wording.Title(op), op.Rows.Per(op.EstimatedRows.Larger(plan.Exactly(1))).Factor()).
 		At(op.Line, filterLine(op))
 	hidden, isHidden := firstTest(op.Where, test.wrapped)
 	columns := op.Where.Columns()
@@ -128,13 +134,16 @@ func explainMisestimate(a *pass, op *operator) *finding {
 		f.Because("That is more rows than the statistics give the whole table, so they are stale.")
 		return offerAnalyze(a, f, []*operator{op})
 	case op.Reads != nil && isHidden:
-		return f.Because("Its filter puts %s around %s, which statistics cannot see through.", wrapper(hidden.subject), hidden.column.Name).
-			Sketch("Compare "+hidden.column.Name+" itself with constants, or store the computed value in a column.", sketchBareTest(hidden))
+		return f.Because("Its filter puts %s around %s, which statistics cannot see through.",
+			wrapper(hidden.subject), hidden.column.Name).
+			Sketch("Compare "+hidden.column.Name+" itself with constants, or store the computed value in a column.",
+				sketchBareTest(hidden))
 	case op.Reads != nil && len(columns) == 1:
 		f.Because("Its filter is %s, so that column's statistics look stale.", wording.Expression(op.Where))
 		return offerAnalyze(a, f, []*operator{op})
 	case op.Reads != nil && len(columns) > 1:
-		f.Because("Its filter is %s. The optimizer takes those columns to be independent, and they are probably not.", wording.Expression(op.Where))
+		f.Because("Its filter is %s. The optimizer takes those columns to be independent, and they are probably not.",
+			wording.Expression(op.Where))
 		if list := columnList(op, columns); list != "" && managed(op) {
 			f.Run(a.Profile.Remedies.RelateColumns, target(op), list, objectName(op, columns[0], "stats"))
 		}

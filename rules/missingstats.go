@@ -11,8 +11,11 @@ import (
 
 var missingStats = &analyzer.Rule{
 	ID: "missing-stats", Title: "Missing statistics",
-	Why:        "Without statistics the optimizer guesses the join order, which side to hold in memory and what to broadcast.",
-	When:       "In Trino, reported when a scan has no row estimate. In Greenplum and PostgreSQL, reported when the optimizer took a table to be empty and the scan returned %v rows or more. It is a warning if the guess led to a poor join. Redshift's own message about missing statistics is always a warning.",
+	Why: "Without statistics the optimizer guesses the join order, " +
+		"which side to hold in memory and what to broadcast.",
+	When: "In Trino, reported when a scan has no row estimate. In Greenplum and PostgreSQL, reported when the " +
+		"optimizer took a table to be empty and the scan returned %v rows or more. It is a warning if the guess led " +
+		"to a poor join. Redshift's own message about missing statistics is always a warning.",
 	Thresholds: []any{count(fewRows)},
 	Run:        findMissingStats,
 }
@@ -24,7 +27,8 @@ func findMissingStats(a *pass) {
 	for _, scan := range scans {
 		path, misled := consequences(a, scan)
 		s := suspect{
-			Group: "tables", Operators: []*operator{scan, misled}, Stake: path, Standing: analyzer.Mentioned, Size: sizeIf(joins),
+			Group: "tables", Operators: []*operator{scan, misled}, Stake: path, Standing: analyzer.Mentioned,
+			Size:    sizeIf(joins),
 			Explain: func() *finding { return explainMissingStats(a, scans).At(warning.Line) },
 		}
 		switch {
@@ -39,7 +43,8 @@ func findMissingStats(a *pass) {
 	}
 	if warning.Line > 0 && scans == nil {
 		a.Report(suspect{Standing: analyzer.Certain, Explain: func() *finding {
-			return say(false, "%s reports tables without statistics", a.Profile.Name).Because("It says: %s.", warning.Value).
+			return say(false, "%s reports tables without statistics", a.Profile.Name).
+				Because("It says: %s.", warning.Value).
 				At(warning.Line).Fix("Analyze the tables that it names.")
 		}})
 	}
@@ -75,7 +80,9 @@ func takenForEmpty(a *pass, scan *operator) bool {
 	if a.Optimizer != plan.ORCA || !scan.Cost.Known() || math.Round(scan.Cost.Value*100) > 0 {
 		return false
 	}
-	return slices.ContainsFunc(joinsAbove(scan), func(op *operator) bool { return op.Kind == plan.Join && op.Stage.Coordinator })
+	return slices.ContainsFunc(joinsAbove(scan), func(op *operator) bool {
+		return op.Kind == plan.Join && op.Stage.Coordinator
+	})
 }
 
 // joinsAbove lists all that lies above op, with the inner sides of the loops among it.
@@ -131,9 +138,11 @@ func describeGuess(f *finding, scan *operator) {
 	case !scan.EstimatedRows.Known():
 		f.Because("The scan of %s has no row estimate.", tableOf(scan)).But("Some connectors cannot keep statistics.")
 	case scan.Reads.External:
-		f.Because("%s is estimated at %s, which looks like the default for an external table.", tableOf(scan), scan.EstimatedRows.Rows())
+		f.Because("%s is estimated at %s, which looks like the default for an external table.",
+			tableOf(scan), scan.EstimatedRows.Rows())
 	case scan.Rows.Known():
-		f.Because("The optimizer expected %s of %s, and %s arrived.", scan.EstimatedRows.Rows(), tableOf(scan), scan.Rows.Count())
+		f.Because("The optimizer expected %s of %s, and %s arrived.",
+			scan.EstimatedRows.Rows(), tableOf(scan), scan.Rows.Count())
 	default:
 		f.Because("The optimizer has only a guess for %s: %s.", tableOf(scan), scan.EstimatedRows.Rows())
 	}

@@ -16,8 +16,9 @@ const (
 
 var needlessDistinct = &analyzer.Rule{
 	ID: "needless-distinct", Title: "UNION or DISTINCT removes nothing",
-	Why:        "Looking for duplicates moves and hashes or sorts every row, whole.",
-	When:       "Reported when a UNION, a DISTINCT or a GROUP BY without aggregates returns at least %v of the rows that it receives. A GROUP BY with aggregates must return at least %v.",
+	Why: "Looking for duplicates moves and hashes or sorts every row, whole.",
+	When: "Reported when a UNION, a DISTINCT or a GROUP BY without aggregates returns at least %v of the rows " +
+		"that it receives. A GROUP BY with aggregates must return at least %v.",
 	Thresholds: []any{percent(distinctKept), percent(groupsKept)},
 	Run:        findNeedlessDistincts,
 }
@@ -137,7 +138,8 @@ func explainNeedlessDistinct(a *pass, op *operator, d *deduplication) *finding {
 		what, advice = "UNION", "Write UNION ALL instead of UNION."
 	}
 	f := say(true, "the %s over %s %s", what, tablesOf(a, op), outcome).
-		Because("It compares %s by %s, and returns %s.", d.rows.Rows(), wording.Plural(max(len(op.By), 1), "column"), op.Rows.Count())
+		Because("It compares %s by %s, and returns %s.",
+			d.rows.Rows(), wording.Plural(max(len(op.By), 1), "column"), op.Rows.Count())
 	if source := d.sources[0]; source.Kind == plan.Join && source.Joins.FirstMatchOnly {
 		f.Fix("The join below it only tests for a match, so write that as EXISTS or IN, and drop the DISTINCT.")
 	} else {

@@ -24,13 +24,16 @@ func note(a *pass, operators []*operator, explain func() *finding) {
 	if len(operators) > 0 {
 		group = groupOf(operators[0])
 	}
-	a.Report(suspect{Group: group, Operators: operators, Stake: []*operator{}, Standing: analyzer.Aside, Explain: explain})
+	a.Report(suspect{
+		Group: group, Operators: operators, Stake: []*operator{}, Standing: analyzer.Aside, Explain: explain,
+	})
 }
 
 var idleDynamicFilter = &analyzer.Rule{
 	ID: "idle-dynamic-filter", Title: "Idle dynamic filter",
-	Why:        "A dynamic filter lets a scan skip rows that the join would drop. One that ends as ALL skips nothing.",
-	When:       "Reported when all of a scan's dynamic filters ended as ALL, although the join above keeps only %v of the scan's rows or less. It is always a note.",
+	Why: "A dynamic filter lets a scan skip rows that the join would drop. One that ends as ALL skips nothing.",
+	When: "Reported when all of a scan's dynamic filters ended as ALL, " +
+		"although the join above keeps only %v of the scan's rows or less. It is always a note.",
 	Thresholds: []any{percent(computedKeyKept)},
 	Engines:    trinoOnly,
 	Run: func(a *pass) {
@@ -43,8 +46,10 @@ var idleDynamicFilter = &analyzer.Rule{
 				continue
 			}
 			note(a, []*operator{op}, func() *finding {
-				return say(true, "the dynamic filter on %s let everything through", tableOf(op)).At(op.Reads.IdleFilters[0].Line).
-					Because("It was collected as ALL, as happens when the build side has too many keys. The scan returned %s, and the join kept %s.", op.Rows.Rows(), join.Rows.Count()).
+				return say(true, "the dynamic filter on %s let everything through", tableOf(op)).
+					At(op.Reads.IdleFilters[0].Line).
+					Because("It was collected as ALL, as happens when the build side has too many keys. "+
+						"The scan returned %s, and the join kept %s.", op.Rows.Rows(), join.Rows.Count()).
 					Fix("Filter the join's build side further, or raise the dynamic-filtering size limits.")
 			})
 		}
@@ -66,7 +71,8 @@ var motionCount = &analyzer.Rule{
 		largest := slices.MaxFunc(moves, plan.ByVolume)
 		note(a, nil, func() *finding {
 			return say(false, "the plan moves rows between segments %d times", len(moves)).At(largest.Line).
-				Because("The largest Motion is the %s of %s (%s).", largest.Movement, a.Describe(largest.Sender), wording.Volume(largest)).
+				Because("The largest Motion is the %s of %s (%s).",
+					largest.Movement, a.Describe(largest.Sender), wording.Volume(largest)).
 				Fix("Review the distribution keys, starting with the largest Motion.")
 		})
 	},
@@ -81,7 +87,8 @@ var sliceCount = &analyzer.Rule{
 	Run: func(a *pass) {
 		if len(a.Stages) > manySlices {
 			note(a, nil, func() *finding {
-				return say(false, "the plan has %d slices", len(a.Stages)).Because("They all run at once.").Fix("Split the query with temporary tables.")
+				return say(false, "the plan has %d slices", len(a.Stages)).Because("They all run at once.").
+					Fix("Split the query with temporary tables.")
 			})
 		}
 	},
@@ -89,8 +96,9 @@ var sliceCount = &analyzer.Rule{
 
 var childPartition = &analyzer.Rule{
 	ID: "child-partition", Title: "A partition is queried directly",
-	Why:     "ORCA prunes and estimates from the root of a partitioned table.",
-	When:    "Reported when a plan made by ORCA scans a table whose name is that of a partition, such as sales_1_prt_3. It is always a note.",
+	Why: "ORCA prunes and estimates from the root of a partitioned table.",
+	When: "Reported when a plan made by ORCA scans a table whose name is that of a partition, " +
+		"such as sales_1_prt_3. It is always a note.",
 	Engines: greenplumOnly,
 	Run: func(a *pass) {
 		for _, op := range a.Operators {
@@ -98,8 +106,10 @@ var childPartition = &analyzer.Rule{
 				continue
 			}
 			note(a, []*operator{op}, func() *finding {
-				return say(false, "a partition of %s is scanned by name", tableOf(op)).Because("ORCA's plan reads %s.", op.Table).
-					But("Early releases of 7 print partitions this way themselves.").Fix("Query the root table, with a filter on the partition key.")
+				return say(false, "a partition of %s is scanned by name", tableOf(op)).
+					Because("ORCA's plan reads %s.", op.Table).
+					But("Early releases of 7 print partitions this way themselves.").
+					Fix("Query the root table, with a filter on the partition key.")
 			})
 		}
 	},
@@ -107,16 +117,22 @@ var childPartition = &analyzer.Rule{
 
 var blockedTime = &analyzer.Rule{
 	ID: "blocked-time", Title: "Blocked time",
-	Why:        "Blocked is summed over every thread that waits, idle ones too. It shows who waited, never who was slow.",
-	When:       "Reported when a stage's Blocked time is at least %v times as long as the query ran. It is always a note.",
+	Why: "Blocked is summed over every thread that waits, idle ones too. It shows who waited, " +
+		"never who was slow.",
+	When: "Reported when a stage's Blocked time is at least %v times as long as the query ran. " +
+		"It is always a note.",
 	Thresholds: []any{blockedFactor},
 	Engines:    trinoOnly,
 	Run: func(a *pass) {
-		most := slices.MaxFunc(a.Stages, func(x, y *plan.Stage) int { return cmp.Compare(x.Blocked.Value, y.Blocked.Value) })
+		most := slices.MaxFunc(a.Stages, func(x, y *plan.Stage) int {
+			return cmp.Compare(x.Blocked.Value, y.Blocked.Value)
+		})
 		if ran := a.Totals.Execution; most.Blocked.Per(ran).Value >= blockedFactor {
 			note(a, nil, func() *finding {
-				return say(true, "the high Blocked time is not itself a problem").At(plan.Find(most.Details, "CPU").Line).
-					Because("%s was blocked for %s in a query of %s, because its threads waited for other stages.", most.Name, most.Blocked.Duration(), ran.Duration())
+				return say(true, "the high Blocked time is not itself a problem").
+					At(plan.Find(most.Details, "CPU").Line).
+					Because("%s was blocked for %s in a query of %s, because its threads waited for other stages.",
+						most.Name, most.Blocked.Duration(), ran.Duration())
 			})
 		}
 	},

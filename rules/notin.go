@@ -10,8 +10,10 @@ const notInFactor = 2
 
 var notIn = &analyzer.Rule{
 	ID: "not-in", Title: "NOT IN over a large subquery",
-	Why:        "One NULL in the subquery changes the answer for every row, so the engine must hold all of it, and cannot swap the sides.",
-	When:       "Reported when the subquery of a NOT IN has at least %v times the rows of the outer query, or when NOT IN runs as a nested loop. If the subquery is broadcast, the finding is large-broadcast instead.",
+	Why: "One NULL in the subquery changes the answer for every row, so the engine must hold all of it, " +
+		"and cannot swap the sides.",
+	When: "Reported when the subquery of a NOT IN has at least %v times the rows of the outer query, " +
+		"or when NOT IN runs as a nested loop. If the subquery is broadcast, the finding is large-broadcast instead.",
 	Thresholds: []any{notInFactor},
 	Run:        findNotIn,
 }

@@ -10,7 +10,8 @@ import (
 
 var outOfMemory = &analyzer.Rule{
 	ID: "out-of-memory", Title: "Out of memory",
-	Why:     "A join holds its build side, an aggregate its groups, and a sort or a window all its rows. The figures are those of the work done until then.",
+	Why: "A join holds its build side, an aggregate its groups, and a sort or a window all its rows. " +
+		"The figures are those of the work done until then.",
 	When:    "Reported when the record of a query shows that it failed on a memory limit. It is always critical.",
 	Engines: trinoOnly,
 	Run: func(a *pass) {
@@ -27,10 +28,12 @@ func explainOutOfMemory(a *pass, failure *plan.Failure) *finding {
 	const raiseLimit = "Raise the limit that the error names, if the cluster has the memory."
 	limit, op := ofLimit(failure.Limit.Bytes(), failure.Limit), failure.Operator
 	if op == nil {
-		f := say(true, "the query passed its memory limit%s", limit).Because("Its record does not show which operator held the most.")
+		f := say(true, "the query passed its memory limit%s", limit).
+			Because("Its record does not show which operator held the most.")
 		return describeError(describeConsumers(f, failure), failure).Fix(raiseLimit)
 	}
-	f := say(true, "the query passed its memory limit%s: in %s, %s %s", limit, op.Stage.Name, wording.Title(op), whatIsHeld(a, op)).At(op.Line)
+	f := say(true, "the query passed its memory limit%s: in %s, %s %s",
+		limit, op.Stage.Name, wording.Title(op), whatIsHeld(a, op)).At(op.Line)
 	if op.Stage.Memory.Known() {
 		f.Because("That stage had %s at its peak.", op.Stage.Memory.Bytes())
 	}
@@ -39,13 +42,16 @@ func explainOutOfMemory(a *pass, failure *plan.Failure) *finding {
 	case op.Kind == plan.Join && op.Input(plan.Build) != nil:
 		offerSmallerBuild(a, f, op)
 	case op.Kind == plan.Aggregate:
-		f.Fix("Group by fewer or narrower columns, and join the others back afterwards; or run the query on one range of the key at a time.")
+		f.Fix("Group by fewer or narrower columns, and join the others back afterwards; " +
+			"or run the query on one range of the key at a time.")
 	case op.Kind == plan.Window || op.Kind == plan.Sort:
-		f.Fix("Filter the rows and drop unused columns before they are sorted, and join the wide columns back afterwards.")
+		f.Fix("Filter the rows and drop unused columns before they are sorted, " +
+			"and join the wide columns back afterwards.")
 	case op.Kind == plan.Write:
 		f.Fix("Write fewer partitions in one statement: each open file has a buffer of its own.")
 	default:
-		return f.Fix("Raise the limit that the error names: it is too low even for the buffers that read and move the rows.").
+		return f.Fix("Raise the limit that the error names: " +
+			"it is too low even for the buffers that read and move the rows.").
 			Fix("Select fewer wide columns.")
 	}
 	return f.Fix(raiseLimit)
@@ -110,5 +116,6 @@ func offerSmallerBuild(a *pass, f *finding, join *operator) {
 	if probe != nil && probe.EstimatedRows.Known() && probed.Value*buildSideFactor < held.Value {
 		f.Fix(swapSides)
 	}
-	f.Fix("Filter or aggregate " + a.Describe(build) + " before the join, and take only the columns that you need from it.")
+	f.Fix("Filter or aggregate " + a.Describe(build) +
+		" before the join, and take only the columns that you need from it.")
 }

@@ -10,8 +10,9 @@ const tinyPartitionRows = 1000
 
 var partitionCount = &analyzer.Rule{
 	ID: "partition-count", Title: "Very many partitions, or none",
-	Why:        "Each partition is planned, locked and opened on every segment. And a scan of none returns nothing.",
-	When:       "Reported when a scan reads %v partitions or more, or none at all. It is a note, unless the partitions average under %v rows on each segment and the scan takes %v of the work.",
+	Why: "Each partition is planned, locked and opened on every segment. And a scan of none returns nothing.",
+	When: "Reported when a scan reads %v partitions or more, or none at all. It is a note, " +
+		"unless the partitions average under %v rows on each segment and the scan takes %v of the work.",
 	Thresholds: []any{manyPartitions, count(tinyPartitionRows), percent(dominantShare)},
 	Engines:    greenplumOnly,
 	Fallback:   true,
@@ -26,14 +27,18 @@ func findPartitionCounts(a *pass) {
 			continue
 		}
 		read, _ := tally(a, scans)
-		s := suspect{Group: groupOf(scan), Operators: reading(scans), Standing: analyzer.Aside, Explain: func() *finding {
-			if partitions.Value == 0 {
-				return say(a.Analyzed, "no partition of %s matches", tableOf(scan)).Because("None is scanned.").Fix("Check the range of the filter.")
-			}
-			return say(a.Analyzed, "%s is read from %s partitions", tableOf(scan), partitions.Full()).
-				Because("Each is opened on its own, for %s.", read.Per(partitions).Rows()).
-				Fix("Filter on the partition key, or rewrite the table with coarser partitions.")
-		}}
+		s := suspect{
+			Group: groupOf(scan), Operators: reading(scans), Standing: analyzer.Aside,
+			Explain: func() *finding {
+				if partitions.Value == 0 {
+					return say(a.Analyzed, "no partition of %s matches", tableOf(scan)).Because("None is scanned.").
+						Fix("Check the range of the filter.")
+				}
+				return say(a.Analyzed, "%s is read from %s partitions", tableOf(scan), partitions.Full()).
+					Because("Each is opened on its own, for %s.", read.Per(partitions).Rows()).
+					Fix("Filter on the partition key, or rewrite the table with coarser partitions.")
+			},
+		}
 		if a.Timed && partitions.Value > 0 && read.Per(partitions).Per(scan.Stage.Workers).Value < tinyPartitionRows {
 			s.Standing, s.Least = analyzer.Mentioned, dominantShare
 		}

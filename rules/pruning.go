@@ -20,8 +20,11 @@ const (
 
 var noPruning = &analyzer.Rule{
 	ID: "no-pruning", Title: "No pruning",
-	Why:        "The whole table is read to keep a small part of it.",
-	When:       "Reported when a scan reads several partitions, the plan shows none being skipped, and either a filter on a date keeps %v of the rows or less, or most partitions return no rows. In Redshift, it is reported when a Spectrum scan has no partition filter, or when a scan of a local table keeps %v or less of the rows that it reads.",
+	Why: "The whole table is read to keep a small part of it.",
+	When: "Reported when a scan reads several partitions, the plan shows none being skipped, and either a " +
+		"filter on a date keeps %v of the rows or less, or most partitions return no rows. In Redshift, " +
+		"it is reported when a Spectrum scan has no partition filter, " +
+		"or when a scan of a local table keeps %v or less of the rows that it reads.",
 	Thresholds: []any{percent(prunableKept), percent(wastedKept)},
 	Causes:     []*analyzer.Rule{orcaFallback},
 	Run:        findUnpruned,
@@ -122,17 +125,21 @@ func explainUnpruned(a *pass, scans []*operator, t test) *finding {
 	offKey := keys != nil && !slices.Contains(keys, column) || keys == nil && !t.wrapped()
 	f := say(a.Analyzed, "the scan of %s %s, because %s hides %s", tableOf(scan), extent, wrapper(t.subject), column)
 	if offKey {
-		f = say(a.Analyzed, "the scan of %s %s, because it filters on %s instead of the partition key", tableOf(scan), extent, column)
+		f = say(a.Analyzed, "the scan of %s %s, because it filters on %s instead of the partition key",
+			tableOf(scan), extent, column)
 	}
 	describeWaste(a, f, scans)
 	switch {
 	case offKey && keys != nil:
 		return f.Because("The table is partitioned by %s.", wording.List(keys)).
-			Sketch("Add a filter on "+wording.List(keys)+" that covers the same period.", "WHERE "+sqltext.Quote(keys[0])+" BETWEEN ... AND ...").
+			Sketch("Add a filter on "+wording.List(keys)+" that covers the same period.",
+				"WHERE "+sqltext.Quote(keys[0])+" BETWEEN ... AND ...").
 			But("Make it wide enough to hold every row that the present filter keeps, or the result changes.")
 	case offKey:
-		return f.Fix("Add a filter on the partition key that covers the same period, or partition the table by " + column + ".").
-			But("The plan does not name the partition key. Make the new filter wide enough to hold every row that the present one keeps.")
+		return f.Fix("Add a filter on the partition key that covers the same period, or partition the table by " +
+			column + ".").
+			But("The plan does not name the partition key. Make the new filter wide enough to hold every row that " +
+				"the present one keeps.")
 	}
 	f.Sketch("Compare the bare "+column+" with constants of its own type, as a range if need be.", sketchBareTest(t))
 	if keys == nil {
@@ -143,7 +150,7 @@ func explainUnpruned(a *pass, scans []*operator, t test) *finding {
 
 func describeWaste(a *pass, f *finding, scans []*operator) *finding {
 	scan := scans[0]
-	f.At(scan.Line, filterLine(scan), plan.Find(scan.Details, "Input").Line)
+	f.At(scan.Line, filterLine(scan), inputLine(scan))
 	read, kept := tally(a, scans)
 	switch filter := wording.Expression(scan.Where); {
 	case scan.Reads.Rows.Known():
@@ -167,7 +174,9 @@ func explainUnskippedBlocks(a *pass, scan *operator) *finding {
 		return offerOrder(a, f, scan, t.column)
 	}
 	if t, found := firstTest(scan.Where, test.seeks); found {
-		return f.Sketch("Compare the bare "+t.column.Name+" with constants, and sort the table by it.", sketchBareTest(t))
+		return f.Sketch("Compare the bare "+t.column.Name+" with constants, and sort the table by it.",
+			sketchBareTest(t))
 	}
-	return f.Fix("No sort key can serve this filter; add one on the sort key, such as a range of dates, or store what it tests in a column.")
+	return f.Fix("No sort key can serve this filter; add one on the sort key, such as a range of dates, " +
+		"or store what it tests in a column.")
 }

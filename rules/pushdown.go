@@ -15,8 +15,11 @@ const (
 
 var noPushdown = &analyzer.Rule{
 	ID: "no-pushdown", Title: "No pushdown",
-	Why:        "Rows are read and decoded only to be thrown away; storage could have skipped them.",
-	When:       "Reported when a scan keeps %v of its rows or less, and its filter puts a function or a cast around the column. With a filter on the bare column, it must keep %v%% or less. For a table in another database, it is reported when a filter, join or aggregate keeps %v or less of the rows that were fetched. In Redshift, it is reported when a filter runs in the cluster instead of in Spectrum.",
+	Why: "Rows are read and decoded only to be thrown away; storage could have skipped them.",
+	When: "Reported when a scan keeps %v of its rows or less, and its filter puts a function or a cast around " +
+		"the column. With a filter on the bare column, it must keep %v%% or less. For a table in another database, " +
+		"it is reported when a filter, join or aggregate keeps %v or less of the rows that were fetched. " +
+		"In Redshift, it is reported when a filter runs in the cluster instead of in Spectrum.",
 	Thresholds: []any{percent(wastedKept), lookupKept * 100, percent(sourceKept)},
 	YieldsTo:   []*analyzer.Rule{repeatedScan, oneSplit, smallFiles, noPruning, computedJoinKey, costlyExpression},
 	Run:        findMissedPushdowns,
@@ -69,10 +72,13 @@ func explainWastedScan(a *pass, scans []*operator, t test, found bool) *finding 
 	f := describeWaste(a, say(true, "all of %s is read to find %s", tableOf(scan), kept.Rows()), scans)
 	switch {
 	case !found:
-		return f.Fix("No index or sort order can serve this filter; add a condition on the partition key, or store what it tests in a column.")
+		return f.Fix("No index or sort order can serve this filter; add a condition on the partition key, " +
+			"or store what it tests in a column.")
 	case t.wrapped():
 		f.Because("The filter puts %s around %s, which hides it from storage.", wrapper(t.subject), t.column.Name).
-			Sketch("Compare "+t.column.Name+" itself with constants of its own type, so that storage or an index can apply the filter.", sketchBareTest(t))
+			Sketch("Compare "+t.column.Name+
+				" itself with constants of its own type, so that storage or an index can apply the filter.",
+				sketchBareTest(t))
 	case scan.Reads.Partitioned:
 		f.Because("No partition can be skipped by %s.", t.column.Name)
 	}
@@ -116,20 +122,28 @@ func explainSourceWork(scan, reducer *operator) *finding {
 	if reducer.Kind != plan.Scan {
 		step = string(reducer.Kind)
 	}
-	f := say(true, "the %s on %s is not pushed down to the source database", step, tableOf(scan)).At(scan.Line, reducer.Line).
-		Because("%s are fetched over one connection, and the %s leaves %s.", scan.RowsRead().Rows(), step, reducer.Rows.Count())
+	f := say(true, "the %s on %s is not pushed down to the source database", step, tableOf(scan)).
+		At(scan.Line, reducer.Line).
+		Because("%s are fetched over one connection, and the %s leaves %s.",
+			scan.RowsRead().Rows(), step, reducer.Rows.Count())
 	if reducer.Where != nil {
 		f.Because("The filter is %s.", wording.Expression(reducer.Where)).
-			Fix("Write the filter as plain comparisons on bare columns, which the database can apply; functions, ORs and ranges of text often cannot be pushed.")
+			Fix("Write the filter as plain comparisons on bare columns, which the database can apply; functions, " +
+				"ORs and ranges of text often cannot be pushed.")
 	}
 	return f.Fix("Let the source database do the " + step + ": put it in a view there, and query the view.")
 }
 
 func reportSpectrumFilter(a *pass, op *operator) {
 	fetched := op.Feed().Output()
-	a.Report(suspect{Operators: []*operator{op}, Stake: subtree(op), Size: handledSize(a, fetched), Explain: func() *finding {
-		return say(false, "the filter on %s runs in the cluster, not in Spectrum", tablesOf(a, op)).At(filterLine(op)).
-			Because("Spectrum is expected to send %s, which are then filtered by %s.", fetched.Rows(), wording.Expression(op.Where)).
-			Fix("Use plain comparisons or LIKE on bare columns, which Spectrum can apply itself.")
-	}})
+	a.Report(suspect{
+		Operators: []*operator{op}, Stake: subtree(op), Size: handledSize(a, fetched),
+		Explain: func() *finding {
+			return say(false, "the filter on %s runs in the cluster, not in Spectrum", tablesOf(a, op)).
+				At(filterLine(op)).
+				Because("Spectrum is expected to send %s, which are then filtered by %s.",
+					fetched.Rows(), wording.Expression(op.Where)).
+				Fix("Use plain comparisons or LIKE on bare columns, which Spectrum can apply itself.")
+		},
+	})
 }

@@ -17,8 +17,12 @@ const bothSidesShare = 0.12
 
 var redistribute = &analyzer.Rule{
 	ID: "redistribute", Title: "Large redistribution for a join",
-	Why:        "The rows cross the network on every run, only because they are not where their matches are.",
-	When:       "Reported when %v rows or more are redistributed for a join. It is only a note if a new distribution key would not clearly help: when the rows are an intermediate result and not a table's, or when only one side moves and either its rows are under the engine's limit or the other side was small enough to broadcast. Partitioned joins are normal in Trino, so there it is reported only if the build side could be broadcast and the probe side has %v times its rows.",
+	Why: "The rows cross the network on every run, only because they are not where their matches are.",
+	When: "Reported when %v rows or more are redistributed for a join. It is only a note if a new " +
+		"distribution key would not clearly help: when the rows are an intermediate result and not a table's, " +
+		"or when only one side moves and either its rows are under the engine's limit or the other side was small " +
+		"enough to broadcast. Partitioned joins are normal in Trino, so there it is reported only if the build side " +
+		"could be broadcast and the probe side has %v times its rows.",
 	Thresholds: []any{count(broadcastRows), smallBuildFactor},
 	Causes:     []*analyzer.Rule{missingStats, joinExplosion},
 	YieldsTo:   []*analyzer.Rule{skew, lateFilter},
@@ -101,18 +105,21 @@ func movingWork(a *pass, x *plan.Exchange, join *operator) []*operator {
 
 func explainRedistribution(a *pass, join *operator, moved []*plan.Exchange) *finding {
 	first := moved[0]
-	f := say(first.Measured, "%s is moved across the network for the join on %s", a.Describe(first.Sender), wording.Keys(first.By))
+	f := say(first.Measured, "%s is moved across the network for the join on %s",
+		a.Describe(first.Sender), wording.Keys(first.By))
 	if len(moved) == 2 {
 		f = say(first.Measured, "both sides of the join on %s are moved across the network", wording.Keys(first.By))
 	}
 	var moves []move
 	for _, x := range moved {
-		f.Because("The redistribution by %s %s %s of %s (%s).", wording.Keys(x.By), expects(x.Measured, "move"), x.Rows.Rows(), a.Describe(x.Sender), x.Bytes.Bytes()).At(x.Line)
+		f.Because("The redistribution by %s %s %s of %s (%s).", wording.Keys(x.By), expects(x.Measured, "move"),
+			x.Rows.Rows(), a.Describe(x.Sender), x.Bytes.Bytes()).At(x.Line)
 		moves = append(moves, move{x.Sender, x.By})
 	}
 	if !a.Profile.StoresByKey {
 		return f.Because("The other side has only %s.", analyzer.DistinctRows(join.Input(plan.Build)).Rows()).
-			Run(a.Profile.Remedies.BroadcastJoins).Fix("Make sure that both tables have statistics, from which the optimizer chooses a broadcast.")
+			Run(a.Profile.Remedies.BroadcastJoins).
+			Fix("Make sure that both tables have statistics, from which the optimizer chooses a broadcast.")
 	}
 	for _, x := range moved {
 		if computed := computedKey(x); computed != nil {
@@ -139,9 +146,12 @@ func computedKey(x *plan.Exchange) *plan.Expr {
 }
 
 func explainComputedKey(f *finding, key *plan.Expr) *finding {
-	f.Because("The key is %s, so the rows move even if the table is distributed by that column.", wording.Expression(key))
+	f.Because("The key is %s, so the rows move even if the table is distributed by that column.",
+		wording.Expression(key))
 	if key.Is(plan.Cast) && key.Args[0].Bare().Is(plan.ColumnRef) {
-		return f.Fix("Give the two join columns the same type, and join them without a cast; changing a column's type rewrites its table.")
+		return f.Fix("Give the two join columns the same type, and join them without a cast; " +
+			"changing a column's type rewrites its table.")
 	}
-	return f.Fix("Store the computed key in a column of its own when the table is loaded, and distribute and join by that.")
+	return f.Fix("Store the computed key in a column of its own when the table is loaded, " +
+		"and distribute and join by that.")
 }

@@ -13,8 +13,9 @@ const (
 
 var repeatedNode = &analyzer.Rule{
 	ID: "repeated-node", Title: "An input is run again and again",
-	Why:        "Each loop is quick, so the time hides in their number.",
-	When:       "Reported when a nested loop runs an index lookup %v times or more. It is a warning from %v of the time.",
+	Why: "Each loop is quick, so the time hides in their number.",
+	When: "Reported when a nested loop runs an index lookup %v times or more. " +
+		"It is a warning from %v of the time.",
 	Thresholds: []any{count(repeatedLoops), percent(repeatedShare)},
 	Engines:    executorEngines,
 	Causes:     []*analyzer.Rule{plannerSettings, missingStats, misestimate},
@@ -31,10 +32,13 @@ func findRepeatedNodes(a *pass) {
 		if isLateral(op.Parent) || !probesIndex(a, op.Parent) {
 			continue
 		}
-		a.Report(suspect{Operators: []*operator{op, op.Parent}, Stake: buffers(op), Least: repeatedShare, Explain: func() *finding {
-			return say(true, "%s is run %s times", wording.Title(op), op.Loops.Full()).
-				Because("It is the inner side of a nested loop, where a hash join would read it once.").
-				Fix("Filter the loop's outer side further, or check why the optimizer expected so few rows there.")
-		}})
+		a.Report(suspect{
+			Operators: []*operator{op, op.Parent}, Stake: buffers(op), Least: repeatedShare,
+			Explain: func() *finding {
+				return say(true, "%s is run %s times", wording.Title(op), op.Loops.Full()).
+					Because("It is the inner side of a nested loop, where a hash join would read it once.").
+					Fix("Filter the loop's outer side further, or check why the optimizer expected so few rows there.")
+			},
+		})
 	}
 }

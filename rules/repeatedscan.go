@@ -18,8 +18,10 @@ const (
 
 var repeatedScan = &analyzer.Rule{
 	ID: "repeated-scan", Title: "The same work is done several times",
-	Why:        "Each copy reads its tables again. Trino, for one, runs a WITH query anew for each reference to it.",
-	When:       "Reported when the plan has copies of one subtree, or scans the same rows of a table %v times or more. The saving is the work of all the copies but one. With only two copies, it is a warning from %v of the work.",
+	Why: "Each copy reads its tables again. Trino, for one, runs a WITH query anew for each reference to it.",
+	When: "Reported when the plan has copies of one subtree, or scans the same rows of a table %v times or " +
+		"more. The saving is the work of all the copies but one. With only two copies, " +
+		"it is a warning from %v of the work.",
 	Thresholds: []any{severalCopies, percent(twoCopiesShare)},
 	Run:        findRepeats,
 }
@@ -167,7 +169,8 @@ func reportRepeat(a *pass, copies, stake []*operator) {
 	}
 	largest := plan.Largest(scans, 1, func(scan *operator) float64 { return a.Examined(scan).Value })[0]
 	s := suspect{
-		Group: largest.Reads.Table, Operators: copies, Stake: stake, Remains: 1 / float64(len(copies)), Size: sizeOf(read, a.Profile.Limits.Handled*repeatedSize),
+		Group: largest.Reads.Table, Operators: copies, Stake: stake, Remains: 1 / float64(len(copies)),
+		Size:    sizeOf(read, a.Profile.Limits.Handled*repeatedSize),
 		Explain: func() *finding { return explainRepeat(a, copies, read) },
 	}
 	if len(copies) < severalCopies {
@@ -186,9 +189,11 @@ func explainRepeat(a *pass, copies []*operator, read plan.Figure) *finding {
 	if first.Reads != nil {
 		return say(a.Analyzed, "%s is scanned %d times", tableOf(first), len(copies)).At(first.Line, copies[1].Line).
 			Because("Together the scans read %s.", read.Rows()).
-			Fix("Read it once: use conditional aggregates (CASE or FILTER), GROUPING SETS or a window instead of a subquery for each figure.")
+			Fix("Read it once: use conditional aggregates (CASE or FILTER), " +
+				"GROUPING SETS or a window instead of a subquery for each figure.")
 	}
 	return say(a.Analyzed, "%s is computed %d times", a.Describe(first), len(copies)).At(first.Line, copies[1].Line).
-		Because("The same subquery or WITH query is planned anew for each reference, and together the copies read %s.", read.Rows()).
+		Because("The same subquery or WITH query is planned anew for each reference, and together the copies read %s.",
+			read.Rows()).
 		Fix("Refer to it once, with conditional aggregates or a window, or write it to a temporary table first.")
 }

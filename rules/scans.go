@@ -60,6 +60,10 @@ func groupOf(op *operator) any {
 	return op
 }
 
+// inputLine is where Trino prints what a scan read, or 0.
+func inputLine(scan *operator) int { return plan.Find(scan.Details, "Input").Line }
+
+// filterLine is where op's filter is printed: on a line of its own, or in Trino on the operator's.
 func filterLine(op *operator) int {
 	if line := plan.Find(op.Details, "Filter").Line; line > 0 {
 		return line

@@ -30,8 +30,9 @@ func settings(a *pass, passes func(name, value string) bool) (names []string, li
 
 var orcaFallback = &analyzer.Rule{
 	ID: "orca-fallback", Title: "ORCA fell back to the planner",
-	Why:     "The Postgres planner handles partitions and correlated subqueries less well.",
-	When:    "Reported when the settings show optimizer=on but the Postgres planner made the plan. It is a note, and becomes a warning if it led to a correlated subquery or to a scan that is not pruned.",
+	Why: "The Postgres planner handles partitions and correlated subqueries less well.",
+	When: "Reported when the settings show optimizer=on but the Postgres planner made the plan. It is a note, " +
+		"and becomes a warning if it led to a correlated subquery or to a scan that is not pruned.",
 	Engines: greenplumOnly,
 	Run: func(a *pass) {
 		_, line := settings(a, func(name, value string) bool { return name == "optimizer" && value == "on" })
@@ -41,16 +42,22 @@ var orcaFallback = &analyzer.Rule{
 		isOther := func(op *operator) bool { return op.Role != plan.SubPlan }
 		subplans := slices.DeleteFunc(slices.Clone(a.Operators), isOther)
 		a.Report(suspect{Operators: subplans, Standing: analyzer.CauseOnly, Explain: func() *finding {
-			return say(false, "ORCA could not plan this query").Because("It is switched on, yet the Postgres planner made the plan.").At(line).
-				Run(a.Profile.Remedies.ShowFallback).Fix("Then rewrite the construct that it names, such as several DISTINCT aggregates.")
+			return say(false, "ORCA could not plan this query").
+				Because("It is switched on, yet the Postgres planner made the plan.").At(line).
+				Run(a.Profile.Remedies.ShowFallback).
+				Fix("Then rewrite the construct that it names, such as several DISTINCT aggregates.")
 		}})
 	},
 }
 
 var plannerSettings = &analyzer.Rule{
 	ID: "planner-settings", Title: "Planner methods are switched",
-	Why:     "A method that is switched off by hand stays off when the data has changed.",
-	When:    "Reported when the plan's settings show an enable_* setting that is not at its default. Most plans do not print their settings, so two joins also count as evidence: a merge join in Greenplum, where it is off by default, and a nested loop on an equality between inputs that the planner knew to be large. The saving is the time of the loops, merge joins and sorts that replaced a hash join or a hash aggregate.",
+	Why: "A method that is switched off by hand stays off when the data has changed.",
+	When: "Reported when the plan's settings show an enable_* setting that is not at its default. " +
+		"Most plans do not print their settings, so two joins also count as evidence: a merge join in Greenplum, " +
+		"where it is off by default, and a nested loop on an equality between inputs that the planner knew to be " +
+		"large. The saving is the time of the loops, merge joins and sorts that replaced a hash join or a hash " +
+		"aggregate.",
 	Engines: executorEngines,
 	Run:     findSwitchedMethods,
 }
@@ -68,16 +75,20 @@ func findSwitchedMethods(a *pass) {
 		return
 	}
 	a.Report(suspect{Operators: standIns(a, names), Standing: analyzer.Mentioned, Explain: func() *finding {
-		return say(false, "the planner's methods are switched away from their defaults").Because("%s", evidence).At(line).
+		return say(false, "the planner's methods are switched away from their defaults").Because("%s", evidence).
+			At(line).
 			Fix("Reset "+wording.List(names)+", and compare the plans.", "RESET "+strings.Join(names, ";\nRESET ")+";")
 	}})
 }
 
 func isOffByDefault(a *pass, name string) bool {
-	return slices.ContainsFunc(a.Profile.OffByDefault, func(start string) bool { return strings.HasPrefix(name, start) })
+	return slices.ContainsFunc(a.Profile.OffByDefault, func(start string) bool {
+		return strings.HasPrefix(name, start)
+	})
 }
 
-// inferSwitches knows a switch by a join that the planner would not otherwise choose. Most plans do not print the settings.
+// inferSwitches knows a switch by a join that the planner would not otherwise choose. Most plans do not print the
+// settings.
 func inferSwitches(a *pass) (names []string, evidence string) {
 	for _, op := range a.Operators {
 		switch {
@@ -88,7 +99,8 @@ func inferSwitches(a *pass) (names []string, evidence string) {
 				"It sorts for a merge join, which it does only if that is switched on, or hash joins are switched off."
 		case op.Joins.Method == plan.NestedLoop && a.Optimizer != plan.ORCA && loopsKnowingly(a, op):
 			return []string{"enable_hashjoin", "enable_nestloop"},
-				"It loops over an equality although it expected many rows on both sides, which it does only if hash joins are switched off."
+				"It loops over an equality although it expected many rows on both sides, " +
+					"which it does only if hash joins are switched off."
 		}
 	}
 	return nil, ""
@@ -109,7 +121,9 @@ func loopsKnowingly(a *pass, join *operator) bool {
 // standIns lists the operators that do the work of the methods that are switched off.
 func standIns(a *pass, switched []string) (operators []*operator) {
 	off := func(method string) bool {
-		return slices.ContainsFunc(switched, func(name string) bool { return strings.HasSuffix(name, "enable_"+method) })
+		return slices.ContainsFunc(switched, func(name string) bool {
+			return strings.HasSuffix(name, "enable_"+method)
+		})
 	}
 	noHashJoins, noHashAggregates := off("hashjoin"), off("hashagg")
 	for _, op := range a.Operators {

@@ -12,8 +12,9 @@ const gatheredRows = 10_000 // fewer are the partial results that any aggregate 
 
 var singleNode = &analyzer.Rule{
 	ID: "single-node", Title: "Work on a single node",
-	Why:        "One process does this part alone, however large the cluster is.",
-	When:       "Reported when %v rows or more are gathered on one node for a window, sort, aggregate or join. In Redshift, a DS_DIST_ALL_INNER join gets at least a note, however few its rows.",
+	Why: "One process does this part alone, however large the cluster is.",
+	When: "Reported when %v rows or more are gathered on one node for a window, sort, aggregate or join. " +
+		"In Redshift, a DS_DIST_ALL_INNER join gets at least a note, however few its rows.",
 	Thresholds: []any{count(gatheredRows)},
 	Causes:     []*analyzer.Rule{missingStats, joinExplosion, misestimate, crossJoin},
 	Run:        findSingleNodeWork,
@@ -81,16 +82,19 @@ func explainSingleNode(a *pass, x *plan.Exchange, worker *operator) *finding {
 		f.Because("The outer table has a copy on every node, so only one slice may return its rows.")
 		if scan := a.Base(worker.Input(plan.Probe)); managed(scan) {
 			spread := a.Profile.Remedies.SpreadEvenly
-			spread.Advice = "Spread " + tableOf(scan) + " over the slices: as the outer table of this join, it should not be DISTSTYLE ALL."
+			spread.Advice = "Spread " + tableOf(scan) +
+				" over the slices: as the outer table of this join, it should not be DISTSTYLE ALL."
 			return f.Run(spread, target(scan))
 		}
 	case worker.Kind == plan.Window:
-		return f.Fix("For the first rows, use ORDER BY with LIMIT and number only those; for a grand total, join a plain aggregate.").
+		return f.Fix("For the first rows, use ORDER BY with LIMIT and number only those; for a grand total, " +
+			"join a plain aggregate.").
 			Fix("Or give the window a PARTITION BY, which changes the result: it starts again in each partition.")
 	case worker.Kind == plan.Sort:
 		f.Run(a.Profile.Remedies.SortEverywhere)
 	case worker.Kind == plan.Aggregate:
-		f.Fix("A DISTINCT, ordered or list aggregate without GROUP BY cannot be shared out: group by its column in a subquery first.")
+		f.Fix("A DISTINCT, ordered or list aggregate without GROUP BY cannot be shared out: " +
+			"group by its column in a subquery first.")
 	}
 	return f.Fix("Reduce the rows before this step.")
 }

@@ -20,8 +20,13 @@ const (
 
 var skew = &analyzer.Rule{
 	ID: "skew", Title: "Skew",
-	Why:        "A stage ends when its busiest worker does, so the others sit idle and more of them will not help.",
-	When:       "Reported when the busiest worker has at least %v rows, and %v times as many as the average worker. Trino usually prints only a standard deviation. There it is reported for a hash-partitioned stage if the deviation between tasks is %v of their mean, or if the deviation between the threads of a window or an aggregate is %v of their mean. Where the record of a query gives the busiest task or thread, %v times the mean is also enough. The saving is the time that the stage would gain if its rows were spread evenly.",
+	Why: "A stage ends when its busiest worker does, so the others sit idle and more of them will not help.",
+	When: "Reported when the busiest worker has at least %v rows, and %v times as many as the average worker. " +
+		"Trino usually prints only a standard deviation. There it is reported for a hash-partitioned stage if the " +
+		"deviation between tasks is %v of their mean, or if the deviation between the threads of a window or an " +
+		"aggregate is %v of their mean. Where the record of a query gives the busiest task or thread, " +
+		"%v times the mean is also enough. The saving is the time that the stage would gain if its rows were spread " +
+		"evenly.",
 	Thresholds: []any{count(skewRows), skewFactor, percent(taskDeviation), percent(driverDeviation), exactFactor},
 	Causes:     []*analyzer.Rule{joinExplosion},
 	Run:        findSkew,

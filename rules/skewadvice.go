@@ -30,7 +30,8 @@ func explainSkew(a *pass, op *operator, x *plan.Exchange, m imbalance) *finding 
 	case scan == nil || !a.Profile.StoresByKey:
 		return f.Fix("Spread these rows by a column with many even values.")
 	case filtered && op == scan:
-		f.But("The filter, " + wording.Expression(scan.Where) + ", may ask for few values of the distribution key, which is harmless.")
+		f.But("The filter, " + wording.Expression(scan.Where) +
+			", may ask for few values of the distribution key, which is harmless.")
 		if m.busiest.Value >= op.Rows.Value {
 			return f
 		}
@@ -50,10 +51,12 @@ func describeImbalance(a *pass, f *finding, m imbalance) {
 	f.At(m.line)
 	switch {
 	case m.suspected:
-		f.Because("One %s returned %s, where an even share of the estimate is %s.", m.worker, m.busiest.Rows(), m.mean.Count()).
+		f.Because("One %s returned %s, where an even share of the estimate is %s.",
+			m.worker, m.busiest.Rows(), m.mean.Count()).
 			But("Stale statistics look the same; the count by segment tells them apart.")
 	case m.workers.Known():
-		f.Because("The busiest of %s %ss has %s, against a mean of %s.", m.workers.Count(), m.worker, m.busiest.Rows(), m.mean.Count())
+		f.Because("The busiest of %s %ss has %s, against a mean of %s.",
+			m.workers.Count(), m.worker, m.busiest.Rows(), m.mean.Count())
 	default:
 		f.Because("%s rates the skew as high: the busiest %s has about %s.", a.Profile.Name, m.worker, m.busiest.Rows())
 	}
@@ -65,7 +68,8 @@ func explainHotKey(a *pass, x *plan.Exchange, m imbalance, part string) *finding
 		worker = worker.Consumer
 	}
 	what := skewedStep(x, worker)
-	f := say(true, "the %s is skewed on %s: one %s gets %s of the rows", what, wording.Keys(x.By), m.worker, part).At(x.Line)
+	f := say(true, "the %s is skewed on %s: one %s gets %s of the rows", what, wording.Keys(x.By), m.worker, part).
+		At(x.Line)
 	describeImbalance(a, f, m)
 	if nulls := nullsIn(x); nulls.Fraction >= analyzer.NoteShare {
 		f.At(nulls.Line).Because("By the statistics, the key is NULL in %s of the rows.", percent(nulls.Fraction))
@@ -83,7 +87,8 @@ func explainHotKey(a *pass, x *plan.Exchange, m imbalance, part string) *finding
 	case what == "join":
 		f.Fix("Join the hot value in a UNION ALL branch of its own; a NULL key matches nothing anyway.")
 	case what == "window":
-		f.Fix("Use GROUP BY instead of the window if you can, or compute the hot value in a UNION ALL branch of its own.")
+		f.Fix("Use GROUP BY instead of the window if you can, " +
+			"or compute the hot value in a UNION ALL branch of its own.")
 	default:
 		f.Fix("Aggregate in two steps: first by this key and a column with many values, then by this key alone.")
 	}

@@ -13,8 +13,10 @@ const (
 
 var slowStart = &analyzer.Rule{
 	ID: "slow-start", Title: "Slow start",
-	Why:        "The time went by before any row was read, so tuning the operators will not help.",
-	When:       "Reported when queueing, waiting for locks, planning and compiling together take %v or more. Half of that is enough if it is %v times as long as the query then ran. It is a warning from %v of the elapsed time.",
+	Why: "The time went by before any row was read, so tuning the operators will not help.",
+	When: "Reported when queueing, waiting for locks, planning and compiling together take %v or more. " +
+		"Half of that is enough if it is %v times as long as the query then ran. " +
+		"It is a warning from %v of the elapsed time.",
 	Thresholds: []any{milliseconds(slowStartMs), dwarfsRun, percent(slowStartShare)},
 	Run:        findSlowStart,
 }
@@ -61,7 +63,8 @@ func explainSlowStart(a *pass) *finding {
 	default:
 		f = say(true, "planning took %s of the query's %s", t.Planning.Duration(), whole)
 		if scan := mostPartitioned(a); scan != nil {
-			f.Fix("Filter on the partition key of " + tableOf(scan) + ", or give it fewer partitions: each one is looked up and planned.")
+			f.Fix("Filter on the partition key of " + tableOf(scan) +
+				", or give it fewer partitions: each one is looked up and planned.")
 		}
 		f.Fix("Put fewer joins and branches into one statement, and check how fast the catalog answers.")
 	}

@@ -15,8 +15,10 @@ const (
 
 var slowWorker = &analyzer.Rule{
 	ID: "slow-worker", Title: "A Motion waits for a slow segment",
-	Why:        "The plan shows each operator on the segment that returned the most rows, which need not be the slowest.",
-	When:       "Reported when a Motion waits %v or more, which is far longer than moving its rows takes, and several times as long as the operators that feed it. It is a warning from %v of the time.",
+	Why: "The plan shows each operator on the segment that returned the most rows, " +
+		"which need not be the slowest.",
+	When: "Reported when a Motion waits %v or more, which is far longer than moving its rows takes, " +
+		"and several times as long as the operators that feed it. It is a warning from %v of the time.",
 	Thresholds: []any{milliseconds(hiddenWaitMs), percent(hiddenWaitShare)},
 	Engines:    greenplumOnly,
 	Fallback:   true,
@@ -29,18 +31,28 @@ func findSlowWorkers(a *pass) {
 		if op.Waited.Known() || a.Wait(op).Value < hiddenWaitMs || sender == nil {
 			continue
 		}
-		a.Report(suspect{Operators: []*operator{op}, Stake: subtree(op), Least: hiddenWaitShare, Explain: func() *finding {
-			f := say(true, "the Motion waits %s for a slow segment that the plan does not show", a.Wait(op).As(plan.Exact).Duration()).
-				Because("It receives only %s of %s.", op.Rows.Rows(), a.Describe(sender))
-			if sender.Elapsed.Known() {
-				f.Because("The segment that is shown had sent its rows after %s.", sender.Elapsed.Duration())
-			}
-			if sender.Spread == nil || len(sender.Spread.Each) == 0 {
-				return f.Run(a.Profile.Remedies.ShowWorkers).Fix("Then look at that segment: it may hold more rows or dead rows, or its host may be busy or failing.")
-			}
-			last := slices.MaxFunc(sender.Spread.Each, func(x, y plan.Worker) int { return cmp.Compare(x.Time.Value, y.Time.Value) })
-			return f.Because("The slowest, %s, took %s.", last.Name, last.Time.Duration()).At(op.Line, sender.Spread.Line).
-				Fix("Look at " + last.Name + ": it may hold more rows or dead rows, or its host may be busy or failing.")
-		}})
+		a.Report(suspect{
+			Operators: []*operator{op}, Stake: subtree(op), Least: hiddenWaitShare,
+			Explain: func() *finding { return explainSlowWorker(a, op, sender) },
+		})
 	}
+}
+
+func explainSlowWorker(a *pass, motion, sender *operator) *finding {
+	const reasons = ": it may hold more rows or dead rows, or its host may be busy or failing."
+	wait := a.Wait(motion).As(plan.Exact).Duration()
+	f := say(true, "the Motion waits %s for a slow segment that the plan does not show", wait).
+		Because("It receives only %s of %s.", motion.Rows.Rows(), a.Describe(sender))
+	if sender.Elapsed.Known() {
+		f.Because("The segment that is shown had sent its rows after %s.", sender.Elapsed.Duration())
+	}
+	if sender.Spread == nil || len(sender.Spread.Each) == 0 {
+		return f.Run(a.Profile.Remedies.ShowWorkers).Fix("Then look at that segment" + reasons)
+	}
+	last := slices.MaxFunc(sender.Spread.Each, func(x, y plan.Worker) int {
+		return cmp.Compare(x.Time.Value, y.Time.Value)
+	})
+	return f.Because("The slowest, %s, took %s.", last.Name, last.Time.Duration()).
+		At(motion.Line, sender.Spread.Line).
+		Fix("Look at " + last.Name + reasons)
 }

@@ -16,8 +16,10 @@ const (
 
 var smallFiles = &analyzer.Rule{
 	ID: "small-files", Title: "Small files",
-	Why:        "Listing, opening and scheduling each file takes longer than reading or writing it.",
-	When:       "Reported when a scan has %v splits or more, reads under %v from each, and takes %v times the usual time for a row. If the plan prints no bytes, each split must give under %v rows. A write is reported when it makes %v files or more of that few rows.",
+	Why: "Listing, opening and scheduling each file takes longer than reading or writing it.",
+	When: "Reported when a scan has %v splits or more, reads under %v from each, and takes %v times the usual " +
+		"time for a row. If the plan prints no bytes, each split must give under %v rows. " +
+		"A write is reported when it makes %v files or more of that few rows.",
 	Thresholds: []any{manyFiles, byteSize(smallFileBytes), smallFilePace, count(smallFileRows), manyFiles / 2},
 	Engines:    trinoOnly,
 	Run:        findSmallFiles,
@@ -31,7 +33,9 @@ func findSmallFiles(a *pass) {
 			each := op.Feed().Rows.Per(files).Value
 			slow := a.Dearness(op) >= smallFilePace
 			if files.Value >= manyFiles/2 && (each < smallFileRows || each < 10*smallFileRows && slow) {
-				a.Report(suspect{Operators: []*operator{op}, Explain: func() *finding { return explainSmallWrites(op, files) }})
+				a.Report(suspect{
+					Operators: []*operator{op}, Explain: func() *finding { return explainSmallWrites(op, files) },
+				})
 			}
 		case op.Reads == nil || op.Reads.Splits.Value < manyFiles:
 		case hasSmallSplits(op) && (!a.Timed || a.Dearness(op) >= smallFilePace):
@@ -65,7 +69,8 @@ func hasSmallSplits(scan *operator) bool {
 
 func explainSmallFiles(a *pass, op *operator) *finding {
 	reads := op.Reads
-	f := say(true, "%s is read from %s small files", tableOf(op), reads.Splits.As(plan.Exact).Full()).At(op.Line, plan.Find(op.Details, "Input").Line).
+	f := say(true, "%s is read from %s small files", tableOf(op), reads.Splits.As(plan.Exact).Full()).
+		At(op.Line, inputLine(op)).
 		Because("The scan gets %s from each split.", reads.Rows.Per(reads.Splits).Rows())
 	// Files are merged only within a partition, so compacting helps only where a partition is known to have several.
 	if reads.Partitioned && reads.Splits.Per(reads.Partitions).Value < 2 {

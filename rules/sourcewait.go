@@ -15,8 +15,10 @@ const (
 
 var sourceWait = &analyzer.Rule{
 	ID: "source-wait", Title: "A scan waits for its source",
-	Why:        "The scan uses almost no CPU while it waits, so it does not show among the hot operators.",
-	When:       "Reported when a scan's scheduled time is at least %v times its CPU time. If the scan reads another database, or Trino says that it waited for storage, %v times is enough. It is a warning if the wait may be %v of the elapsed time.",
+	Why: "The scan uses almost no CPU while it waits, so it does not show among the hot operators.",
+	When: "Reported when a scan's scheduled time is at least %v times its CPU time. If the scan reads another " +
+		"database, or Trino says that it waited for storage, %v times is enough. " +
+		"It is a warning if the wait may be %v of the elapsed time.",
 	Thresholds: []any{heldFactor, storageFactor, percent(sourceWaitPart)},
 	Engines:    trinoOnly,
 	Causes:     []*analyzer.Rule{smallFiles, noPushdown},
@@ -61,6 +63,7 @@ func explainSourceWait(scan *operator) *finding {
 		advice = "Run EXPLAIN on the query in the source database: the time is spent there, or on the connection to it."
 	}
 	return say(true, "the scan of %s waits %s for %s", tableOf(scan), scan.Scheduled.Duration(), source).
-		Because("In that time, summed over its threads, it uses %s of CPU and gets %s.", scan.Time.Duration(), scan.RowsRead().Rows()).
+		Because("In that time, summed over its threads, it uses %s of CPU and gets %s.",
+			scan.Time.Duration(), scan.RowsRead().Rows()).
 		Fix(advice)
 }

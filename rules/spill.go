@@ -21,8 +21,11 @@ const (
 
 var spill = &analyzer.Rule{
 	ID: "spill", Title: "Spill to disk",
-	Why:        "What does not fit in memory is written to disk and read back, often more than once.",
-	When:       "Reported when an operator shows spilled bytes, work files, an external sort or more than one batch. Greenplum's asterisk beside a slice is not enough. The saving is the operator's time, reduced in proportion to how much of the memory it wanted it already had. The engine understates what it wants, so the fix asks for %v times that amount.",
+	Why: "What does not fit in memory is written to disk and read back, often more than once.",
+	When: "Reported when an operator shows spilled bytes, work files, an external sort or more than one " +
+		"batch. Greenplum's asterisk beside a slice is not enough. The saving is the operator's time, " +
+		"reduced in proportion to how much of the memory it wanted it already had. " +
+		"The engine understates what it wants, so the fix asks for %v times that amount.",
 	Thresholds: []any{wantedFactor},
 	Causes: []*analyzer.Rule{
 		plannerSettings, largeBroadcast, joinExplosion, rowExpansion, crossJoin, skew, missingStats, misestimate,
@@ -70,7 +73,8 @@ func explainSpill(a *pass, op, owner *operator) *finding {
 		f.Because("The statement had %s.", given.Bytes())
 	}
 	if sortsForFewGroups(a, owner) {
-		f.Fix("A hash aggregate would need no sort: check that enable_hashagg is not switched off, and that no aggregate has DISTINCT or ORDER BY.")
+		f.Fix("A hash aggregate would need no sort: check that enable_hashagg is not switched off, " +
+			"and that no aggregate has DISTINCT or ORDER BY.")
 	}
 	remedy, megabytes := a.Profile.Remedies.MoreMemory, megabytesNeeded(a, owner.Spilled.Or(op.Spilled))
 	switch {

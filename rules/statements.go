@@ -78,7 +78,8 @@ func hotValues(keys []*plan.Expr) string {
 		return ""
 	}
 	list := strings.Join(terms, ", ")
-	return "SELECT " + list + ", count(*) AS n FROM " + target(scans[0]) + " GROUP BY " + list + " ORDER BY n DESC LIMIT 10;"
+	return "SELECT " + list + ", count(*) AS n FROM " + target(scans[0]) + " GROUP BY " + list +
+		" ORDER BY n DESC LIMIT 10;"
 }
 
 // A sorted Parquet file is skipped in row groups of this size.
@@ -90,11 +91,13 @@ func offerOrder(a *pass, f *finding, scan *operator, column *plan.Expr) *finding
 	order := remedies.Order[scan.Reads.Connector]
 	switch {
 	case scan.Reads.Connector == plan.Iceberg && scan.Reads.Bytes.Known() && scan.Reads.Bytes.Value < rowGroupBytes:
-		return f.Fix("Partition or bucket the table by " + name + ". It is too small for a sort order to let any of it be skipped.")
+		return f.Fix("Partition or bucket the table by " + name +
+			". It is too small for a sort order to let any of it be skipped.")
 	case managed(scan) && order.Offered():
 		return f.Run(order, target(scan), name, sqltext.String(name))
 	case managed(scan) && remedies.Index.Offered():
 		return f.Run(remedies.Index, target(scan), name, objectName(scan, column, "idx"))
 	}
-	return f.Fix("Write the table sorted or partitioned by " + wording.Expression(column) + ", so that most of it can be skipped.")
+	return f.Fix("Write the table sorted or partitioned by " + wording.Expression(column) +
+		", so that most of it can be skipped.")
 }

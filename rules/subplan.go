@@ -13,8 +13,9 @@ const (
 
 var correlatedSubplan = &analyzer.Rule{
 	ID: "correlated-subplan", Title: "Correlated subquery",
-	Why:        "The subquery runs again for each outer row, where a join would read its table once.",
-	When:       "Reported when a SubPlan runs %v times or more and its result is not hashed. The saving is all of the SubPlan's time. In a plan without times, it is a warning from %v runs on one worker.",
+	Why: "The subquery runs again for each outer row, where a join would read its table once.",
+	When: "Reported when a SubPlan runs %v times or more and its result is not hashed. The saving is all of " +
+		"the SubPlan's time. In a plan without times, it is a warning from %v runs on one worker.",
 	Thresholds: []any{subplanLoops, count(subplanRuns)},
 	Causes:     []*analyzer.Rule{orcaFallback},
 	Run:        findCorrelatedSubplans,
@@ -43,7 +44,8 @@ func findCorrelatedSubplans(a *pass) {
 
 func explainSubplan(a *pass, op *operator, runs plan.Figure) *finding {
 	f := say(a.Analyzed, "a subquery on %s runs again for each row of %s", tablesOf(a, op), outerRows(a, op.Parent)).
-		Because("%s %s %s times on one %s.", analyzer.SubplanName(op), expects(a.Analyzed, "run"), runs.Full(), a.Profile.Worker)
+		Because("%s %s %s times on one %s.",
+			analyzer.SubplanName(op), expects(a.Analyzed, "run"), runs.Full(), a.Profile.Worker)
 	shape := ""
 	if inner, outer := correlation(a, op); inner != nil {
 		f.Because("It depends on the outer row by %s = %s.", wording.Condition(inner), wording.Condition(outer))

@@ -27,15 +27,17 @@ var garbageCollection = &analyzer.Rule{
 		a.Report(suspect{Wait: a.Run.GC, Explain: func() *finding {
 			return say(true, "a worker stood still for %s in garbage collection", a.Run.GC.Duration()).At(a.Run.Line).
 				Because("Its heap was nearly full, of this query's rows or of others'.").
-				Fix("Leave more of the workers' heap outside the memory that queries may use, or run fewer queries at once.")
+				Fix("Leave more of the workers' heap outside the memory that queries may use, " +
+					"or run fewer queries at once.")
 		}})
 	},
 }
 
 var retries = &analyzer.Rule{
 	ID: "retries", Title: "Tasks were run again",
-	Why:     "A failed attempt's work is thrown away, and its stage waits for the next.",
-	When:    "Reported when a task needed more than one attempt. The saving is the length of each stage's longest failed attempt, added up.",
+	Why: "A failed attempt's work is thrown away, and its stage waits for the next.",
+	When: "Reported when a task needed more than one attempt. " +
+		"The saving is the length of each stage's longest failed attempt, added up.",
 	Engines: trinoOnly,
 	Run:     findRetries,
 }
@@ -59,7 +61,8 @@ func findRetries(a *pass) {
 	delete(errors, "")
 	wait := plan.Exactly(min(lost, a.Timeline.Elapsed))
 	a.Report(suspect{Wait: wait, Standing: analyzer.Mentioned, Explain: func() *finding {
-		f := say(true, "%s failed and had to be run again", wording.Plural(int(a.Run.Retries.Value), "task")).At(a.Run.Line).
+		f := say(true, "%s failed and had to be run again", wording.Plural(int(a.Run.Retries.Value), "task")).
+			At(a.Run.Line).
 			Because("The failed attempts used %s of CPU time.", a.Run.FailedCPU.Duration())
 		if len(errors) > 0 {
 			f.Because("They ended with %s.", wording.List(slices.Sorted(maps.Keys(errors))))
@@ -70,8 +73,10 @@ func findRetries(a *pass) {
 
 var slowNode = &analyzer.Rule{
 	ID: "slow-node", Title: "One node is slow",
-	Why:        "A stage ends when its last task does. A task that is late without having more to do points to its machine.",
-	When:       "Reported when the query waited %v or more for a late task that had less than %v times the rows and CPU time of a typical task, and all the late tasks of that stage ran on the same node.",
+	Why: "A stage ends when its last task does. A task that is late without having more to do points to its " +
+		"machine.",
+	When: "Reported when the query waited %v or more for a late task that had less than %v times the rows and " +
+		"CPU time of a typical task, and all the late tasks of that stage ran on the same node.",
 	Thresholds: []any{milliseconds(taskDelayMs), skewFactor},
 	Engines:    trinoOnly,
 	YieldsTo:   []*analyzer.Rule{garbageCollection, retries},
@@ -97,9 +102,11 @@ func findSlowNodes(a *pass) {
 		a.Report(suspect{Group: task.Node, Wait: plan.Exactly(delay), Explain: func() *finding {
 			return say(true, "the node %s is slower than the others", task.Node).At(a.Run.Line).
 				Because("In %s its task took %s for %s, where the usual task took %s for %s.", track.Name,
-					plan.Exactly(task.Length()).Duration(), task.Rows.Rows(), plan.Exactly(usual.Length()).Duration(), usual.Rows.Count()).
+					plan.Exactly(task.Length()).Duration(), task.Rows.Rows(), plan.Exactly(usual.Length()).Duration(),
+					usual.Rows.Count()).
 				But("One run cannot tell a bad machine from one that another query kept busy.").
-				Fix("Look at that node's load, disks and network, and take it out of the cluster if it is slow for other queries too.")
+				Fix("Look at that node's load, disks and network, " +
+					"and take it out of the cluster if it is slow for other queries too.")
 		}})
 	}
 }

@@ -16,8 +16,9 @@ const (
 
 var unexplained = &analyzer.Rule{
 	ID: "unexplained", Title: "A hot spot that the plan does not explain",
-	Why:        "The operator's rows do not account for its time, so something that the plan does not print is slow.",
-	When:       "Reported when an operator takes at least %v, and %v times the usual time for a row, and no other warning covers it. It is a warning from %v of the work.",
+	Why: "The operator's rows do not account for its time, so something that the plan does not print is slow.",
+	When: "Reported when an operator takes at least %v, and %v times the usual time for a row, " +
+		"and no other warning covers it. It is a warning from %v of the work.",
 	Thresholds: []any{milliseconds(unexplainedMs), unexplainedPace, percent(unexplainedShare)},
 	Fallback:   true,
 	Run:        findUnexplained,
@@ -36,18 +37,24 @@ func findUnexplained(a *pass) {
 		if !ownTime || fixedCost || op.Reads != nil && (op.Reads.Connector == plan.Generated || storageSkipped(op)) {
 			continue
 		}
-		a.Report(suspect{Operators: []*operator{op}, Least: unexplainedShare, Remains: 1 / dearness, Explain: func() *finding {
-			f := say(true, "%s takes %s, far more than its rows explain", wording.Title(op), a.Pace(op)).
-				Because("It handles %s in %s, %s the usual time.", a.Handled(op).Rows(), op.Time.Duration(), plan.Exactly(dearness).Factor())
-			if op.Kind == plan.Join {
-				f.Because("A key that many rows share does that, as does a slow expression.")
-			} else {
-				f.Because("A slow function or expression is the likeliest cause.")
-			}
-			if len(op.Computes) == 0 {
-				f.Run(a.Profile.Remedies.ShowProjection)
-			}
-			return f.Fix("Time this step on its own, leaving out its expressions one by one.")
-		}})
+		a.Report(suspect{
+			Operators: []*operator{op}, Least: unexplainedShare, Remains: 1 / dearness,
+			Explain: func() *finding { return describeUnexplained(a, op) },
+		})
 	}
+}
+
+func describeUnexplained(a *pass, op *operator) *finding {
+	f := say(true, "%s takes %s, far more than its rows explain", wording.Title(op), a.Pace(op)).
+		Because("It handles %s in %s, %s the usual time.",
+			a.Handled(op).Rows(), op.Time.Duration(), plan.Exactly(a.Dearness(op)).Factor())
+	if op.Kind == plan.Join {
+		f.Because("A key that many rows share does that, as does a slow expression.")
+	} else {
+		f.Because("A slow function or expression is the likeliest cause.")
+	}
+	if len(op.Computes) == 0 {
+		f.Run(a.Profile.Remedies.ShowProjection)
+	}
+	return f.Fix("Time this step on its own, leaving out its expressions one by one.")
 }

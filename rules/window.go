@@ -15,8 +15,10 @@ const (
 
 var windowForOneValue = &analyzer.Rule{
 	ID: "window-for-one-value", Title: "A window where an aggregate would do",
-	Why:           "A window moves and sorts every row, while an aggregate reduces the rows where they lie and moves only one for each key.",
-	When:          "Reported when a window with PARTITION BY is followed by a DISTINCT, or by a filter such as row_number() = 1, that keeps at most one row in %v. It is a warning from %v of the work.",
+	Why: "A window moves and sorts every row, while an aggregate reduces the rows where they lie and " +
+		"moves only one for each key.",
+	When: "Reported when a window with PARTITION BY is followed by a DISTINCT, or by a filter such as " +
+		"row_number() = 1, that keeps at most one row in %v. It is a warning from %v of the work.",
 	Thresholds:    []any{rowsForEachValue, percent(oneValueShare)},
 	YieldsTo:      []*analyzer.Rule{skew, windowFrame},
 	NeedsWholeRun: true,
@@ -41,9 +43,11 @@ func findWindowsForOneValue(a *pass) {
 			Operators: []*operator{window, user}, Stake: append(withSorts(window), user), Least: oneValueShare,
 			Size: handledSize(a, window.Rows),
 			Explain: func() *finding {
-				return say(true, "a window over all of %s is used for one value for each %s", tablesOf(a, window), wording.Keys(window.By)).
+				return say(true, "a window over all of %s is used for one value for each %s",
+					tablesOf(a, window), wording.Keys(window.By)).
 					Because("It sorts %s, of which %s are kept.", window.Rows.Rows(), user.Rows.Count()).
-					Sketch("Use GROUP BY with an aggregate such as max instead, and join back to the table if you need the whole row.", sketchGrouped(window.By)).
+					Sketch("Use GROUP BY with an aggregate such as max instead, "+
+						"and join back to the table if you need the whole row.", sketchGrouped(window.By)).
 					But("Joining back returns every row that ties, where row_number keeps one.")
 			},
 		})
@@ -58,7 +62,9 @@ func picksOne(a *pass, user, window *operator) bool {
 		groupsByResult := slices.ContainsFunc(user.By, isComputed) && hasKeys(user, window.By[:1])
 		return user.Variant == plan.Deduplicates || a.Profile.HidesProjection && groupsByResult
 	}
-	return slices.ContainsFunc(user.Where.Conjuncts(), func(term *plan.Expr) bool { return term.Name == "=" && testsWindowResult(term) })
+	return slices.ContainsFunc(user.Where.Conjuncts(), func(term *plan.Expr) bool {
+		return term.Name == "=" && testsWindowResult(term)
+	})
 }
 
 // testsWindowResult reports whether a condition above a window may be about what the window computed.
@@ -71,7 +77,9 @@ func testsWindowResult(condition *plan.Expr) bool {
 	if ranks || scansOf(condition) != nil {
 		return ranks
 	}
-	return !slices.ContainsFunc(condition.Args, func(side *plan.Expr) bool { return side.Constant() && len(side.Text) > mostRankDigits })
+	return !slices.ContainsFunc(condition.Args, func(side *plan.Expr) bool {
+		return side.Constant() && len(side.Text) > mostRankDigits
+	})
 }
 
 // withSorts lists an operator with the windows, sorts and exchanges that prepare its rows.

@@ -9,8 +9,11 @@ const windowFramePace = 5 // times the usual for a row
 
 var windowFrame = &analyzer.Rule{
 	ID: "window-frame", Title: "A window's frame is recomputed",
-	Why:        "When rows leave a frame, an aggregate that cannot take them out again, such as max or a distinct count, starts over for every row.",
-	When:       "Reported when a window takes at least %v times the usual time for a row, and the start of its frame moves, as with ROWS 100 PRECEDING. Greenplum and PostgreSQL do not print the frame, so there the time alone is enough.",
+	Why: "When rows leave a frame, an aggregate that cannot take them out again, " +
+		"such as max or a distinct count, starts over for every row.",
+	When: "Reported when a window takes at least %v times the usual time for a row, and the start of its " +
+		"frame moves, as with ROWS 100 PRECEDING. Greenplum and PostgreSQL do not print the frame, " +
+		"so there the time alone is enough.",
 	Thresholds: []any{windowFramePace},
 	Run:        findWindowFrames,
 }
@@ -24,7 +27,8 @@ func findWindowFrames(a *pass) {
 		a.Report(suspect{Operators: []*operator{op}, Remains: 1 / a.Dearness(op), Explain: func() *finding {
 			f := say(true, "the window over %s recomputes its frame for every row", tablesOf(a, op)).
 				Because("It takes %s for %s.", a.Pace(op), op.Rows.Rows()).
-				Fix("Let the frame start at UNBOUNDED PRECEDING: reverse the order, or subtract one running total from another.").
+				Fix("Let the frame start at UNBOUNDED PRECEDING: reverse the order, " +
+					"or subtract one running total from another.").
 				Fix("Or aggregate to one row for each period first, so that the frame holds fewer rows.")
 			if !op.MovingFrame {
 				f.But("The plan does not show the frame; a slow function in the window looks the same.")

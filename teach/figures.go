@@ -40,19 +40,24 @@ func (r *readings) add(name string, f plan.Figure, format func(plan.Figure) stri
 func OperatorReadings(p *plan.Plan, op *plan.Operator) []Reading {
 	full, bytes, duration := plan.Figure.Full, plan.Figure.Bytes, plan.Figure.Duration
 	r := readings{engine: p.Engine}
-	r.add("Share", op.Share, plan.Figure.Percent, "Its own part of the "+wording.Metric(p.Work, p)+", without its inputs.")
+	r.add("Share", op.Share, plan.Figure.Percent,
+		"Its own part of the "+wording.Metric(p.Work, p)+", without its inputs.")
 	r.add("Time", op.Time, duration, "Elapsed time over all loops, less its inputs'.").
 		on(plan.Trino, "CPU time of its own, summed over all threads. It can exceed the query's wall clock.").
-		on(plan.Greenplum, "Elapsed time on the segment with the most rows, less its inputs'. A Motion's is partly waiting.").
+		on(plan.Greenplum,
+			"Elapsed time on the segment with the most rows, less its inputs'. A Motion's is partly waiting.").
 		on(plan.Redshift, "Its part of the time of the segments that it ran in.")
-	r.add("Waited", op.Waited, duration, "The part of its time in which it waited for work that is counted elsewhere. Its share leaves that out.")
+	r.add("Waited", op.Waited, duration,
+		"The part of its time in which it waited for work that is counted elsewhere. Its share leaves that out.")
 	r.add("Scheduled", op.Scheduled, duration, "Time on a thread: its CPU time, and waiting for storage or a core.")
 	r.add("Blocked", op.Blocked, duration, "Time that threads waited, idle ones included. It never shows who was slow.")
 	r.add("Rows", op.Rows, full, "Rows returned, over the whole cluster.").
-		on(plan.Greenplum, "Rows over all segments and loops. ≤ means that only the busiest segment is printed, and all were taken to be as busy.").
+		on(plan.Greenplum, "Rows over all segments and loops. ≤ means that only the busiest segment is printed, "+
+			"and all were taken to be as busy.").
 		on(plan.Postgres, "Rows over all loops.")
 	if op.RoughEstimate {
-		r.add("Estimated rows", op.EstimatedRows, full, "A placeholder, or counted differently from the actual rows. Do not compare the two.")
+		r.add("Estimated rows", op.EstimatedRows, full,
+			"A placeholder, or counted differently from the actual rows. Do not compare the two.")
 	} else {
 		r.add("Estimated rows", op.EstimatedRows, full, "What the optimizer expected, over the whole cluster.").
 			on(plan.Greenplum, "What the optimizer expected: the printed rows, times the segments and loops.")
@@ -64,8 +69,10 @@ func OperatorReadings(p *plan.Plan, op *plan.Operator) []Reading {
 	r.add("Estimated size", op.EstimatedBytes, bytes, "The size of the estimated rows.")
 	r.add("Loops", op.Loops, full, "How often one worker ran it.")
 	r.add("Cost", op.Cost, full, "Its own estimated cost. It has no unit and is not a time.").
-		on(plan.Greenplum, "Its own estimated cost, without its inputs' and the optimizer's fixed charges. It is not a time.").
-		on(plan.Redshift, "Its own estimated cost, without the penalties for sorting and for moving rows. It is not a time.")
+		on(plan.Greenplum,
+			"Its own estimated cost, without its inputs' and the optimizer's fixed charges. It is not a time.").
+		on(plan.Redshift,
+			"Its own estimated cost, without the penalties for sorting and for moving rows. It is not a time.")
 	r.add("Memory", op.Memory, bytes, "Memory used, summed over the workers.")
 	r.add("Spilled", op.Spilled, bytes, "Written to disk for lack of memory.").
 		on(plan.Greenplum, "Written to disk. ≥ means that only one segment reports it.")
@@ -73,7 +80,8 @@ func OperatorReadings(p *plan.Plan, op *plan.Operator) []Reading {
 		r.add("Rows read", s.Rows, full, "What storage delivered, before the filter.")
 		r.add("Table rows, estimated", s.EstimatedRows, full, "The table's size by its statistics.")
 		r.add("Read from storage", s.Bytes, bytes, "Compressed bytes of the columns that were needed.")
-		r.add("Waited for storage", s.StorageTime, duration, "Time in which its threads waited for storage or the source database.")
+		r.add("Waited for storage", s.StorageTime, duration,
+			"Time in which its threads waited for storage or the source database.")
 		r.add("Splits", s.Splits, full, "Pieces that the table was read in; at least one for each file.")
 		r.add("Partitions read", s.Partitions, full, "What is left after pruning.")
 		r.add("Partitions in all", s.TotalPartitions, full, "All that the table has.")

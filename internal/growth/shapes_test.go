@@ -101,7 +101,8 @@ func joinChain(n int) string {
 		joins = append(joins, node(i+1, "Hash Join", 20_000*(i+1), 100*(n-i+1), condition))
 		depth := n - i + 1
 		scan := node(depth+2, fmt.Sprintf("Seq Scan on d d%d_#", depth-2), 20_000, 1)
-		builds = append(builds, node(depth, "Hash", 200_000, 50), node(depth+1, "Append", 200_000, 20), each(5, scan, ""))
+		builds = append(builds, node(depth, "Hash", 200_000, 50), node(depth+1, "Append", 200_000, 20),
+			each(5, scan, ""))
 	}
 	fact := node(n+1, "Seq Scan on f", 20_000*(n+1), 50)
 	return gathered(100*(n+1), strings.Join(joins, ""), fact, strings.Join(builds, ""))
@@ -116,7 +117,8 @@ func subplans(n int) string {
 }
 
 func partitions(n int) string {
-	return appended(n, node(2, "Seq Scan on t_1_prt_# t_#", 0, 100, "Filter: (to_char(d, 'YYYY'::text) = '2024'::text)"))
+	return appended(n,
+		node(2, "Seq Scan on t_1_prt_# t_#", 0, 100, "Filter: (to_char(d, 'YYYY'::text) = '2024'::text)"))
 }
 
 func conjuncts(n int) string {
@@ -154,7 +156,8 @@ func trinoOperator(head string, rows int, details ...string) string {
 func datedColumns(n int) string {
 	head := "ScanFilter[table = hive:s:t, filterPredicate = (" + each(n, `(abs("c#") = #)`, " AND ") + ")]"
 	return "Fragment 1 [SOURCE]\nOutput partitioning: SINGLE []\n" + trinoOperator(head, 10,
-		each(n, "c# := c#:bigint:REGULAR", "\n"), "d := d:date:PARTITION_KEY", "Input: 9000000 rows (9MB), Filtered: 99.99%")
+		each(n, "c# := c#:bigint:REGULAR", "\n"), "d := d:date:PARTITION_KEY",
+		"Input: 9000000 rows (9MB), Filtered: 99.99%")
 }
 
 func skewedColumns(n int) string {

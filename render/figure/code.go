@@ -65,7 +65,9 @@ func (f Figure) Code(page Page, width float64) (string, error) {
 
 // verbatim escapes a text that will be read again, so it keeps the control characters that the parser knows. It also
 // escapes the braces of Trino's plans, which the templates of Jekyll and others would act on.
-var verbatim = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "\r", "&#13;", "{", "&#123;", "\x1b", "&#27;")
+var verbatim = strings.NewReplacer(
+	"&", "&amp;", "<", "&lt;", ">", "&gt;", "\r", "&#13;", "{", "&#123;", "\x1b", "&#27;",
+)
 
 func sideAttribute(side int) markup.Raw { return markup.If(side == 1, ` side="after"`) }
 

@@ -132,7 +132,8 @@ func (f Figure) picture(side int, scene *graph.Scene) markup.Raw {
 	var w markup.Writer
 	w.Add(`<svg class="plan" width="{}" height="{}" viewBox="0 0 {} {}" font-size="12" font-family="sans-serif" `+
 		`role="img" aria-label="Stage graph of {}">{}</svg>`,
-		scene.Width, scene.Height, scene.Width, scene.Height, wording.Plural(len(p.Operators), "operator"), markup.Raw(shapes))
+		scene.Width, scene.Height, scene.Width, scene.Height, wording.Plural(len(p.Operators), "operator"),
+		markup.Raw(shapes))
 	w.Add(`<small>{}`, graph.Legend(p, metric))
 	if folded := len(p.Operators) - scene.Drawn(); folded > 0 {
 		w.Add(` Summarised: {} of {}.`, wording.Number(folded), wording.Plural(len(p.Operators), "operator"))
@@ -177,7 +178,8 @@ func (f Figure) caption(w *markup.Writer) {
 		if len(p.Notices) == 0 {
 			continue
 		}
-		w.Add(`<p class="caution">{}{}, from line {}: {}</p>`, markup.If(f.Comparison != nil, markup.Of("{}: ", panel.Sides[side])),
+		w.Add(`<p class="caution">{}{}, from line {}: {}</p>`,
+			markup.If(f.Comparison != nil, markup.Of("{}: ", panel.Sides[side])),
 			wording.Plural(len(p.Notices), "notice"), p.Notices[0].Line, p.Notices[0].Message)
 	}
 	if f.Among > len(f.Plans) {

@@ -94,9 +94,11 @@ func (w *Panel) totals(c *compare.Comparison) {
 	if len(c.Totals) == 0 {
 		return
 	}
-	w.Add(`<h3>Totals</h3><table><thead><tr><td></td><th scope="col" class="number">Before</th><th scope="col" class="number">After</th><td></td></tr></thead><tbody>`)
+	w.Add(`<h3>Totals</h3><table><thead><tr><td></td><th scope="col" class="number">Before</th>` +
+		`<th scope="col" class="number">After</th><td></td></tr></thead><tbody>`)
 	for _, t := range c.Totals {
-		w.Add(`<tr><th scope="row">{}</th><td class="number">{}</td><td class="number">{}</td><td>{}</td></tr>`, t.Name, t.Format(t.Before), t.Format(t.After), string(t.Trend))
+		w.Add(`<tr><th scope="row">{}</th><td class="number">{}</td><td class="number">{}</td><td>{}</td></tr>`,
+			t.Name, t.Format(t.Before), t.Format(t.After), string(t.Trend))
 	}
 	w.Add(`</tbody></table>`)
 }
@@ -111,7 +113,8 @@ func (w *Panel) Differences(c *compare.Comparison) {
 		w.Add(`<p class="quiet">No operator differs.</p>`)
 		return
 	}
-	w.Add(`<table><caption>The largest differences</caption><thead><tr><th scope="col">Operator</th><th scope="col">Change</th>`)
+	w.Add(`<table><caption>The largest differences</caption><thead><tr><th scope="col">Operator</th>` +
+		`<th scope="col">Change</th>`)
 	for _, name := range DifferenceColumns(c) {
 		w.Add(`<th scope="col" class="number">{}</th>`, name)
 	}

@@ -100,7 +100,8 @@ func (w *Panel) Finding(f *plan.Finding, open bool) {
 	w.Add(`<details class="finding {}{}" data-finding="{}" data-id="{}-{}"{}>`+
 		`<summary data-act="finding" data-arg="{}" data-side="{}">`+
 		`<span class="severity">{}<span class="quiet">{}</span></span> {}</summary>`,
-		string(f.Severity), markup.If(f.Cause != "", " effect"), f.Rule, w.Side, f.ID, markup.If(open || w.Static, " open"),
+		string(f.Severity), markup.If(f.Cause != "", " effect"), f.Rule, w.Side, f.ID,
+		markup.If(open || w.Static, " open"),
 		f.ID, w.Side, wording.Capitalize(Label(f)),
 		markup.If(f.Saves.Value > 0, markup.Of(" · up to {} to save", f.Saves.As(plan.Exact).Duration())), f.Headline)
 	w.Add(`<p>{} {}</p>`, f.Evidence, f.Why)

@@ -57,7 +57,8 @@ func (w *Panel) Flame(at Place) {
 		}
 		*x += width[op.Index]
 	}
-	w.Add(`<p class="quiet">A frame is as wide as the {} of an operator and its inputs, which lie below it. Its colour is the operator's own share. {} too narrow to draw.</p>`,
+	w.Add(`<p class="quiet">A frame is as wide as the {} of an operator and its inputs, which lie below it. `+
+		`Its colour is the operator's own share. {} too narrow to draw.</p>`,
 		wording.Metric(p.Work, p), wording.Plural(n-drawn, "operator")+" "+wording.IsOrAre(n-drawn))
 	w.Add(`<svg class="plan flame" width="100%" height="{}" role="img" `+
 		`aria-label="Flame graph; the outline has the same figures">{}{}</svg>`,

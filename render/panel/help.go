@@ -37,14 +37,16 @@ func (w *Panel) Help(topic string) {
 		w.gettingAPlan()
 	case "rules":
 		for _, rule := range rules.All {
-			w.Add(`<section class="{}"><h3>{} <small>{}</small></h3><p>{}</p><p class="quiet">{}</p></section>`, markup.If(rule.ID == topic, "target"), rule.Title, rule.ID, rule.Why, rule.Condition())
+			w.Add(`<section class="{}"><h3>{} <small>{}</small></h3><p>{}</p><p class="quiet">{}</p></section>`,
+				markup.If(rule.ID == topic, "target"), rule.Title, rule.ID, rule.Why, rule.Condition())
 		}
 	case "glossary":
 		w.glossary()
 	case "actuals":
 		w.Add(`<p>Redshift's EXPLAIN has only estimates. Run your query, put its id into one of these, and paste ` +
 			`the result: it has the plan with real rows, time, skew, spills and a timeline. Copy all its rows.</p>` +
-			`<p class="quiet">The columns were checked against AWS's documentation, but the queries have not been run on a live cluster.</p><h3>Provisioned</h3>`)
+			`<p class="quiet">The columns were checked against AWS's documentation, ` +
+			`but the queries have not been run on a live cluster.</p><h3>Provisioned</h3>`)
 		w.code(views.Provisioned)
 		w.Add(`<h3>Serverless, and concurrency scaling</h3>`)
 		w.code(views.Serverless)
@@ -55,7 +57,8 @@ func (w *Panel) Help(topic string) {
 		for _, shortcut := range shortcuts {
 			w.Add(`<dt><kbd>{}</kbd></dt><dd>{}</dd>`, shortcut[0], shortcut[1])
 		}
-		w.Add(`</dl><p class="quiet">Drag to pan. Pinch, or hold Ctrl and scroll, to zoom. A figure with ~ is approximate; ≤ and ≥ mark bounds.</p>`)
+		w.Add(`</dl><p class="quiet">Drag to pan. Pinch, or hold Ctrl and scroll, to zoom. ` +
+			`A figure with ~ is approximate; ≤ and ≥ mark bounds.</p>`)
 	}
 }
 
@@ -80,21 +83,25 @@ func (w *Panel) gettingAPlan() {
 		`<dl class="terms"><dt>Trino, Presto, Athena, Starburst</dt><dd><kbd>EXPLAIN ANALYZE</kbd></dd>` +
 		`<dt>Greenplum 6 and later, Cloudberry, PostgreSQL</dt><dd><kbd>EXPLAIN (ANALYZE, VERBOSE)</kbd></dd>` +
 		`<dt>Greenplum before 6</dt><dd><kbd>EXPLAIN ANALYZE</kbd></dd>` +
-		`<dt>Redshift</dt><dd><kbd>EXPLAIN</kbd> gives estimates only. For a query that ran, see “Redshift actuals”.</dd></dl>`)
+		`<dt>Redshift</dt><dd><kbd>EXPLAIN</kbd> gives estimates only. For a query that ran, ` +
+		`see “Redshift actuals”.</dd></dl>`)
 	w.Add(`<h3>A query that already ran, or failed</h3>` +
 		`<p>Open its JSON, of up to 128 MB. There is no need to run it again.</p>` +
-		`<dl class="terms"><dt>Trino, Presto, Starburst</dt><dd>In the web UI, open the query, press <b>JSON</b> and save ` +
-		`the page; or fetch <kbd>/v1/query/QUERY_ID</kbd>. Be quick: a busy cluster forgets within minutes. ` +
+		`<dl class="terms"><dt>Trino, Presto, Starburst</dt><dd>In the web UI, open the query, ` +
+		`press <b>JSON</b> and save the page; or fetch <kbd>/v1/query/QUERY_ID</kbd>. ` +
+		`Be quick: a busy cluster forgets within minutes. ` +
 		`An event listener's QueryCompletedEvent works too.</dd>` +
 		`<dt>Athena</dt><dd><kbd>aws athena get-query-runtime-statistics --query-execution-id ID</kbd></dd></dl>`)
 }
 
 func (w *Panel) glossary() {
-	w.Add(`<div class="glossary"><input type="search" aria-label="Search the glossary" placeholder="Search the glossary">`)
+	w.Add(`<div class="glossary"><input type="search" aria-label="Search the glossary" ` +
+		`placeholder="Search the glossary">`)
 	section := ""
 	for _, entry := range teach.Glossary() {
 		if entry.Section != section {
-			w.Add(`{}<section><h3>{}</h3><dl class="terms">`, markup.If(section != "", "</dl></section>"), entry.Section)
+			w.Add(`{}<section><h3>{}</h3><dl class="terms">`,
+				markup.If(section != "", "</dl></section>"), entry.Section)
 			section = entry.Section
 		}
 		w.Add(`<div><dt>{}</dt> <dd>{}</dd></div>`, strings.Join(entry.Terms, ", "), entry.Text)
@@ -104,12 +111,14 @@ func (w *Panel) glossary() {
 
 // Lessons writes the gallery.
 func (w *Panel) Lessons() {
-	w.Add(`<h2>Lessons</h2><p class="quiet">Each is a real plan with its SQL, unless it is marked as illustrative. Open one and press “Walk through”.</p>`)
+	w.Add(`<h2>Lessons</h2><p class="quiet">Each is a real plan with its SQL, unless it is marked as illustrative. ` +
+		`Open one and press “Walk through”.</p>`)
 	for i, lesson := range teach.Lessons {
 		if lesson.Section != "" {
 			w.Add(`{}<h3>{}</h3><div class="gallery">`, markup.If(i > 0, "</div>"), lesson.Section)
 		}
-		w.Add(`<button data-act="lesson" data-arg="{}"><b>{}</b><span>{}{}</span></button>`, lesson.ID, lesson.Title, lesson.Look, markup.If(lesson.Illustrative, " Illustrative."))
+		w.Add(`<button data-act="lesson" data-arg="{}"><b>{}</b><span>{}{}</span></button>`,
+			lesson.ID, lesson.Title, lesson.Look, markup.If(lesson.Illustrative, " Illustrative."))
 	}
 	w.Add(`</div>`)
 }

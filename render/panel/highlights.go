@@ -28,7 +28,8 @@ func (w *Panel) phases() {
 	if slices.ContainsFunc(p.Phases, elsewhere) {
 		w.Add(`<h3>Where the time went <small>{} in all</small></h3><ul class="ranked">`, p.Totals.Elapsed.Duration())
 		for _, phase := range p.Phases {
-			w.Add(`<li><span>{}</span><b>{}</b>{}</li>`, wording.Phase(phase.Kind, p), phase.Time.Duration(), bar(phase.Time.Per(p.Totals.Elapsed).Value))
+			w.Add(`<li><span>{}</span><b>{}</b>{}</li>`,
+				wording.Phase(phase.Kind, p), phase.Time.Duration(), bar(phase.Time.Per(p.Totals.Elapsed).Value))
 		}
 		w.Add(`</ul>`)
 	}
@@ -40,7 +41,8 @@ func (w *Panel) hotspots() {
 		for _, spot := range p.Hotspots(highlights) {
 			stage := markup.If(spot.Count == 1 && len(p.Stages) > 1, text(spot.Top.Stage.Name))
 			w.Add(`<li><span>{} <small>{}</small></span><b>{}</b>{}</li>`,
-				w.control("select", spot.Top.ID, text(wording.Hotspot(spot))), stage, spot.Share.Percent(), bar(spot.Share.Value))
+				w.control("select", spot.Top.ID, text(wording.Hotspot(spot))), stage, spot.Share.Percent(),
+				bar(spot.Share.Value))
 		}
 		w.Add(`</ul>`)
 	}

@@ -41,7 +41,8 @@ func (w *Panel) Operator(op *plan.Operator, hideFindings bool) {
 
 // Stage writes everything that is known of a stage.
 func (w *Panel) Stage(s *plan.Stage) {
-	w.Add(`<h2>{}</h2><p class="quiet">{} · {}{}</p>`, s.Name, s.Distribution, w.lineLink(s.Line), markup.If(s.Critical, " · on the critical path"))
+	w.Add(`<h2>{}</h2><p class="quiet">{} · {}{}</p>`,
+		s.Name, s.Distribution, w.lineLink(s.Line), markup.If(s.Critical, " · on the critical path"))
 	switch {
 	case s.Missing:
 		w.Add(`<p>The plan reads this stage, but it is not in the paste.</p>`)
@@ -82,11 +83,13 @@ func (w *Panel) printed(head string, details []plan.Detail) {
 
 // Step writes one step of the walk-through. number counts from 1.
 func (w *Panel) Step(step teach.Step, number, steps int) {
-	w.Add(`<div class="walk"><p class="quiet">Step {} of {} · {}</p><h2>{}</h2><p>{}</p>`, number, steps, step.Operators[0].Stage.Name, step.Title, step.Text)
+	w.Add(`<div class="walk"><p class="quiet">Step {} of {} · {}</p><h2>{}</h2><p>{}</p>`,
+		number, steps, step.Operators[0].Stage.Name, step.Title, step.Text)
 	for _, f := range step.Findings {
 		w.Add(`<p class="finding {}"><b>{}</b> {}</p>`, string(f.Severity), f.Headline, f.Evidence)
 	}
-	w.Add(`<p class="buttons"><button data-act="step" data-arg="-1"{}>Previous</button> <button class="primary" data-act="step" data-arg="+1"{}>Next</button>`+
+	w.Add(`<p class="buttons"><button data-act="step" data-arg="-1"{}>Previous</button> `+
+		`<button class="primary" data-act="step" data-arg="+1"{}>Next</button>`+
 		` <button data-act="step" data-arg="0">Close</button></p></div>`,
 		markup.If(number == 1, ` aria-disabled="true"`), markup.If(number == steps, ` aria-disabled="true"`))
 }

@@ -55,9 +55,11 @@ func (w *Panel) Outline(sortBy string, at Place) {
 		v = window(len(rows), 10*outlinePage, 0)
 	}
 	w.pager(v, "Operators")
-	w.Add(`<table class="outline"><caption>Operators, each above the inputs that feed it</caption><thead><tr><th scope="col">{}</th><th scope="col">Stage</th>`, w.control("sort", "", "Operator"))
+	w.Add(`<table class="outline"><caption>Operators, each above the inputs that feed it</caption><thead><tr>`+
+		`<th scope="col">{}</th><th scope="col">Stage</th>`, w.control("sort", "", "Operator"))
 	for i, c := range shown {
-		w.Add(`<th scope="col" class="number"{}>{}</th>`, markup.If(i == sorted, ` aria-sort="descending"`), w.control("sort", c.id, text(c.name)))
+		w.Add(`<th scope="col" class="number"{}>{}</th>`,
+			markup.If(i == sorted, ` aria-sort="descending"`), w.control("sort", c.id, text(c.name)))
 	}
 	w.Add(`</tr></thead><tbody>`)
 	const deepest = 30

@@ -30,7 +30,8 @@ func (w *Panel) control(action, argument string, label markup.Raw) markup.Raw {
 	if w.Static {
 		return markup.Of(`<span class="link">{}</span>`, label)
 	}
-	return markup.Of(`<button class="link" data-act="{}" data-arg="{}" data-side="{}">{}</button>`, action, argument, w.Side, label)
+	return markup.Of(`<button class="link" data-act="{}" data-arg="{}" data-side="{}">{}</button>`,
+		action, argument, w.Side, label)
 }
 
 func (w *Panel) stageLink(s *plan.Stage) markup.Raw {
@@ -53,7 +54,8 @@ func text(s string) markup.Raw { return markup.Of("{}", s) }
 
 // bar is an SVG because a strict Content-Security-Policy forbids a width in a style attribute.
 func bar(part float64) markup.Raw {
-	return markup.Of(`<svg class="bar" aria-hidden="true"><rect width="{}%" height="100%"/></svg>`, max(min(part, 1), 0)*100)
+	return markup.Of(`<svg class="bar" aria-hidden="true"><rect width="{}%" height="100%"/></svg>`,
+		max(min(part, 1), 0)*100)
 }
 
 // orDash leaves a cell of a table quiet where a figure is unknown.
@@ -66,7 +68,8 @@ func orDash(f plan.Figure, format func(plan.Figure) string) string {
 
 // code writes SQL with a button that copies it.
 func (w *Panel) code(sql string) {
-	w.Add(`<div class="code"><pre tabindex="0">{}</pre>{}</div>`, sql, markup.If(!w.Static, `<button data-do="copy">Copy</button>`))
+	w.Add(`<div class="code"><pre tabindex="0">{}</pre>{}</div>`,
+		sql, markup.If(!w.Static, `<button data-do="copy">Copy</button>`))
 }
 
 // page is the part of a long list that is shown.

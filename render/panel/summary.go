@@ -67,7 +67,8 @@ func (w *Panel) Notices(label string) {
 		return
 	}
 	w.Add(`<details class="notices"{}><summary>{}{}, from line {}: {}</summary><ul>`,
-		markup.If(w.Static, " open"), label, wording.Plural(len(notices), "notice"), notices[0].Line, notices[0].Message)
+		markup.If(w.Static, " open"), label, wording.Plural(len(notices), "notice"), notices[0].Line,
+		notices[0].Message)
 	for _, notice := range notices[:min(len(notices), most)] {
 		w.Add(`<li>{}: {}</li>`, w.lineLink(notice.Line), notice.Message)
 	}

@@ -53,7 +53,8 @@ func (w *Panel) totalsBy(heading string, at Place, name func(*plan.Operator) str
 		return
 	}
 	slices.SortStableFunc(totals, func(a, b *total) int { return cmp.Compare(b.share.Value, a.share.Value) })
-	w.Add(`<table class="totals"><caption>By {}{}</caption><thead><tr><th scope="col">{}</th>`, strings.ToLower(heading), markup.If(len(totals) > most, ", the first hundred"), heading)
+	w.Add(`<table class="totals"><caption>By {}{}</caption><thead><tr><th scope="col">{}</th>`,
+		strings.ToLower(heading), markup.If(len(totals) > most, ", the first hundred"), heading)
 	for _, name := range []string{"Share", wording.Metric(w.Plan.Work, w.Plan), "Operators", "Rows read", "Received"} {
 		w.Add(`<th scope="col" class="number">{}</th>`, wording.Capitalize(name))
 	}
@@ -65,7 +66,8 @@ func (w *Panel) totalsBy(heading string, at Place, name func(*plan.Operator) str
 		w.Add(`<tr{}>`, markup.If(t.selected, ` class="selected"`))
 		w.Add(`<th scope="row">{}</th><td class="number">{}{}</td><td class="number">{}</td>`+
 			`<td class="number">{}</td><td class="number">{}</td><td class="number">{}</td></tr>`,
-			w.control("select", t.top.ID, text(t.name)), orDash(t.share, plan.Figure.Percent), bar(t.share.Value), orDash(t.work, w.Plan.Work.Format),
+			w.control("select", t.top.ID, text(t.name)), orDash(t.share, plan.Figure.Percent), bar(t.share.Value),
+			orDash(t.work, w.Plan.Work.Format),
 			t.count, orDash(t.read, plan.Figure.Count), orDash(t.moved, plan.Figure.Bytes))
 	}
 	w.Add(`</tbody></table>`)

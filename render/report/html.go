@@ -16,9 +16,11 @@ const reportStyle = `:root{color-scheme:light dark}body{max-width:1100px;margin:
 
 // document needs no script, and its policy forbids any.
 func document(body markup.Raw) markup.Raw {
-	return markup.Of(`<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">`+
+	return markup.Of(`<!doctype html><html lang="en"><meta charset="utf-8">`+
+		`<meta name="viewport" content="width=device-width,initial-scale=1">`+
 		`<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">`+
-		`<title>Planscope report</title><style>{}{}</style><body class="panels"><main><h1>Planscope report</h1>{}</main></body></html>`+"\n",
+		`<title>Planscope report</title><style>{}{}</style><body class="panels"><main>`+
+		`<h1>Planscope report</h1>{}</main></body></html>`+"\n",
 		markup.Raw(scheme.Both(panel.Style+timeline.Style)), markup.Raw(reportStyle), body)
 }
 
