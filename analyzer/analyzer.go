@@ -59,6 +59,7 @@ type Pass struct {
 	suspects []*Suspect // of the rule that is running
 	cases    []*inquiry // of the rules so far; after rank, in the order in which they are told
 	shared   map[any]any
+	dearness []float64 // by operator
 }
 
 // Analyze fills in the shares, totals, findings and verdict of a parsed plan.
@@ -66,6 +67,7 @@ func Analyze(p *plan.Plan, rules []*Rule) {
 	a := &Pass{
 		Plan: p, Lineage: plan.NewLineage(p), Profile: profile.Of(p), ScanGroups: groupScans(p), shared: map[any]any{},
 	}
+	a.measurePace()
 	a.setWaitsAside()
 	shareWork(p)
 	a.Timed = p.Work == plan.ByTime

@@ -65,8 +65,30 @@ func (a *Pass) MicrosPerRow(op *plan.Operator) plan.Figure {
 }
 
 // Dearness is how many times longer op took for a row than its kind usually does, or 0 if that is unknown.
-func (a *Pass) Dearness(op *plan.Operator) float64 {
-	return a.MicrosPerRow(op).Per(plan.Exactly(a.Profile.UsualMicros[op.Kind])).Value
+func (a *Pass) Dearness(op *plan.Operator) float64 { return a.dearness[op.Index] }
+
+// measurePace works out each operator's dearness once, since most rules ask for it.
+func (a *Pass) measurePace() {
+	a.dearness = make([]float64, len(a.Operators))
+	for i, op := range a.Operators {
+		if op.Time.Known() && !a.mayHoldLostTime(op) {
+			a.dearness[i] = a.MicrosPerRow(op).Per(plan.Exactly(a.Profile.UsualMicros[op.Kind])).Value
+		}
+	}
+}
+
+// mayHoldLostTime reports whether op may have an input that is not in the paste. An operator's own time is its
+// elapsed time less its inputs', so it would be left with the time of that input.
+func (a *Pass) mayHoldLostTime(op *plan.Operator) bool {
+	switch {
+	case !a.Incomplete || a.Profile.TimeIsCPU || op.Reads != nil:
+		return false
+	case op.Kind == plan.Union:
+		return true
+	case op.Kind == plan.Join || op.Variant == plan.OverPartitions:
+		return len(op.Inputs) < 2
+	}
+	return len(op.Inputs) == 0
 }
 
 // Pace words op's time for a row: "~0.3 µs a row".

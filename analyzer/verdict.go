@@ -88,16 +88,18 @@ func (a *Pass) inStages(c *inquiry) string {
 			total += op.Share.Value
 		}
 	}
-	busy := 0
+	busy, held := 0, 0.0
 	for _, s := range a.Stages {
 		if shares[s] > total/2 {
 			return a.inStage(s)
 		}
 		if shares[s] >= NoteShare*total {
 			busy++
+			held += shares[s]
 		}
 	}
-	if busy < 2 {
+	const enough = 0.75 // with less in the busy stages, their count would hide how far the work is spread
+	if held < enough*total {
 		return ""
 	}
 	return ", over " + wording.Plural(busy, "stage")

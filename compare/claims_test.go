@@ -53,6 +53,24 @@ func warned(t *testing.T, table string, rows int, severity plan.Severity) *plan.
 	return p
 }
 
+func TestAChangeInPlanningIsTold(t *testing.T) {
+	planned := func(ms string) *plan.Plan { return read(t, broadcast("customers", 30)+"Planning time: "+ms+" ms\n") }
+	d := compared(t, planned("3000.0"), planned("5.0"))
+	if !strings.Contains(d.Verdict, "Planning time fell from 3 s to 5 ms.") {
+		t.Error(d.Verdict)
+	}
+	if d := compared(t, planned("90.0"), planned("5.0")); strings.Contains(d.Verdict, "Planning") {
+		t.Error(d.Verdict)
+	}
+}
+
+func TestRowsThatAFilterKeptAreNotCalledRead(t *testing.T) {
+	d := compared(t, read(t, "lessons/no-pruning"), read(t, "lessons/partition-pruning"))
+	if text := export(t, d, planscope.Text); strings.Contains(text, "rows read") {
+		t.Error(text)
+	}
+}
+
 func TestOnlyTwoWholeRunsShowAFix(t *testing.T) {
 	sick, cured := "trino/sick-redistribute.before", "trino/sick-redistribute.after"
 	if d := compared(t, read(t, sick), read(t, cured)); len(d.Fixed) == 0 || d.Alarming() {

@@ -88,7 +88,7 @@ func TestChangesAreNamed(t *testing.T) {
 		{"lessons/large-broadcast", "lessons/before-and-after", "The broadcast of refunds_stale is gone, and it is redistributed instead."},
 		{"lessons/large-broadcast", "lessons/before-and-after", "The plan reads refunds_fresh in place of refunds_stale."},
 		{"lessons/large-broadcast", "lessons/before-and-after", "There are 4 stages instead of 3."},
-		{"lessons/no-pruning", "lessons/partition-pruning", "The partitions read of sales went from 36 to 1."},
+		{"lessons/no-pruning", "lessons/partition-pruning", "The number of partitions read from sales went from 36 to 1."},
 		{"trino/sick-redistribute.before", "trino/sick-redistribute.after", "The redistribution of lineitem is gone."},
 		{join(hash, "a", "b"), join("Merge Join DS_DIST_NONE", "a", "b"), "The join of a and b is a merge join instead of a hash join."},
 		{join(hash, "a", "b"), join(hash, "b", "a"), "The join builds on a instead of b."},

@@ -28,12 +28,12 @@ var quantities = [readingMeasures]struct {
 	format        func(plan.Figure) string
 	adds          bool // over the scans of a table; otherwise the largest counts
 }{
-	partitionsRead: {"The partitions read of", "partitions", anyQuantity, plan.Figure.Count, true},
+	partitionsRead: {"The number of partitions read from", "partitions", anyQuantity, plan.Figure.Count, true},
 	timesRead:      {"The number of scans of", "scans", anyQuantity, plan.Figure.Count, true},
-	rowsScanned:    {"The rows read of", "rows read", gap{2, 10_000}, plan.Figure.Count, true},
-	splitsRead:     {"The splits of", "splits", manySplits, plan.Figure.Count, true},
-	columnsRead:    {"The columns read of", "columns", anyQuantity, plan.Figure.Count, false},
-	bytesRead:      {"The data read of", "read", manyBytes, plan.Figure.Bytes, true},
+	rowsScanned:    {"The number of rows read from", "rows read", gap{2, 10_000}, plan.Figure.Count, true},
+	splitsRead:     {"The number of splits of", "splits", manySplits, plan.Figure.Count, true},
+	columnsRead:    {"The number of columns read from", "columns", anyQuantity, plan.Figure.Count, false},
+	bytesRead:      {"The data read from", "read", manyBytes, plan.Figure.Bytes, true},
 	rowWidth:       {"The width of the rows taken from", "a row", gap{2, 8}, plan.Figure.Bytes, false},
 }
 

@@ -32,6 +32,8 @@ type measure int
 
 const (
 	wallTime measure = iota
+	queueTime
+	planningTime
 	cpuTime
 	rowsMoved
 	bytesMoved
@@ -40,6 +42,9 @@ const (
 	peakMemory
 	stageCount
 )
+
+// Queueing and planning vary far more than the run does, with the cluster's load and its caches.
+var slowerStart = gap{2, 500}
 
 func (c *Comparison) addTotals() {
 	was, is := c.Before.Totals, c.After.Totals
@@ -52,6 +57,13 @@ func (c *Comparison) addTotals() {
 	comparable := c.alike() && c.finished()
 	if comparable { // the engine prints it, so it holds for a plan that is cut off too
 		add(wallTime, "time", was.Execution, is.Execution, duration, timeNoise)
+		// That time leaves out queueing, and in most engines planning. They are listed only when they matter.
+		if slowerStart.parts(was.Queued, is.Queued) {
+			add(queueTime, "time in the queue", was.Queued, is.Queued, duration, slowerStart)
+		}
+		if slowerStart.parts(was.Planning, is.Planning) {
+			add(planningTime, "planning time", was.Planning, is.Planning, duration, slowerStart)
+		}
 	}
 	if !c.whole() {
 		return
@@ -66,7 +78,9 @@ func (c *Comparison) addTotals() {
 		add(rowsMoved, prefix+"rows moved", orNone(c.Before, was.RowsMoved), orNone(c.After, is.RowsMoved), count, rows)
 		add(bytesMoved, prefix+"bytes moved", orNone(c.Before, was.BytesMoved), orNone(c.After, is.BytesMoved),
 			bytes, gap{1.1, 1 << 10})
-		add(rowsRead, prefix+"rows read", was.RowsRead, is.RowsRead, count, rows)
+		if !hidesRowsRead(c.Before) && !hidesRowsRead(c.After) {
+			add(rowsRead, prefix+"rows read", was.RowsRead, is.RowsRead, count, rows)
+		}
 		if was.Spilled.Known() || is.Spilled.Known() {
 			add(spill, "spill", spilled(c.Before), spilled(c.After), bytes, gap{1.1, 1})
 		}
@@ -101,6 +115,20 @@ func (c *Comparison) total(m measure) Total {
 }
 
 func (t Total) moved() bool { return t.Trend == Fell || t.Trend == Rose }
+
+// hidesRowsRead reports whether a scan prints only the rows that its filter kept. Those stay the same when a fix
+// spares it most of the table.
+func hidesRowsRead(p *plan.Plan) bool {
+	return slices.ContainsFunc(p.Operators, func(op *plan.Operator) bool {
+		if op.Reads == nil || op.Where == nil || op.NeverRan {
+			return false
+		}
+		if op.Rows.Known() {
+			return !op.Reads.Rows.Known()
+		}
+		return !op.Reads.EstimatedRows.Known()
+	})
+}
 
 // orNone is zero for a plan that has no exchange to move anything.
 func orNone(p *plan.Plan, moved plan.Figure) plan.Figure {

@@ -164,7 +164,7 @@ func (c *Comparison) mainTotal() string {
 	if c.Outcome != Unchanged && c.Outcome != Unknown {
 		return ""
 	}
-	for _, m := range []measure{spill, rowsMoved, rowsRead, peakMemory} {
+	for _, m := range []measure{queueTime, planningTime, spill, rowsMoved, rowsRead, peakMemory} {
 		if t := c.total(m); t.moved() {
 			return wording.Capitalize(t.phrase()) + "."
 		}

@@ -1,6 +1,10 @@
 package profile
 
-import "github.com/planscope/planscope/plan"
+import (
+	"sync"
+
+	"github.com/planscope/planscope/plan"
+)
 
 // Greenplum shares PostgreSQL's executor, and so its pace.
 var executorMicros = map[plan.Kind]float64{
@@ -106,18 +110,30 @@ var greenplum = Profile{
 
 const distribute = "Distribute by the join key, so that matching rows are stored together."
 
+// greenplumReleases holds the profiles that have been asked for. They are kept because one is large, and every
+// label that names an engine's word asks again.
+var greenplumReleases sync.Map
+
+// generation is what Greenplum's profiles differ by.
+type generation struct{ orca, fifth, seventh bool }
+
 func greenplumRelease(p *plan.Plan) *Profile {
+	g := generation{orca: p.Optimizer == plan.ORCA, fifth: p.Release == 5, seventh: p.Release >= 7}
+	if known, ok := greenplumReleases.Load(g); ok {
+		return known.(*Profile)
+	}
 	release := greenplum
-	if p.Optimizer == plan.ORCA {
+	if g.orca {
 		release.ScanRowCost = orcaRowCost
 	}
-	release.CostPerWorker = p.Optimizer == plan.ORCA || p.Release >= 7
+	release.CostPerWorker = g.orca || g.seventh
 	switch {
-	case p.Release >= 7:
+	case g.seventh:
 		release.Remedies.RelateColumns = relateColumns
-	case p.Release == 5: // which has no replicated tables, and wants a name for an index
+	case g.fifth: // which has no replicated tables, and wants a name for an index
 		release.Remedies.Replicate = Remedy{}
 		release.Remedies.Index.SQL = "CREATE INDEX %[3]s ON %[1]s (%[2]s);"
 	}
+	greenplumReleases.Store(g, &release)
 	return &release
 }

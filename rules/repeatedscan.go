@@ -18,7 +18,7 @@ const (
 
 var repeatedScan = &analyzer.Rule{
 	ID: "repeated-scan", Title: "The same work is done several times",
-	Why: "Each copy reads its tables again. Trino, for one, runs a WITH query anew for each reference to it.",
+	Why: "Each copy reads its tables again. A WITH query that is not materialized runs anew for each reference.",
 	When: "Reported when the plan has copies of one subtree, or scans the same rows of a table %v times or " +
 		"more. The saving is the work of all the copies but one. With only two copies, " +
 		"it is a warning from %v of the work.",
@@ -171,7 +171,7 @@ func reportRepeat(a *pass, copies, stake []*operator) {
 	s := suspect{
 		Group: largest.Reads.Table, Operators: copies, Stake: stake, Remains: 1 / float64(len(copies)),
 		Size:    sizeOf(read, a.Profile.Limits.Handled*repeatedSize),
-		Explain: func() *finding { return explainRepeat(a, copies, read) },
+		Explain: func() *finding { return describeGuessedRows(a, explainRepeat(a, copies, read), scans) },
 	}
 	if len(copies) < severalCopies {
 		s.Least = twoCopiesShare
@@ -196,4 +196,13 @@ func explainRepeat(a *pass, copies []*operator, read plan.Figure) *finding {
 		Because("The same subquery or WITH query is planned anew for each reference, and together the copies read %s.",
 			read.Rows()).
 		Fix("Refer to it once, with conditional aggregates or a window, or write it to a temporary table first.")
+}
+
+// describeGuessedRows says why the scans' rows are more than the summary's total, which counts only printed ones.
+func describeGuessedRows(a *pass, f *finding, scans []*operator) *finding {
+	guessed := func(scan *operator) bool { return a.Examined(scan).Value > scan.RowsRead().Value }
+	if slices.ContainsFunc(scans, guessed) {
+		f.Because("That figure is inferred from the costs, as the plan does not print what a filter removed.")
+	}
+	return f
 }

@@ -45,3 +45,17 @@ func TestSmallFilesInPartitionsWithoutAKey(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOperatorIsNotBlamedForTheTimeOfAnInputThatWasCutOff(t *testing.T) {
+	text, _, _ := strings.Cut(plantest.File(t, "lessons/no-pruning"), "->  Dynamic Seq Scan")
+	if p := analyze(t, text); !p.Incomplete || firstWarning(p) != "" {
+		t.Error(said(p))
+	}
+}
+
+func TestEighteenScansAreNotSaidToBeInThreeStages(t *testing.T) {
+	p := analyze(t, "greenplum/gp6-planner-large-many-slices")
+	if strings.Contains(p.Verdict, " stages") || !strings.Contains(said(p), "inferred from the costs") {
+		t.Error(said(p))
+	}
+}

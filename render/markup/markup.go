@@ -4,7 +4,6 @@ package markup
 
 import (
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -14,8 +13,8 @@ import (
 // Raw is markup that is already safe.
 type Raw string
 
-// Writer collects markup.
-type Writer struct{ buffer []byte }
+// Writer collects markup. It must not be copied once it has been written to.
+type Writer struct{ buffer strings.Builder }
 
 // Few values take more bytes than this.
 const usualValue = 24
@@ -23,28 +22,29 @@ const usualValue = 24
 // Add writes format with each {} replaced by the next value: a string, an int, a float64, a bool or Raw.
 func (w *Writer) Add(format Raw, values ...any) {
 	// Growing by doubling from the start would allocate several times for every short piece of markup.
-	w.buffer = slices.Grow(w.buffer, len(format)+usualValue*len(values))
+	w.buffer.Grow(len(format) + usualValue*len(values))
+	var digits [20]byte
 	rest := string(format)
 	for _, value := range values {
 		var before string
 		before, rest, _ = strings.Cut(rest, "{}")
-		w.buffer = append(w.buffer, before...)
+		w.buffer.WriteString(before)
 		switch v := value.(type) {
 		case string:
 			w.text(v)
 		case Raw:
-			w.buffer = append(w.buffer, v...)
+			w.buffer.WriteString(string(v))
 		case int:
-			w.buffer = strconv.AppendInt(w.buffer, int64(v), 10)
+			w.buffer.Write(strconv.AppendInt(digits[:0], int64(v), 10))
 		case float64: // a coordinate
-			w.buffer = strconv.AppendInt(w.buffer, int64(math.Round(v)), 10)
+			w.buffer.Write(strconv.AppendInt(digits[:0], int64(math.Round(v)), 10))
 		case bool:
-			w.buffer = strconv.AppendBool(w.buffer, v)
+			w.buffer.WriteString(strconv.FormatBool(v))
 		default:
 			panic("markup: a value of an unknown type for " + string(format))
 		}
 	}
-	w.buffer = append(w.buffer, rest...)
+	w.buffer.WriteString(rest)
 }
 
 func (w *Writer) text(text string) {
@@ -70,15 +70,15 @@ func (w *Writer) text(text string) {
 		default:
 			continue
 		}
-		w.buffer = append(w.buffer, text[done:i]...)
-		w.buffer = append(w.buffer, entity...)
+		w.buffer.WriteString(text[done:i])
+		w.buffer.WriteString(entity)
 		done = i + 1
 	}
-	w.buffer = append(w.buffer, text[done:]...)
+	w.buffer.WriteString(text[done:])
 }
 
 // Raw returns what was written.
-func (w *Writer) Raw() Raw { return Raw(w.buffer) }
+func (w *Writer) Raw() Raw { return Raw(w.buffer.String()) }
 
 // Of is Add on a new Writer.
 func Of(format Raw, values ...any) Raw {

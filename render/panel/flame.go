@@ -58,8 +58,11 @@ func (w *Panel) Flame(at Place) {
 		*x += width[op.Index]
 	}
 	w.Add(`<p class="quiet">A frame is as wide as the {} of an operator and its inputs, which lie below it. `+
-		`Its colour is the operator's own share. {} too narrow to draw.</p>`,
-		wording.Metric(p.Work, p), wording.Plural(n-drawn, "operator")+" "+wording.IsOrAre(n-drawn))
+		`Its colour is the operator's own share.`, wording.Metric(p.Work, p))
+	if left := n - drawn; left > 0 {
+		w.Add(` {} {} too narrow to draw.`, wording.Plural(left, "operator"), wording.IsOrAre(left))
+	}
+	w.Add(`</p>`)
 	w.Add(`<svg class="plan flame" width="100%" height="{}" role="img" `+
 		`aria-label="Flame graph; the outline has the same figures">{}{}</svg>`,
 		(deepest+1)*frameHeight, frames.Raw(), above.Raw())

@@ -2,6 +2,7 @@ package panel
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/markup"
@@ -54,8 +55,7 @@ func (w *Panel) exchanges() {
 		return
 	}
 	lineage := plan.NewLineage(p)
-	largest := slices.Clone(p.Exchanges)
-	slices.SortStableFunc(largest, func(a, b *plan.Exchange) int { return plan.ByVolume(b, a) })
+	largest := largestFirst(p.Exchanges)
 	w.Add(`<h3>What moves <small>{}</small></h3><ul class="ranked moves">`, wording.Plural(len(largest), "exchange"))
 	// A query that repeats a subquery repeats its exchanges, which would fill the list.
 	const considered = 100
@@ -70,7 +70,7 @@ func (w *Panel) exchanges() {
 		if alike[like] == nil {
 			order = append(order, like)
 		}
-		alike[like] = append(alike[like], x)
+		alike[like] = append(alike[like], x.Exchange)
 	}
 	for _, like := range order[:min(len(order), highlights)] {
 		x, more := alike[like][0], len(alike[like])-1
@@ -83,4 +83,22 @@ func (w *Panel) exchanges() {
 			markup.If(more > 0, markup.Of(", and {} more like it", more)), bar(moved.Per(p.Totals.BytesMoved).Value))
 	}
 	w.Add(`</ul>`)
+}
+
+// largestFirst sorts by volume. It works each exchange's bytes out once, which settles most comparisons.
+func largestFirst(exchanges []*plan.Exchange) []sizedExchange {
+	sorted := make([]sizedExchange, len(exchanges))
+	for i, x := range exchanges {
+		sorted[i] = sizedExchange{x, x.BytesMoved().Value}
+	}
+	sort.SliceStable(sorted, func(i, j int) bool {
+		a, b := sorted[i], sorted[j]
+		return a.bytes > b.bytes || a.bytes == b.bytes && plan.ByVolume(a.Exchange, b.Exchange) > 0
+	})
+	return sorted
+}
+
+type sizedExchange struct {
+	*plan.Exchange
+	bytes float64
 }

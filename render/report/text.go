@@ -128,9 +128,7 @@ func (w *Prose) settings(run *plan.Run) {
 func (w *Prose) finding(p *plan.Plan, f *plan.Finding) {
 	w.heading(3, fmt.Sprintf("%s (%s): %s", panel.Label(f), f.Rule, f.Headline))
 	evidence := f.Evidence + " " + f.Why + " " + f.Caveat + " " + panel.Basis(p, f)
-	if len(f.Lines) > 0 {
-		evidence += " See line " + strings.ReplaceAll(strings.Trim(fmt.Sprint(f.Lines), "[]"), " ", ", ") + "."
-	}
+	evidence += seeLines(f.Lines)
 	w.paragraph(evidence)
 	for _, fix := range f.Fixes {
 		w.paragraph("Fix: " + fix.Advice + " " + panel.Proviso(fix))
@@ -139,4 +137,18 @@ func (w *Prose) finding(p *plan.Plan, f *plan.Finding) {
 		}
 	}
 	w.gap()
+}
+
+func seeLines(lines []int) string {
+	var numbers []string
+	for _, line := range lines {
+		numbers = append(numbers, strconv.Itoa(line))
+	}
+	switch len(numbers) {
+	case 0:
+		return ""
+	case 1:
+		return " See line " + numbers[0] + "."
+	}
+	return " See lines " + strings.Join(numbers, ", ") + "."
 }
