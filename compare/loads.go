@@ -61,9 +61,9 @@ func busiest(op *plan.Operator) plan.Figure {
 }
 
 // worsening says which figure of the warnings clearly grew, or nothing. Less is enough if the severity rose too.
-func worsening(before, after []warning, graver bool) string {
+func worsening(before, after []*warning, graver bool) string {
 	// The largest, since one finding may mark an exchange at both ends, or the same rows at several operators.
-	largest := func(list []warning, measure func(*plan.Operator) plan.Figure) (most plan.Figure) {
+	largest := func(list []*warning, measure func(*plan.Operator) plan.Figure) (most plan.Figure) {
 		for _, w := range list {
 			for _, op := range w.Operators {
 				most = most.Larger(measure(op))

@@ -45,7 +45,7 @@ type warning struct {
 	places map[uint64]*plan.Operator // the tables that feed its lowest operators, each with one of those
 }
 
-func (s *side) warnings() (list []warning) {
+func (s *side) warnings() (list []*warning) {
 	for _, f := range s.Findings {
 		if !f.Alarms() {
 			continue
@@ -57,7 +57,7 @@ func (s *side) warnings() (list []warning) {
 				above[up] = true
 			}
 		}
-		w := warning{f, map[uint64]*plan.Operator{}}
+		w := &warning{f, map[uint64]*plan.Operator{}}
 		for _, op := range slices.Backward(f.Operators) {
 			if !above[op] {
 				w.places[s.places[op.Index]] = op
@@ -69,13 +69,13 @@ func (s *side) warnings() (list []warning) {
 }
 
 // ofRule picks the warnings of one rule.
-func ofRule(list []warning, rule string) []warning {
-	return slices.DeleteFunc(slices.Clone(list), func(w warning) bool { return w.Rule != rule })
+func ofRule(list []*warning, rule string) []*warning {
+	return slices.DeleteFunc(slices.Clone(list), func(w *warning) bool { return w.Rule != rule })
 }
 
 // counterparts picks those of others that are about any of w's tables, or like w about the whole query.
-func (w warning) counterparts(others []warning) []warning {
-	return slices.DeleteFunc(ofRule(others, w.Rule), func(other warning) bool {
+func (w *warning) counterparts(others []*warning) []*warning {
+	return slices.DeleteFunc(ofRule(others, w.Rule), func(other *warning) bool {
 		for place := range w.places {
 			if other.places[place] != nil {
 				return false
@@ -86,10 +86,10 @@ func (w warning) counterparts(others []warning) []warning {
 }
 
 // elsewhere returns an operator of w that is on tables which none of others is about, or nil.
-func (w warning) elsewhere(s *side, others []warning) *plan.Operator {
+func (w *warning) elsewhere(s *side, others []*warning) *plan.Operator {
 	for _, op := range w.Operators {
 		place := s.places[op.Index]
-		isThere := func(other warning) bool { return other.places[place] != nil }
+		isThere := func(other *warning) bool { return other.places[place] != nil }
 		if w.places[place] == op && !slices.ContainsFunc(others, isThere) {
 			return op
 		}
@@ -128,13 +128,13 @@ func (c *Comparison) rules(fates ...Fate) []string {
 }
 
 // gone judges a warning that the second plan does not have on the same tables.
-func (m *matching) gone(was warning, sameRuleAfter, before []warning) Warning {
+func (m *matching) gone(was *warning, sameRuleAfter, before []*warning) Warning {
 	w := Warning{Rule: was.Rule, Fate: Unconfirmed, Before: was.Finding, BeforeID: was.ID}
 	switch {
 	case !m.whole() || !m.finished() || !m.Measured() || !m.related: // as a caution says
 	case !couldShow(m.After, m.Before, was.Finding):
 		w.Note = "The second plan lacks the figures that showed it."
-	case slices.ContainsFunc(sameRuleAfter, func(is warning) bool { return len(is.counterparts(before)) == 0 }):
+	case slices.ContainsFunc(sameRuleAfter, func(is *warning) bool { return len(is.counterparts(before)) == 0 }):
 		w.Note = "The same warning is now on other tables."
 	case m.untouched(was.Finding):
 		w.Note = "Its operators do the same work as before."
@@ -145,7 +145,7 @@ func (m *matching) gone(was warning, sameRuleAfter, before []warning) Warning {
 }
 
 // present judges a warning of the second plan.
-func (m *matching) present(is warning, before, after []warning) Warning {
+func (m *matching) present(is *warning, before, after []*warning) Warning {
 	w := Warning{Rule: is.Rule, Fate: Introduced, After: is.Finding, AfterID: is.ID}
 	earlier, sameRule := is.counterparts(before), ofRule(before, is.Rule)
 	moved := is.elsewhere(m.after, sameRule)

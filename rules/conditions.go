@@ -67,7 +67,8 @@ func isTemporal(e *plan.Expr, dates dateColumns) bool {
 		if node.Kind == plan.ColumnRef {
 			return dates.has(node)
 		}
-		return isDateType(node.Name) || node.Kind == plan.Call && dateFunctions()[strings.ToLower(node.Name)]
+		callsDateFunction := node.Kind == plan.Call && slices.Contains(dateFunctions, strings.ToLower(node.Name))
+		return callsDateFunction || isDateType(node.Name)
 	})
 }
 

@@ -99,7 +99,7 @@ func findCostlyExpressions(a *pass) {
 		case len(uses) == 0:
 			uses, least, dearness = usesIn(op), anyCallPace, a.Dearness(op)
 			if op.Kind == plan.Aggregate { // sums and counts are its ordinary work
-				uses = slices.DeleteFunc(uses, func(u *use) bool { return cheapFunctions()[u.function] })
+				uses = slices.DeleteFunc(uses, func(u *use) bool { return slices.Contains(cheapFunctions, u.function) })
 			}
 		case uses[0].costly():
 			least = costlyPace

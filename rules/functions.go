@@ -1,33 +1,35 @@
 package rules
 
-// What is known of functions by their names.
+// What is known of functions by their names. These are lists, not sets: making a set takes a call at start-up, and
+// after any such call Go no longer lays out the package's rules as constant data.
 
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/planscope/planscope/plan"
-	"github.com/planscope/planscope/sqltext"
 )
 
 // dateFunctions take a date or a time apart, or write it another way.
-var dateFunctions = sync.OnceValue(func() map[string]bool {
-	return sqltext.Words(`date date_trunc date_part date_format format_datetime to_char to_date to_timestamp extract
-		year month day quarter week hour day_of_week day_of_month day_of_year year_of_week date_add date_diff dateadd
-		datediff age trunc timezone at_timezone from_unixtime to_unixtime to_iso8601 date_parse parse_datetime
-		from_iso8601_timestamp from_iso8601_date last_day_of_month convert_timezone timestamptz timestamp`)
-})
+var dateFunctions = []string{
+	"date", "date_trunc", "date_part", "date_format", "format_datetime", "to_char", "to_date", "to_timestamp",
+	"extract", "year", "month", "day", "quarter", "week", "hour", "day_of_week", "day_of_month", "day_of_year",
+	"year_of_week", "date_add", "date_diff", "dateadd", "datediff", "age", "trunc", "timezone", "at_timezone",
+	"from_unixtime", "to_unixtime", "to_iso8601", "date_parse", "parse_datetime", "from_iso8601_timestamp",
+	"from_iso8601_date", "last_day_of_month", "convert_timezone", "timestamptz", "timestamp",
+}
 
 // cheapFunctions are the built-in ones, aggregates among them, that take about as long as reading the row.
-var cheapFunctions = sync.OnceValue(func() map[string]bool {
-	return sqltext.Words(`count sum avg min max abs round floor ceil ceiling mod sign sqrt power ln exp coalesce nullif
-		if greatest least lower upper length char_length substr substring left right trim btrim ltrim rtrim lpad rpad
-		concat replace split_part strpos position starts_with reverse int2 int4 int8 float8 numeric text varchar
-		row_number rank dense_rank percent_rank cume_dist ntile lag lead first_value last_value nth_value
-		stddev variance bool_and bool_or count_if min_by max_by arbitrary any_value approx_distinct cardinality
-		element_at row grouping now random unnest sequence generate_series combine_hash fail over filter in any array`)
-})
+var cheapFunctions = []string{
+	"count", "sum", "avg", "min", "max", "abs", "round", "floor", "ceil", "ceiling", "mod", "sign", "sqrt", "power",
+	"ln", "exp", "coalesce", "nullif", "if", "greatest", "least", "lower", "upper", "length", "char_length", "substr",
+	"substring", "left", "right", "trim", "btrim", "ltrim", "rtrim", "lpad", "rpad", "concat", "replace", "split_part",
+	"strpos", "position", "starts_with", "reverse", "int2", "int4", "int8", "float8", "numeric", "text", "varchar",
+	"row_number", "rank", "dense_rank", "percent_rank", "cume_dist", "ntile", "lag", "lead", "first_value",
+	"last_value", "nth_value", "stddev", "variance", "bool_and", "bool_or", "count_if", "min_by", "max_by",
+	"arbitrary", "any_value", "approx_distinct", "cardinality", "element_at", "row", "grouping", "now", "random",
+	"unnest", "sequence", "generate_series", "combine_hash", "fail", "over", "filter", "in", "any", "array",
+}
 
 // The starts of the names of built-in functions that parse, search or hash all of their argument.
 var costlyStarts = []string{
@@ -54,7 +56,8 @@ func isCostly(function string) bool {
 
 // isUnfamiliar reports whether a function may be the user's own.
 func isUnfamiliar(function string) bool {
-	return !cheapFunctions()[function] && !dateFunctions()[function] && !strings.HasPrefix(function, "$")
+	known := slices.Contains(cheapFunctions, function) || slices.Contains(dateFunctions, function)
+	return !known && !strings.HasPrefix(function, "$")
 }
 
 // functionOf names the function that a node runs, counting operators that search text or parse JSON as such.

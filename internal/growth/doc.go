@@ -4,5 +4,5 @@
 //	go test ./internal/growth -run - -bench Growth -benchtime 1x
 //
 // Each result is the CPU time for a large plan, and its ratio to that for a plan with a tenth of the parts. A ratio
-// near 10 is linear, and one near 100 is quadratic.
+// of 10 to 25 is linear, since the large plan no longer fits the processor's caches. One of 70 or more is quadratic.
 package growth

@@ -29,9 +29,13 @@ var shapes = []shape{
 	{"skewed-columns", 40_000, skewedColumns},
 	{"distincts", 900, distincts},
 	{"warnings", 10_000, warnings},
+	{"long-warning", 100_000, longWarning},
+	{"or-join", 40_000, orJoin},
+	{"shared-scans", 10_000, sharedScans},
+	{"settings", 40_000, settings},
 }
 
-// each prints a format for 0 to n-1, which stands in it as #.
+// each prints a format n times, with a new number for # each time. They start from 2, as the top slice is 1.
 func each(n int, format, separator string) string {
 	parts := make([]string, n)
 	for i := range parts {
@@ -183,4 +187,28 @@ func warnings(n int) string {
 			"        ->  XN Seq Scan on a#  (cost=0.00..1.00 rows=3000 width=8)\n"+
 			"        ->  XN Seq Scan on b#  (cost=0.00..1.00 rows=3000 width=8)\n", "") +
 		each(n, "----- Something is slow in step # -----\n", "")
+}
+
+func longWarning(n int) string {
+	return "XN Seq Scan on t  (cost=0.00..1.00 rows=1 width=8)\n----- " + each(n, "word#", " ") + " -----\n"
+}
+
+func orJoin(n int) string {
+	condition := "Join Filter: (((a.k = b.k) OR (a.j = b.j)) AND " + each(n, "(a.c# <> b.d#)", " AND ") + ")"
+	return gathered(990,
+		node(1, "Nested Loop", 1000, 990, condition),
+		node(2, "Seq Scan on a", 9000, 10), node(2, "Seq Scan on b", 9000, 10))
+}
+
+func sharedScans(n int) string {
+	const share = "Shared Scan (share slice:id 1:0)"
+	return gathered(100*n+100,
+		node(1, "Sequence", 10, 100*n+100),
+		node(2, share, 900_000, 100), node(3, "Seq Scan on t", 900_000, 50),
+		node(2, "Append", 10, 100*n),
+		each(n, node(3, "HashAggregate", 10, 100, "Group Key: c#")+node(4, share, 900_000, 10), ""))
+}
+
+func settings(n int) string {
+	return repeatedJoins(n/40) + "Settings: " + each(n, "enable_method#=off", ", ") + "\n"
 }
