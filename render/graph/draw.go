@@ -2,6 +2,7 @@ package graph
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/planscope/planscope/plan"
@@ -13,20 +14,17 @@ import (
 type drawing struct {
 	*Scene
 	markup.Writer
-	heat      heat
-	textWaits bool
+	heat  heat
+	tiled bool
 }
 
 const baseline = 15 // of a card's title
 
-func (d *drawing) startText() { d.Add(markup.If(d.textWaits, "<!--")) }
-
-// endText also ends the group. Escaped text has no ">", so it cannot end the comment.
-func (d *drawing) endText() { d.Add(markup.If(d.textWaits, "-->") + "</g>") }
-
 func (d *drawing) draw() {
 	// A label lies under its own box, and an arrow over the box that it enters. Parents come first.
 	for _, b := range d.boxes {
+		first := min(len(b.cards), cardsPerTile)
+		d.startTile(b.extent())
 		if b.target != nil {
 			d.drawExchange(b)
 		}
@@ -34,16 +32,26 @@ func (d *drawing) draw() {
 			d.drawStage(b)
 			d.drawWires(b)
 		}
-		for _, c := range b.cards {
-			if !c.port {
-				d.drawCard(c)
-			} else if c.role != "" {
-				x, y := d.rolePlace(c)
-				d.Add(`<text class="dim" x="{}" y="{}">{}</text>`, c.x+x, c.y+y, c.role)
-			}
+		d.drawCards(b.cards[:first])
+		d.endTile()
+		for cards := range slices.Chunk(b.cards[first:], cardsPerTile) {
+			d.startTile(extentOf(cards))
+			d.drawCards(cards)
+			d.endTile()
 		}
 	}
 	d.drawLinks(&d.Writer)
+}
+
+func (d *drawing) drawCards(cards []*card) {
+	for _, c := range cards {
+		if !c.port {
+			d.drawCard(c)
+		} else if c.role != "" {
+			x, y := d.rolePlace(c)
+			d.Add(`<text class="dim" x="{}" y="{}">{}</text>`, c.x+x, c.y+y, c.role)
+		}
+	}
 }
 
 func (d *drawing) drawStage(b *box) {

@@ -102,9 +102,6 @@ func (d *drawing) drawExchange(b *box) {
 		d.Add(`<g class="exchange{}" data-exchange="{}" data-op="{}"`,
 			markup.If(slices.ContainsFunc(b.exchanges, d.flagged), " flagged"), string(x.Movement), x.Receiver.ID)
 	}
-	if d.textWaits { // the arrow is needed wherever it passes
-		d.Add(` data-reach="{} {} {} {}"`, b.target.x, b.target.y, b.target.w, b.target.h)
-	}
 	// The label reaches under the box, whose corners are round.
 	d.Add(` transform="translate({} {})"><rect width="{}" height="{}" rx="6"/>`, b.x, b.y, b.w, b.band()+12)
 	d.drawArrow(b, thinnest+(thickest-thinnest)*math.Sqrt(min(volume/d.largest, 1)))

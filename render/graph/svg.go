@@ -16,14 +16,11 @@ import (
 var Style string
 
 // SVG draws the scene for a page that has Style, with heat by the given metric.
-//
-// Laying out text is most of a browser's work. So in a large picture each group's text is inside a comment,
-// which the page opens when the group comes into sight.
 func (s *Scene) SVG(metric plan.Metric) markup.Raw {
-	const mostAtOnce, vast = 60, 1200 // cards; in a vast picture, even shapes wait
-	d := drawing{Scene: s, heat: s.heat(metric), textWaits: s.count > mostAtOnce && s.Scale() < Legible}
+	const mostAtOnce, vast = 40, 1200 // cards; in a vast picture, shapes stay hidden while they are out of sight
+	d := drawing{Scene: s, heat: s.heat(metric), tiled: s.count > mostAtOnce && s.Scale() < Legible}
 	d.Add(`<svg class="plan{}{}" width="{}" height="{}" viewBox="0 0 {} {}" aria-hidden="true">`,
-		markup.If(d.textWaits, " waiting"), markup.If(d.textWaits && s.count > vast, " vast"),
+		markup.If(d.tiled, " opening"), markup.If(d.tiled && s.count > vast, " vast"),
 		s.Width, s.Height, s.Width, s.Height)
 	d.draw()
 	d.Add(`</svg>`)
@@ -119,4 +116,11 @@ func (s *Scene) Minimap(metric plan.Metric) markup.Raw {
 		s.Width, s.Height)
 	return markup.Of(`{}<path class="boxes" d="{}"/><path class="hot" d="{}"/><path class="warned" d="{}"/></svg>`+
 		`{}<rect class="window"/></svg>`, layer, boxes.Raw(), hot.Raw(), flagged.Raw(), layer)
+}
+
+// Shapes draws the scene with all its text, for an svg element of the class "plan" that the caller writes.
+func (s *Scene) Shapes(metric plan.Metric) markup.Raw {
+	d := drawing{Scene: s, heat: s.heat(metric)}
+	d.draw()
+	return d.Raw()
 }

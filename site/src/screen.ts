@@ -47,8 +47,6 @@ export class Screen {
     this.root.adoptedStyleSheets = [sheet];
     this.root.innerHTML = html;
     this.app = find(this.root, ".app");
-    // A shortcut may need a control that is still waiting for its frame.
-    this.app.addEventListener("keydown", () => this.app.classList.remove("graph-first"), { capture: true });
     const ownsScrolling = (): boolean => host.hasAttribute("app") && this.app.scrollHeight <= this.app.clientHeight;
     this.#viewports = [...this.root.querySelectorAll<HTMLElement>(".figure")].map(
       (figure, side) =>
@@ -156,12 +154,6 @@ export class Screen {
       scrollWithin(pane, pane.querySelector(".target") ?? pane.querySelector(".selected"));
     }
     if (parts.side !== undefined && (response.view.selected || response.view.step)) this.part("side").scrollTop = 0;
-  }
-
-  /** Lets the next frame lay out the picture alone. What is beside it is in the DOM, and follows a frame later. */
-  paintGraphFirst(): void {
-    this.app.classList.add("graph-first");
-    requestAnimationFrame(() => setTimeout(() => this.app.classList.remove("graph-first")));
   }
 
   focusView(): void {

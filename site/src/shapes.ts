@@ -17,15 +17,6 @@ export function boxOf(group: Element): Box {
   return { x, y, width: side("width"), height: side("height") };
 }
 
-/** A group's box, stretched to take in the card that its arrow points to. */
-export function extentOf(group: Element): Box {
-  const box = boxOf(group);
-  const [x = box.x, y = box.y, width = 0, height = 0] = group.getAttribute("data-reach")?.split(" ").map(Number) ?? [];
-  const [left, top] = [Math.min(box.x, x), Math.min(box.y, y)];
-  const [right, bottom] = [Math.max(box.x + box.width, x + width), Math.max(box.y + box.height, y + height)];
-  return { x: left, y: top, width: right - left, height: bottom - top };
-}
-
 export function overlap(a: Box, b: Box): boolean {
   return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 }

@@ -212,7 +212,6 @@ export class Workbench {
     this.desk.view = response.view;
     if (response.titles) this.desk.history.current.titles = response.titles;
     if (action !== "resize") screen.alert(); // a message itself changes the picture's room
-    if (action === "open" && !screen.drawn) screen.paintGraphFirst();
     screen.state = "drawn";
     screen.show(answer);
     follow(screen, action, answer);
