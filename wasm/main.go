@@ -3,8 +3,8 @@
 // Command wasm is the bridge between the page's Worker and package session.
 //
 // The Worker provides graphviz(dot), which returns the layout or an Error. This program provides
-// planscope(request, text, after), which returns {response, parts}, and decode(next, size), which returns
-// a string or an Error.
+// planscope(request, bytes, text, after), which returns {response, parts}, and decode(next, size), which
+// returns a string or an Error.
 package main
 
 import (
@@ -31,8 +31,12 @@ func handle(server *session.Server, args []js.Value) any {
 	if err := json.Unmarshal([]byte(args[0].String()), &request); err != nil {
 		return jsError(err)
 	}
+	if bytes := args[1]; bytes.Truthy() {
+		request.Bytes = make([]byte, bytes.Length())
+		js.CopyBytesToGo(request.Bytes, bytes)
+	}
 	var texts []string
-	for _, text := range args[1:] {
+	for _, text := range args[2:] {
 		texts = append(texts, text.String())
 	}
 	response, parts := server.Handle(request, texts)

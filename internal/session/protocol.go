@@ -59,6 +59,7 @@ type Request struct {
 	Dark     bool   `json:"dark"`
 	Search   string `json:"search"` // what is in the search box; links do not store it
 	View     View   `json:"view"`
+	Bytes    []byte `json:"-"` // of a workload's files; they travel beside the JSON, which is slow to read
 
 	Width  float64 `json:"width"` // of the room for one picture, in pixels; 0 if unknown
 	Height float64 `json:"height"`

@@ -29,7 +29,8 @@ type workloadRequest struct {
 // chunk is the next bytes of a file.
 type chunk struct {
 	Name        string
-	Content     []byte
+	Size        int
+	content     []byte // its part of the request's Bytes
 	First, Last bool
 	Failure     string // why the browser could not read it
 }
@@ -59,6 +60,9 @@ func (all *workloads) answer(request Request, graphviz graph.Graphviz) (Parts, e
 	var r workloadRequest
 	if err := json.Unmarshal([]byte(request.Argument), &r); err != nil {
 		return nil, err
+	}
+	for i, c := range r.Chunks {
+		r.Chunks[i].content, request.Bytes = request.Bytes[:c.Size], request.Bytes[c.Size:]
 	}
 	if *all == nil {
 		*all = workloads{}
@@ -101,7 +105,7 @@ func (w *openWorkload) read(chunks []chunk) {
 		if c.Failure != "" {
 			w.file.Fail(errors.New(c.Failure))
 		}
-		_, _ = w.file.Write(c.Content) // the report lists what fails
+		_, _ = w.file.Write(c.content) // the report lists what fails
 		if c.Last {
 			w.file.Close()
 		}
@@ -134,7 +138,7 @@ func (w *openWorkload) seek(reference string) (Parts, error) {
 
 func (w *openWorkload) find(chunks []chunk) Parts {
 	for _, c := range chunks {
-		if _, err := w.finder.Write(c.Content); err == nil && c.Last {
+		if _, err := w.finder.Write(c.content); err == nil && c.Last {
 			_ = w.finder.Close() // the text tells whether it was found
 		}
 	}

@@ -22,6 +22,9 @@ func protocolTypes() string {
 		fmt.Fprintf(&text, "\nexport interface %s {\n", t.Name())
 		for field := range t.Fields() {
 			name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
+			if name == "-" {
+				continue
+			}
 			if options == "omitempty" || options == "omitzero" {
 				name += "?"
 			}

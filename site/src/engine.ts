@@ -23,7 +23,7 @@ const MOST_MEMORY = 192 << 20;
 const REHEARSALS = 20;
 const IDLE_MS = 500;
 
-function bareRequest(key: string, action: string): Request {
+export function bareRequest(key: string, action: string): Request {
   return { key, action, argument: "", side: -1, redact: false, dark: false, search: "", view: {}, width: 0, height: 0 };
 }
 
@@ -47,12 +47,12 @@ export class Engine {
   }
 
   /** Resolves with undefined if the request was cancelled. A new array of texts is always read anew. */
-  async ask(request: Request, texts: readonly string[]): Promise<Answer | undefined> {
+  async ask(request: Request, texts: readonly string[], bytes?: Uint8Array): Promise<Answer | undefined> {
     const reply = await this.#submit(request.key, () => {
-      if (this.#held.get(request.key) === texts) return { request, texts: [] };
+      if (this.#held.get(request.key) === texts) return { request, bytes, texts: [] };
       this.#held.set(request.key, texts);
       // One character past the limit is enough for Go to refuse it.
-      return { request, texts: texts.map((text) => text.slice(0, MAX_QUERY_BYTES + 1)) };
+      return { request, bytes, texts: texts.map((text) => text.slice(0, MAX_QUERY_BYTES + 1)) };
     });
     return reply && "response" in reply ? { response: JSON.parse(reply.response), parts: reply.parts } : undefined;
   }

@@ -1,6 +1,7 @@
 // workbench.js: all that an embedded element needs beyond showing a figure. planscope.js loads it on demand.
 
 import { authoredTexts, authoredView } from "./authored.ts";
+import { bareRequest } from "./engine.ts";
 import type { Written } from "./figure.ts";
 import { Overlay } from "./figure-overlay.ts";
 import { engine, Workbench } from "./workbench.ts";
@@ -42,8 +43,7 @@ class Drafter {
   /** Puts a query's record in the place of its JSON. Resolves with undefined if a later drawing took its place. */
   async draw(texts: string[], width: number): Promise<Written | undefined> {
     engine.cancel(this.#key);
-    const request = { key: this.#key, action: "figure", argument: "", side: -1, redact: false, dark: false, search: "" };
-    const answer = await engine.ask({ ...request, view: this.#view(), width, height: 0 }, texts);
+    const answer = await engine.ask({ ...bareRequest(this.#key, "figure"), view: this.#view(), width }, texts);
     if (!answer) return undefined;
     const { response, parts } = answer;
     if (response.error) throw new Error(response.error);

@@ -4,14 +4,16 @@ import { Graphviz } from "./graphviz.ts";
 import type { Modules } from "./modules.ts";
 import type { Request } from "./protocol.ts";
 
-export type Job = { request: Request; texts: string[] } | { file: Blob };
+export type Job = { request: Request; bytes?: Uint8Array; texts: string[] } | { file: Blob };
 
-/** `response` is JSON. After a `crash` the Worker is of no more use. */
-export type Reply =
-  | { response: string; parts: Record<string, string>; memory: number }
-  | { text: string; memory: number }
-  | { refusal: string }
-  | { crash: string };
+interface Answer {
+  /** JSON. */
+  response: string;
+  parts: Record<string, string>;
+}
+
+/** After a `crash` the Worker is of no more use. */
+export type Reply = (Answer & { memory: number }) | { text: string; memory: number } | { refusal: string } | { crash: string };
 
 /** How much of a file has been read, from 0 to 1. The reply is still to come. */
 export interface Progress {
@@ -25,7 +27,7 @@ const scope = globalThis as unknown as {
   onmessage: (event: MessageEvent<Modules | Job>) => void;
   postMessage(message: Reply | Progress): void;
   graphviz(dot: string): string | Error;
-  planscope(request: string, ...texts: string[]): { response: string; parts: Record<string, string> } | Error | undefined;
+  planscope(request: string, bytes: Uint8Array | undefined, ...texts: string[]): Answer | Error | undefined;
   decode(next: (most: number) => Uint8Array | Error, size: number): string | Error | undefined;
 };
 
@@ -69,7 +71,8 @@ function stream(file: Blob): (most: number) => Uint8Array | Error {
 }
 
 function work(job: Job, memory: WebAssembly.Memory): Reply {
-  const result = "file" in job ? scope.decode(stream(job.file), job.file.size) : scope.planscope(JSON.stringify(job.request), ...job.texts);
+  const result =
+    "file" in job ? scope.decode(stream(job.file), job.file.size) : scope.planscope(JSON.stringify(job.request), job.bytes, ...job.texts);
   if (result === undefined) throw new Error("the analyzer stopped"); // Go panicked, and has exited
   if (result instanceof Error) return { refusal: result.message };
   const size = memory.buffer.byteLength;

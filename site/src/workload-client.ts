@@ -1,8 +1,8 @@
 // Asks Go about a workload. It has a Worker of its own, since opening a plan may restart the elements' one.
 
-import { type Answer, Engine } from "./engine.ts";
+import { type Answer, bareRequest, Engine } from "./engine.ts";
 import type { Stored } from "./stored.ts";
-import { batches, type Chunk, type Source } from "./workload-files.ts";
+import { type Batch, batches, type Source } from "./workload-files.ts";
 
 export interface Choice {
   table: string;
@@ -16,9 +16,8 @@ export interface Setup {
   whatIf: Choice[];
 }
 
-interface Step {
+interface Step extends Partial<Batch> {
   step: "start" | "read" | "report" | "export" | "seek" | "find" | "end";
-  chunks?: Chunk[];
   setup?: Setup;
   format?: string;
   place?: string;
@@ -68,8 +67,8 @@ export class WorkloadClient {
   async plan(sources: Source[], place: string): Promise<Stored> {
     await this.#catchUp(sources);
     const { file, index } = await this.#ask({ step: "seek", place });
-    for (const { chunks, done } of batches(sources.slice(Number(file), Number(file) + 1))) {
-      const { text } = await this.#ask({ step: "find", chunks: await chunks });
+    for (const { batch, done } of batches(sources.slice(Number(file), Number(file) + 1))) {
+      const { text } = await this.#ask({ step: "find", ...(await batch) });
       if (text) return { text, view: { plan: Number(index) } };
       this.#progress(done, "");
     }
@@ -88,18 +87,17 @@ export class WorkloadClient {
   }
 
   async #send(sources: Source[], redact: boolean): Promise<void> {
-    for (const { chunks, done } of batches(sources)) {
-      const { plans = "" } = await this.#ask({ step: "read", chunks: await chunks }, redact);
+    for (const { batch, done } of batches(sources)) {
+      const { plans = "" } = await this.#ask({ step: "read", ...(await batch) }, redact);
       this.#progress(done, plans);
     }
   }
 
-  async #ask(step: Step, redact = false): Promise<Answer["parts"]> {
+  async #ask({ bytes, ...step }: Step, redact = false): Promise<Answer["parts"]> {
     if (this.#cancelled) throw new Cancelled();
     const key = redact ? KEYS.redacted : KEYS.plain;
-    const request = { key, action: "workload", argument: JSON.stringify(step), redact };
-    const unused = { side: -1, dark: false, search: "", view: {}, width: 0, height: 0 };
-    const answer = await this.#engine.ask({ ...request, ...unused }, NO_TEXTS).catch((error) => {
+    const request = { ...bareRequest(key, "workload"), argument: JSON.stringify(step), redact };
+    const answer = await this.#engine.ask(request, NO_TEXTS, bytes).catch((error) => {
       this.#read = []; // the Worker is gone
       throw error;
     });

@@ -7,13 +7,24 @@ export interface Source {
   identity: string;
 }
 
-/** The next bytes of a file, in base64. internal/session/workload.go reads it. */
+/** Describes the next bytes of a file. internal/session/workload.go reads it. */
 export interface Chunk {
   name: string;
-  content: string;
+  size: number;
   first: boolean;
   last: boolean;
   failure?: string;
+}
+
+/** Chunks, and their bytes one after another. */
+export interface Batch {
+  chunks: Chunk[];
+  bytes: Uint8Array;
+}
+
+interface Piece {
+  source: Source;
+  start: number;
 }
 
 const BATCH_BYTES = 256 << 10;
@@ -57,30 +68,41 @@ async function within(entry: FileSystemEntry): Promise<Source[]> {
   return (await Promise.all(children.map(within))).flat();
 }
 
-function chunkOf({ name, content }: Source, start: number): Promise<Chunk> {
-  const chunk = { name, content: "", first: start === 0, last: start + BATCH_BYTES >= content.size };
-  return new Promise((done) => {
-    const reader = new FileReader();
-    reader.onload = () => done({ ...chunk, content: String(reader.result).split(",")[1] ?? "" });
-    reader.onerror = () => done({ ...chunk, failure: "the browser could not read it; it may have changed since it was chosen" });
-    reader.readAsDataURL(content.slice(start, start + BATCH_BYTES));
-  });
+async function read({ source: { name, content }, start }: Piece): Promise<[Chunk, Uint8Array]> {
+  const chunk = { name, size: 0, first: start === 0, last: start + BATCH_BYTES >= content.size };
+  try {
+    const bytes = new Uint8Array(await content.slice(start, start + BATCH_BYTES).arrayBuffer());
+    return [{ ...chunk, size: bytes.length }, bytes];
+  } catch {
+    return [{ ...chunk, failure: "the browser could not read it; it may have changed since it was chosen" }, new Uint8Array()];
+  }
+}
+
+async function batchOf(pieces: Piece[]): Promise<Batch> {
+  const parts = await Promise.all(pieces.map(read));
+  const bytes = new Uint8Array(parts.reduce((sum, [chunk]) => sum + chunk.size, 0));
+  let filled = 0;
+  for (const [chunk, content] of parts) {
+    bytes.set(content, filled);
+    filled += chunk.size;
+  }
+  return { chunks: parts.map(([chunk]) => chunk), bytes };
 }
 
 /** Yields small files together and large ones in parts, each batch with the share of all bytes that it completes. */
-export function* batches(sources: Source[]): Generator<{ chunks: Promise<Chunk[]>; done: number }> {
+export function* batches(sources: Source[]): Generator<{ batch: Promise<Batch>; done: number }> {
   const total = sources.reduce((sum, { content }) => sum + content.size, 1);
-  let pending: Promise<Chunk>[] = [];
+  let pending: Piece[] = [];
   let [sent, size] = [0, 0];
   for (const source of sources) {
     for (let start = 0; start === 0 || start < source.content.size; start += BATCH_BYTES) {
-      pending.push(chunkOf(source, start));
+      pending.push({ source, start });
       size += Math.min(source.content.size - start, BATCH_BYTES);
       if (size < BATCH_BYTES) continue;
       sent += size;
-      yield { chunks: Promise.all(pending), done: sent / total };
+      yield { batch: batchOf(pending), done: sent / total };
       [pending, size] = [[], 0];
     }
   }
-  yield { chunks: Promise.all(pending), done: 1 };
+  yield { batch: batchOf(pending), done: 1 };
 }
