@@ -1,13 +1,14 @@
-// Prints the tables of docs/performance.md. Arguments choose among race, features, strain and size.
+// Prints the tables of docs/performance.md. Arguments choose among race, figure, features, documents, strain and size.
 
 import { cpus } from "node:os";
+import { documents } from "./documents.mjs";
 import { features } from "./features.mjs";
 import { browser, RUNS, site } from "./measure.mjs";
-import { race } from "./race.mjs";
+import { figure, race } from "./race.mjs";
 import { strain } from "./strain.mjs";
 
 const size = () => console.log() ?? import("./size.mjs");
-const parts = { race, features, strain, size };
+const parts = { race, figure, features, documents, strain, size };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);
 
 console.log(`${cpus().length} cores of ${cpus()[0].model}, Chromium ${browser.version()}, medians of ${RUNS}`);

@@ -1,10 +1,9 @@
 // Times each feature on a small plan, a large one, and every file that PLANS lists.
 
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { basename, delimiter } from "node:path";
 import { serve } from "../tests/browsers.mjs";
-import { clear, generated, median, ms, newPage, path, row, site, table, visit } from "./measure.mjs";
+import { clear, generated, median, ms, newPage, path, row, site, table, timeCommand, visit } from "./measure.mjs";
 
 /** @typedef {(page: import("@playwright/test").Page, text: string) => Promise<number> | number} Feature */
 
@@ -49,11 +48,7 @@ function share(format) {
 
 /** @param {string[]} flags @returns {Feature} */
 function command(...flags) {
-  return (_, input) => {
-    const start = performance.now();
-    execFileSync(path("../../dist/planscope"), flags, { input, maxBuffer: 1 << 28 });
-    return performance.now() - start;
-  };
+  return (_, input) => timeCommand(flags, input);
 }
 
 /** From the start of navigation until all are painted. @param {number} count @returns {Feature} */

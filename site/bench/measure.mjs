@@ -1,7 +1,10 @@
 // What the benchmark's parts share.
 
 import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { brotliCompressSync, constants } from "node:zlib";
 import { chromium } from "@playwright/test";
 import { chromiumOptions, serve } from "../tests/browsers.mjs";
 
@@ -60,11 +63,61 @@ function instruments() {
     });
 }
 
+/** Opening a window keeps Chromium itself busy for about so long, which no page should be charged with. */
+const WINDOW_MS = 700;
+/** The time that someone takes to copy a plan, after opening the page. */
+const COPYING_MS = 2500;
+
 /** A page in a new context, so with an empty cache. */
 export async function newPage() {
   const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
   await page.addInitScript(instruments);
+  await page.waitForTimeout(WINDOW_MS);
   return page;
+}
+
+/** A page that was opened a moment ago, and has drawn nothing yet. @param {string} url */
+export async function settledPage(url = site.url) {
+  const page = await newPage();
+  await page.goto(url);
+  await page.waitForTimeout(COPYING_MS);
+  return page;
+}
+
+/** From start to exit. @param {string[]} flags @param {string} [input] */
+export function timeCommand(flags, input) {
+  const start = performance.now();
+  execFileSync(path("../../dist/planscope"), flags, { input, maxBuffer: 1 << 28 });
+  return performance.now() - start;
+}
+
+/**
+ * Times first visits at 10 Mbit/s and 20 ms, with Brotli, and counts the bytes of one.
+ * @param {string} folder
+ * @param {string | undefined} index takes the place of the folder's index.html
+ * @param {(page: import("@playwright/test").Page, url: string) => Promise<number>} load
+ */
+export async function onSlowLine(folder, index, load) {
+  const compressed = new Map();
+  const params = { [constants.BROTLI_PARAM_LGWIN]: constants.BROTLI_MAX_WINDOW_BITS };
+  const server = await serve(folder, (name) => {
+    const [file, own] = [join(folder, name), name === "/index.html" && index];
+    if (!own && !existsSync(file)) return undefined;
+    if (!compressed.has(name)) compressed.set(name, brotliCompressSync(own || readFileSync(file), { params }));
+    return { body: compressed.get(name), headers: { "content-encoding": "br" } };
+  });
+  const visitOnce = async () => {
+    const page = await newPage();
+    const session = await page.context().newCDPSession(page);
+    await session.send("Network.enable");
+    const line = { offline: false, latency: 20, downloadThroughput: 10e6 / 8, uploadThroughput: -1 };
+    await session.send("Network.emulateNetworkConditions", line);
+    page.setDefaultTimeout(120_000);
+    return load(page, server.url).finally(() => page.close());
+  };
+  await visitOnce(); // the server compresses each file once
+  const time = await median(visitOnce).finally(server.close);
+  return { time, bytes: [...compressed.values()].reduce((sum, body) => sum + body.length, 0) };
 }
 
 /** @param {import("@playwright/test").Page} page */

@@ -1,9 +1,7 @@
 // Very large plans, a slow line, input past the limits, and many pastes.
 
-import { readFileSync } from "node:fs";
-import { brotliCompressSync, gzipSync } from "node:zlib";
-import { serve } from "../tests/browsers.mjs";
-import { clear, generated, median, ms, newPage, path, row, site, table, visit } from "./measure.mjs";
+import { gzipSync } from "node:zlib";
+import { clear, generated, median, ms, newPage, onSlowLine, path, row, site, table, visit } from "./measure.mjs";
 
 /** @typedef {import("@playwright/test").Page} Page */
 
@@ -37,30 +35,6 @@ function frameRate(page, zooming) {
     }
     return Math.round((frames * 1000) / (performance.now() - start));
   }, zooming);
-}
-
-/** @param {string} text */
-async function slowLine(text) {
-  const compressed = new Map();
-  const server = await serve(path("../../dist/site"), (file) => {
-    if (!compressed.has(file)) compressed.set(file, brotliCompressSync(readFileSync(path(`../../dist/site${file}`))));
-    return { body: compressed.get(file), headers: { "content-encoding": "br" } };
-  });
-  const load = async () => {
-    const page = await newPage();
-    const session = await page.context().newCDPSession(page);
-    await session.send("Network.enable");
-    await session.send("Network.emulateNetworkConditions", {
-      offline: false,
-      latency: 20,
-      downloadThroughput: 10e6 / 8,
-      uploadThroughput: -1,
-    });
-    page.setDefaultTimeout(120_000);
-    return (await visit(page, server.url, text).finally(() => page.close())).ms;
-  };
-  await load(); // the server compresses each file once
-  return median(load).finally(server.close);
 }
 
 /** A page whose `memory` is the size of Go's after the last answer, in MB. */
@@ -122,7 +96,8 @@ export async function strain() {
   row("Pan, with 1,000 drawn", `${await median(() => frameRate(page, false))} frames a second`);
   row("Zoom, with 1,000 drawn", `${await median(() => frameRate(page, true))} frames a second`);
   await page.close();
-  row("First graph at 10 Mbit/s and 20 ms, with Brotli", ms(await slowLine(generated(10))));
+  const slow = await onSlowLine(path("../../dist/site"), undefined, async (page, url) => (await visit(page, url, generated(10))).ms);
+  row("First graph at 10 Mbit/s and 20 ms, with Brotli", ms(slow.time));
   const scan = "Seq Scan on t  (cost=0.00..1.00 rows=1 width=4)\n";
   await refusal("33 MB", "scope().show(input)", scan.repeat(730_000));
   await refusal("101,000 operators", "scope().show(input)", `Append  (cost=0.00..1.00 rows=1 width=4)\n${`  ->  ${scan}`.repeat(101_000)}`);
