@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -15,6 +16,8 @@ import (
 	"github.com/planscope/planscope"
 	"github.com/planscope/planscope/graphviz"
 	"github.com/planscope/planscope/render/graph"
+	"github.com/planscope/planscope/render/overview"
+	"github.com/planscope/planscope/workload"
 )
 
 // buildGraphviz returns the part of go-graphviz's module that the page can use. The command line runs the
@@ -44,7 +47,8 @@ func buildGraphviz() ([]byte, error) {
 	return os.ReadFile(trimmed)
 }
 
-// sampleGraphs lists, as JSON, what package graph asks of Graphviz for plans of many shapes.
+// sampleGraphs lists, as JSON, what Graphviz is asked for plans and join maps of many shapes. Any new use of
+// Graphviz needs samples here.
 func sampleGraphs() ([]byte, error) {
 	const plans, mostOperators = 40, 120
 	var graphs []string
@@ -62,8 +66,29 @@ func sampleGraphs() ([]byte, error) {
 		if err := scene.Layout(record); err != nil {
 			return nil, err
 		}
+		if _, err := overview.Lay(randomJoins(random, 1+i%20), record); err != nil {
+			return nil, err
+		}
 	}
 	return json.Marshal(graphs)
+}
+
+// randomJoins may join a table to itself, and leave some apart from the others.
+func randomJoins(random *rand.Rand, tables int) *workload.Section {
+	section := &workload.Section{}
+	for i := range tables {
+		section.Tables = append(section.Tables, &workload.Table{Label: fmt.Sprint("table ", i)})
+	}
+	for i, first := range section.Tables {
+		for _, second := range section.Tables[i:] {
+			if random.IntN(tables) < 3 {
+				join := &workload.Join{Tables: [2]string{first.Label, second.Label}}
+				random.Shuffle(2, reflect.Swapper(join.Tables[:])) // so that the lines make cycles
+				section.Joins = append(section.Joins, join)
+			}
+		}
+	}
+	return section
 }
 
 func randomPlan(random *rand.Rand, operators int) string {

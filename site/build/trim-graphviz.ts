@@ -1,4 +1,4 @@
-// Writes go-graphviz's graphviz.wasm without what the page cannot use, which is three fifths of its download.
+// Writes go-graphviz's graphviz.wasm without what the page cannot use, which is half of its download.
 //
 //   node trim-graphviz.mjs FROM TO < graphs.json
 //
@@ -10,11 +10,10 @@ import { readFileSync, writeFileSync } from "node:fs";
 import binaryen from "binaryen";
 import { EXPORTS, Graphviz } from "../src/graphviz.ts";
 
-/** render/graph asks for boxes without text, and for no edges to be drawn. */
+/** Neither the stage graph nor the join map asks for these. */
 const UNUSED_FEATURES = {
   labels: ["make_html_label", "emit_html_label", "placeLabels", "gvusershape_size"],
-  edges: ["orthoEdges", "routesplines", "routepolylines", "simpleSplineRoute", "makeSelfEdge", "beginpath", "endpath"],
-  arrows: ["clip_and_install", "arrow_gen", "dot_compoundEdges", "dot_concentrate"],
+  edges: ["orthoEdges", "dot_compoundEdges", "dot_concentrate"],
   clusters: ["expand_cluster", "cccomps", "putGraphs", "pack_graph", "packGraphs", "packSubgraphs"],
   formats: ["agwrite", "parseXDotF", "parseXDotFOn"],
 };
@@ -68,9 +67,15 @@ function usedPointers(binary: Binary, graphs: string[]): Set<string> {
   return new Set(names.filter((name) => imported(name) || readGlobal(graphviz, `ran ${name}`)));
 }
 
+/** A sort needs its comparison only for two items or more, which in some corners few graphs have. */
+function mayCompare(module: binaryen.Module, name: string): boolean {
+  const { params, results } = binaryen.getFunctionInfo(module.getFunction(name));
+  return params === binaryen.createType([binaryen.i32, binaryen.i32]) && results === binaryen.i32;
+}
+
 function dropPointers(module: binaryen.Module, used: Set<string>): void {
   const { table, name, offset, data } = pointerTable(module);
-  const kept = data.map((target) => (used.has(target) ? target : "dropped"));
+  const kept = data.map((target) => (used.has(target) || mayCompare(module, target) ? target : "dropped"));
   module.addFunction("dropped", binaryen.none, binaryen.none, [], module.unreachable());
   module.removeElementSegment(name);
   module.addActiveElementSegment(table, name, kept, offset);
