@@ -18,8 +18,7 @@ func ExportWorkload(r *workload.Report, format Format, graphviz graph.Graphviz) 
 	case format == HTML && graphviz == nil:
 		return "", errors.New("the join map needs Graphviz")
 	case format == HTML:
-		page, err := report.WorkloadHTML(r, graphviz)
-		return string(page), err
+		return string(report.WorkloadHTML(r, graphviz)), nil
 	case format == Text || format == Markdown || format == JSON:
 		return document{data: r, prose: func(w *report.Prose) { w.Workload(r) }}.export(format, Drawing{})
 	}

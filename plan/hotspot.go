@@ -60,7 +60,7 @@ func (op *Operator) lead() *Operator {
 	switch {
 	case op.Kind == Hash && op.Consumer != nil:
 		return op.Consumer
-	case op.Variant == OverPartitions && len(op.Inputs) > 0:
+	case op.Variant == OverPartitions && len(op.Inputs) > 1:
 		return op.Inputs[len(op.Inputs)-1]
 	case op.Kind == Union && len(op.Inputs) > 0 && op.Inputs[0].Reads != nil && op.Inputs[0].Reads.PartitionOf != "":
 		return op.Inputs[0]

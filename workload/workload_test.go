@@ -1,6 +1,7 @@
 package workload_test
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -331,6 +332,18 @@ func TestNamesStayText(t *testing.T) {
 	}
 	if statements := r.Engines[0].Distribution.Statements; !slices.Contains(statements, "ALTER TABLE "+name+" SET DISTRIBUTED BY (order_id);") {
 		t.Errorf("%q", statements)
+	}
+}
+
+func TestAMapThatFailsLeavesTheRestOfTheReport(t *testing.T) {
+	r := report(t, workload.Setup{}, fixture(t, "shop-before.txt"))
+	page, err := planscope.ExportWorkload(r, planscope.HTML, func(string) (string, error) {
+		return "", errors.New("out of memory")
+	})
+	for _, want := range []string{"The join map could not be laid out (out of memory).", "SET DISTRIBUTED BY"} {
+		if err != nil || !strings.Contains(page, want) {
+			t.Errorf("no %q, with the error %v", want, err)
+		}
 	}
 }
 

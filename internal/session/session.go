@@ -72,7 +72,7 @@ func (s *Server) Handle(request Request, texts []string) (response Response, par
 	c.view = &c.response.View
 	switch request.Action {
 	case "rehearse":
-		s.rehearse()
+		s.rehearse(c.number())
 		fallthrough
 	case "close":
 		delete(s.documents, request.Key)
@@ -94,14 +94,6 @@ func (c *call) refusal(err error) Response {
 		response.Line = atLine.Line
 	}
 	return response
-}
-
-// rehearse opens each engine's sample, so that the browser has compiled the code before a paste needs it.
-func (s *Server) rehearse() {
-	for engine := range teach.Samples {
-		_, lesson := s.Handle(Request{Action: "lesson", Argument: string(engine)}, nil)
-		s.Handle(Request{Action: "open"}, []string{lesson["text"]})
-	}
 }
 
 func (c *call) answer() error {

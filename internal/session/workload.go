@@ -92,8 +92,7 @@ func (all *workloads) answer(request Request, graphviz graph.Graphviz) (Parts, e
 		file, err := planscope.ExportWorkload(w.report, r.Format, graphviz)
 		return Parts{"file": file}, err
 	}
-	html, err := w.page.HTML(w.report)
-	return Parts{"report": string(html)}, err
+	return Parts{"report": string(w.page.HTML(w.report))}, nil
 }
 
 func (w *openWorkload) read(chunks []chunk) {

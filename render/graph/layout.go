@@ -5,9 +5,9 @@ package graph
 // across the flow. Along it they are packed here, since Graphviz would make each rank as tall as its tallest.
 
 import (
-	"cmp"
 	"math"
 	"slices"
+	"sort"
 )
 
 // node is a rectangle in a tree. u runs across the flow and v along it, from the root.
@@ -314,7 +314,10 @@ func mergedSpans(parents []*node, sp spacing) []span {
 		}
 		spans = append(spans, s)
 	}
-	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Compare(a.from, b.from) })
+	if len(spans) < 2 {
+		return spans
+	}
+	sort.SliceStable(spans, func(i, j int) bool { return spans[i].from < spans[j].from })
 	merged := spans[:0]
 	for _, s := range spans {
 		if last := len(merged) - 1; last >= 0 && s.from < merged[last].to {

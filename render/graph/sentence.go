@@ -103,7 +103,7 @@ func (s *Scene) tablesOf(scans []*plan.Operator) (tables []plan.Table) {
 func (s *Scene) clauses(tables []plan.Table, steps []*plan.Operator) (clauses []string) {
 	// An operator's rows are ready once those of all that feeds it are.
 	end := func(op *plan.Operator) int { return s.place[op.Index] + s.size[op.Index] }
-	steps = slices.SortedFunc(slices.Values(steps), func(a, b *plan.Operator) int {
+	steps = slices.SortedStableFunc(slices.Values(steps), func(a, b *plan.Operator) int {
 		return cmp.Or(end(a)-end(b), s.place[b.Index]-s.place[a.Index])
 	})
 	tables = slices.Clone(tables)

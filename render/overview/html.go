@@ -28,8 +28,11 @@ type Page struct {
 }
 
 // HTML writes the report. Its join maps are laid out only the first time.
-func (p *Page) HTML(r *workload.Report) (markup.Raw, error) {
+func (p *Page) HTML(r *workload.Report) markup.Raw {
 	const mostQueries = 500
+	if p.layouts == nil {
+		p.layouts = map[*workload.Section]*Layout{}
+	}
 	var w markup.Writer
 	w.Add(`<div class="overview">`)
 	for _, block := range Blocks(r, mostQueries) {
@@ -48,13 +51,11 @@ func (p *Page) HTML(r *workload.Report) (markup.Raw, error) {
 		case Queries:
 			p.queries(&w, b)
 		case Map:
-			if err := p.joinMap(&w, b.Section); err != nil {
-				return "", err
-			}
+			p.joinMap(&w, b.Section)
 		}
 	}
 	w.Add(`</div>`)
-	return w.Raw(), nil
+	return w.Raw()
 }
 
 func list(w *markup.Writer, l List) {
@@ -127,25 +128,23 @@ func (p *Page) queries(w *markup.Writer, q Queries) {
 	w.Add(`</tbody></table></div>`)
 }
 
-func (p *Page) joinMap(w *markup.Writer, s *workload.Section) error {
+func (p *Page) joinMap(w *markup.Writer, s *workload.Section) {
 	layout, laid := p.layouts[s]
 	if !laid {
 		var err error
 		layout, err = Lay(s, p.Graphviz)
-		if err != nil {
-			return err
+		if err != nil { // the rest of the report still holds
+			w.Add(`<p class="caution">{}.</p>`, wording.Capitalize(err.Error()))
+		} else {
+			p.layouts[s] = layout
 		}
-		if p.layouts == nil {
-			p.layouts = map[*workload.Section]*Layout{}
-		}
-		p.layouts[s] = layout
 	}
 	prediction := cmp.Or(s.WhatIf, s.Distribution)
 	if p.Live && prediction != nil {
 		whatIf(w, s, prediction)
 	}
 	if layout == nil {
-		return nil
+		return
 	}
 	caption := "Each line is a join, as wide as the data that it moves. A dashed one moves nothing."
 	if prediction != nil {
@@ -157,7 +156,6 @@ func (p *Page) joinMap(w *markup.Writer, s *workload.Section) error {
 	}
 	w.Add(`<figure><div class="wide" tabindex="0">{}</div><figcaption class="quiet">{}</figcaption></figure>`,
 		layout.SVG(prediction, p.Live), caption)
-	return nil
 }
 
 // whatIf writes a row of controls for each table. The script shows the one that is chosen.

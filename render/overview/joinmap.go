@@ -94,7 +94,10 @@ func Lay(s *workload.Section, graphviz graph.Graphviz) (*Layout, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w (%w)", errLayout, err)
 	}
-	return l, l.read(plain)
+	if err := l.read(plain); err != nil {
+		return nil, err
+	}
+	return l, nil
 }
 
 func condition(join *workload.Join) string {

@@ -74,7 +74,7 @@ func (w *Prose) queries(list overview.Queries) {
 }
 
 // WorkloadHTML writes a page about many plans, with their join map.
-func WorkloadHTML(r *workload.Report, graphviz graph.Graphviz) (markup.Raw, error) {
-	body, err := (&overview.Page{Graphviz: graphviz}).HTML(r)
-	return document(markup.Of(`<style>{}</style>{}`, markup.Raw(overview.Style), body)), err
+func WorkloadHTML(r *workload.Report, graphviz graph.Graphviz) markup.Raw {
+	body := (&overview.Page{Graphviz: graphviz}).HTML(r)
+	return document(markup.Of(`<style>{}</style>{}`, markup.Raw(overview.Style), body))
 }

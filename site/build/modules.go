@@ -71,7 +71,7 @@ func shrink(module []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return rewriteData(module, dropLineNumbers)
+	return rewriteData(module, dropTraces)
 }
 
 // script holds both modules as gzip and base64, for where they cannot be fetched.

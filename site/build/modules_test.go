@@ -11,7 +11,14 @@ import (
 // The program needs all that must stay in the table: it moves its stack, collects, and recovers.
 const program = `package main
 
-import "runtime"
+import (
+	"fmt"
+	"runtime"
+)
+
+type word struct{ text string }
+
+func (w word) String() string { return w.text }
 
 func deep(n int, sum *int) {
 	mine := &n
@@ -34,7 +41,7 @@ func fails() { panic("at the end") }
 func main() {
 	sum := new(int)
 	deep(1000, sum)
-	println(*sum, recovers().(error).Error())
+	println(*sum, fmt.Sprint((*word)(nil)), recovers().(error).Error())
 	fails()
 }
 `
@@ -61,18 +68,18 @@ func TestAShrunkProgramStillRuns(t *testing.T) {
 	command := exec.Command("node", filepath.Join(root, "lib/wasm/wasm_exec_node.js"), built)
 	command.Env = []string{"GODEBUG=gccheckmark=1"}
 	output, _ := command.CombinedOutput() // it ends in a panic
-	for _, want := range []string{"500500 runtime error: index out of range [1]", "panic: at the end", "main.fails"} {
+	for _, want := range []string{"500500 <nil> runtime error: index out of range [1]", "panic: at the end"} {
 		if !strings.Contains(string(output), want) {
 			t.Errorf("no %q in:\n%s", want, output)
 		}
 	}
-	if strings.Contains(string(output), "program.go") {
-		t.Errorf("the file is still named in:\n%s", output)
+	if strings.Contains(string(output), "program.go") || strings.Contains(string(output), "fails") {
+		t.Errorf("the file or the function is still named in:\n%s", output)
 	}
 }
 
 func TestAnUnknownFunctionTableIsRefused(t *testing.T) {
-	if dropLineNumbers([]byte("\xf2\xff\xff\xff\x00\x00\x01\x08")) == nil {
+	if dropTraces([]byte("\xf2\xff\xff\xff\x00\x00\x01\x08")) == nil {
 		t.Error("it was accepted")
 	}
 }

@@ -57,41 +57,60 @@ func buildSite(m modules) (files, error) {
 		return nil, err
 	}
 	hosted := settings{
-		Worker: s.must(script("worker.ts", settings{}, m.support)),
-		Go:     s.add("planscope.wasm", string(m.planscope)), Graphviz: s.add("graphviz.wasm", string(m.graphviz)), Modules: s.add("modules.js", string(packed)),
+		Worker:   s.must(script("worker.ts", settings{}, m.support)),
+		Go:       s.add("planscope.wasm", string(m.planscope)),
+		Graphviz: s.add("graphviz.wasm", string(m.graphviz)),
+		Modules:  s.add("modules.js", string(packed)),
 	}
 	inline := settings{Worker: hosted.Worker, Inline: true}
 	notices := s.must(thirdPartyNotices())
 	s.files["site/notices.txt"] = []byte(notices)
+
 	light := settings{Workbench: s.add("workbench.js", s.must(script("figure-tools.ts", hosted, nil)))}
 	s.files["site/planscope.js"] = []byte(onlyInBrowser(s.must(script("embed.ts", light, nil))))
 	s.files["planscope.bundle.js"] = []byte(onlyInBrowser(string(packed) + s.must(script("bundle.ts", inline, nil))))
 
-	style, icon := s.must(styleSheet("site/src/page.css")), s.must(minified("image/svg+xml", s.read("site/icon.svg")))
-	verdict, preview := s.preview()
+	look := look{
+		style: s.must(styleSheet("site/src/page.css")),
+		icon:  s.must(minified("image/svg+xml", s.read("site/icon.svg"))),
+	}
+	look.verdict, look.preview = s.preview()
+	s.addSingleFile(look, inline, string(packed), notices)
+	s.addHostedPage(look, hosted)
+	return s.files, s.err
+}
 
-	single := s.must(script("page.ts", inline, nil))
-	s.files["planscope.html"] = []byte(s.page(page{
-		Policy: policy(allow(style), allow(single)+" "+allow(string(packed)), "blob:", "'none'"), Verdict: verdict,
-		Icon: dataURL(icon), Preview: dataURL(preview),
-	}, "<style>"+style+"</style>", "<script>"+single+"</script><script>"+string(packed)+"</script>") + "<!--\n" + strings.ReplaceAll(notices, "--", "- -") + "-->\n")
-	s.files["site/planscope.html"] = s.files["planscope.html"]
+// look is what the single file and the hosted page both show before any plan.
+type look struct{ style, icon, verdict, preview string }
 
+func (s *site) addSingleFile(l look, inline settings, packed, notices string) {
+	main := s.must(script("page.ts", inline, nil))
 	p := page{
-		Policy: policy(allow(style), "'self'", "'self' blob:", "'self'") + "; manifest-src 'self'", Verdict: verdict,
-		Icon: s.add("icon.svg", icon), Preview: s.add("preview.svg", preview),
+		Policy:  policy(allow(l.style), allow(main)+" "+allow(packed), "blob:", "'none'"),
+		Verdict: l.verdict, Icon: dataURL(l.icon), Preview: dataURL(l.preview),
+	}
+	document := s.page(p, "<style>"+l.style+"</style>", "<script>"+main+"</script><script>"+packed+"</script>")
+	s.files["planscope.html"] = []byte(document + "<!--\n" + strings.ReplaceAll(notices, "--", "- -") + "-->\n")
+	s.files["site/planscope.html"] = s.files["planscope.html"]
+}
+
+func (s *site) addHostedPage(l look, hosted settings) {
+	early := s.must(script("early.ts", settings{Go: hosted.Go, Graphviz: hosted.Graphviz}, nil))
+	p := page{
+		Policy:  policy(allow(l.style), "'self' "+allow(early), "'self' blob:", "'self'") + "; manifest-src 'self'",
+		Verdict: l.verdict, Icon: s.add("icon.svg", l.icon), Preview: s.add("preview.svg", l.preview),
 		Download: `<a href="planscope.html" download title="The whole application in one file">Download</a>`,
 	}
 	main := s.add("page.js", s.must(script("page.ts", hosted, nil)))
-	manifest := s.add("manifest.json", fmt.Sprintf(`{"name":"Planscope","start_url":".","display":"standalone","icons":[{"src":%q,"sizes":"any","type":"image/svg+xml"}]}`, p.Icon))
+	manifest := s.add("manifest.json", fmt.Sprintf(`{"name":"Planscope","start_url":".","display":"standalone",`+
+		`"icons":[{"src":%q,"sizes":"any","type":"image/svg+xml"}]}`, p.Icon))
 	hosted.Worker, hosted.Offline = "", []string{main, hosted.Go, hosted.Graphviz, p.Icon, p.Preview, manifest}
-	hosted.Version = fingerprint(strings.Join(hosted.Offline, "") + style + s.read("index.html"))
-	head := fmt.Sprintf(`<meta name="version" content="%s"><link rel="manifest" href="%s"><script defer src="%s"></script><style>%s</style>`, hosted.Version, manifest, main, style)
-	const preload = `<link rel="preload" as="fetch" crossorigin fetchpriority="low" href="%s">`
-	head += fmt.Sprintf(preload+preload, hosted.Go, hosted.Graphviz)
+	hosted.Version = fingerprint(strings.Join(hosted.Offline, "") + l.style + early + s.read("index.html"))
+	head := fmt.Sprintf(`<meta name="version" content="%s"><link rel="manifest" href="%s">`+
+		`<script defer src="%s"></script><script>%s</script><style>%s</style>`,
+		hosted.Version, manifest, main, early, l.style)
 	s.files["site/index.html"] = []byte(s.page(p, head, ""))
 	s.files["site/service-worker.js"] = []byte(s.must(script("service-worker.ts", hosted, nil)))
-	return s.files, s.err
 }
 
 // onlyInBrowser makes a script do nothing in Node, where a site that renders on the server imports it too.

@@ -2,7 +2,7 @@
 // editors only show what is there, so nothing can overwrite a plan for good.
 
 import { alone, habits, hasTwoPlans, type Side, swapped, textOf, together, withText } from "./comparing.ts";
-import { find, messageOf } from "./dom.ts";
+import { find, label, messageOf } from "./dom.ts";
 import { Editor } from "./editor.ts";
 import { type Entry, History } from "./history.ts";
 import { packedIn } from "./links.ts";
@@ -230,18 +230,18 @@ export class Desk {
     return drawn;
   }
 
+  /** Touches only what has changed, for the reason that label gives. */
   #showControls(): void {
     const root = this.#screen.root;
     const control = (name: string): HTMLElement => find(root, `[data-do=${name}]`);
-    find(root, '.box[data-text="1"]').hidden = !this.#comparing;
-    find<HTMLSelectElement>(root, "[data-act=engine]").value = this.stored.view.engine ?? "";
-    find(root, ".pairing").hidden = !hasTwoPlans(this.stored);
+    const [menu, engine] = [find<HTMLSelectElement>(root, "[data-act=engine]"), this.stored.view.engine ?? ""];
+    if (menu.value !== engine) menu.value = engine;
+    find(root, '.box[data-text="1"]').toggleAttribute("hidden", !this.#comparing);
+    find(root, ".pairing").toggleAttribute("hidden", !hasTwoPlans(this.stored));
     // Not `disabled`, which would drop the focus, and the next Ctrl+Z with it.
     control("undo").ariaDisabled = this.history.canUndo ? null : "true";
     control("redo").ariaDisabled = this.history.canRedo ? null : "true";
-    const compare = control("compare");
-    if (compare.ariaPressed === String(this.#comparing)) return;
-    compare.ariaPressed = String(this.#comparing);
-    compare.textContent = this.#comparing ? "Stop comparing" : "Compare with a new run";
+    control("compare").ariaPressed = String(this.#comparing);
+    label(control("compare"), this.#comparing ? "Stop comparing" : "Compare with a new run");
   }
 }

@@ -14,6 +14,11 @@ export function messageOf(error: unknown): string {
   return message.charAt(0).toUpperCase() + message.slice(1);
 }
 
+/** Writes only a change. Even the same text costs a frame, and a graph that is ready then waits for the next. */
+export function label(element: Element, text: string): void {
+  if (element.textContent !== text) element.textContent = text;
+}
+
 /** Replaces a region's HTML, which Go has escaped, and leaves the focus on the same control if it is still there. */
 export function replace(root: ShadowRoot, region: HTMLElement, html: string): void {
   const focused = root.activeElement;
@@ -56,6 +61,8 @@ export async function copy(button: HTMLElement, text: string): Promise<void> {
   }, 2000);
 }
 
-export function sizeOf(text: string): string {
-  return text.length < 1000 ? `${text.length} characters` : `${Math.round(text.length / 1000).toLocaleString("en")} kB`;
+/** Not toLocaleString, whose first call holds up a paste for 10 ms. */
+export function sizeOf({ length }: string): string {
+  if (length < 1000) return `${length} characters`;
+  return length < 999_500 ? `${Math.round(length / 1000)} kB` : `${(length / 1e6).toFixed(1)} MB`;
 }

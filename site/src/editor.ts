@@ -3,7 +3,7 @@
 // A browser takes a second to lay out 4 MB in a textarea. So a closed box leaves a large text out, and takes it in
 // before any key can reach it.
 
-import { find, sizeOf } from "./dom.ts";
+import { find, label, sizeOf } from "./dom.ts";
 
 const LARGE = 60_000;
 const QUIET_MS = 100;
@@ -125,7 +125,7 @@ export class Editor {
   #setOpen(open: boolean): void {
     this.#continued = false;
     this.#box.classList.toggle("editing", open);
-    this.#toggle.textContent = open ? "Done" : "Edit";
+    label(this.#toggle, open ? "Done" : "Edit");
   }
 
   #load(): void {

@@ -1,7 +1,8 @@
 // One Worker for all the elements of a page. It gets one job at a time, so that it can be restarted
 // between any two: that is the only way to cancel Go, or to get WebAssembly's memory back.
 
-import { loadModules, type Modules } from "./modules.ts";
+import type { Modules } from "./compile.ts";
+import { loadModules } from "./modules.ts";
 import { MAX_QUERY_BYTES, type Request, type Response } from "./protocol.ts";
 import type { Job, Progress, Reply } from "./worker.ts";
 
@@ -20,7 +21,8 @@ interface Task {
 /** Work that is no longer wanted gets this long to end by itself, which is cheaper than a restart. */
 const GRACE_MS = 80;
 const MOST_MEMORY = 192 << 20;
-const REHEARSALS = 20;
+/** A first paste takes a quarter of the time after so many, and gains only a few milliseconds from three times as many. */
+const REHEARSALS = 18;
 const IDLE_MS = 500;
 
 export function bareRequest(key: string, action: string): Request {
@@ -42,7 +44,7 @@ export class Engine {
     await this.#ready();
     for (let round = 0; round < REHEARSALS; round++) {
       while (this.#running) await new Promise((done) => setTimeout(done, IDLE_MS));
-      await this.#tell("", "rehearse");
+      await this.#tell("", "rehearse", String(round));
     }
   }
 
@@ -93,8 +95,8 @@ export class Engine {
   }
 
   /** Sends a request whose answer does not matter. */
-  #tell(key: string, action: string): Promise<unknown> {
-    return this.#submit("", () => ({ request: bareRequest(key, action), texts: [] })).catch(() => undefined);
+  #tell(key: string, action: string, argument = ""): Promise<unknown> {
+    return this.#submit("", () => ({ request: { ...bareRequest(key, action), argument }, texts: [] })).catch(() => undefined);
   }
 
   /** The Worker starts while the modules download. */

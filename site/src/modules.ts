@@ -1,9 +1,6 @@
-// Gets the two WebAssembly modules, compiling them in parallel as they arrive.
+// Gets the two WebAssembly modules, in whichever way this page's origin allows.
 
-export interface Modules {
-  go: WebAssembly.Module;
-  graphviz: WebAssembly.Module;
-}
+import { compileBoth, type Modules } from "./compile.ts";
 
 declare global {
   var planscopeModules: { go: string; graphviz: string } | undefined;
@@ -22,11 +19,6 @@ export const scriptURL: string = findScript();
 export function documentParsed(): Promise<unknown> {
   if (document.readyState !== "loading") return Promise.resolve();
   return new Promise((done) => document.addEventListener("DOMContentLoaded", done));
-}
-
-async function compileBoth(get: (name: keyof Modules) => Promise<Response> | Response): Promise<Modules> {
-  const [go, graphviz] = await Promise.all([WebAssembly.compileStreaming(get("go")), WebAssembly.compileStreaming(get("graphviz"))]);
-  return { go, graphviz };
 }
 
 export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
@@ -63,8 +55,10 @@ export function loadScript(name: string): Promise<unknown> {
 
 export async function loadModules(): Promise<Modules> {
   if (!BUILD.inline && !scriptURL.startsWith("file:")) {
+    const started = globalThis.planscopeCompiling;
+    globalThis.planscopeCompiling = undefined; // after a failure, the next try fetches anew
     try {
-      return await compileBoth((name) => fetch(new URL(BUILD[name], scriptURL)));
+      return await (started ?? compileBoth((name) => fetch(new URL(BUILD[name], scriptURL))));
     } catch {
       // Another origin without CORS, or a host that does not know the type. A classic script always loads.
     }

@@ -100,7 +100,7 @@ export class Screen {
   set busy(busy: boolean) {
     const bar = find(this.root, ".progress");
     clearTimeout(this.#progress);
-    bar.hidden = true;
+    bar.toggleAttribute("hidden", true);
     if (!busy) return;
     this.#progress = setTimeout(() => {
       bar.hidden = false;

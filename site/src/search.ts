@@ -38,6 +38,7 @@ export class Search {
   }
 
   clear(): void {
+    if (!this.words && !this.#list.hasChildNodes()) return;
     this.#box.value = "";
     this.#list.replaceChildren();
     this.#pointAt(0);

@@ -1,7 +1,7 @@
 // The Worker: Go and Graphviz side by side. site/build puts Go's wasm_exec.js in front of this.
 
+import type { Modules } from "./compile.ts";
 import { Graphviz } from "./graphviz.ts";
-import type { Modules } from "./modules.ts";
 import type { Request } from "./protocol.ts";
 
 export type Job = { request: Request; bytes?: Uint8Array; texts: string[] } | { file: Blob };

@@ -1,6 +1,6 @@
 // Many plans at once, in a dialog that fills the page. Go writes the report; this feeds it files and serves its controls.
 
-import { closest, copy, download, find, messageOf } from "./dom.ts";
+import { closest, copy, download, find, label, messageOf } from "./dom.ts";
 import type { PlanScope } from "./element.ts";
 import css from "./workload.css";
 import template from "./workload.html";
@@ -221,7 +221,7 @@ export function setUpWorkload(menu: HTMLElement, scope: PlanScope): void {
     const hasSeveral = scope.shadowRoot?.querySelector("[data-act=plan]") && !made?.covers(scope.text);
     transcript = hasSeveral ? scope.text : "";
     const otherwise = made?.hasReport ? "Back to the workload" : "Workload";
-    opener.textContent = transcript ? "Report on all these plans" : otherwise;
+    label(opener, transcript ? "Report on all these plans" : otherwise);
     opener.style.fontWeight = transcript || made?.hasReport ? "700" : "";
   }
 

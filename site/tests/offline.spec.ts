@@ -20,7 +20,7 @@ test("hosted as the manual says, the site works offline after one visit", async 
   await page.goto(`${server.url}tools/planscope/index.html`);
   await button(page, "Greenplum sample").click();
   await button(page, "About misestimate").click();
-  await expect(page.locator("dialog .target")).toContainText("10 times its estimate");
+  await expect(page.locator("dialog .target")).toContainText("10 times the estimated rows");
 });
 
 test("a host may redirect the page's address, either way", async ({ browser, host }) => {

@@ -149,14 +149,14 @@ test("recolours by the metrics that the plan has", async ({ app }) => {
 });
 
 test("10,000 siblings unfold, and a card gets its text when it comes into sight", async ({ app }) => {
-  await show(app, wide(10_000).replace("on t0 ", 'on "--><img>" '));
+  await show(app, wide(10_000).replace("on t50 ", 'on "--><img>" '));
   await unfoldAll(app, 10_001);
   expect(await app.locator(".canvas text").count()).toBeLessThan(100);
-  const first = app.locator('[data-operator="2"]');
-  await expect(first).toHaveText("");
-  await app.locator("plan-scope").evaluate((element) => element.act("select", "2"));
-  await expect(first).toBeInViewport();
-  await expect(first).toContainText("--><img>");
+  const card = app.locator('[data-operator="52"]');
+  await expect(card).toHaveText("");
+  await app.locator("plan-scope").evaluate((element) => element.act("select", "52"));
+  await expect(card).toBeInViewport();
+  await expect(card).toContainText("--><img>");
 });
 
 test.describe("on a phone", () => {

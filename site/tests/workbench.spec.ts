@@ -68,7 +68,7 @@ test("goes from finding to finding, with a fix to copy and its explanation", asy
   await expect(app.locator(".finding[open]")).toHaveAttribute("data-finding", "large-broadcast");
   await button(app, "About large-broadcast").click();
   await expect(app.locator("dialog .target")).toBeInViewport();
-  await expect(app.locator("dialog .target")).toContainText("over all its copies");
+  await expect(app.locator("dialog .target")).toContainText("all the copies together");
   await button(app, "Glossary").click();
   await expect(app.locator("dialog.reading")).toContainText("DS_DIST_BOTH");
 });

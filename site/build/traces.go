@@ -1,0 +1,112 @@
+package main
+
+// A Go program has a table of its functions, which the collector needs. It also holds their names, and the file
+// and line of every instruction. Only a stack trace prints those, they are a ninth of the download, and the linker
+// has no flag to leave them out. To see where a panic is, repeat it on the command line or in a test.
+//
+// The layout is that of pcHeader and _func in package runtime, and its magic number changes when it does.
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+)
+
+const tableMagic = "\xf1\xff\xff\xff\x00\x00\x01\x08"
+
+// Offsets within the table's header.
+const (
+	functionCountAt = 8
+	namesAt         = 32
+	fileListsAt     = 40
+	sequencesAt     = 56
+	functionsAt     = 64
+)
+
+// Offsets within a function's entry.
+const (
+	nameAt       = 4
+	stackSizesAt = 16
+	filesAt      = 20
+	linesAt      = 24
+	extraCountAt = 28
+	fileListAt   = 32
+	firstLineAt  = 36
+	extrasAt     = 44
+
+	liveArguments = 3 // the extra sequence that lets a stack trace mark dead arguments
+)
+
+// dropTraces overwrites what only a stack trace needs with zeros, which cost nothing to download.
+func dropTraces(memory []byte) error {
+	start := bytes.Index(memory, []byte(tableMagic))
+	if start < 0 {
+		return errors.New("this version of Go has a function table of an unknown layout")
+	}
+	table := memory[start:]
+	part := func(from, to int) []byte { return table[word(table, from):word(table, to)] }
+	functions := table[word(table, functionsAt):]
+	entries := make([][]byte, word(table, functionCountAt))
+	for i := range entries {
+		entries[i] = functions[word(functions, 8*i+4):]
+	}
+	dropNames(entries, part(namesAt, fileListsAt))
+	dropLines(entries, part(sequencesAt, functionsAt))
+	clear(part(fileListsAt, sequencesAt))
+	return nil
+}
+
+// dropNames keeps those of the runtime, which knows its own goroutines by them. All other functions get one name.
+// It has a method's form, because the runtime takes a name apart when a method is called on nil.
+func dropNames(entries [][]byte, names []byte) {
+	const sharedAt = 1 // 0 stands for no name
+	kept := []byte("\x00main.(*some).function\x00")
+	for _, entry := range entries {
+		name, _, _ := bytes.Cut(names[word(entry, nameAt):], []byte{0})
+		at := sharedAt
+		if bytes.HasPrefix(name, []byte("runtime.")) {
+			at, kept = len(kept), append(append(kept, name...), 0)
+		}
+		binary.LittleEndian.PutUint32(entry[nameAt:], uint32(at))
+	}
+	clear(names)
+	copy(names, kept)
+}
+
+// dropLines copies the sequences that stay, instead of clearing the others, since functions share them.
+func dropLines(entries [][]byte, sequences []byte) {
+	kept := make([]byte, len(sequences))
+	keep := func(offset int) {
+		if offset != 0 {
+			copy(kept[offset:], firstSequence(sequences[offset:]))
+		}
+	}
+	for _, entry := range entries {
+		for _, at := range []int{filesAt, linesAt, fileListAt, firstLineAt} {
+			clear(entry[at : at+4])
+		}
+		keep(word(entry, stackSizesAt))
+		for extra := range word(entry, extraCountAt) {
+			at := extrasAt + 4*extra
+			if extra == liveArguments {
+				clear(entry[at : at+4])
+			}
+			keep(word(entry, at))
+		}
+	}
+	copy(sequences, kept)
+}
+
+func word(data []byte, at int) int { return int(binary.LittleEndian.Uint32(data[at:])) }
+
+// firstSequence returns pairs of numbers, up to a later pair that would start with zero.
+func firstSequence(data []byte) []byte {
+	r := reader{data}
+	for {
+		r.number()
+		r.number()
+		if r.rest[0] == 0 {
+			return data[:len(data)-len(r.rest)]
+		}
+	}
+}
