@@ -73,7 +73,11 @@ func (t table) cells(text string) []string {
 		columns := slices.DeleteFunc(slices.Clone(t.columns), func(name string) bool { return name == "" })
 		return strings.SplitN(text, "|", len(columns))
 	}
-	reader := csv.NewReader(strings.NewReader(strings.TrimRight(text, " ")))
+	text = strings.TrimRight(text, " ")
+	if text != "" && !strings.Contains(text, `"`) { // a reader for each of 10,000 rows of numbers is slow
+		return strings.Split(text, string(t.separator))
+	}
+	reader := csv.NewReader(strings.NewReader(text))
 	reader.Comma, reader.LazyQuotes = t.separator, true
 	cells, err := reader.Read()
 	if err != nil {
