@@ -14,7 +14,10 @@ function query(copies) {
   for (const stage of stages) {
     stages.push(...stage.subStages);
     const tasks = Array.from({ length: copies }, () => stage.tasks).flat();
-    stage.tasks = tasks.map((task, i) => ({ ...task, taskStatus: { ...task.taskStatus, taskId: `${stage.stageId}.${i}.0` } }));
+    stage.tasks = tasks.map((task, i) => ({
+      ...task,
+      taskStatus: { ...task.taskStatus, taskId: `${stage.stageId}.${i}.0` },
+    }));
   }
   return JSON.stringify(info);
 }
@@ -44,7 +47,9 @@ async function inPage(file, { picker, done, first, view }) {
     const shown = async () => {
       while (!root.querySelector(done)) await new Promise(requestAnimationFrame);
     };
-    window.time = new Promise((resolve) => root.addEventListener("change", () => resolve(timed(shown)), { capture: true }));
+    window.time = new Promise((resolve) =>
+      root.addEventListener("change", () => resolve(timed(shown)), { capture: true }),
+    );
   }, done);
   await page.locator(picker).setInputFiles(file);
   return page.evaluate("time").finally(() => page.close());

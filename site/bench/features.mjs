@@ -60,7 +60,9 @@ function embeds(count) {
     await page.addInitScript((text) => {
       window.first = new Promise((done) => addEventListener("DOMContentLoaded", done))
         .then(() =>
-          timed(async () => (await Promise.all([...document.querySelectorAll("plan-scope")].map((e) => e.show(text)))).every(Boolean)),
+          timed(async () =>
+            (await Promise.all([...document.querySelectorAll("plan-scope")].map((e) => e.show(text)))).every(Boolean),
+          ),
         )
         .then(() => performance.now());
     }, text);
@@ -81,9 +83,12 @@ const list = {
   "Flame graph": action("tab", "flame"),
   Text: action("tab", "text"),
   "Walk-through": action("step", "1"),
-  "Compare with itself": (page, text) => clear(page).then(() => page.evaluate((text) => timed(() => scope().show(text, text)), text)),
+  "Compare with itself": (page, text) =>
+    clear(page).then(() => page.evaluate((text) => timed(() => scope().show(text, text)), text)),
   Redact: share(),
-  ...Object.fromEntries(["svg", "png", "dot", "json", "md", "html"].map((format) => [`Export ${format}`, share(format)])),
+  ...Object.fromEntries(
+    ["svg", "png", "dot", "json", "md", "html"].map((format) => [`Export ${format}`, share(format)]),
+  ),
   "One embed, cold": embeds(1),
   "Thirty embeds, cold": embeds(30),
   "Command line": command(),

@@ -83,7 +83,9 @@ console.log(" Planning time: 12.345 ms");
 console.log("   (slice0)    Executor memory: 128K bytes.");
 for (let slice = 1; slice <= slices; slice++) {
   const kb = random(60, 9000);
-  console.log(`   (slice${slice})    Executor memory: ${kb}K bytes avg x ${SEGMENTS} workers, ${kb}K bytes max (seg0).`);
+  console.log(
+    `   (slice${slice})    Executor memory: ${kb}K bytes avg x ${SEGMENTS} workers, ${kb}K bytes max (seg0).`,
+  );
 }
 console.log(" Memory used:  128000kB");
 console.log(" Optimizer: Pivotal Optimizer (GPORCA)");

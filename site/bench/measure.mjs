@@ -21,7 +21,10 @@ export const site = await serve(path("../../dist/site"));
  * @param {string[]} flags
  */
 export function generated(operators, ...flags) {
-  return execFileSync(process.execPath, [path("generate.mjs"), ...flags, String(operators)], { encoding: "utf8", maxBuffer: 1 << 28 });
+  return execFileSync(process.execPath, [path("generate.mjs"), ...flags, String(operators)], {
+    encoding: "utf8",
+    maxBuffer: 1 << 28,
+  });
 }
 
 /** @param {() => Promise<number> | number} sample */
@@ -50,7 +53,8 @@ function instruments() {
   window.scope = () => document.querySelector("plan-scope");
   window.timed = async (work) => {
     const start = performance.now();
-    if ((await work()) === false) throw new Error(`failed: ${scope().shadowRoot.querySelector("[role=alert]")?.textContent}`);
+    if ((await work()) === false)
+      throw new Error(`failed: ${scope().shadowRoot.querySelector("[role=alert]")?.textContent}`);
     await painted();
     return performance.now() - start;
   };

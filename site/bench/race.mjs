@@ -8,7 +8,20 @@
 
 import { execFileSync } from "node:child_process";
 import { serve } from "../tests/browsers.mjs";
-import { clear, generated, median, ms, newPage, onSlowLine, path, row, settledPage, site, table, visit } from "./measure.mjs";
+import {
+  clear,
+  generated,
+  median,
+  ms,
+  newPage,
+  onSlowLine,
+  path,
+  row,
+  settledPage,
+  site,
+  table,
+  visit,
+} from "./measure.mjs";
 
 /** @typedef {import("@playwright/test").Page} Page */
 /** @typedef {{time: number, drawn: number}} Drawing */
@@ -116,18 +129,28 @@ export async function race() {
 /** A page of documentation with one plan in it. Planscope's counts until its script has taken the figure over. */
 export async function figure() {
   const text = generated(10, "--no-slices");
-  const code = execFileSync(path("../../dist/planscope"), ["--format", "embed", "--script", "planscope.js"], { input: text });
-  const theirs = await onSlowLine(path("node_modules"), pev2Page(text), async (page, url) => (await visitPev2(page, url)).ms);
-  const ours = await onSlowLine(path("../../dist/site"), `<!doctype html><meta charset="utf-8">${code}`, async (page, url) => {
-    await page.addInitScript(() => {
-      window.first = new Promise((done) => addEventListener("DOMContentLoaded", done)).then(painted).then(() => {
-        if (!scope().shadowRoot.querySelector("[data-operator]")) throw new Error("the figure was not taken over");
-        return performance.now();
-      });
-    });
-    await page.goto(url);
-    return page.evaluate("first");
+  const code = execFileSync(path("../../dist/planscope"), ["--format", "embed", "--script", "planscope.js"], {
+    input: text,
   });
+  const theirs = await onSlowLine(
+    path("node_modules"),
+    pev2Page(text),
+    async (page, url) => (await visitPev2(page, url)).ms,
+  );
+  const ours = await onSlowLine(
+    path("../../dist/site"),
+    `<!doctype html><meta charset="utf-8">${code}`,
+    async (page, url) => {
+      await page.addInitScript(() => {
+        window.first = new Promise((done) => addEventListener("DOMContentLoaded", done)).then(painted).then(() => {
+          if (!scope().shadowRoot.querySelector("[data-operator]")) throw new Error("the figure was not taken over");
+          return performance.now();
+        });
+      });
+      await page.goto(url);
+      return page.evaluate("first");
+    },
+  );
   const kB = ({ bytes }) => `${Math.round(bytes / 1000)} kB`;
   table("One figure, at 10 Mbit/s", "pev2", "Planscope", "Better by");
   row("Time", ms(theirs.time), ms(ours.time), times(theirs.time, ours.time));

@@ -30,7 +30,16 @@ function frameRate(page, zooming) {
     let frames = 0;
     for (; performance.now() - start < 2000; frames++) {
       const delta = (frames % 60 < 30 ? 1 : -1) * (ctrlKey ? 6 : 25);
-      frame.dispatchEvent(new WheelEvent("wheel", { deltaX: delta, deltaY: delta, ctrlKey, clientX: 500, clientY: 500, cancelable: true }));
+      frame.dispatchEvent(
+        new WheelEvent("wheel", {
+          deltaX: delta,
+          deltaY: delta,
+          ctrlKey,
+          clientX: 500,
+          clientY: 500,
+          cancelable: true,
+        }),
+      );
       await new Promise(requestAnimationFrame);
     }
     return Math.round((frames * 1000) / (performance.now() - start));
@@ -44,7 +53,9 @@ async function watchedPage() {
     window.Worker = class extends Worker {
       constructor(url) {
         super(url);
-        this.addEventListener("message", ({ data }) => Object.assign(window, { memory: Math.round(data.memory / 1e6) }));
+        this.addEventListener("message", ({ data }) =>
+          Object.assign(window, { memory: Math.round(data.memory / 1e6) }),
+        );
       }
     };
   });
@@ -96,12 +107,28 @@ export async function strain() {
   row("Pan, with 1,000 drawn", `${await median(() => frameRate(page, false))} frames a second`);
   row("Zoom, with 1,000 drawn", `${await median(() => frameRate(page, true))} frames a second`);
   await page.close();
-  const slow = await onSlowLine(path("../../dist/site"), undefined, async (page, url) => (await visit(page, url, generated(10))).ms);
+  const slow = await onSlowLine(
+    path("../../dist/site"),
+    undefined,
+    async (page, url) => (await visit(page, url, generated(10))).ms,
+  );
   row("First graph at 10 Mbit/s and 20 ms, with Brotli", ms(slow.time));
   const scan = "Seq Scan on t  (cost=0.00..1.00 rows=1 width=4)\n";
   await refusal("33 MB", "scope().show(input)", scan.repeat(730_000));
-  await refusal("101,000 operators", "scope().show(input)", `Append  (cost=0.00..1.00 rows=1 width=4)\n${`  ->  ${scan}`.repeat(101_000)}`);
-  await refusal("1,100 levels", "scope().show(input)", Array.from({ length: 1100 }, (_, i) => `${" ".repeat(6 * i)}->  ${scan}`).join(""));
-  await refusal("a link that expands to 300 MB", "location.hash = input", `v1.${gzipSync(Buffer.alloc(300e6, " ")).toString("base64url")}`);
+  await refusal(
+    "101,000 operators",
+    "scope().show(input)",
+    `Append  (cost=0.00..1.00 rows=1 width=4)\n${`  ->  ${scan}`.repeat(101_000)}`,
+  );
+  await refusal(
+    "1,100 levels",
+    "scope().show(input)",
+    Array.from({ length: 1100 }, (_, i) => `${" ".repeat(6 * i)}->  ${scan}`).join(""),
+  );
+  await refusal(
+    "a link that expands to 300 MB",
+    "location.hash = input",
+    `v1.${gzipSync(Buffer.alloc(300e6, " ")).toString("base64url")}`,
+  );
   await manyPastes();
 }

@@ -73,9 +73,11 @@ const REMARKS = "plan-note, plan-question";
  */
 export function gatherStrays(host: HTMLElement): void {
   const paragraph = host.parentElement;
-  if (paragraph?.localName !== "p" || host.nextSibling || host.hasAttribute("src") || inlineText(host, false).trim()) return;
+  if (paragraph?.localName !== "p" || host.nextSibling || host.hasAttribute("src") || inlineText(host, false).trim())
+    return;
   for (let next = paragraph.nextElementSibling; next; next = paragraph.nextElementSibling) {
-    const isPlan = next.localName === "pre" && (next.hasAttribute("data-after") || !host.querySelector("pre:not([data-after])"));
+    const isPlan =
+      next.localName === "pre" && (next.hasAttribute("data-after") || !host.querySelector("pre:not([data-after])"));
     const remarks = next.localName === "p" ? [...next.children].filter((child) => child.matches(REMARKS)) : undefined;
     if (isPlan || next.matches(REMARKS)) host.append(next);
     else if (!remarks) return;
@@ -93,7 +95,10 @@ function dedent(text: string): string {
     .replace(/^\s*\n/, "")
     .replace(/\n[ \t]+$/, "\n")
     .split("\n");
-  const indent = lines.reduce((least, line) => (line.trim() ? Math.min(least, line.search(/[^ \t]/)) : least), Infinity);
+  const indent = lines.reduce(
+    (least, line) => (line.trim() ? Math.min(least, line.search(/[^ \t]/)) : least),
+    Infinity,
+  );
   return lines.map((line) => line.slice(indent)).join("\n");
 }
 
@@ -112,10 +117,14 @@ export function inlineText(host: HTMLElement, after: boolean): string {
 /** Stops reading once the limit is passed; Go then refuses the text by name. */
 async function fetchPlan(url: string, { signal, progress }: Loading): Promise<Blob> {
   const response = await fetch(url, { signal }).catch(() => {
-    const hint = location.protocol === "file:" ? "A page opened from a file needs the plan as inline text." : "Check the address and CORS.";
+    const hint =
+      location.protocol === "file:"
+        ? "A page opened from a file needs the plan as inline text."
+        : "Check the address and CORS.";
     throw new Error(`The plan at ${url} could not be fetched. ${hint}`);
   });
-  if (!response.ok || !response.body) throw new Error(`The plan at ${url} could not be fetched (status ${response.status}).`);
+  if (!response.ok || !response.body)
+    throw new Error(`The plan at ${url} could not be fetched (status ${response.status}).`);
   const expected = Number(response.headers.get("content-length"));
   let size = 0;
   const limit = new TransformStream<Uint8Array, Uint8Array>({

@@ -30,7 +30,20 @@ export function habits({ tab, metric, sideways, upright }: View): View {
 
 /** One plan of a comparison, as it was being looked at. */
 export function alone(stored: Stored, side: Side): Stored {
-  const { plan = 0, afterPlan, pair, side: shown = 0, folds, notes, question, selected, finding, step, from, ...view } = stored.view;
+  const {
+    plan = 0,
+    afterPlan,
+    pair,
+    side: shown = 0,
+    folds,
+    notes,
+    question,
+    selected,
+    finding,
+    step,
+    from,
+    ...view
+  } = stored.view;
   const second = pair ? { text: stored.text, plan: plan + 1 } : { text: stored.after ?? "", plan: afterPlan };
   const chosen = side === 0 ? { text: stored.text, plan } : second;
   return {

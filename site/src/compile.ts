@@ -11,6 +11,9 @@ declare global {
 }
 
 export async function compileBoth(get: (name: keyof Modules) => Promise<Response> | Response): Promise<Modules> {
-  const [go, graphviz] = await Promise.all([WebAssembly.compileStreaming(get("go")), WebAssembly.compileStreaming(get("graphviz"))]);
+  const [go, graphviz] = await Promise.all([
+    WebAssembly.compileStreaming(get("go")),
+    WebAssembly.compileStreaming(get("graphviz")),
+  ]);
   return { go, graphviz };
 }

@@ -211,7 +211,10 @@ export class Desk {
     await this.paste(pasted, side);
     if (textOf(this.stored, side) !== pasted || !this.#screen.drawn) return;
     this.#insertion = { side, stored };
-    this.#screen.notice("What you pasted is a plan itself, so it was opened.", { label: "Insert it instead", data: { do: "insert" } });
+    this.#screen.notice("What you pasted is a plan itself, so it was opened.", {
+      label: "Insert it instead",
+      data: { do: "insert" },
+    });
   }
 
   async #draw(byHand?: string): Promise<boolean> {

@@ -25,9 +25,12 @@ export function replace(root: ShadowRoot, region: HTMLElement, html: string): vo
   const hadFocus = focused instanceof HTMLElement && region.contains(focused) && focused !== region;
   region.innerHTML = html;
   if (!hadFocus) return;
-  const same = [...region.querySelectorAll<HTMLElement>("[data-act]")].filter((c) => c.dataset.act === focused.dataset.act);
+  const same = [...region.querySelectorAll<HTMLElement>("[data-act]")].filter(
+    (c) => c.dataset.act === focused.dataset.act,
+  );
   const identity = focused.dataset.key ? "key" : "arg"; // a control whose argument changes has a key that does not
-  const control = same.find((c) => c.dataset[identity] === focused.dataset[identity]) ?? (same.length === 1 ? same[0] : undefined);
+  const control =
+    same.find((c) => c.dataset[identity] === focused.dataset[identity]) ?? (same.length === 1 ? same[0] : undefined);
   (control ?? region.closest<HTMLElement>("[tabindex]"))?.focus({ preventScroll: true });
 }
 

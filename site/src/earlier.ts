@@ -26,7 +26,9 @@ function rowsOf(entries: Entry[]): Row[] {
     const sides: Side[] = hasTwoPlans(entry.stored) ? [0, 1] : [0];
     for (const side of sides) {
       const stored = alone(entry.stored, side);
-      const same = rows.find((row) => row.stored.text === stored.text && (row.stored.view.plan ?? 0) === (stored.view.plan ?? 0));
+      const same = rows.find(
+        (row) => row.stored.text === stored.text && (row.stored.view.plan ?? 0) === (stored.view.plan ?? 0),
+      );
       const title = (entry.titles?.[side] ?? opening(stored.text)) + (entry.edited ? " (edited)" : "");
       if (same) same.stored = stored;
       else if (stored.text.trim()) rows.push({ stored, title, time: entry.time });

@@ -96,7 +96,9 @@ export class Engine {
 
   /** Sends a request whose answer does not matter. */
   #tell(key: string, action: string, argument = ""): Promise<unknown> {
-    return this.#submit("", () => ({ request: { ...bareRequest(key, action), argument }, texts: [] })).catch(() => undefined);
+    return this.#submit("", () => ({ request: { ...bareRequest(key, action), argument }, texts: [] })).catch(
+      () => undefined,
+    );
   }
 
   /** The Worker starts while the modules download. */
@@ -135,7 +137,8 @@ export class Engine {
       void this.#next();
     });
     if (reply && "refusal" in reply) throw new Error(reply.refusal);
-    if (reply && "crash" in reply) throw new Error(`Planscope failed: ${reply.crash}. Your text is still here; try again.`);
+    if (reply && "crash" in reply)
+      throw new Error(`Planscope failed: ${reply.crash}. Your text is still here; try again.`);
     return reply;
   }
 
@@ -153,7 +156,9 @@ export class Engine {
       if (this.#running === task) worker.postMessage(job);
     } catch (error) {
       if (this.#running === task)
-        this.#finish({ crash: `its WebAssembly could not be loaded (${error instanceof Error ? error.message : error})` });
+        this.#finish({
+          crash: `its WebAssembly could not be loaded (${error instanceof Error ? error.message : error})`,
+        });
     }
   }
 

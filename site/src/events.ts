@@ -55,7 +55,8 @@ export function listen(screen: Screen, desk: Desk, controller: Controller): void
   });
 
   app.addEventListener("change", ({ target }) => {
-    if (target instanceof HTMLSelectElement && target.dataset.act) void controller.act(target.dataset.act, target.value);
+    if (target instanceof HTMLSelectElement && target.dataset.act)
+      void controller.act(target.dataset.act, target.value);
     if (target !== picker || !picker.files?.[0]) return;
     void desk.openFile(picker.files[0]);
     picker.value = "";
@@ -67,7 +68,8 @@ export function listen(screen: Screen, desk: Desk, controller: Controller): void
 
   const keyDown = (event: KeyboardEvent): void => {
     const commands = {
-      act: (action: string, argument?: string) => void controller.act(action, argument, action === "move" ? sideOf(event) : -1),
+      act: (action: string, argument?: string) =>
+        void controller.act(action, argument, action === "move" ? sideOf(event) : -1),
       search: () => controller.search(),
       copyFix: () => goToFix(screen)?.click(),
       viewports: screen.viewports,

@@ -36,7 +36,9 @@ export class Overlay {
   /** Escape first leaves whatever the reader is in, such as a search or a selection, and then the overlay. */
   #escape(event: KeyboardEvent): void {
     const { selected, step } = this.workbench.stored.view;
-    const isInside = event.composedPath().some((node) => node instanceof Element && node.matches("input, select, .app dialog"));
+    const isInside = event
+      .composedPath()
+      .some((node) => node instanceof Element && node.matches("input, select, .app dialog"));
     if (event.key !== "Escape" || selected || step || isInside) return;
     event.preventDefault();
     event.stopPropagation();

@@ -108,7 +108,9 @@ export class Figure {
   #answer(event: Event): boolean {
     const card = closest(event, ".card[role=button]");
     if (!card) return false;
-    const told = card.closest("svg")?.parentElement?.querySelector<HTMLElement>(`[data-for="${card.dataset.operator}"]`)?.dataset;
+    const told = card
+      .closest("svg")
+      ?.parentElement?.querySelector<HTMLElement>(`[data-for="${card.dataset.operator}"]`)?.dataset;
     const reply = find(this.#place, ".reply");
     reply.textContent = told?.reply ?? "That is a summary of several operators. Try a single one.";
     reply.dataset.right = told?.right ?? "false";

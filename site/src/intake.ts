@@ -33,7 +33,8 @@ export function listenForIntake(surface: HTMLElement, scope: HTMLElement & { des
     else if (text.trim()) void desk.paste(text, sideOf(event));
   });
 
-  const hasFile = (event: DragEvent): boolean => scope.hasAttribute("editable") && !!event.dataTransfer?.types.includes("Files");
+  const hasFile = (event: DragEvent): boolean =>
+    scope.hasAttribute("editable") && !!event.dataTransfer?.types.includes("Files");
   surface.addEventListener("dragover", (event) => hasFile(event) && event.preventDefault());
   surface.addEventListener("drop", (event) => {
     const [text, file] = [event.dataTransfer?.getData("text/plain"), event.dataTransfer?.files[0]];

@@ -59,7 +59,8 @@ export class Lettering {
   #write(most: number): void {
     const seen = this.#seen;
     if (!seen) return;
-    const unwritten = (area: Box): Tile[] => this.#tiles.filter((tile) => overlap(tile, area) && !this.#written.has(tile));
+    const unwritten = (area: Box): Tile[] =>
+      this.#tiles.filter((tile) => overlap(tile, area) && !this.#written.has(tile));
     const due = unwritten(seen);
     if (due.length === 0) return;
     if (this.#written.size > MOST_WRITTEN) this.#eraseOutside(around(seen));

@@ -44,7 +44,11 @@ export function rename(old: string, wanted: string): string {
 }
 
 export function exportAll(): string {
-  return JSON.stringify({ format: FORMAT, version: 1, plans: names().map((name) => ({ name, stored: get(name) })) }, null, 1);
+  return JSON.stringify(
+    { format: FORMAT, version: 1, plans: names().map((name) => ({ name, stored: get(name) })) },
+    null,
+    1,
+  );
 }
 
 function plansIn(file: string): { name: string; stored: string }[] {
@@ -56,7 +60,8 @@ function plansIn(file: string): { name: string; stored: string }[] {
     throw notAnExport;
   }
   if (content?.format !== FORMAT) throw notAnExport;
-  if (content.version !== 1) throw new Error("This file was exported by a newer Planscope. Reload the page to update it.");
+  if (content.version !== 1)
+    throw new Error("This file was exported by a newer Planscope. Reload the page to update it.");
   const isPlan = (plan: { name?: unknown; stored?: unknown } | null): boolean =>
     typeof plan?.name === "string" && typeof plan.stored === "string";
   if (!Array.isArray(content.plans) || !content.plans.every(isPlan)) throw notAnExport;

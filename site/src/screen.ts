@@ -59,7 +59,13 @@ export class Screen {
   }
 
   async #refit(act: Act): Promise<void> {
-    if (this.#refitting || !this.drawn || !this.#fitted || !this.viewports.some((viewport) => viewport.outgrew(this.#room))) return;
+    if (
+      this.#refitting ||
+      !this.drawn ||
+      !this.#fitted ||
+      !this.viewports.some((viewport) => viewport.outgrew(this.#room))
+    )
+      return;
     this.#refitting = true;
     await act("resize");
     this.#refitting = false;
@@ -72,10 +78,14 @@ export class Screen {
 
   /** The room for one picture, to send with an action. figures is the number of texts. */
   room(action: string, figures: number): Size {
-    if (action === "open" && (!this.drawn || figures !== this.viewports.length)) this.#room = guessRoom(this.app, figures);
+    if (action === "open" && (!this.drawn || figures !== this.viewports.length))
+      this.#room = guessRoom(this.app, figures);
     if (action === "resize" || action === "expand") {
       const rooms = this.viewports.map((viewport) => viewport.room);
-      this.#room = { width: Math.min(...rooms.map((room) => room.width)), height: Math.min(...rooms.map((room) => room.height)) };
+      this.#room = {
+        width: Math.min(...rooms.map((room) => room.width)),
+        height: Math.min(...rooms.map((room) => room.height)),
+      };
     }
     return this.#room;
   }
@@ -162,7 +172,8 @@ export class Screen {
 
   /** After an action that did not happen, the menus go back to what the picture shows. */
   resetMenus(): void {
-    for (const option of this.root.querySelectorAll<HTMLOptionElement>("[data-part] option")) option.selected = option.defaultSelected;
+    for (const option of this.root.querySelectorAll<HTMLOptionElement>("[data-part] option"))
+      option.selected = option.defaultSelected;
   }
 
   /** Unfolds a finding in the list, and folds the others. */

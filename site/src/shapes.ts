@@ -25,7 +25,10 @@ export function nearest<T extends Element>(groups: Iterable<T>, [x, y]: [number,
   let [found, least]: [T | undefined, number] = [undefined, Number.POSITIVE_INFINITY];
   for (const group of groups) {
     const box = boxOf(group);
-    const distance = Math.hypot(Math.max(box.x - x, 0, x - box.x - box.width), Math.max(box.y - y, 0, y - box.y - box.height));
+    const distance = Math.hypot(
+      Math.max(box.x - x, 0, x - box.x - box.width),
+      Math.max(box.y - y, 0, y - box.y - box.height),
+    );
     if (distance < least) [found, least] = [group, distance];
   }
   return found;

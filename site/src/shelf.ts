@@ -6,7 +6,11 @@ import * as saved from "./saved.ts";
 import { pack, storageProblem, unpack } from "./stored.ts";
 
 export function setUpShelf(dialog: HTMLDialogElement, opener: HTMLElement, scope: PlanScope): void {
-  const [list, status, form] = [find(dialog, "ul"), find(dialog, "[role=status]"), find<HTMLFormElement>(dialog, "form")];
+  const [list, status, form] = [
+    find(dialog, "ul"),
+    find(dialog, "[role=status]"),
+    find<HTMLFormElement>(dialog, "form"),
+  ];
   const field = find<HTMLInputElement>(form, "input");
   const picker = Object.assign(document.createElement("input"), { type: "file", accept: ".json" });
   let working = false;
@@ -50,7 +54,11 @@ export function setUpShelf(dialog: HTMLDialogElement, opener: HTMLElement, scope
     };
     const remove = (): unknown => confirm(`Delete “${name}”?`) && saved.remove(name);
     const item = document.createElement("li");
-    item.append(button(name, `Open ${name}`, open), button("Rename", `Rename ${name}`, rename), button("Delete", `Delete ${name}`, remove));
+    item.append(
+      button(name, `Open ${name}`, open),
+      button("Rename", `Rename ${name}`, rename),
+      button("Delete", `Delete ${name}`, remove),
+    );
     return item;
   }
 
@@ -70,7 +78,11 @@ export function setUpShelf(dialog: HTMLDialogElement, opener: HTMLElement, scope
 
   async function importFile(file: Blob): Promise<void> {
     const { added, present, failed } = await saved.importAll(await file.text());
-    const said = [`Imported ${added} of ${added + present + failed.length}.`, present > 0 ? `${present} already here.` : "", ...failed];
+    const said = [
+      `Imported ${added} of ${added + present + failed.length}.`,
+      present > 0 ? `${present} already here.` : "",
+      ...failed,
+    ];
     status.textContent = said.join(" ");
     void showPersistence("persist");
   }

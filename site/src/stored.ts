@@ -29,7 +29,8 @@ export function isPacked(text: string): boolean {
 }
 
 export async function unpack(packed: string): Promise<Stored> {
-  if (!packed.startsWith("v1.")) throw new Error("This plan was stored by a newer Planscope. Reload the page to update it.");
+  if (!packed.startsWith("v1."))
+    throw new Error("This plan was stored by a newer Planscope. Reload the page to update it.");
   let size = 0;
   try {
     const reader = gunzip(fromBase64(packed.slice(3).replaceAll("-", "+").replaceAll("_", "/"))).getReader();
@@ -50,5 +51,7 @@ export async function unpack(packed: string): Promise<Stored> {
 
 export function storageProblem(error: unknown): string {
   if (!(error instanceof DOMException)) return messageOf(error);
-  return error.name === "QuotaExceededError" ? "This browser's storage is full." : "This browser blocks storage for this page.";
+  return error.name === "QuotaExceededError"
+    ? "This browser's storage is full."
+    : "This browser blocks storage for this page.";
 }

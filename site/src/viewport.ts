@@ -79,7 +79,9 @@ export class Viewport {
       .constrain((at) => this.#keptInSight(at))
       .filter((event: MouseEvent | TouchEvent) => {
         if ("touches" in event) return event.touches.length > 1 || this.#around.ownsScrolling();
-        return event.type === "wheel" ? event.ctrlKey || event.metaKey : event.button === 0 && event.type !== "dblclick";
+        return event.type === "wheel"
+          ? event.ctrlKey || event.metaKey
+          : event.button === 0 && event.type !== "dblclick";
       })
       .wheelDelta((event: WheelEvent) => Math.max(-0.4, Math.min(0.4, -event.deltaY * (event.deltaMode ? 0.2 : 0.01))))
       .on("start end", ({ type, sourceEvent }: D3ZoomEvent<HTMLElement, unknown>) => {
@@ -93,7 +95,8 @@ export class Viewport {
         scaleAtStart = this.#at.k;
       })
       .on("end.open", ({ sourceEvent }: D3ZoomEvent<HTMLElement, unknown>) => {
-        if (sourceEvent && this.#at.k > scaleAtStart) this.#openSummaryAt(sourceEvent.changedTouches?.[0] ?? sourceEvent);
+        if (sourceEvent && this.#at.k > scaleAtStart)
+          this.#openSummaryAt(sourceEvent.changedTouches?.[0] ?? sourceEvent);
       });
     select(this.#frame).call(this.#zoom);
   }
@@ -256,16 +259,21 @@ export class Viewport {
   /** Puts a point as near to the middle as it can be without leaving empty room beside the picture. */
   #centre(x: number, y: number, k: number): void {
     const offset = (point: number, extent: number, room: number): number =>
-      Math.round(extent * k <= room ? (room - extent * k) / 2 : Math.min(0, Math.max(room - extent * k, room / 2 - point * k)));
+      Math.round(
+        extent * k <= room ? (room - extent * k) / 2 : Math.min(0, Math.max(room - extent * k, room / 2 - point * k)),
+      );
     const [graph, size] = [this.#graph, this.#clear(k)];
-    this.#move(zoomIdentity.translate(offset(x, graph.width, size.width), offset(y, graph.height, size.height)).scale(k));
+    this.#move(
+      zoomIdentity.translate(offset(x, graph.width, size.width), offset(y, graph.height, size.height)).scale(k),
+    );
   }
 
   /** The shortest move that shows a box, or fills the frame with it. */
   #wayTo(box: Box): [number, number] {
     const { k } = this.#at;
     const [[left, top], room] = [this.#at.apply([box.x, box.y]), this.#clear(k)];
-    const way = (start: number, spare: number): number => Math.min(Math.max(start, Math.min(spare, 0)), Math.max(spare, 0)) - start;
+    const way = (start: number, spare: number): number =>
+      Math.min(Math.max(start, Math.min(spare, 0)), Math.max(spare, 0)) - start;
     return [way(left, room.width - box.width * k), way(top, room.height - box.height * k)];
   }
 
@@ -280,7 +288,10 @@ export class Viewport {
       const kept = this.#whole >= at.k ? extent : Math.min(KEPT, extent, frame);
       return Math.min(Math.max(start, kept - extent), frame - kept);
     };
-    const [x, y] = [within(at.x, this.#graph.width * at.k, room.width), within(at.y, this.#graph.height * at.k, room.height)];
+    const [x, y] = [
+      within(at.x, this.#graph.width * at.k, room.width),
+      within(at.y, this.#graph.height * at.k, room.height),
+    ];
     return zoomIdentity.translate(x, y).scale(at.k);
   }
 

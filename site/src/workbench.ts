@@ -150,7 +150,17 @@ export class Workbench {
     const theme = this.#host.getAttribute("theme");
     const dark = action === "export" && (theme ? theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches);
     const room = this.#screen.room(action, this.#texts.length);
-    const request = { key: this.#key, action, argument, side, redact, dark, search: this.#search.words, view: this.stored.view, ...room };
+    const request = {
+      key: this.#key,
+      action,
+      argument,
+      side,
+      redact,
+      dark,
+      search: this.#search.words,
+      view: this.stored.view,
+      ...room,
+    };
     const answer = await engine.ask(request, this.#texts);
     if (answer?.response.error) throw new Refusal(answer.response);
     return answer;
@@ -171,7 +181,8 @@ export class Workbench {
     } catch (error) {
       if (texts !== this.#texts) return false;
       if (action === "engine") this.desk.view = { ...this.stored.view, engine: argument };
-      if (action === "open" || action === "engine") screen.state = this.#host.hasAttribute("editable") ? "empty" : "waiting";
+      if (action === "open" || action === "engine")
+        screen.state = this.#host.hasAttribute("editable") ? "empty" : "waiting";
       screen.alert(messageOf(error), ...(error instanceof Refusal ? this.#waysOut(error.response) : []));
     } finally {
       if (texts === this.#texts || !this.stored.text.trim()) screen.busy = false;
@@ -188,7 +199,8 @@ export class Workbench {
       this.desk.blame(side ? 1 : 0, line);
       offers.push({ label: `Go to line ${line}`, data: { do: "line" } });
     }
-    if (this.desk.history.canUndo && !this.#screen.drawn) offers.push({ label: "Back to what was open", data: { do: "undo" } });
+    if (this.desk.history.canUndo && !this.#screen.drawn)
+      offers.push({ label: "Back to what was open", data: { do: "undo" } });
     return offers;
   }
 

@@ -13,7 +13,8 @@ interface Answer {
 }
 
 /** After a `crash` the Worker is of no more use. */
-export type Reply = (Answer & { memory: number }) | { text: string; memory: number } | { refusal: string } | { crash: string };
+export type Reply =
+  (Answer & { memory: number }) | { text: string; memory: number } | { refusal: string } | { crash: string };
 
 /** How much of a file has been read, from 0 to 1. The reply is still to come. */
 export interface Progress {
@@ -72,7 +73,9 @@ function stream(file: Blob): (most: number) => Uint8Array | Error {
 
 function work(job: Job, memory: WebAssembly.Memory): Reply {
   const result =
-    "file" in job ? scope.decode(stream(job.file), job.file.size) : scope.planscope(JSON.stringify(job.request), job.bytes, ...job.texts);
+    "file" in job
+      ? scope.decode(stream(job.file), job.file.size)
+      : scope.planscope(JSON.stringify(job.request), job.bytes, ...job.texts);
   if (result === undefined) throw new Error("the analyzer stopped"); // Go panicked, and has exited
   if (result instanceof Error) return { refusal: result.message };
   const size = memory.buffer.byteLength;

@@ -74,7 +74,10 @@ async function read({ source: { name, content }, start }: Piece): Promise<[Chunk
     const bytes = new Uint8Array(await content.slice(start, start + BATCH_BYTES).arrayBuffer());
     return [{ ...chunk, size: bytes.length }, bytes];
   } catch {
-    return [{ ...chunk, failure: "the browser could not read it; it may have changed since it was chosen" }, new Uint8Array()];
+    return [
+      { ...chunk, failure: "the browser could not read it; it may have changed since it was chosen" },
+      new Uint8Array(),
+    ];
   }
 }
 

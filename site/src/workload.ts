@@ -38,7 +38,14 @@ class Workload {
   constructor(scope: PlanScope) {
     this.#scope = scope;
     const host = this.dialog.appendChild(document.createElement("div"));
-    Object.assign(this.dialog.style, { width: "100%", maxWidth: "none", height: "100%", maxHeight: "none", padding: 0, border: 0 });
+    Object.assign(this.dialog.style, {
+      width: "100%",
+      maxWidth: "none",
+      height: "100%",
+      maxHeight: "none",
+      padding: 0,
+      border: 0,
+    });
     host.style.height = "100%";
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(css);
@@ -87,7 +94,8 @@ class Workload {
       const known = new Set(old.map(({ identity }) => identity));
       const sources = await arriving;
       const fresh = sources.filter(({ identity }) => !known.has(identity));
-      if (fresh.length === 0) throw new Error(sources.length > 0 ? "That is in the workload already." : "There are no files in that.");
+      if (fresh.length === 0)
+        throw new Error(sources.length > 0 ? "That is in the workload already." : "There are no files in that.");
       await this.#update([...old, ...fresh], adds ? this.#setup : NO_SETUP);
       if (!adds) this.#part(".body").scrollTop = 0;
     });
@@ -108,7 +116,11 @@ class Workload {
       try {
         await job();
       } catch (error) {
-        Object.assign(message, { hidden: false, role: "alert", textContent: error instanceof Cancelled ? "Cancelled." : messageOf(error) });
+        Object.assign(message, {
+          hidden: false,
+          role: "alert",
+          textContent: error instanceof Cancelled ? "Cancelled." : messageOf(error),
+        });
       }
       clearTimeout(timer);
       if (progress.contains(this.#root.activeElement)) this.#part(".body").focus();
@@ -144,7 +156,8 @@ class Workload {
     this.#table = table;
     const forms = [...this.#root.querySelectorAll<HTMLElement>("[data-for]")];
     for (const form of forms) form.hidden = form.dataset.for !== table;
-    for (const box of this.#root.querySelectorAll<SVGElement>("[data-table]")) box.classList.toggle("chosen", box.dataset.table === table);
+    for (const box of this.#root.querySelectorAll<SVGElement>("[data-table]"))
+      box.classList.toggle("chosen", box.dataset.table === table);
     for (const menu of this.#root.querySelectorAll<HTMLSelectElement>("[data-choose]")) {
       menu.value = table;
       menu.selectedIndex = Math.max(menu.selectedIndex, 0);
@@ -190,7 +203,8 @@ class Workload {
     const fields = new FormData(event.target as HTMLFormElement);
     const choice = { table: this.#table, key: String(fields.get("key")) };
     if (fields.has("ddl")) this.#alter(() => ({ ddl: String(fields.get("ddl")), nodes: Number(fields.get("nodes")) }));
-    else if (event.submitter?.getAttribute("value") === "present") this.#alter(({ keys }) => ({ keys: withChoice(keys, choice) }));
+    else if (event.submitter?.getAttribute("value") === "present")
+      this.#alter(({ keys }) => ({ keys: withChoice(keys, choice) }));
     else this.#try(choice);
   }
 
@@ -243,7 +257,10 @@ export function setUpWorkload(menu: HTMLElement, scope: PlanScope): void {
   function intake(event: Event, transfer: DataTransfer | null): void {
     const isOpen = made?.dialog.open;
     if (!transfer || (!isOpen && (!holdsMany(transfer) || document.querySelector("dialog[open]")))) return;
-    const [text, inField] = [transfer.getData("text/plain"), (event.composedPath()[0] as Element).matches?.("input, textarea")];
+    const [text, inField] = [
+      transfer.getData("text/plain"),
+      (event.composedPath()[0] as Element).matches?.("input, textarea"),
+    ];
     const hasFiles = [...transfer.files].some((file) => !file.type.startsWith("image/"));
     if (!hasFiles && (inField || !text.trim())) return;
     event.preventDefault();

@@ -6,13 +6,16 @@ import { pathToFileURL } from "node:url";
 import { button, codeBlock, escapeHTML, expect, fixture, root, test, wide } from "./harness.ts";
 
 const sick = fixture("lessons/large-broadcast");
-const page = (body, script = "planscope/planscope.js") => `<!doctype html><meta charset="utf-8"><script src="${script}"></script>${body}`;
+const page = (body, script = "planscope/planscope.js") =>
+  `<!doctype html><meta charset="utf-8"><script src="${script}"></script>${body}`;
 const element = (text, attributes = "") => `<plan-scope ${attributes}><pre>${escapeHTML(text)}</pre></plan-scope>`;
 
 test("the manual's example works, under the manual's policy", async ({ page: tab, course, host }) => {
   const policy = readFileSync(join(root, "docs/embedding.md"), "utf8").match(/it needs `([^`]+)`/)[1];
   const folder = course({ "index.html": `<!doctype html>${codeBlock("embedding.md", "html")}`, "plan.txt": sick });
-  await tab.goto((await host(folder, () => ({ headers: { "content-security-policy": `default-src 'none'; ${policy}` } }))).url);
+  await tab.goto(
+    (await host(folder, () => ({ headers: { "content-security-policy": `default-src 'none'; ${policy}` } }))).url,
+  );
   const [inline, exercise] = await tab.locator("plan-scope").all();
   await expect(inline.locator("[data-operator]")).toHaveCount(2);
   await expect(exercise.locator(".noted")).toContainText("refunds_stale");
@@ -29,7 +32,11 @@ test("attributes choose the view, and follow changes", async ({ page: tab, cours
   await tab.goto(
     (
       await host(
-        course({ "index.html": page(`${body}<plan-scope src="a.txt" after-src="b.txt"></plan-scope>`), "a.txt": sick, "b.txt": sick }),
+        course({
+          "index.html": page(`${body}<plan-scope src="a.txt" after-src="b.txt"></plan-scope>`),
+          "a.txt": sick,
+          "b.txt": sick,
+        }),
       )
     ).url,
   );
@@ -52,7 +59,9 @@ test("thirty share one Worker, and leave each other and the host alone", async (
   const workers = [];
   tab.on("worker", (worker) => workers.push(worker));
   const hostile = "<style>*{color:red;letter-spacing:4px}button,svg{display:none}</style>";
-  const elements = Array.from({ length: 30 }, (_, i) => element(wide(i + 1), `expand="all" ${i % 2 ? "" : 'height="560"'}`));
+  const elements = Array.from({ length: 30 }, (_, i) =>
+    element(wide(i + 1), `expand="all" ${i % 2 ? "" : 'height="560"'}`),
+  );
   const { url } = await host(course({ "index.html": page(hostile + elements.join("")) }));
   await tab.goto(url);
   const all = await tab.locator("plan-scope").all();
@@ -119,9 +128,14 @@ test("the MkDocs example builds, and draws fenced blocks, tags and embed code", 
   const folder = info.outputPath("mkdocs");
   cpSync(join(root, "examples/mkdocs"), folder, { recursive: true });
   cpSync(join(root, "dist/site"), join(folder, "docs/planscope"), { recursive: true });
-  const embed = execFileSync(join(root, "dist/planscope"), ["--format=embed", "--script=../planscope/planscope.js"], { input: sick });
+  const embed = execFileSync(join(root, "dist/planscope"), ["--format=embed", "--script=../planscope/planscope.js"], {
+    input: sick,
+  });
   const starred = element(`SELECT count(*), max(a*b) FROM t0;\n${wide(1)}`);
-  writeFileSync(join(folder, "docs/tags.md"), `${codeBlock("embedding.md", "html").replace(/<script.*/, "")}\n${embed}\n${starred}\n`);
+  writeFileSync(
+    join(folder, "docs/tags.md"),
+    `${codeBlock("embedding.md", "html").replace(/<script.*/, "")}\n${embed}\n${starred}\n`,
+  );
   execFileSync("mkdocs", ["build", "--quiet"], { cwd: folder });
   const { url } = await host(join(folder, "site"));
   await tab.goto(url);

@@ -140,7 +140,10 @@ test("Later lands at the top of the next page", async ({ app }) => {
   await expect(app.getByRole("rowheader").first()).toBeInViewport();
 });
 
-test("shortcuts work straight after a paste, a sample or a link, and the fix is one key away", async ({ app, context }) => {
+test("shortcuts work straight after a paste, a sample or a link, and the fix is one key away", async ({
+  app,
+  context,
+}) => {
   const clipboard = () => app.evaluate(() => navigator.clipboard.readText());
   await button(app, "Trino sample").click();
   await expect(app.locator(".verdict")).toBeVisible();

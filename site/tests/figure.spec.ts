@@ -8,7 +8,8 @@ const sick = fixture("lessons/large-broadcast");
 const head = '<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">';
 const script = '<script src="planscope/planscope.js"></script>';
 const column = (body) => `${head}<main style="max-width:688px">${body}</main>`;
-const element = (text, attributes = "", rest = "") => `<plan-scope ${attributes}><pre>${escapeHTML(text)}</pre>${rest}</plan-scope>`;
+const element = (text, attributes = "", rest = "") =>
+  `<plan-scope ${attributes}><pre>${escapeHTML(text)}</pre>${rest}</plan-scope>`;
 const prerendered = (...options) =>
   execFileSync(join(root, "dist/planscope"), ["--format", "embed", ...options], { input: sick, encoding: "utf8" });
 const manual = readFileSync(join(root, "docs/embedding.md"), "utf8");
@@ -24,7 +25,9 @@ test("a figure is whole and legible in a column, a flex row and a phone, and lea
   host,
 }) => {
   const row = `<div style="display:flex">${element(sick)}${element(wide(300))}</div>`;
-  await page.goto((await host(course({ "index.html": column(script + element(sick) + row + "<p>text".repeat(60)) }))).url);
+  await page.goto(
+    (await host(course({ "index.html": column(script + element(sick) + row + "<p>text".repeat(60)) }))).url,
+  );
   const figures = await page.locator("plan-scope").all();
   await expect(figures[0].locator("[data-operator]")).toHaveCount(8);
   await expect(figures[0].locator("figcaption")).toContainText("Refresh the statistics");
@@ -44,7 +47,9 @@ test("a pre-rendered figure is the live one, and loads nothing but a small scrip
   course,
   host,
 }) => {
-  const server = await host(course({ "index.html": column(prerendered()), "live.html": column(script + element(sick)) }));
+  const server = await host(
+    course({ "index.html": column(prerendered()), "live.html": column(script + element(sick)) }),
+  );
   await page.goto(server.url, { waitUntil: "networkidle" });
   const picture = await page.locator("svg.plan:visible").innerHTML();
   expect(server.requests.filter((path) => path.includes("planscope/"))).toEqual(["/planscope/planscope.js"]);
@@ -59,7 +64,11 @@ test("a pre-rendered figure is the live one, and loads nothing but a small scrip
   expect(await page.locator("svg.plan").innerHTML()).toBe(picture);
 });
 
-test("without JavaScript it fits a phone, follows the page's theme, and prints light", async ({ browser, course, host }) => {
+test("without JavaScript it fits a phone, follows the page's theme, and prints light", async ({
+  browser,
+  course,
+  host,
+}) => {
   const page = await browser.newPage({ javaScriptEnabled: false });
   const style = "<style>html{color-scheme:dark}pre{display:block}</style>";
   await page.goto((await host(course({ "index.html": column(style + prerendered()) }))).url);
@@ -72,9 +81,14 @@ test("without JavaScript it fits a phone, follows the page's theme, and prints l
   await expect(page.locator("figure")).toHaveCSS("background-color", "rgb(255, 255, 255)");
 });
 
-test("the first format of embed code still opens, under a strict policy, and follows a theme switch", async ({ page, course, host }) => {
+test("the first format of embed code still opens, under a strict policy, and follows a theme switch", async ({
+  page,
+  course,
+  host,
+}) => {
   const headers = {
-    "content-security-policy": "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src blob:; connect-src 'self'",
+    "content-security-policy":
+      "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src blob:; connect-src 'self'",
   };
   const code = readFileSync(join(root, "testdata/stored/embed-v1.txt"), "utf8");
   await page.goto((await host(course({ "index.html": head + code }), () => ({ headers }))).url);
@@ -88,9 +102,16 @@ test("the first format of embed code still opens, under a strict policy, and fol
   await expect(page.locator(".note")).toHaveText("Gather Motion: The rows meet here.");
 });
 
-test("a question is answered by click or key, and an exercise's exports and link keep the answer back", async ({ page, course, host }) => {
+test("a question is answered by click or key, and an exercise's exports and link keep the answer back", async ({
+  page,
+  course,
+  host,
+}) => {
   await page.goto((await host(course({ "index.html": column(script + exercise), "plan.txt": sick }))).url);
-  const [reply, card] = [page.locator("figure .reply"), (text) => page.locator("figure [data-operator]", { hasText: text })];
+  const [reply, card] = [
+    page.locator("figure .reply"),
+    (text) => page.locator("figure [data-operator]", { hasText: text }),
+  ];
   await card("shipments").click();
   await expect(reply).toHaveText("Not Seq Scan on shipments. That estimate is close.");
   await card("Broadcast Motion").click();
@@ -133,21 +154,32 @@ test("a note can be on the second plan and name a title, and a slow src says so"
 });
 
 test("nothing is added or moved before Docusaurus has hydrated its page", async ({ page, course, host }) => {
-  const body = column(`${prerendered()}<pre class="explain">${wide(1)}</pre>`).replace("<meta", '<html data-has-hydrated="false"><meta');
+  const body = column(`${prerendered()}<pre class="explain">${wide(1)}</pre>`).replace(
+    "<meta",
+    '<html data-has-hydrated="false"><meta',
+  );
   await page.goto((await host(course({ "index.html": body }))).url, { waitUntil: "networkidle" });
-  const lightDOM = () => page.evaluate(() => ["plan-scope", "figure"].map((name) => document.querySelectorAll(name).length));
+  const lightDOM = () =>
+    page.evaluate(() => ["plan-scope", "figure"].map((name) => document.querySelectorAll(name).length));
   expect(await lightDOM()).toEqual([1, 1]);
   await page.evaluate(() => document.documentElement.setAttribute("data-has-hydrated", "true"));
   await expect.poll(lightDOM).toEqual([2, 0]);
 });
 
-test("fenced blocks are drawn as Material and Docusaurus write them, whenever they come, change or go", async ({ page, course, host }) => {
+test("fenced blocks are drawn as Material and Docusaurus write them, whenever they come, change or go", async ({
+  page,
+  course,
+  host,
+}) => {
   await page.goto((await host(course({ "index.html": column(script) }))).url);
   const put = (selector, html) => page.locator(selector).evaluate((node, html) => (node.innerHTML = html), html);
   await put("main", `<pre class="explain"><button></button><code>${wide(2)}</code></pre>`);
   await expect(page.locator("[data-operator]")).toHaveCount(3);
   const lines = (text) => text.replace(/(.+)\n/g, '<span class="token-line"><span>$1</span><br></span>');
-  await put("main", `<div class="language-explain"><pre class="language-explain"><code>${lines(wide(1))}</code></pre></div>`);
+  await put(
+    "main",
+    `<div class="language-explain"><pre class="language-explain"><code>${lines(wide(1))}</code></pre></div>`,
+  );
   await expect(page.locator("[data-operator]")).toHaveCount(2);
   await expect(page.locator("code")).toBeHidden();
   await put("code", lines(wide(2)));

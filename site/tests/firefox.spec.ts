@@ -15,13 +15,18 @@ test("the main flow works in Firefox, hosted and from a file", async ({ host }) 
       await page.setViewport({ width: 1400, height: 900 });
       await page.goto(home);
       const text = (selector) =>
-        page.evaluate((s) => document.querySelector("plan-scope").shadowRoot.querySelector(s)?.textContent ?? "", selector);
+        page.evaluate(
+          (s) => document.querySelector("plan-scope").shadowRoot.querySelector(s)?.textContent ?? "",
+          selector,
+        );
       await page.evaluate((plan) => {
         const area = document.querySelector("plan-scope").shadowRoot.querySelector("textarea");
         area.value = plan;
         area.dispatchEvent(new Event("input"));
       }, fixture("lessons/large-broadcast"));
-      await expect.poll(() => text('.side [data-finding="large-broadcast"]'), { timeout: 60_000 }).toContain("copied to every segment");
+      await expect
+        .poll(() => text('.side [data-finding="large-broadcast"]'), { timeout: 60_000 })
+        .toContain("copied to every segment");
       await (await page.$('>>> [data-operator="7"]')).click();
       await expect.poll(() => text(".side h2")).toBe("Broadcast Motion");
       const chord = async (key) => {
@@ -46,7 +51,8 @@ test("the main flow works in Firefox, hosted and from a file", async ({ host }) 
       await expect.poll(openText).toBe(fixture("lessons/large-broadcast"));
       await expect.poll(() => text(".side h2")).toBe("Broadcast Motion");
       await (await page.$('>>> [data-do="share"]')).click();
-      const link = () => page.evaluate(() => document.querySelector("plan-scope").shadowRoot.querySelector("[name=link]").value);
+      const link = () =>
+        page.evaluate(() => document.querySelector("plan-scope").shadowRoot.querySelector("[name=link]").value);
       await expect.poll(link).toContain("#v1.");
     }
   } finally {

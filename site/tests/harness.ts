@@ -15,7 +15,10 @@ export function fixture(name) {
 
 /** A Greenplum plan with n scans of different tables under one Append. */
 export function wide(n) {
-  const scans = Array.from({ length: n }, (_, i) => `  ->  Seq Scan on t${i}  (cost=0.00..${i + 1}.00 rows=5 width=4)\n`);
+  const scans = Array.from(
+    { length: n },
+    (_, i) => `  ->  Seq Scan on t${i}  (cost=0.00..${i + 1}.00 rows=5 width=4)\n`,
+  );
   return `Append  (cost=0.00..${n * n}.00 rows=5 width=4)\n${scans.join("")}`;
 }
 
@@ -53,7 +56,10 @@ export const test = base.extend({
   app: async ({ page, host }, use) => {
     const problems = [];
     page.on("pageerror", (error) => problems.push(error.message));
-    page.on("console", (message) => message.text().includes("Content Security Policy") && problems.push(message.text()));
+    page.on(
+      "console",
+      (message) => message.text().includes("Content Security Policy") && problems.push(message.text()),
+    );
     const server = await host(join(root, "dist"));
     await page.goto(`${server.url}site/`);
     await use(page);

@@ -2,7 +2,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { button, expect, expectTexts, fixture, paste, pressPaste, root, show, test } from "./harness.ts";
 
-const [sick, cured, skew, spill] = ["large-broadcast", "before-and-after", "skew", "spill"].map((name) => fixture(`lessons/${name}`));
+const [sick, cured, skew, spill] = ["large-broadcast", "before-and-after", "skew", "spill"].map((name) =>
+  fixture(`lessons/${name}`),
+);
 const stored = fixture("stored/v1").trim();
 const operators = (page) => page.locator("[data-operator]");
 const textOf = (page) => page.locator("plan-scope").evaluate((element) => element.text);
@@ -21,7 +23,10 @@ const replacements = {
   "a paste that is no plan": (page) => pressPaste(page, "ANALYZE refunds_stale;"),
   "a script's input event": (page) => paste(page, spill),
   "a drop beside the element": (page) => drop(page, "header", spill),
-  "a file": (page) => page.locator("input[type=file]").setInputFiles({ name: "a.txt", mimeType: "text/plain", buffer: Buffer.from(spill) }),
+  "a file": (page) =>
+    page
+      .locator("input[type=file]")
+      .setInputFiles({ name: "a.txt", mimeType: "text/plain", buffer: Buffer.from(spill) }),
   "a lesson": async (page) => {
     await button(page, "Lessons").click();
     await page.getByRole("button", { name: /^A broadcast join/ }).click();
@@ -87,7 +92,12 @@ test("the history outlives a reload, lists what was undone, and compares any two
   await expect(operators(app)).toHaveCount(7);
   await button(app, "History").click();
   const rows = app.locator(".earlier li");
-  await expect(rows).toHaveText([/^4\. Greenplum.*open now/, /^3\. Greenplum.*refunds/, /^2\. Trino/, /^1\. Greenplum.*refunds_stale/]);
+  await expect(rows).toHaveText([
+    /^4\. Greenplum.*open now/,
+    /^3\. Greenplum.*refunds/,
+    /^2\. Trino/,
+    /^1\. Greenplum.*refunds_stale/,
+  ]);
   await rows.nth(1).getByRole("checkbox").check();
   await expect(button(app, "Compare the two")).toBeDisabled();
   await rows.nth(3).getByRole("checkbox").check();
@@ -109,7 +119,10 @@ test("format 1 of the tab's history opens whole", async ({ app }) => {
   const history = readFileSync(join(root, "testdata/stored/tab-history-v1.json"), "utf8");
   const home = app.url();
   await app.goto(`${home}notices.txt`);
-  await app.evaluate((items) => Object.assign(sessionStorage, items) && 0, { "planscope:tab": stored, "planscope:tab:history": history });
+  await app.evaluate((items) => Object.assign(sessionStorage, items) && 0, {
+    "planscope:tab": stored,
+    "planscope:tab:history": history,
+  });
   await app.goto(home);
   await expect(button(app, "Swap")).toBeVisible();
   await button(app, "Undo").click();
@@ -133,7 +146,9 @@ test("a damaged link leaves the comparison and its view alone, even on a new loa
   }
 });
 
-test("while the second box waits, a paste on the graph goes there; then swap, and leave with either side", async ({ app }) => {
+test("while the second box waits, a paste on the graph goes there; then swap, and leave with either side", async ({
+  app,
+}) => {
   await pressPaste(app, sick);
   await button(app, "Compare with a new run").click();
   await app.locator('[data-operator="4"]').click();
@@ -233,7 +248,9 @@ test("a plan too large to keep unpacked survives a reload that comes right after
   await show(app, large);
   await expect.poll(() => app.evaluate(() => sessionStorage.getItem("planscope:tab"))).toMatch(/^v1\./);
   const reloaded = app.waitForEvent("load");
-  await app.locator("plan-scope").evaluate((element) => void element.act("tab", "outline").then(() => location.reload()));
+  await app
+    .locator("plan-scope")
+    .evaluate((element) => void element.act("tab", "outline").then(() => location.reload()));
   await reloaded;
   await expect(operators(app)).toHaveCount(8);
 });

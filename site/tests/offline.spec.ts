@@ -13,7 +13,9 @@ test("hosted as the manual says, the site works offline after one visit", async 
   const server = await host(join(folder, "public"));
   await page.goto(`${server.url}tools/planscope/`);
   expect(
-    (await downloaded(page, page.getByRole("link", { name: "Download" }))).equals(readFileSync(join(root, "dist/planscope.html"))),
+    (await downloaded(page, page.getByRole("link", { name: "Download" }))).equals(
+      readFileSync(join(root, "dist/planscope.html")),
+    ),
   ).toBe(true);
   await installed(page);
   server.close();
@@ -29,7 +31,9 @@ test("a host may redirect the page's address, either way", async ({ browser, hos
     ["/index.html", "/"],
   ]) {
     const page = await browser.newPage();
-    const server = await host(join(root, "dist/site"), (_, url) => (url === from ? { status: 302, headers: { location: to } } : undefined));
+    const server = await host(join(root, "dist/site"), (_, url) =>
+      url === from ? { status: 302, headers: { location: to } } : undefined,
+    );
     await page.goto(server.url);
     await installed(page);
     await page.goto(server.url);
@@ -54,7 +58,8 @@ test("offline, Download works, and so does a host that does not know WebAssembly
 
 test("an update arrives whole, and never half", async ({ page, course, host }) => {
   const folder = join(course(), "planscope");
-  const edit = (name, from, to) => writeFileSync(join(folder, name), readFileSync(join(folder, name), "utf8").replaceAll(from, to));
+  const edit = (name, from, to) =>
+    writeFileSync(join(folder, name), readFileSync(join(folder, name), "utf8").replaceAll(from, to));
   const server = await host(folder);
   await page.goto(server.url);
   await installed(page);
@@ -62,7 +67,8 @@ test("an update arrives whole, and never half", async ({ page, course, host }) =
   const update = () =>
     page.evaluate(async () => {
       const { installing } = await (await navigator.serviceWorker.getRegistration()).update();
-      while (installing && !["activated", "redundant"].includes(installing.state)) await new Promise((done) => setTimeout(done, 20));
+      while (installing && !["activated", "redundant"].includes(installing.state))
+        await new Promise((done) => setTimeout(done, 20));
       return installing?.state;
     });
   const [old, script] = [await version(), readdirSync(folder).find((name) => name.startsWith("page-"))];

@@ -11,7 +11,9 @@ test("the script loads as a module, from its own folder", async ({ page, course,
     "import.html": '<script type="module">import "./planscope/planscope.js"</script>',
     "later.html": '<script>setTimeout(() => import("./planscope/planscope.js"))</script>',
   };
-  const server = await host(course(Object.fromEntries(Object.entries(pages).map(([name, script]) => [name, script + element]))));
+  const server = await host(
+    course(Object.fromEntries(Object.entries(pages).map(([name, script]) => [name, script + element]))),
+  );
   for (const name of Object.keys(pages)) {
     await page.goto(server.url + name);
     await expect(page.locator("[data-operator]")).toHaveCount(8);

@@ -2,8 +2,18 @@ import { join } from "node:path";
 import { button, expect, fixture, paste, root, show, singleFile, test } from "./harness.ts";
 
 const plans = [
-  { name: "lessons/skew", stages: ["1", "2", "3", "4"], edges: ["redistribute", "redistribute", "redistribute"], finding: "skew" },
-  { name: "lessons/large-broadcast", stages: ["0", "2", "1"], edges: ["gather", "broadcast"], finding: "large-broadcast" },
+  {
+    name: "lessons/skew",
+    stages: ["1", "2", "3", "4"],
+    edges: ["redistribute", "redistribute", "redistribute"],
+    finding: "skew",
+  },
+  {
+    name: "lessons/large-broadcast",
+    stages: ["0", "2", "1"],
+    edges: ["gather", "broadcast"],
+    finding: "large-broadcast",
+  },
   { name: "lessons/ds-serial", stages: ["0", "1", "2"], edges: ["gather", "redistribute"], finding: "single-node" },
 ];
 
@@ -18,16 +28,22 @@ for (const where of ["the hosted site", "the single file"]) {
       await expect(page.locator(`.side [data-finding="${finding}"]`)).toBeVisible();
       await expect(page.locator(`.canvas [data-finding="${finding}"]`).first()).toBeAttached();
       expect(await page.locator("[data-stage]").evaluateAll((all) => all.map((e) => e.dataset.stage))).toEqual(stages);
-      expect(await page.locator("[data-exchange]").evaluateAll((all) => all.map((e) => e.dataset.exchange))).toEqual(edges);
+      expect(await page.locator("[data-exchange]").evaluateAll((all) => all.map((e) => e.dataset.exchange))).toEqual(
+        edges,
+      );
     }
-    expect(requests.filter((request) => !request.startsWith(`GET ${home}`) && !/^GET (blob|data):/.test(request))).toEqual([]);
+    expect(
+      requests.filter((request) => !request.startsWith(`GET ${home}`) && !/^GET (blob|data):/.test(request)),
+    ).toEqual([]);
   });
 }
 
 test("a first visit shows what the tool does, and a sample for each engine", async ({ app }) => {
   for (const engine of ["Trino", "Greenplum", "Redshift"]) {
     await expect(app.getByText("EXPLAIN ANALYZE SELECT …")).toBeVisible();
-    expect(await app.locator("figure img").evaluate((image) => image.decode().then(() => image.naturalWidth))).toBeGreaterThan(300);
+    expect(
+      await app.locator("figure img").evaluate((image) => image.decode().then(() => image.naturalWidth)),
+    ).toBeGreaterThan(300);
     await button(app, `${engine} sample`).click();
     await expect(app.locator(".strip")).toContainText(engine);
     if (engine === "Redshift") await expect(app.locator(".lesson")).toContainText("illustrative");

@@ -25,9 +25,14 @@ function faults(page) {
         (text) => Number.parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a < 11,
       );
       const spilling = [...figure.querySelectorAll(".canvas g > text:not(.role)")].filter((text) => {
-        const [own, box, next] = [text.getBBox(), text.parentNode.querySelector("rect").getBBox(), text.nextElementSibling];
+        const [own, box, next] = [
+          text.getBBox(),
+          text.parentNode.querySelector("rect").getBBox(),
+          text.nextElementSibling,
+        ];
         const other = next?.matches("text:not(.role)") ? next.getBBox() : undefined;
-        const collides = other && Math.abs(other.y - own.y) < 4 && own.x < other.x + other.width && other.x < own.x + own.width;
+        const collides =
+          other && Math.abs(other.y - own.y) < 4 && own.x < other.x + other.width && other.x < own.x + own.width;
         return own.x < box.x || own.x + own.width > box.x + box.width || collides;
       });
       return [
@@ -143,7 +148,13 @@ test("picking one partition draws that one, and a click on the rest a few more",
 test("recolours by the metrics that the plan has", async ({ app }) => {
   await show(app, sixWay);
   await unfoldAll(app, 29);
-  await expect(app.getByLabel("Colour by").locator("option")).toHaveText([/CPU time/, /cost/, /rows/, /bytes moved/, /estimate error/]);
+  await expect(app.getByLabel("Colour by").locator("option")).toHaveText([
+    /CPU time/,
+    /cost/,
+    /rows/,
+    /bytes moved/,
+    /estimate error/,
+  ]);
   await app.getByLabel("Colour by").selectOption("rows");
   await expect(app.locator(".canvas .h4")).toHaveAttribute("data-operator", "11");
 });

@@ -84,7 +84,8 @@ test("a query with no plan, or over the limit, is refused with the reason", asyn
 });
 
 test("an embed reads a query of more than 32 MB, and can open on its timeline", async ({ page, course, host }) => {
-  const index = '<script src="planscope/planscope.js"></script><plan-scope src="query.json" view="timeline"></plan-scope>';
+  const index =
+    '<script src="planscope/planscope.js"></script><plan-scope src="query.json" view="timeline"></plan-scope>';
   const server = await host(course({ "index.html": index, "query.json": padded("ok-tpch-q3", 34) }));
   await page.goto(server.url);
   await expect(page.locator(".timeline")).toBeVisible({ timeout: 60_000 });

@@ -81,7 +81,8 @@ test("one click redacts the preview, the link and every export, with one mapping
   const shared = contents(await link(app));
   expect(shared.after).toMatch(/Seq Scan on table\d/);
   const files = [JSON.stringify(shared)];
-  for (const format of ["SVG", "DOT", "JSON", "Markdown", "HTML report"]) files.push(String(await downloaded(app, button(app, format))));
+  for (const format of ["SVG", "DOT", "JSON", "Markdown", "HTML report"])
+    files.push(String(await downloaded(app, button(app, format))));
   for (const file of files) {
     expect(file).toContain("table1");
     expect(file).not.toMatch(/refunds|shipments|order_id|tracking/);
@@ -89,7 +90,10 @@ test("one click redacts the preview, the link and every export, with one mapping
   await expect(app.locator("textarea").first()).toHaveValue(sick);
 });
 
-test("exports are what the screen shows or the command line writes, and the report needs no script", async ({ app, browser }, info) => {
+test("exports are what the screen shows or the command line writes, and the report needs no script", async ({
+  app,
+  browser,
+}, info) => {
   for (const name of ["trino/six-way-join.analyze", "greenplum/gp6-planner-large-many-slices"]) {
     await show(app, fixture(name));
     await button(app, "Share").click();
@@ -120,7 +124,11 @@ test("exports are what the screen shows or the command line writes, and the repo
   await expect(report.locator(".verdict")).toBeVisible();
 });
 
-test("plans full of HTML and quotes stay text in every view and in the embed code", async ({ app, context, course }) => {
+test("plans full of HTML and quotes stay text in every view and in the embed code", async ({
+  app,
+  context,
+  course,
+}) => {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   const intruders = ".app :is(img, script, iframe), .canvas b, .source b, .printed *";
   for (const [name, text] of [
@@ -214,7 +222,10 @@ test("the preview has all of a long redacted text", async ({ app }) => {
 });
 
 for (const home of [singleFile, pathToFileURL(join(root, "dist/site/index.html")).href]) {
-  test(`what ${home.split("/").at(-1)} shares from a disk has no path, and its link opens when pasted`, async ({ app, context }) => {
+  test(`what ${home.split("/").at(-1)} shares from a disk has no path, and its link opens when pasted`, async ({
+    app,
+    context,
+  }) => {
     await context.grantPermissions(["clipboard-read", "clipboard-write"]);
     const sender = await context.newPage();
     await sender.goto(home);
@@ -237,7 +248,11 @@ for (const home of [singleFile, pathToFileURL(join(root, "dist/site/index.html")
   });
 }
 
-test("a comparison's embed code selects the operator on the side that was selected", async ({ app, context, course }) => {
+test("a comparison's embed code selects the operator on the side that was selected", async ({
+  app,
+  context,
+  course,
+}) => {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await show(app, sick, fixture("lessons/spill") + fixture("lessons/before-and-after"));
   await app.getByLabel("Which plan to compare with").selectOption("1");
@@ -247,7 +262,9 @@ test("a comparison's embed code selects the operator on the side that was select
   await link(app);
   await button(app, "Copy embed code").click();
   await expect(button(app, "Copied")).toBeVisible();
-  const folder = course({ "planscope/embed.html": `<!doctype html>${await app.evaluate(() => navigator.clipboard.readText())}` });
+  const folder = course({
+    "planscope/embed.html": `<!doctype html>${await app.evaluate(() => navigator.clipboard.readText())}`,
+  });
   const embedded = await context.newPage();
   await embedded.goto(pathToFileURL(join(folder, "planscope/embed.html")).href);
   await expect(embedded.locator('[data-side="1"] .selected:visible')).toHaveCount(1);
@@ -267,7 +284,9 @@ test("a large PNG stays within the pixels that iOS allows a canvas", async ({ ap
   expect(pixels).toBeGreaterThan(4000 * 4000); // so it is the limit that held it down
 });
 
-test("nothing that is shipped or exported needs light-dark(), and both themes still have their colours", async ({ app }, info) => {
+test("nothing that is shipped or exported needs light-dark(), and both themes still have their colours", async ({
+  app,
+}, info) => {
   const report = execFileSync(join(root, "dist/planscope"), ["--format", "html"], { input: sick, encoding: "utf8" });
   for (const file of ["planscope.html", "site/planscope.js", "site/index.html"]) {
     expect(readFileSync(join(root, "dist", file), "utf8").includes("light-dark(")).toBe(false);

@@ -83,7 +83,9 @@ for (const module of ["Go", "Graphviz"]) {
 
 test("WebAssembly that fails to load says so, and is tried again", async ({ page, host }) => {
   let down = true;
-  const { url } = await host(join(root, "dist/site"), (path) => (down && /\.wasm$|modules-/.test(path) ? { status: 503 } : undefined));
+  const { url } = await host(join(root, "dist/site"), (path) =>
+    down && /\.wasm$|modules-/.test(path) ? { status: 503 } : undefined,
+  );
   await page.goto(url);
   await paste(page, skew);
   await expect(page.getByRole("alert")).toContainText("WebAssembly could not be loaded");
@@ -93,6 +95,8 @@ test("WebAssembly that fails to load says so, and is tried again", async ({ page
 
 test("a host that does not know the type of WebAssembly still works", async ({ page, host }) => {
   const headers = { "content-type": "application/octet-stream" };
-  await page.goto((await host(join(root, "dist/site"), (path) => (path.endsWith(".wasm") ? { headers } : undefined))).url);
+  await page.goto(
+    (await host(join(root, "dist/site"), (path) => (path.endsWith(".wasm") ? { headers } : undefined))).url,
+  );
   await show(page, skew);
 });

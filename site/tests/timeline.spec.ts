@@ -7,7 +7,10 @@ const redshift = fixture("redshift/timeline-provisioned.synthetic");
 function slices(n) {
   const head = "nodeid,parentid,elapsed_us,segment,slice,start_us,end_us,slice_rows,result_rows,plannode";
   const node = `1,0,9000000,,,,,,${n + 3},XN Seq Scan on t  (cost=0.00..1.00 rows=5 width=8)`;
-  const each = Array.from({ length: n }, (_, i) => `0,,,0,${i},${i * 100},${i === n - 1 ? 9e6 : 2e6 + i * 100},${i},${n + 3},`);
+  const each = Array.from(
+    { length: n },
+    (_, i) => `0,,,0,${i},${i * 100},${i === n - 1 ? 9e6 : 2e6 + i * 100},${i},${n + 3},`,
+  );
   return [head, node, `1,,,0,,,,,${n + 3},`, `0,,,0,,0,9000000,,${n + 3},`, ...each].join("\n");
 }
 
@@ -68,7 +71,9 @@ for (const colorScheme of ["light", "dark"]) {
     expect((await app.locator(".track .lane").first().boundingBox()).width).toBeGreaterThan(300);
     await app.evaluate(axe.source);
     const { violations } = await app.evaluate(() => window.axe.run());
-    expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical").map(({ id }) => id)).toEqual([]);
+    expect(
+      violations.filter(({ impact }) => impact === "serious" || impact === "critical").map(({ id }) => id),
+    ).toEqual([]);
   });
 }
 

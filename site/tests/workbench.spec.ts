@@ -35,7 +35,8 @@ test("the outline sorts, the totals add up, and the strip sums up", async ({ app
   await button(app.locator(".pane"), "Time").click();
   await expect(app.getByRole("rowheader").first()).toContainText("InnerJoin on l_orderkey");
   await button(app, "Totals").click();
-  for (const row of [/^Fragment 3 78%/, /^lineitem 25%/, /^join 55%/]) await expect(app.getByRole("row", { name: row })).toBeVisible();
+  for (const row of [/^Fragment 3 78%/, /^lineitem 25%/, /^join 55%/])
+    await expect(app.getByRole("row", { name: row })).toBeVisible();
 });
 
 test("shows the spread over segments", async ({ app }) => {
@@ -89,7 +90,8 @@ test("a lesson has its SQL and a walk-through", async ({ app }) => {
 test("everything is within reach of the keyboard", async ({ app }) => {
   await show(app, fixture("lessons/large-broadcast"));
   await app.locator(".frame").first().focus();
-  for (const key of ["ArrowDown", "ArrowDown", "ArrowDown", "ArrowDown", "ArrowDown", "ArrowRight"]) await app.keyboard.press(key);
+  for (const key of ["ArrowDown", "ArrowDown", "ArrowDown", "ArrowDown", "ArrowDown", "ArrowRight"])
+    await app.keyboard.press(key);
   await expect(app.locator(".side h2")).toHaveText("Hash");
   await app.keyboard.press("f");
   await expect(app.locator(".folded")).toHaveCount(1);
@@ -113,7 +115,9 @@ test("compares with a new run, with linked selection", async ({ app }) => {
   await show(app, fixture("lessons/large-broadcast"));
   await button(app, "Compare with a new run").click();
   await paste(app, fixture("lessons/before-and-after"), 1);
-  await expect(app.locator(".verdict")).toContainText("The broadcast of refunds_stale is gone, and it is redistributed instead.");
+  await expect(app.locator(".verdict")).toContainText(
+    "The broadcast of refunds_stale is gone, and it is redistributed instead.",
+  );
   await expect(app.locator(".side h3")).toHaveText(["Fixed", "Introduced", "Totals", "What changed"]);
   await expect(app.locator(".canvas .added").first()).toContainText("+ added");
   await app.locator('.figure[data-side="1"] [data-operator]', { hasText: "Hash Join" }).click();
@@ -146,7 +150,9 @@ test("prints the whole graph and the findings, without the controls", async ({ a
   // Measured in one step, since a picture that is fitted anew replaces its element.
   const [graph, side] = await app
     .locator(".app")
-    .evaluate((element) => [".canvas > svg", ".side"].map((part) => element.querySelector(part).getBoundingClientRect().toJSON()));
+    .evaluate((element) =>
+      [".canvas > svg", ".side"].map((part) => element.querySelector(part).getBoundingClientRect().toJSON()),
+    );
   expect(graph.y).toBeGreaterThan(0);
   expect(graph.height).toBeGreaterThan(300);
   expect(side.y).toBeGreaterThanOrEqual(graph.bottom);
@@ -157,7 +163,9 @@ test.describe("on a phone", () => {
 
   test("fits the width, and works by touch", async ({ app }) => {
     await show(app, fixture("lessons/skew"));
-    expect(await app.locator(".app").evaluate((e) => Math.max(e.scrollWidth, document.documentElement.scrollWidth))).toBe(390);
+    expect(
+      await app.locator(".app").evaluate((e) => Math.max(e.scrollWidth, document.documentElement.scrollWidth)),
+    ).toBe(390);
     const hottest = app.locator("[data-operator]", { hasText: "partial by" });
     await hottest.tap();
     await expect(app.locator(".side h2")).toBeInViewport();

@@ -10,7 +10,12 @@ const dialogOf = (page) => page.getByRole("dialog", { name: "Workload" });
 async function drop(page, files) {
   const session = await page.context().newCDPSession(page);
   for (const type of ["dragEnter", "dragOver", "drop"]) {
-    await session.send("Input.dispatchDragEvent", { type, x: 600, y: 500, data: { items: [], files, dragOperationsMask: 1 } });
+    await session.send("Input.dispatchDragEvent", {
+      type,
+      x: 600,
+      y: 500,
+      data: { items: [], files, dragOperationsMask: 1 },
+    });
   }
 }
 
@@ -29,11 +34,21 @@ async function reportOnShop(page) {
 }
 
 test("a dropped folder is reported by engine, with what could not be read", async ({ app }, info) => {
-  const files = { "shop.txt": shop, "more/trino.txt": fixture("lessons/group-by"), "notes.txt": "hello", "empty.txt": "", ".hidden": "x" };
+  const files = {
+    "shop.txt": shop,
+    "more/trino.txt": fixture("lessons/group-by"),
+    "notes.txt": "hello",
+    "empty.txt": "",
+    ".hidden": "x",
+  };
   const folder = folderOf(info, files);
   await drop(app, [folder]);
   const dialog = dialogOf(app);
-  await expect(dialog.getByRole("heading", { level: 2 })).toContainText(["Workload", "Greenplum: 27 runs", "Trino: 1 run"]);
+  await expect(dialog.getByRole("heading", { level: 2 })).toContainText([
+    "Workload",
+    "Greenplum: 27 runs",
+    "Trino: 1 run",
+  ]);
   await expect(dialog).toContainText("plans/notes.txt: this is not a plan");
   await expect(dialog).not.toContainText(".hidden");
   await drop(app, [folder]);
@@ -47,11 +62,15 @@ test("a query opens its plan or its two plans, and the report is still there", a
   await dialog.getByRole("button", { name: /^SELECT s.region, p.brand/ }).click();
   await expect(dialog).toBeHidden();
   await expect(app.locator("[data-operator]").first()).toBeVisible();
-  expect(await app.locator("plan-scope").evaluate(({ text }) => text)).toMatch(/^EXPLAIN ANALYZE SELECT s.region, p.brand[^;]*;[^;]*slice/);
+  expect(await app.locator("plan-scope").evaluate(({ text }) => text)).toMatch(
+    /^EXPLAIN ANALYZE SELECT s.region, p.brand[^;]*;[^;]*slice/,
+  );
   await button(app, "Back to the workload").click();
   await expect(dialog.getByRole("button", { name: /^SELECT s.region, p.brand/ })).toBeInViewport();
   await button(dialog, "Compare the plans").first().click();
-  await expect.poll(() => app.locator("plan-scope").evaluate(({ stored }) => stored.after)).toContain("Broadcast Motion");
+  await expect
+    .poll(() => app.locator("plan-scope").evaluate(({ stored }) => stored.after))
+    .toContain("Broadcast Motion");
 });
 
 test("what if, corrected keys and DDL change the prediction", async ({ app }) => {
