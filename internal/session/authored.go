@@ -75,10 +75,12 @@ func (c *call) notes(w *panel.Panel) {
 		switch {
 		case selected != nil && selected != pinned:
 		case pinned == nil:
-			w.Add(`<p class="note">{}{}</p>`, note.Text, markup.If(place != "", markup.Of(` <span class="quiet">({}.)</span>`, place)))
+			where := markup.If(place != "", markup.Of(` <span class="quiet">({}.)</span>`, place))
+			w.Add(`<p class="note">{}{}</p>`, note.Text, where)
 		default:
-			w.Add(`<p class="note"><button class="link" data-act="select" data-arg="{}" data-side="{}">{}</button> {}</p>`,
-				pinned.ID, note.Side, place, note.Text)
+			w.Add(`<p class="note"><button class="link" data-act="select" data-arg="{}" data-side="{}">`,
+				pinned.ID, note.Side)
+			w.Add(`{}</button> {}</p>`, place, note.Text)
 		}
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/graph"
@@ -26,10 +25,12 @@ func choice(w *panel.Panel, action, label, chosen string, options ...option) {
 
 func (c *call) tabBar(w *panel.Panel) {
 	for _, tab := range c.tabs() {
-		w.Add(`<button data-act="tab" data-arg="{}" aria-pressed="{}">{}</button>`, tab, tab == cmp.Or(c.view.Tab, "graph"), strings.ToUpper(tab[:1])+tab[1:])
+		w.Add(`<button data-act="tab" data-arg="{}" aria-pressed="{}">{}</button>`,
+			tab, tab == cmp.Or(c.view.Tab, "graph"), wording.Capitalize(tab))
 	}
 	if c.diff != nil && c.view.Tab != "" && c.view.Tab != "changes" {
-		choice(w, "side", "Which plan", strconv.Itoa(c.view.Side), option{"0", panel.Sides[0]}, option{"1", panel.Sides[1]})
+		choice(w, "side", "Which plan", strconv.Itoa(c.view.Side),
+			option{"0", panel.Sides[0]}, option{"1", panel.Sides[1]})
 	}
 }
 
@@ -61,28 +62,45 @@ func (c *call) tools(w *panel.Panel) {
 
 // controls writes what changes the picture, and its legend.
 func (c *call) controls(w *panel.Panel) {
-	v, p := c.view, c.sides[0].plan
-	metric := v.Metric.Or(p)
+	p := c.sides[0].plan
+	metric := c.view.Metric.Or(p)
+	if metric != "" {
+		heatChoice(w, p, metric)
+	}
+	direction := "up"
+	if c.scene(0).Sideways() {
+		direction = "right"
+	}
+	choice(w, "direction", "Direction", direction, option{"up", "Bottom-up"}, option{"right", "Left to right"})
+	c.foldChoice(w)
+	c.legend(w, p, metric)
+}
+
+func heatChoice(w *panel.Panel, p *plan.Plan, metric plan.Metric) {
 	var metrics []option
 	for _, m := range plan.Metrics {
 		if m.In(p) {
 			metrics = append(metrics, option{string(m), "Heat: " + wording.Metric(m, p)})
 		}
 	}
-	if metric != "" {
-		choice(w, "metric", "Colour by", string(metric), metrics...)
-		w.Add(`<svg class="plan ramp" width="70" height="12" role="img" aria-label="from cool to hot">`)
-		for level := range 5 {
-			w.Add(`<g class="card h{}"><rect x="{}" width="14" height="12"/></g>`, level, 14*level)
-		}
-		w.Add(`</svg>`)
+	choice(w, "metric", "Colour by", string(metric), metrics...)
+	w.Add(`<svg class="plan ramp" width="70" height="12" role="img" aria-label="from cool to hot">`)
+	for level := range 5 {
+		w.Add(`<g class="card h{}"><rect x="{}" width="14" height="12"/></g>`, level, 14*level)
 	}
-	choice(w, "direction", "Direction", map[bool]string{false: "up", true: "right"}[c.scene(0).Sideways()], option{"up", "Bottom-up"}, option{"right", "Left to right"})
-	folds, chosen := []option{{"", "Fold to fit"}, {string(graph.All), "Unfold all"}, {string(graph.Stages), "Stages only"}}, string(v.Expand)
-	if v.Folds != nil {
-		folds, chosen = append(folds, option{"own", "Folded by hand"}), "own"
+	w.Add(`</svg>`)
+}
+
+func (c *call) foldChoice(w *panel.Panel) {
+	folds := []option{{"", "Fold to fit"}, {string(graph.All), "Unfold all"}, {string(graph.Stages), "Stages only"}}
+	chosen := string(c.view.Expand)
+	if c.view.Folds != nil { // by the reader, or to bring the selection into the picture
+		folds, chosen = append(folds, option{"own", "Custom folds"}), "own"
 	}
 	choice(w, "expand", "How much to draw", chosen, folds...)
+}
+
+func (c *call) legend(w *panel.Panel, p *plan.Plan, metric plan.Metric) {
 	w.Add(`<span class="legend quiet">`)
 	folded, all := 0, 0
 	for i, s := range c.sides {

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"reflect"
 	"slices"
 	"strconv"
 
@@ -33,6 +34,18 @@ func (c *call) sceneOptions(side int) graph.Options {
 		// Two pictures can be compared only if they flow the same way.
 		Sideways: v.Sideways, Upright: v.Upright || len(c.sides) > 1,
 	}
+}
+
+// scene returns a side's scene for the view. It is laid out only when it is drawn.
+func (c *call) scene(i int) *graph.Scene {
+	s, v := c.sides[i], c.view
+	options := c.sceneOptions(i)
+	if s.scene != nil && reflect.DeepEqual(s.options, options) {
+		return s.scene
+	}
+	s.options, options.Tags = options, v.authored().Tags(c.plans(), c.comparison())
+	s.scene = graph.New(s.plan, options)
+	return s.scene
 }
 
 // turnPicture takes "up" or "right".
@@ -125,7 +138,8 @@ func (c *call) mark() {
 		c.response.Focus = []Mark{c.response.Marks[0]}
 	}
 	if c.view.Step > 0 && c.walk().Step(c.view.Step-1).Exchange {
-		c.response.Marks = append(c.response.Marks, Mark{side, string(markup.Of(`.exchange[data-op="{}"]`, subject[0].ID)), "selected"})
+		exchange := string(markup.Of(`.exchange[data-op="{}"]`, subject[0].ID))
+		c.response.Marks = append(c.response.Marks, Mark{side, exchange, "selected"})
 	}
 	if c.diff == nil || len(subject) == 0 {
 		return

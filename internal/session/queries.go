@@ -4,10 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/planscope/planscope"
 	"github.com/planscope/planscope/plan"
-	"github.com/planscope/planscope/render/figure"
-	"github.com/planscope/planscope/render/graph"
 	"github.com/planscope/planscope/render/markup"
 	"github.com/planscope/planscope/render/panel"
 	"github.com/planscope/planscope/teach"
@@ -43,68 +40,7 @@ func lesson(c *call) (err error) {
 	}
 	l := teach.Lessons[i]
 	c.parts["text"], c.parts["after"], err = l.Texts()
-	c.parts["lesson"] = string(markup.Of("<b>{}.</b> {}{}", l.Title, l.Look, markup.If(l.Illustrative, " The plan is illustrative: no cluster printed it.")))
-	return err
-}
-
-// redactView takes from the view what could hold a name, and returns the redacted texts.
-func (c *call) redactView() []string {
-	// Notes are prose, and a selection may be a table's name.
-	c.view.Notes, c.view.Question, c.view.From = nil, figure.Question{}, 0
-	if c.selected() != nil {
-		c.view.Selected = c.selected().ID
-	} else if c.selectedStage() == nil {
-		c.view.Selected = ""
-	}
-	return planscope.Redact(c.reports...)
-}
-
-// share gives the texts and the view that may leave the page.
-func share(c *call) error {
-	texts := c.texts
-	if c.Redact {
-		texts = c.redactView()
-	}
-	for i, name := range []string{"text", "after"}[:len(texts)] {
-		c.parts[name] = texts[i]
-	}
-	return nil
-}
-
-// outgoing is the call as it may leave the page: itself, or with redacted texts, plans and view.
-func (c *call) outgoing() (*call, error) {
-	if !c.Redact {
-		return c, nil
-	}
-	reports, err := planscope.Redacted(c.reports...)
-	if err != nil {
-		return nil, err
-	}
-	texts := c.redactView()
-	shown := &call{document: &document{texts: texts, reports: reports}, view: c.view, graphviz: c.graphviz}
-	return shown, shown.choose(reports)
-}
-
-func export(c *call) error {
-	shown, err := c.outgoing()
-	if err != nil {
-		return err
-	}
-	v := c.view
-	drawing := planscope.Drawing{
-		Graphviz: c.graphviz, Expand: v.Expand, Sideways: v.Sideways, Upright: v.Upright, Metric: v.Metric, Folds: v.Folds,
-		Authored: v.authored(),
-	}
-	if planscope.Format(c.Argument) == planscope.SVG { // the picture as it is on the screen; a report has room for more
-		drawing.Room = graph.Room{Width: c.Width, Height: c.Height}
-	}
-	if c.Dark {
-		drawing.Theme = graph.Dark
-	}
-	write := (&planscope.Report{Schema: planscope.Schema, Plans: []*plan.Plan{shown.sides[0].plan}}).Export
-	if shown.diff != nil {
-		write = shown.diff.Export
-	}
-	c.parts["file"], err = write(planscope.Format(c.Argument), drawing)
+	caveat := markup.If(l.Illustrative, " The plan is illustrative: no cluster printed it.")
+	c.parts["lesson"] = string(markup.Of("<b>{}.</b> {}{}", l.Title, l.Look, caveat))
 	return err
 }

@@ -96,7 +96,8 @@ func (c *call) sidePanel(w *panel.Panel) {
 		w.Notes()
 		w.Run()
 		if p := w.Plan; p.Engine == plan.Redshift && !p.Analyzed {
-			w.Add(`<p><button class="link" data-act="help" data-arg="actuals">Get real rows and times from Redshift</button></p>`)
+			w.Add(`<p><button class="link" data-act="help" data-arg="actuals">` +
+				`Get real rows and times from Redshift</button></p>`)
 		}
 	}
 }

@@ -24,54 +24,77 @@ func dotLabel(lines ...string) string {
 // The light side of the heat ramp in graph.css.
 var dotHeat = [...]string{"#ffffff", "#fff3d6", "#ffdd99", "#ffb75e", "#ff8a3d"}
 
+type dotWriter struct {
+	*Scene
+	strings.Builder
+	heat heat
+	ids  map[*card]int
+}
+
+func (d *dotWriter) line(format string, args ...any) { fmt.Fprintf(&d.Builder, format+"\n", args...) }
+
 // DOT writes the figure for Graphviz's own tools, with a cluster for each stage. It needs no layout.
 func (f Figure) DOT() string {
-	s, metric := f.Scene, f.Metric
-	h := s.heat(metric)
+	s := f.Scene
+	d := &dotWriter{Scene: s, heat: s.heat(f.Metric), ids: map[*card]int{}}
 	direction := "BT"
 	if s.sideways {
 		direction = "LR"
 	}
-	var dot strings.Builder
-	line := func(format string, args ...any) { dot.WriteString(fmt.Sprintf(format, args...) + "\n") }
-	line("digraph plan {\n  rankdir=%s; ordering=in; fontname=Helvetica; label=%s;", direction, dotLabel(f.Caption, Legend(s.plan, metric)))
+	d.line("digraph plan {")
+	d.line("  rankdir=%s; ordering=in; fontname=Helvetica; label=%s;",
+		direction, dotLabel(f.Caption, Legend(s.plan, f.Metric)))
 	for _, note := range f.Notes {
-		line("  // %s", strings.Join(strings.Fields(wording.Printable(note)), " "))
+		d.line("  // %s", strings.Join(strings.Fields(wording.Printable(note)), " "))
 	}
-	line(`  node [shape=box, style="rounded,filled", fontname=Helvetica, fontsize=11]; edge [fontname=Helvetica, fontsize=10];`)
-	ids := map[*card]int{}
+	d.line(`  node [shape=box, style="rounded,filled", fontname=Helvetica, fontsize=11]; ` +
+		`edge [fontname=Helvetica, fontsize=10];`)
 	for i, b := range s.boxes {
-		heading := dotLabel() // a summary's card has it
-		if b.open {
-			heading = dotLabel(b.stage.Name+" "+h.label(h.of(b.stage.Operators)), b.stage.Distribution)
-		}
-		line("  subgraph cluster_%d {\n    style=rounded; label=%s;", i, heading)
-		for _, c := range b.cards {
-			if c.port {
-				continue
-			}
-			ids[c] = len(ids)
-			lines := append([]string{c.title + " " + h.label(h.ofCard(c))}, c.lines...)
-			if c.slim && c.op != nil {
-				lines = append(lines, s.figureLines(c.op)...)
-			}
-			for _, badge := range c.badges {
-				lines = append(lines, "! "+badge.Rule)
-			}
-			line("    n%d [label=%s, fillcolor=%q];", ids[c], dotLabel(append(lines, c.tag.Text)...), dotHeat[h.level(h.ofCard(c))])
-		}
-		line("  }")
+		d.cluster(i, b)
 	}
+	d.edges()
+	d.line("}")
+	return d.String()
+}
+
+func (d *dotWriter) cluster(number int, b *box) {
+	h := d.heat
+	heading := dotLabel() // a summary's card has it
+	if b.open {
+		heading = dotLabel(b.stage.Name+" "+h.label(h.of(b.stage.Operators)), b.stage.Distribution)
+	}
+	d.line("  subgraph cluster_%d {\n    style=rounded; label=%s;", number, heading)
+	for _, c := range b.cards {
+		if c.port {
+			continue
+		}
+		d.ids[c] = len(d.ids)
+		value := h.ofCard(c)
+		lines := append([]string{c.title + " " + h.label(value)}, c.lines...)
+		if c.slim && c.op != nil {
+			lines = append(lines, d.figureLines(c.op)...)
+		}
+		for _, badge := range c.badges {
+			lines = append(lines, "! "+badge.Rule)
+		}
+		lines = append(lines, c.tag.Text)
+		d.line("    n%d [label=%s, fillcolor=%q];", d.ids[c], dotLabel(lines...), dotHeat[h.level(value)])
+	}
+	d.line("  }")
+}
+
+func (d *dotWriter) edges() {
 	owner := map[*card]*card{} // of each port
-	for _, b := range s.boxes {
+	for _, b := range d.boxes {
 		for _, c := range b.cards {
 			for _, in := range c.inputs {
-				if owner[in] = c; !in.port {
-					line("  n%d -> n%d [label=%s];", ids[in], ids[c], dotLabel(in.role))
+				owner[in] = c
+				if !in.port {
+					d.line("  n%d -> n%d [label=%s];", d.ids[in], d.ids[c], dotLabel(in.role))
 				}
 			}
 		}
-		target, label := b.target, s.labelOf(b, s.cardWidth)
+		target, label := b.target, d.labelOf(b, d.cardWidth)
 		if len(b.exchanges) == 1 {
 			label = []string{wording.Action(b.exchanges[0]), wording.Volume(b.exchanges[0])}
 		}
@@ -79,14 +102,14 @@ func (f Figure) DOT() string {
 			target, label = owner[target], append(label, target.role)
 		}
 		if target != nil {
-			line(`  n%d -> n%d [label=%s, color="#2563c9", penwidth=2];`, ids[b.cards[0]], ids[target], dotLabel(label...))
+			d.line(`  n%d -> n%d [label=%s, color="#2563c9", penwidth=2];`,
+				d.ids[b.cards[0]], d.ids[target], dotLabel(label...))
 		}
 	}
-	for _, l := range s.plan.Links {
-		if from, to := s.cards[l.From.Index], s.cards[l.To.Index]; l.Kind == plan.SharedLink && from != to {
-			line("  n%d -> n%d [label=shared, style=dashed, constraint=false];", ids[from], ids[to])
+	for _, l := range d.plan.Links {
+		from, to := d.cards[l.From.Index], d.cards[l.To.Index]
+		if l.Kind == plan.SharedLink && from != to {
+			d.line("  n%d -> n%d [label=shared, style=dashed, constraint=false];", d.ids[from], d.ids[to])
 		}
 	}
-	line("}")
-	return dot.String()
 }

@@ -151,8 +151,9 @@ func (s *Scene) drawLinks(w *markup.Writer) {
 			x2, in = b.x+b.w, bow
 		}
 		y1, y2 := a.y+a.h/2, b.y+b.h/2
-		w.Add(`<path class="shared" data-link="shared" d="M{} {}C{} {} {} {} {} {}"/><circle class="shared" cx="{}" cy="{}" r="4"/>`,
-			x1, y1, x1+float64(out), y1, x2+float64(in), y2, x2, y2, x2, y2)
+		w.Add(`<path class="shared" data-link="shared" d="M{} {}C{} {} {} {} {} {}"/>`,
+			x1, y1, x1+float64(out), y1, x2+float64(in), y2, x2, y2)
+		w.Add(`<circle class="shared" cx="{}" cy="{}" r="4"/>`, x2, y2)
 	}
 	for _, l := range s.plan.Links {
 		if l.Kind == plan.SharedLink {

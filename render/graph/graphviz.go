@@ -14,13 +14,16 @@ var errLayout = errors.New("this much of the plan is more than Graphviz can lay 
 // placeAcross sets u in each tree, which is a list of nodes in preorder. Graphviz sees each shape of tree
 // once, and no tree that is a mere chain.
 func placeAcross(graphviz Graphviz, trees [][]*node, sp spacing) error {
-	dot := fmt.Appendf(nil, "digraph{ordering=out;splines=none;nodesep=%.3f;ranksep=0.1;node[shape=box,fixedsize=true,label=\"\",height=0.1];\n", sp.across/pointsPerInch)
+	dot := fmt.Appendf(nil, "digraph{ordering=out;splines=none;nodesep=%.3f;ranksep=0.1;", sp.across/pointsPerInch)
+	dot = append(dot, `node[shape=box,fixedsize=true,label="",height=0.1];`...)
 	firstID := make([]int, len(trees))
 	shapes := map[string]int{}
 	count := 0
 	var shape []byte
 	for i, nodes := range trees {
-		if firstID[i] = -1; nodes[len(nodes)-1].rank-nodes[0].rank == len(nodes)-1 {
+		isChain := nodes[len(nodes)-1].rank-nodes[0].rank == len(nodes)-1
+		if isChain {
+			firstID[i] = -1
 			continue
 		}
 		shape = shape[:0]
@@ -63,11 +66,14 @@ func appendTree(dot []byte, nodes []*node, firstID int, sp spacing) []byte {
 	path := make([]int, 0, 16) // the indexes of the current node's ancestors
 	for i, n := range nodes {
 		dot = strconv.AppendInt(dot, int64(firstID+i), 10)
-		dot = append(strconv.AppendFloat(append(dot, "[width="...), max(sp.breadth(n), 1)/pointsPerInch, 'f', 3, 64), "];"...)
-		if path = path[:n.rank-nodes[0].rank]; i > 0 {
+		width := max(sp.breadth(n), 1) / pointsPerInch
+		dot = append(strconv.AppendFloat(append(dot, "[width="...), width, 'f', 3, 64), "];"...)
+		path = path[:n.rank-nodes[0].rank]
+		if i > 0 {
 			parent := path[len(path)-1]
 			dot = append(strconv.AppendInt(dot, int64(firstID+parent), 10), "->"...)
-			if dot = strconv.AppendInt(dot, int64(firstID+i), 10); len(nodes[parent].children) == 1 {
+			dot = strconv.AppendInt(dot, int64(firstID+i), 10)
+			if len(nodes[parent].children) == 1 {
 				dot = append(dot, "[weight=9]"...) // keeps a chain straight
 			}
 			dot = append(dot, '\n')

@@ -277,7 +277,8 @@ func pack(nodes []*node, sp spacing) (w, h float64) {
 		}
 	}
 	for _, n := range nodes {
-		if n.x, n.y = n.u-from-n.w/2, n.v; sp.sideways {
+		n.x, n.y = n.u-from-n.w/2, n.v
+		if sp.sideways {
 			if n.port {
 				n.w = 1
 			}

@@ -66,7 +66,8 @@ func File(theme Theme, figures ...Figure) markup.Raw {
 		body.Add(`{}</g>`, d.Raw())
 		width, height = width+across, max(height, down+header)
 	}
-	return markup.Of(`<svg xmlns="http://www.w3.org/2000/svg" class="plan" width="{}" height="{}" viewBox="0 0 {} {}" role="img">`+
+	return markup.Of(`<svg xmlns="http://www.w3.org/2000/svg" class="plan" width="{}" height="{}" `+
+		`viewBox="0 0 {} {}" role="img">`+
 		`<title>{}</title><style>{}</style><rect class="paper" width="100%" height="100%"/>{}</svg>`+"\n",
 		width, height, width, height, figures[0].Scene.plan.Verdict, styleFor(theme), body.Raw())
 }

@@ -44,7 +44,8 @@ func fit(text string, width float64) string {
 		if used+runeWidth('…') <= width {
 			cut = i
 		}
-		if used += runeWidth(r); used > width {
+		used += runeWidth(r)
+		if used > width {
 			return text[:cut] + "…"
 		}
 	}

@@ -12,7 +12,9 @@ type extent struct{ left, top, right, bottom float64 }
 func (n *node) bounds() extent { return extent{n.x, n.y, n.x + n.w, n.y + n.h} }
 
 func (e extent) with(other extent) extent {
-	return extent{min(e.left, other.left), min(e.top, other.top), max(e.right, other.right), max(e.bottom, other.bottom)}
+	return extent{
+		min(e.left, other.left), min(e.top, other.top), max(e.right, other.right), max(e.bottom, other.bottom),
+	}
 }
 
 // extent takes in the card that the box's arrow points to, since the arrow is needed wherever it passes.

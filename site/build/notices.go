@@ -11,7 +11,8 @@ import (
 var linked = []string{"golang.org/x/text", "github.com/go-json-experiment/json", "github.com/goccy/go-graphviz"}
 
 // The npm packages that end up in the scripts: d3-zoom and what it imports.
-var bundled = strings.Fields("d3-color d3-dispatch d3-drag d3-ease d3-interpolate d3-selection d3-timer d3-transition d3-zoom")
+var bundled = strings.Fields(`d3-color d3-dispatch d3-drag d3-ease d3-interpolate d3-selection d3-timer
+	d3-transition d3-zoom`)
 
 // thirdPartyNotices is THIRD_PARTY_NOTICES.md with the licence of everything that the site ships.
 func thirdPartyNotices() (string, error) {
@@ -23,7 +24,9 @@ func thirdPartyNotices() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	licences := [][2]string{{"Planscope", "LICENSE"}, {"Overview", "THIRD_PARTY_NOTICES.md"}, {"Go", filepath.Join(root, "LICENSE")}}
+	licences := [][2]string{
+		{"Planscope", "LICENSE"}, {"Overview", "THIRD_PARTY_NOTICES.md"}, {"Go", filepath.Join(root, "LICENSE")},
+	}
 	for line := range strings.SplitSeq(listed, "\n") {
 		module, dir, _ := strings.Cut(line, " ")
 		licences = append(licences, [2]string{module, filepath.Join(dir, "LICENSE")})

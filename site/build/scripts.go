@@ -32,7 +32,9 @@ func minified(mediaType, text string) (string, error) {
 	m := minify.New()
 	m.AddFunc("text/css", css.Minify)
 	m.AddFunc("image/svg+xml", svg.Minify)
-	m.Add("text/html", &html.Minifier{KeepEndTags: true, KeepQuotes: true, KeepDocumentTags: true, KeepDefaultAttrVals: true})
+	m.Add("text/html", &html.Minifier{
+		KeepEndTags: true, KeepQuotes: true, KeepDocumentTags: true, KeepDefaultAttrVals: true,
+	})
 	return m.String(mediaType, text)
 }
 

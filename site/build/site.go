@@ -125,12 +125,14 @@ func (s *site) page(p page, head, scripts string) string {
 	if err == nil {
 		err = t.Execute(&filled, p)
 	}
-	return strings.NewReplacer(headMark, head, scriptsMark, scripts).Replace(s.must(minified("text/html", s.must(filled.String(), err))))
+	document := s.must(minified("text/html", s.must(filled.String(), err)))
+	return strings.NewReplacer(headMark, head, scriptsMark, scripts).Replace(document)
 }
 
 // policy lets nothing be sent anywhere but to the site's own host, and from the single file not even there.
 func policy(style, script, worker, connect string) string {
-	return fmt.Sprintf("default-src 'none'; script-src %s 'wasm-unsafe-eval'; style-src %s; worker-src %s; connect-src %s; img-src %s data: blob:; base-uri 'none'; form-action 'none'",
+	return fmt.Sprintf("default-src 'none'; script-src %s 'wasm-unsafe-eval'; style-src %s; worker-src %s; "+
+		"connect-src %s; img-src %s data: blob:; base-uri 'none'; form-action 'none'",
 		script, style, worker, connect, strings.TrimSuffix(connect, "'none'"))
 }
 
@@ -152,5 +154,6 @@ func (s *site) preview() (verdict, svg string) {
 	p := report.Plans[0]
 	scene := graph.New(p, graph.Options{})
 	s.must("", scene.Layout(graphviz.Layout))
-	return html.EscapeString(p.Verdict), s.must(minified("image/svg+xml", string(graph.File("", graph.Figure{Scene: scene, Metric: plan.ByTime}))))
+	picture := graph.File("", graph.Figure{Scene: scene, Metric: plan.ByTime})
+	return html.EscapeString(p.Verdict), s.must(minified("image/svg+xml", string(picture)))
 }

@@ -13,10 +13,12 @@ import (
 // protocolTypes writes Go's messages as TypeScript, so that the two sides cannot drift apart.
 func protocolTypes() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "// Generated from internal/session by site/build.\n\nexport const MAX_BYTES = %d;\n", plan.MaxBytes)
+	text.WriteString("// Generated from internal/session by site/build.\n\n")
+	fmt.Fprintf(&text, "export const MAX_BYTES = %d;\n", plan.MaxBytes)
 	fmt.Fprintf(&text, "export const MAX_QUERY_BYTES = %d;\n", plan.MaxQueryBytes)
 	for _, message := range []any{
-		session.Request{}, session.Response{}, session.View{}, session.Graph{}, session.Mark{}, figure.Note{}, figure.Question{},
+		session.Request{}, session.Response{}, session.View{}, session.Graph{}, session.Mark{},
+		figure.Note{}, figure.Question{},
 	} {
 		t := reflect.TypeOf(message)
 		fmt.Fprintf(&text, "\nexport interface %s {\n", t.Name())
