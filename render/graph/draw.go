@@ -23,7 +23,6 @@ const baseline = 15 // of a card's title
 func (d *drawing) draw() {
 	// A label lies under its own box, and an arrow over the box that it enters. Parents come first.
 	for _, b := range d.boxes {
-		first := min(len(b.cards), cardsPerTile)
 		d.startTile(b.extent())
 		if b.target != nil {
 			d.drawExchange(b)
@@ -32,9 +31,8 @@ func (d *drawing) draw() {
 			d.drawStage(b)
 			d.drawWires(b)
 		}
-		d.drawCards(b.cards[:first])
 		d.endTile()
-		for cards := range slices.Chunk(b.cards[first:], cardsPerTile) {
+		for cards := range slices.Chunk(b.cards, cardsPerTile) {
 			d.startTile(extentOf(cards))
 			d.drawCards(cards)
 			d.endTile()
