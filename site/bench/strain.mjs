@@ -1,7 +1,19 @@
-// Very large plans, a slow line, input past the limits, and many pastes.
+// Very large plans, a slow line, and many pastes.
 
-import { gzipSync } from "node:zlib";
-import { clear, generated, median, ms, newPage, onSlowLine, path, row, site, table, visit } from "./measure.mjs";
+import {
+  clear,
+  generated,
+  median,
+  ms,
+  newPage,
+  onSlowLine,
+  path,
+  row,
+  site,
+  table,
+  visit,
+  watchedPage,
+} from "./measure.mjs";
 
 /** @typedef {import("@playwright/test").Page} Page */
 
@@ -53,26 +65,14 @@ async function watchedPage() {
     window.Worker = class extends Worker {
       constructor(url) {
         super(url);
-        this.addEventListener("message", ({ data }) =>
-          Object.assign(window, { memory: Math.round(data.memory / 1e6) }),
-        );
+        this.addEventListener("message", ({ data }) => {
+          if (data.memory) window.memory = Math.round(data.memory / 1e6);
+        });
       }
     };
   });
   await visit(page, site.url, generated(10));
   return page;
-}
-
-/** @param {string} name @param {string} script an expression that hands over the input @param {string} [input] */
-async function refusal(name, script, input = "") {
-  const page = await watchedPage();
-  await page.evaluate((input) => Object.assign(window, { input }) && 0, input);
-  const time = await page.evaluate(`timed(async () => {
-    ${script};
-    while (!scope().shadowRoot.querySelector("[role=alert]")?.textContent.includes("limit")) await painted();
-  })`);
-  row(`Refuse ${name}`, `${ms(time)}, ${await page.evaluate("memory")} MB in Go`);
-  await page.close();
 }
 
 async function manyPastes() {
@@ -113,22 +113,5 @@ export async function strain() {
     async (page, url) => (await visit(page, url, generated(10))).ms,
   );
   row("First graph at 10 Mbit/s and 20 ms, with Brotli", ms(slow.time));
-  const scan = "Seq Scan on t  (cost=0.00..1.00 rows=1 width=4)\n";
-  await refusal("33 MB", "scope().show(input)", scan.repeat(730_000));
-  await refusal(
-    "101,000 operators",
-    "scope().show(input)",
-    `Append  (cost=0.00..1.00 rows=1 width=4)\n${`  ->  ${scan}`.repeat(101_000)}`,
-  );
-  await refusal(
-    "1,100 levels",
-    "scope().show(input)",
-    Array.from({ length: 1100 }, (_, i) => `${" ".repeat(6 * i)}->  ${scan}`).join(""),
-  );
-  await refusal(
-    "a link that expands to 300 MB",
-    "location.hash = input",
-    `v1.${gzipSync(Buffer.alloc(300e6, " ")).toString("base64url")}`,
-  );
   await manyPastes();
 }
