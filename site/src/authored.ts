@@ -1,7 +1,7 @@
 // What the author of a page gave an element: its attributes, its text and its notes.
 
-import type { Loading } from "./loading.ts";
-import { MAX_QUERY_BYTES, type Note, type Question, type View } from "./protocol.ts";
+import type { Origin } from "./loading.ts";
+import type { Note, Question, View } from "./protocol.ts";
 
 /** The attributes that choose the view. */
 export const viewAttributes = [
@@ -73,19 +73,19 @@ const REMARKS = "plan-note, plan-question";
  */
 export function gatherStrays(host: HTMLElement): void {
   const paragraph = host.parentElement;
-  if (paragraph?.localName !== "p" || host.nextSibling || host.hasAttribute("src") || inlineText(host, false).trim())
-    return;
+  if (paragraph?.localName !== "p" || host.nextSibling) return;
+  if (host.hasAttribute("src") || inlineText(host, false).trim()) return;
   for (let next = paragraph.nextElementSibling; next; next = paragraph.nextElementSibling) {
-    const isPlan =
-      next.localName === "pre" && (next.hasAttribute("data-after") || !host.querySelector("pre:not([data-after])"));
-    const remarks = next.localName === "p" ? [...next.children].filter((child) => child.matches(REMARKS)) : undefined;
-    if (isPlan || next.matches(REMARKS)) host.append(next);
-    else if (!remarks) return;
-    else {
-      host.append(...remarks);
-      if (next.childElementCount > 0 || next.textContent.trim()) return;
-      next.remove();
+    const isPlan = next.matches(host.querySelector("pre:not([data-after])") ? "pre[data-after]" : "pre");
+    if (isPlan || next.matches(REMARKS)) {
+      host.append(next);
+      continue;
     }
+    // Remarks get a paragraph of their own. One that holds anything else is the page's again.
+    if (next.localName !== "p") return;
+    host.append(...next.querySelectorAll(`:scope > :is(${REMARKS})`));
+    if (next.childElementCount > 0 || next.textContent.trim()) return;
+    next.remove();
   }
 }
 
@@ -95,18 +95,18 @@ function dedent(text: string): string {
     .replace(/^\s*\n/, "")
     .replace(/\n[ \t]+$/, "\n")
     .split("\n");
-  const indent = lines.reduce(
-    (least, line) => (line.trim() ? Math.min(least, line.search(/[^ \t]/)) : least),
-    Infinity,
-  );
+  let indent = Number.POSITIVE_INFINITY;
+  for (const line of lines) {
+    if (line.trim()) indent = Math.min(indent, line.search(/[^ \t]/));
+  }
   return lines.map((line) => line.slice(indent)).join("\n");
 }
 
 export function inlineText(host: HTMLElement, after: boolean): string {
-  const belongs = (node: Node): boolean =>
-    node instanceof Element
-      ? !node.matches(`${REMARKS}, style, figure.planscope, [slot]`) && node.hasAttribute("data-after") === after
-      : node instanceof Text && !after;
+  const belongs = (node: Node): boolean => {
+    if (!(node instanceof Element)) return node instanceof Text && !after;
+    return !node.matches(`${REMARKS}, style, figure.planscope, [slot]`) && node.hasAttribute("data-after") === after;
+  };
   const nodes = [...host.childNodes].filter(belongs);
   // The space before a <pre> is not part of its first line.
   const pre = nodes.find((node) => node instanceof HTMLPreElement);
@@ -114,40 +114,14 @@ export function inlineText(host: HTMLElement, after: boolean): string {
   return dedent(pre?.textContent ?? nodes.map((node) => node.textContent).join(""));
 }
 
-/** Stops reading once the limit is passed; Go then refuses the text by name. */
-async function fetchPlan(url: string, { signal, progress }: Loading): Promise<Blob> {
-  const response = await fetch(url, { signal }).catch(() => {
-    const hint =
-      location.protocol === "file:"
-        ? "A page opened from a file needs the plan as inline text."
-        : "Check the address and CORS.";
-    throw new Error(`The plan at ${url} could not be fetched. ${hint}`);
-  });
-  if (!response.ok || !response.body)
-    throw new Error(`The plan at ${url} could not be fetched (status ${response.status}).`);
-  const expected = Number(response.headers.get("content-length"));
-  let size = 0;
-  const limit = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, output): void {
-      output.enqueue(chunk);
-      size += chunk.length;
-      progress(size <= expected ? size / expected : undefined); // the length is that of a compressed body
-      if (size > MAX_QUERY_BYTES) output.terminate();
-    },
-  });
-  return new Response(response.body.pipeThrough(limit)).blob();
-}
-
-/** The plan, and the one to compare it with or "". */
-export function authoredTexts(host: HTMLElement, loading: Loading): Promise<(string | undefined)[]> {
+/** Where the plan is, and the one to compare it with or "". */
+export function authoredOrigins(host: HTMLElement): Origin[] {
   // Markdown makes emphasis of the text between two count(*), and drops the stars.
   if (host.matches("p > *") && host.querySelector("pre :is(em, strong)")) {
     throw new Error("Markdown has changed this plan's text. Put the element inside a <div>, or use a fenced block.");
   }
-  return Promise.all(
-    ["src", "after-src"].map(async (attribute, i) => {
-      const url = host.getAttribute(attribute);
-      return url ? loading.decode(await fetchPlan(url, loading)) : inlineText(host, i === 1);
-    }),
-  );
+  return ["src", "after-src"].map((attribute, side) => {
+    const url = host.getAttribute(attribute);
+    return url ? { url } : inlineText(host, side === 1);
+  });
 }

@@ -11,6 +11,11 @@ export function textOf(stored: Stored, side: Side): string {
   return (side === 0 ? stored.text : stored.after) ?? "";
 }
 
+/** What Go is to read: one text, or two to compare. */
+export function textsOf(text: string, after = ""): string[] {
+  return after.trim() ? [text, after] : [text];
+}
+
 export function hasTwoPlans({ after, view }: Stored): boolean {
   return !!(after || view.pair);
 }
@@ -28,32 +33,27 @@ export function habits({ tab, metric, sideways, upright }: View): View {
   return { tab, metric, sideways, upright };
 }
 
+/** The text of one side, and which of its plans is meant. A pair is two plans of the first text. */
+function placeOf({ text, after = "", view }: Stored, side: Side): { text: string; plan: number | undefined } {
+  const plan = view.plan ?? 0;
+  if (side === 0) return { text, plan };
+  return view.pair ? { text, plan: plan + 1 } : { text: after, plan: view.afterPlan };
+}
+
 /** One plan of a comparison, as it was being looked at. */
 export function alone(stored: Stored, side: Side): Stored {
-  const {
-    plan = 0,
-    afterPlan,
-    pair,
-    side: shown = 0,
-    folds,
-    notes,
-    question,
-    selected,
-    finding,
-    step,
-    from,
-    ...view
-  } = stored.view;
-  const second = pair ? { text: stored.text, plan: plan + 1 } : { text: stored.after ?? "", plan: afterPlan };
-  const chosen = side === 0 ? { text: stored.text, plan } : second;
+  const { text, plan } = placeOf(stored, side);
+  const isOurs = (part: { side?: number }): boolean => (part.side ?? 0) === side;
+  const { afterPlan, pair, side: _, selected, finding, step, from, ...view } = stored.view;
+  const { notes, question, folds } = view;
   return {
-    text: chosen.text,
+    text,
     view: {
       ...view,
-      ...(shown === side && { selected, finding, step, from }),
-      notes: notes?.filter((note) => (note.side ?? 0) === side).map((note) => ({ ...note, side: 0 })),
-      question: question && (question.side ?? 0) === side ? { ...question, side: 0 } : undefined,
-      plan: chosen.plan,
+      ...(isOurs(stored.view) && { selected, finding, step, from }),
+      notes: notes?.filter(isOurs).map((note) => ({ ...note, side: 0 })),
+      question: question && isOurs(question) ? { ...question, side: 0 } : undefined,
+      plan,
       folds: folds && [folds[side] ?? {}],
     },
   };
@@ -62,8 +62,10 @@ export function alone(stored: Stored, side: Side): Stored {
 /** Compares two single plans. Nothing is selected, so that the outcome shows first. */
 export function together(before: Stored, after: Stored): Stored {
   const { selected, finding, step, from, folds, tracks, zoom, ...view } = before.view;
-  const [first, second] = [folds?.[0], after.view.folds?.[0]];
-  const notes = [...(view.notes ?? []), ...(after.view.notes ?? []).map((note) => ({ ...note, side: 1 }))];
+  const foldsBefore = folds?.[0];
+  const foldsAfter = after.view.folds?.[0];
+  const notesAfter = after.view.notes?.map((note) => ({ ...note, side: 1 })) ?? [];
+  const notes = [...(view.notes ?? []), ...notesAfter];
   const question = view.question ?? (after.view.question && { ...after.view.question, side: 1 });
   return {
     text: before.text,
@@ -73,7 +75,7 @@ export function together(before: Stored, after: Stored): Stored {
       notes: notes.length > 0 ? notes : undefined,
       question,
       afterPlan: after.view.plan,
-      folds: (first ?? second) && [first ?? {}, second ?? {}],
+      folds: foldsBefore || foldsAfter ? [foldsBefore ?? {}, foldsAfter ?? {}] : undefined,
     },
   };
 }

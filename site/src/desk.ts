@@ -2,7 +2,8 @@
 // editors only show what is there, so nothing can overwrite a plan for good.
 
 import { alone, habits, hasTwoPlans, type Side, swapped, textOf, together, withText } from "./comparing.ts";
-import { find, label, messageOf } from "./dom.ts";
+import { showControls } from "./controls.ts";
+import { find, messageOf } from "./dom.ts";
 import { Editor } from "./editor.ts";
 import { type Entry, History } from "./history.ts";
 import { packedIn } from "./links.ts";
@@ -55,7 +56,7 @@ export class Desk {
     this.#showControls();
   }
 
-  /** Puts a query's record in the place of its JSON, which is large and holds much that must not be stored or shared. */
+  /** Puts a query's record in the place of its JSON, which is large and has much that must not be stored or shared. */
   reduce(side: Side, record: string): void {
     this.history.amend(withText(this.stored, side, record));
     this.#editors[side].text = record;
@@ -75,9 +76,14 @@ export class Desk {
   }
 
   /** Opens a stored document, or compares with it if that is what the second box is waiting for. */
-  take(stored: Stored, side: Side = this.#awaiting && !this.stored.after ? 1 : 0): Promise<boolean> {
+  take(stored: Stored, side = this.#vacantSide, about?: Partial<Entry>): Promise<boolean> {
     const isSecond = side === 1 && !hasTwoPlans(stored);
-    return isSecond ? this.compare(alone(this.stored, 0), stored) : this.open(stored);
+    return isSecond ? this.compare(alone(this.stored, 0), stored) : this.open(stored, about);
+  }
+
+  /** The introduction is about the lesson alone, so a comparison with it has none. */
+  openLesson(stored: Stored, introduction: string | undefined): Promise<boolean> {
+    return this.take(stored, this.#vacantSide, { lesson: introduction });
   }
 
   /** A damaged link leaves the open document as it is. */
@@ -90,7 +96,7 @@ export class Desk {
   }
 
   /** Takes a plan or a link from the user. Unless it is aimed at a box, it goes to the second while that shows. */
-  async paste(text: string, side: Side = this.#comparing && this.stored.text.trim() ? 1 : 0): Promise<void> {
+  async paste(text: string, side = this.#pasteSide): Promise<void> {
     const packed = packedIn(text);
     if (packed) {
       this.#editors[side].text = textOf(this.stored, side);
@@ -181,6 +187,14 @@ export class Desk {
     return this.#awaiting || !!this.stored.after;
   }
 
+  get #vacantSide(): Side {
+    return this.#awaiting && !this.stored.after ? 1 : 0;
+  }
+
+  get #pasteSide(): Side {
+    return this.#comparing && this.stored.text.trim() ? 1 : 0;
+  }
+
   /** A new plan keeps the user's habits and the plan on the other side, but not an engine that was set by hand. */
   #replace(text: string, side: Side): Promise<boolean> {
     const open = this.stored;
@@ -227,24 +241,15 @@ export class Desk {
     }
     this.#showControls();
     const drawn = await this.#reader.draw(byHand);
-    if (stored.text === this.stored.text) for (const editor of this.#editors) editor.catchUp();
+    if (stored.text === this.stored.text) {
+      for (const editor of this.#editors) editor.catchUp();
+    }
     // A text can reach a closed box with no paste event, as from a phone's clipboard bar. The next key is a shortcut.
     if (drawn && this.#editors.some((editor) => editor.awaitsPaste)) this.#screen.focusView();
     return drawn;
   }
 
-  /** Touches only what has changed, for the reason that label gives. */
   #showControls(): void {
-    const root = this.#screen.root;
-    const control = (name: string): HTMLElement => find(root, `[data-do=${name}]`);
-    const [menu, engine] = [find<HTMLSelectElement>(root, "[data-act=engine]"), this.stored.view.engine ?? ""];
-    if (menu.value !== engine) menu.value = engine;
-    find(root, '.box[data-text="1"]').toggleAttribute("hidden", !this.#comparing);
-    find(root, ".pairing").toggleAttribute("hidden", !hasTwoPlans(this.stored));
-    // Not `disabled`, which would drop the focus, and the next Ctrl+Z with it.
-    control("undo").ariaDisabled = this.history.canUndo ? null : "true";
-    control("redo").ariaDisabled = this.history.canRedo ? null : "true";
-    control("compare").ariaPressed = String(this.#comparing);
-    label(control("compare"), this.#comparing ? "Stop comparing" : "Compare with a new run");
+    showControls(this.#screen.root, this.history, this.#comparing);
   }
 }

@@ -1,3 +1,5 @@
+// Small jobs on the DOM that several parts share.
+
 /** Finds an element that the template is known to have. */
 export function find<T extends Element = HTMLElement>(root: ParentNode, selector: string): T {
   const element = root.querySelector<T>(selector);
@@ -7,6 +9,17 @@ export function find<T extends Element = HTMLElement>(root: ParentNode, selector
 
 export function closest(event: Event, selector: string): HTMLElement | null {
   return event.target instanceof Element ? event.target.closest<HTMLElement>(selector) : null;
+}
+
+export function hasOpenDialog(...roots: (ParentNode | null)[]): boolean {
+  return roots.some((root) => root?.querySelector("dialog[open]"));
+}
+
+/** A Content-Security-Policy blocks style elements, but not constructed sheets. */
+export function styleSheet(css: string): CSSStyleSheet {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(css);
+  return sheet;
 }
 
 export function messageOf(error: unknown): string {
@@ -25,19 +38,19 @@ export function replace(root: ShadowRoot, region: HTMLElement, html: string): vo
   const hadFocus = focused instanceof HTMLElement && region.contains(focused) && focused !== region;
   region.innerHTML = html;
   if (!hadFocus) return;
-  const same = [...region.querySelectorAll<HTMLElement>("[data-act]")].filter(
-    (c) => c.dataset.act === focused.dataset.act,
-  );
+  const controls = [...region.querySelectorAll<HTMLElement>("[data-act]")];
+  const alike = controls.filter(({ dataset }) => dataset.act === focused.dataset.act);
   const identity = focused.dataset.key ? "key" : "arg"; // a control whose argument changes has a key that does not
-  const control =
-    same.find((c) => c.dataset[identity] === focused.dataset[identity]) ?? (same.length === 1 ? same[0] : undefined);
+  const same = alike.find(({ dataset }) => dataset[identity] === focused.dataset[identity]);
+  const control = alike.length === 1 ? alike[0] : same;
   (control ?? region.closest<HTMLElement>("[tabindex]"))?.focus({ preventScroll: true });
 }
 
 /** Scrolls an element into the middle of its box. scrollIntoView would scroll the host's page too. */
 export function scrollWithin(box: Element, element: Element | null): void {
   if (!element) return;
-  const [outer, inner] = [box.getBoundingClientRect(), element.getBoundingClientRect()];
+  const outer = box.getBoundingClientRect();
+  const inner = element.getBoundingClientRect();
   if (inner.top >= outer.top && inner.bottom <= outer.bottom) return;
   box.scrollTop += inner.top - outer.top - Math.max((outer.height - inner.height) / 2, 8);
 }
@@ -62,6 +75,11 @@ export async function copy(button: HTMLElement, text: string): Promise<void> {
   setTimeout(() => {
     button.textContent = button.dataset.label ?? "";
   }, 2000);
+}
+
+/** Copies the SQL that a Copy button follows. */
+export function copyCode(button: HTMLElement): Promise<void> {
+  return copy(button, button.previousElementSibling?.textContent ?? "");
 }
 
 /** Not toLocaleString, whose first call holds up a paste for 10 ms. */

@@ -17,6 +17,10 @@ function opening(text: string): string {
   return `“${text.slice(0, 500).trim().replace(/\s+/g, " ").slice(0, 60)}”`;
 }
 
+function samePlan(a: Stored, b: Stored): boolean {
+  return a.text === b.text && (a.view.plan ?? 0) === (b.view.plan ?? 0);
+}
+
 /** Each plan once, oldest first, as it was last looked at. Of a run of edits, only the result is listed. */
 function rowsOf(entries: Entry[]): Row[] {
   const rows: Row[] = [];
@@ -26,9 +30,7 @@ function rowsOf(entries: Entry[]): Row[] {
     const sides: Side[] = hasTwoPlans(entry.stored) ? [0, 1] : [0];
     for (const side of sides) {
       const stored = alone(entry.stored, side);
-      const same = rows.find(
-        (row) => row.stored.text === stored.text && (row.stored.view.plan ?? 0) === (stored.view.plan ?? 0),
-      );
+      const same = rows.find((row) => samePlan(row.stored, stored));
       const title = (entry.titles?.[side] ?? opening(stored.text)) + (entry.edited ? " (edited)" : "");
       if (same) same.stored = stored;
       else if (stored.text.trim()) rows.push({ stored, title, time: entry.time });

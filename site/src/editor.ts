@@ -5,7 +5,9 @@
 
 import { find, label, sizeOf } from "./dom.ts";
 
+/** In characters. */
 const LARGE = 60_000;
+/** How long a new text waits to be shown, if its graph takes longer. */
 const QUIET_MS = 100;
 /** Keys that edit or move the caret. A phone's keyboard reports "Unidentified", and an input method "Process". */
 const EDITING_KEY = /^(.|Enter|Backspace|Delete|Arrow.*|Home|End|Page.*|Dead|Process|Unidentified)$/u;
@@ -132,7 +134,8 @@ export class Editor {
     clearTimeout(this.#late);
     this.#late = undefined;
     const area = this.#area;
-    const [caret, hadText] = [area.selectionStart, area.value !== ""];
+    const caret = area.selectionStart;
+    const hadText = area.value !== "";
     const value = this.isOpen || this.#text.length <= LARGE ? this.#text : "";
     if (area.value !== value) area.value = value;
     if (this.isOpen && hadText) area.setSelectionRange(caret, caret);
@@ -196,7 +199,8 @@ export class Editor {
   /** Writes the numbers of only the lines in sight, since a text can have millions. */
   #numberLines(): void {
     if (!this.isOpen) return;
-    const [area, height] = [this.#area, this.#lineHeight];
+    const area = this.#area;
+    const height = this.#lineHeight;
     const first = Math.floor(area.scrollTop / height) + 1;
     const last = Math.min(first + Math.ceil(area.clientHeight / height), lineCount(area.value));
     const numbers: HTMLElement[] = [];

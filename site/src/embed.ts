@@ -5,50 +5,25 @@
 
 import type { PlanScopeElement } from "../planscope.d.ts";
 import { gatherStrays, inlineText, viewAttributes } from "./authored.ts";
+import { textsOf } from "./comparing.ts";
 import { messageOf } from "./dom.ts";
 import { watchFences } from "./fences.ts";
 import { Figure } from "./figure.ts";
-import type { Drafter, Tools } from "./figure-tools.ts";
-import { documentParsed, loadScript } from "./modules.ts";
+import type { Drafter } from "./figure-tools.ts";
+import { inBackground, pageReady } from "./host-page.ts";
+import { loadTools } from "./on-demand.ts";
 import type { Workbench } from "./workbench.ts";
 
 /** For an element that has no width yet, as on a hidden slide. */
 const USUAL_WIDTH = 688;
-/** A figure is drawn again when its width has changed by more than this part, and has then rested so long. */
-const [SLACK, REST_MS] = [0.02, 150];
+/** A figure is drawn again when its width has changed by more than this part, and has then rested for REST_MS. */
+const SLACK = 0.02;
+const REST_MS = 150;
 
-/**
- * A script in the head defines the element before its text is parsed. And until Docusaurus has hydrated its page,
- * React takes any node that is added or moved for an error.
- */
-const pageReady = documentParsed().then(async () => {
-  const html = document.documentElement;
-  while (html.dataset.hasHydrated === "false") {
-    await new Promise((done) => new MutationObserver(done).observe(html, { attributeFilter: ["data-has-hydrated"] }));
-  }
-});
-
-let loadingTools: Promise<unknown> | undefined;
-
-async function loadTools(): Promise<Tools> {
-  if (!globalThis.planscopeTools) {
-    loadingTools ??= loadScript(BUILD.workbench).finally(() => {
-      loadingTools = undefined; // after a failure, the next need tries again
-    });
-    await loadingTools;
-  }
-  if (!globalThis.planscopeTools) throw new Error(`${BUILD.workbench} is incomplete`);
-  return globalThis.planscopeTools;
+/** A bare number counts pixels. */
+function cssLength(value: string | null): string | null {
+  return value && /^\d+$/.test(value) ? `${value}px` : value;
 }
-
-/**
- * A browser cannot wait for a drawing before it prints. So elements that are far from sight are drawn too: once the
- * page has loaded, and one at a time, so that one that is scrolled near has little to wait for.
- */
-let background: Promise<unknown> = new Promise((done) => {
-  if (document.readyState === "complete") done(undefined);
-  else addEventListener("load", done);
-});
 
 class PlanScope extends HTMLElement implements PlanScopeElement {
   static observedAttributes = ["src", "after-src", "height", "editable", "theme", ...viewAttributes];
@@ -68,9 +43,7 @@ class PlanScope extends HTMLElement implements PlanScopeElement {
   /** That the figure was drawn for, or 0 if it was not drawn here. */
   #width = 0;
   #resting: ReturnType<typeof setTimeout> | undefined;
-  readonly #near = new IntersectionObserver((entries) => entries.some((e) => e.isIntersecting) && this.#start(), {
-    rootMargin: "600px",
-  });
+  readonly #near = new IntersectionObserver((entries) => this.#approached(entries), { rootMargin: "600px" });
   readonly #size = new ResizeObserver(() => this.#resized());
 
   async connectedCallback(): Promise<void> {
@@ -81,7 +54,7 @@ class PlanScope extends HTMLElement implements PlanScopeElement {
     gatherStrays(this);
     if (this.#takePrerendered()) return;
     this.#near.observe(this);
-    background = background.then(() => this.#start());
+    inBackground(() => this.#start());
   }
 
   disconnectedCallback(): void {
@@ -92,12 +65,13 @@ class PlanScope extends HTMLElement implements PlanScopeElement {
       if (this.isConnected) return;
       this.#workbench?.release();
       this.#drafter?.release();
-      this.#started &&= !!this.#workbench || !!this.#figure?.drawn;
+      // Releasing cancelled a drawing that was under way, so that starts anew if the element comes back.
+      if (!this.#workbench && !this.#figure?.drawn) this.#started = false;
     });
   }
 
   attributeChangedCallback(name: string, old: string | null, value: string | null): void {
-    if (name === "height") this.style.setProperty("--height", value && /^\d+$/.test(value) ? `${value}px` : value);
+    if (name === "height") this.style.setProperty("--height", cssLength(value));
     if (name === "theme") this.#figure?.followTheme();
     if (!this.#started || old === value || name === "theme") return;
     this.#prerendered = false;
@@ -115,7 +89,7 @@ class PlanScope extends HTMLElement implements PlanScopeElement {
     this.#started = true;
     this.#drafter?.release();
     this.#drafter?.restart();
-    return this.#draw(after.trim() ? [text, after] : [text]);
+    return this.#draw(textsOf(text, after));
   }
 
   /** In a pre-rendered figure, view and step are where the workbench opens. */
@@ -126,13 +100,18 @@ class PlanScope extends HTMLElement implements PlanScopeElement {
 
   /** Moves the figure that came with the page into the shadow root, out of reach of the page's styles. */
   #takePrerendered(): boolean {
-    const [figure, style] = [this.querySelector(":scope > figure.planscope"), this.querySelector(":scope > style")];
+    const figure = this.querySelector(":scope > figure.planscope");
+    const style = this.querySelector(":scope > style");
     this.#prerendered = !!(figure && style);
     if (!figure || !style || this.#wantsWorkbench) return false;
     this.#started = true;
     this.#texts = [inlineText(this, false), inlineText(this, true)].filter((text) => text.trim());
     this.#figure?.show({ figure, style: style.textContent }, this.#texts.length > 0);
     return true;
+  }
+
+  #approached(entries: IntersectionObserverEntry[]): void {
+    if (entries.some((entry) => entry.isIntersecting)) void this.#start();
   }
 
   async #start(): Promise<void> {
@@ -158,7 +137,8 @@ class PlanScope extends HTMLElement implements PlanScopeElement {
   }
 
   async #load(): Promise<void> {
-    const [before, src] = [this.#texts, this.getAttribute("src")];
+    const before = this.#texts;
+    const src = this.getAttribute("src");
     this.#figure?.clear();
     this.#figure?.say(src ? `Loading the plan from ${src}…` : "Drawing the plan…");
     this.#width = 0;

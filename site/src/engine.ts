@@ -21,7 +21,7 @@ interface Task {
 /** Work that is no longer wanted gets this long to end by itself, which is cheaper than a restart. */
 const GRACE_MS = 80;
 const MOST_MEMORY = 192 << 20;
-/** A first paste takes a quarter of the time after so many, and gains only a few milliseconds from three times as many. */
+/** After so many, a first paste takes a quarter of the time. Three times as many gain only a few milliseconds more. */
 const REHEARSALS = 18;
 const IDLE_MS = 500;
 
@@ -33,13 +33,14 @@ export class Engine {
   #modules: Promise<Modules> | undefined;
   #worker: Worker | undefined;
   #workerHasModules = false;
+  /** The Worker holds so much memory that it is replaced before it reads another text. */
   #swollen = false;
   #running: Task | undefined;
   #waiting: Task[] = [];
   /** For each element, the texts that the Worker has. */
   #held = new Map<string, readonly string[]>();
 
-  /** Gets ready for a paste. The browser compiles and optimizes only the code that runs, so idle time goes to running it. */
+  /** Gets ready for a paste. A browser compiles and optimizes only code that runs, so idle time goes to running it. */
   async prepare(): Promise<void> {
     await this.#ready();
     for (let round = 0; round < REHEARSALS; round++) {
@@ -76,7 +77,9 @@ export class Engine {
 
   /** Drops an element's unanswered requests. */
   cancel(key: string): void {
-    for (const task of this.#waiting) if (task.key === key) task.settle(undefined);
+    for (const task of this.#waiting) {
+      if (task.key === key) task.settle(undefined);
+    }
     this.#waiting = this.#waiting.filter((task) => task.key !== key);
     const running = this.#running;
     if (running?.key !== key) return;
@@ -91,14 +94,15 @@ export class Engine {
   /** Frees what the Worker holds for an element. */
   release(key: string): void {
     this.cancel(key);
-    if (this.#held.delete(key)) void this.#tell(key, "close");
+    if (!this.#held.has(key)) return;
+    this.#held.delete(key);
+    void this.#tell(key, "close");
   }
 
   /** Sends a request whose answer does not matter. */
   #tell(key: string, action: string, argument = ""): Promise<unknown> {
-    return this.#submit("", () => ({ request: { ...bareRequest(key, action), argument }, texts: [] })).catch(
-      () => undefined,
-    );
+    const job = { request: { ...bareRequest(key, action), argument }, texts: [] };
+    return this.#submit("", () => job).catch(() => undefined);
   }
 
   /** The Worker starts while the modules download. */
@@ -137,8 +141,9 @@ export class Engine {
       void this.#next();
     });
     if (reply && "refusal" in reply) throw new Error(reply.refusal);
-    if (reply && "crash" in reply)
+    if (reply && "crash" in reply) {
       throw new Error(`Planscope failed: ${reply.crash}. Your text is still here; try again.`);
+    }
     return reply;
   }
 
@@ -155,10 +160,8 @@ export class Engine {
       const worker = await this.#ready();
       if (this.#running === task) worker.postMessage(job);
     } catch (error) {
-      if (this.#running === task)
-        this.#finish({
-          crash: `its WebAssembly could not be loaded (${error instanceof Error ? error.message : error})`,
-        });
+      const cause = error instanceof Error ? error.message : error;
+      if (this.#running === task) this.#finish({ crash: `its WebAssembly could not be loaded (${cause})` });
     }
   }
 

@@ -1,10 +1,10 @@
 // Turns what the user does in an element into its commands.
 
 import type { Desk } from "./desk.ts";
-import { closest, copy, find } from "./dom.ts";
+import { closest, copyCode, find, hasOpenDialog } from "./dom.ts";
+import { filterTerms } from "./glossary.ts";
 import { handleKey, zoomBy } from "./keyboard.ts";
 import type { Screen } from "./screen.ts";
-import { filterTerms } from "./search.ts";
 import { goToFix } from "./sight.ts";
 import { timelineKey } from "./timeline.ts";
 
@@ -17,9 +17,9 @@ export interface Controller {
 }
 
 /** The action that a click on a picture or a row stands for. Controls name their own. */
-function implied(event: Event): [action: string, argument: string] | undefined {
+function implied(event: Event): [action?: string, argument?: string] {
   const data = closest(event, "[data-fold], [data-operator], [data-op], [data-stage], .frame")?.dataset;
-  if (!data) return undefined;
+  if (!data) return [];
   if (data.fold) return ["fold", data.fold];
   return ["select", data.operator ?? data.op ?? (data.stage ? `s${data.stage}` : "")];
 }
@@ -30,7 +30,7 @@ export function listen(screen: Screen, desk: Desk, controller: Controller): void
   const sideOf = (event: Event): number => Number(closest(event, "[data-side]")?.dataset.side ?? -1);
   const chores: Record<string, (button: HTMLElement) => unknown> = {
     file: () => picker.click(),
-    copy: (button) => copy(button, button.previousElementSibling?.textContent ?? ""),
+    copy: copyCode,
     fix: () => goToFix(screen),
     undo: () => desk.undo(),
     redo: () => desk.redo(),
@@ -47,16 +47,17 @@ export function listen(screen: Screen, desk: Desk, controller: Controller): void
   app.addEventListener("click", (event) => {
     const control = closest(event, "button, summary");
     const { act, arg, zoom, do: chore } = control?.dataset ?? {};
-    const command = act ? [act, arg] : implied(event);
+    const [action, argument] = act ? [act, arg] : implied(event);
+    const selectsText = closest(event, ".source") && getSelection()?.toString();
     if (control && chore) chores[chore]?.(control);
     else if (zoom) zoomBy(zoom, screen.viewports);
-    else if (command?.[0] && !(closest(event, ".source") && getSelection()?.toString()))
-      void controller.act(command[0], command[1], sideOf(event));
+    else if (action && !selectsText) void controller.act(action, argument, sideOf(event));
   });
 
   app.addEventListener("change", ({ target }) => {
-    if (target instanceof HTMLSelectElement && target.dataset.act)
+    if (target instanceof HTMLSelectElement && target.dataset.act) {
       void controller.act(target.dataset.act, target.value);
+    }
     if (target !== picker || !picker.files?.[0]) return;
     void desk.openFile(picker.files[0]);
     picker.value = "";
@@ -85,7 +86,6 @@ export function listen(screen: Screen, desk: Desk, controller: Controller): void
   // On Planscope's own page the keys work wherever the focus is: after a link or a reload, it is nowhere.
   if (!root.host.hasAttribute("app")) return;
   document.addEventListener("keydown", (event) => {
-    const inDialog = [document, root].some((tree) => tree.querySelector("dialog[open]"));
-    if (event.target !== root.host && !inDialog) keyDown(event);
+    if (event.target !== root.host && !hasOpenDialog(document, root)) keyDown(event);
   });
 }

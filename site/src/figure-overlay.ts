@@ -1,5 +1,6 @@
 // The full workbench, over the page that a figure is in.
 
+import { sameTexts } from "./comparing.ts";
 import { find } from "./dom.ts";
 import type { View } from "./protocol.ts";
 import { Workbench } from "./workbench.ts";
@@ -25,11 +26,12 @@ export class Overlay {
   }
 
   async open(texts: string[], theme: string): Promise<void> {
-    const [dialog, [text = "", after = ""], open] = [this.#dialog, texts, this.workbench.stored];
+    const dialog = this.#dialog;
+    const [text = "", after = ""] = texts;
     this.#host.setAttribute("theme", theme);
     dialog.style.colorScheme = theme;
     if (!dialog.open) dialog.showModal();
-    if (open.text !== text || (open.after ?? "") !== after) await this.workbench.show(text, after);
+    if (!sameTexts(this.workbench.stored, { text, after, view: {} })) await this.workbench.show(text, after);
     this.workbench.focus();
   }
 

@@ -1,9 +1,12 @@
 // workbench.js: all that an embedded element needs beyond showing a figure. planscope.js loads it on demand.
 
-import { authoredTexts, authoredView } from "./authored.ts";
+import { authoredOrigins, authoredView } from "./authored.ts";
+import { textsOf } from "./comparing.ts";
 import { bareRequest } from "./engine.ts";
 import type { Written } from "./figure.ts";
 import { Overlay } from "./figure-overlay.ts";
+import { isLargeJSON, Loader, originOf } from "./loading.ts";
+import type { View } from "./protocol.ts";
 import { engine, Workbench } from "./workbench.ts";
 
 let figures = 0;
@@ -12,7 +15,7 @@ let figures = 0;
 class Drafter {
   readonly #key = `figure ${++figures}`;
   readonly #host: HTMLElement;
-  #fetching = new AbortController();
+  readonly #loader = new Loader(engine, this.#key);
   #overlay: Overlay | undefined;
   #revealed = false;
 
@@ -23,26 +26,18 @@ class Drafter {
   /** The author's texts, or undefined if that was cancelled. */
   async load(): Promise<string[] | undefined> {
     this.release();
-    this.#fetching = new AbortController();
-    const { signal } = this.#fetching;
-    const progress = (): void => undefined;
-    try {
-      const [text, after] = await authoredTexts(this.#host, {
-        signal,
-        progress,
-        decode: (file) => engine.decode(this.#key, file, progress),
-      });
-      if (text === undefined || signal.aborted) return undefined;
-      return after?.trim() ? [text, after] : [text];
-    } catch (error) {
-      if (signal.aborted) return undefined;
-      throw error;
-    }
+    const [text, after] = (await this.#loader.load(authoredOrigins(this.#host))) ?? [];
+    return text === undefined ? undefined : textsOf(text, after);
   }
 
   /** Puts a query's record in the place of its JSON. Resolves with undefined if a later drawing took its place. */
   async draw(texts: string[], width: number): Promise<Written | undefined> {
     engine.cancel(this.#key);
+    if (texts.some(isLargeJSON)) {
+      const reduced = await this.#loader.load(texts.map(originOf));
+      if (!reduced) return undefined;
+      texts.splice(0, texts.length, ...reduced);
+    }
     const answer = await engine.ask({ ...bareRequest(this.#key, "figure"), view: this.#view(), width }, texts);
     if (!answer) return undefined;
     const { response, parts } = answer;
@@ -74,12 +69,12 @@ class Drafter {
   }
 
   release(): void {
-    this.#fetching.abort();
+    this.#loader.cancel();
     engine.release(this.#key);
     this.#overlay?.workbench.release();
   }
 
-  #view(): ReturnType<typeof authoredView> {
+  #view(): View {
     const view = authoredView(this.#host);
     return { ...view, hideFindings: view.hideFindings && !this.#revealed };
   }

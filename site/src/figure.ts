@@ -1,6 +1,6 @@
 // A figure in an element's shadow root: the markup that Go wrote, now or ahead of time, and its few controls.
 
-import { closest, find } from "./dom.ts";
+import { closest, find, styleSheet } from "./dom.ts";
 import css from "./figure-frame.css";
 import { pageTheme } from "./figure-theme.ts";
 
@@ -17,14 +17,9 @@ export interface Reader {
 /** Figures mostly have the same style, and share its sheet. */
 const sheets = new Map<string, CSSStyleSheet>();
 
-// A Content-Security-Policy blocks style elements, but not constructed sheets.
 function sheetOf(style: string): CSSStyleSheet {
-  let sheet = sheets.get(style);
-  if (!sheet) {
-    sheet = new CSSStyleSheet();
-    sheet.replaceSync(style);
-    sheets.set(style, sheet);
-  }
+  const sheet = sheets.get(style) ?? styleSheet(style);
+  sheets.set(style, sheet);
   return sheet;
 }
 
@@ -40,7 +35,8 @@ export class Figure {
     this.#place = find(root, ".place");
     this.#actions.className = "actions";
     this.#actions.innerHTML =
-      '<button type="button" name="reveal">Reveal the findings</button><button type="button" name="explore">Explore this plan</button>';
+      '<button type="button" name="reveal">Reveal the findings</button>' +
+      '<button type="button" name="explore">Explore this plan</button>';
     find(this.#actions, "[name=reveal]").onclick = () => reader.reveal();
     find(this.#actions, "[name=explore]").onclick = () => reader.explore();
     find(root, ".probe").addEventListener("transitionend", () => this.followTheme());
@@ -108,9 +104,9 @@ export class Figure {
   #answer(event: Event): boolean {
     const card = closest(event, ".card[role=button]");
     if (!card) return false;
-    const told = card
-      .closest("svg")
-      ?.parentElement?.querySelector<HTMLElement>(`[data-for="${card.dataset.operator}"]`)?.dataset;
+    // Each plan of a comparison has its own replies, beside its picture.
+    const replies = card.closest("svg")?.parentElement;
+    const told = replies?.querySelector<HTMLElement>(`[data-for="${card.dataset.operator}"]`)?.dataset;
     const reply = find(this.#place, ".reply");
     reply.textContent = told?.reply ?? "That is a summary of several operators. Try a single one.";
     reply.dataset.right = told?.right ?? "false";

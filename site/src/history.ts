@@ -19,7 +19,8 @@ export interface Entry {
 }
 
 /** Past either of these, the oldest entries go. The characters are room for four plans at the limit. */
-const [MOST_ENTRIES, MOST_CHARACTERS] = [100, 128 << 20];
+const MOST_ENTRIES = 100;
+const MOST_CHARACTERS = 128 << 20;
 
 function isBlank({ text, after }: Stored): boolean {
   return text.trim() === "" && !after;

@@ -2,9 +2,8 @@
 
 import type { Side } from "./comparing.ts";
 import type { Desk } from "./desk.ts";
-
-/** A longer paste of JSON is read as a file is: as a stream, which keeps no more copies of it and shows progress. */
-const LARGE_JSON = 4 << 20;
+import { hasOpenDialog } from "./dom.ts";
+import { isLargeJSON } from "./loading.ts";
 
 function pathOf(event: Event): HTMLElement[] {
   return event.composedPath().filter((target) => target instanceof HTMLElement);
@@ -16,28 +15,32 @@ function sideOf(event: Event): Side | undefined {
   return box && (box.dataset.text === "1" ? 1 : 0);
 }
 
-export function listenForIntake(surface: HTMLElement, scope: HTMLElement & { desk: Desk }): void {
-  const desk = scope.desk;
+/** scope is the element that the desk belongs to. */
+export function listenForIntake(surface: HTMLElement, scope: HTMLElement, desk: Desk): void {
   // With a dialog open, the focus can be anywhere, and nothing that the user does is meant for the plan behind it.
-  const behindDialog = (): boolean => [surface, scope.shadowRoot].some((root) => root?.querySelector("dialog[open]"));
+  const behindDialog = (): boolean => hasOpenDialog(surface, scope.shadowRoot);
   const isOurs = (event: Event): boolean =>
     scope.hasAttribute("editable") && !event.defaultPrevented && !behindDialog() && !pathOf(event)[0]?.matches("input");
 
   surface.addEventListener("paste", (event) => {
-    const [text = "", file] = [event.clipboardData?.getData("text/plain"), event.clipboardData?.files[0]];
+    const text = event.clipboardData?.getData("text/plain") ?? "";
+    const file = event.clipboardData?.files[0];
     if (!isOurs(event) || !(text.trim() || file)) return;
     event.preventDefault();
     // A file manager copies a file with its name as the text; a spreadsheet copies text with a picture of it.
     if (file && !file.type.startsWith("image/")) void desk.openFile(file, sideOf(event));
-    else if (text.length > LARGE_JSON && /^\s*[{[]/.test(text)) void desk.openFile(new Blob([text]), sideOf(event));
+    else if (isLargeJSON(text)) void desk.openFile(new Blob([text]), sideOf(event));
     else if (text.trim()) void desk.paste(text, sideOf(event));
   });
 
   const hasFile = (event: DragEvent): boolean =>
     scope.hasAttribute("editable") && !!event.dataTransfer?.types.includes("Files");
-  surface.addEventListener("dragover", (event) => hasFile(event) && event.preventDefault());
+  surface.addEventListener("dragover", (event) => {
+    if (hasFile(event)) event.preventDefault();
+  });
   surface.addEventListener("drop", (event) => {
-    const [text, file] = [event.dataTransfer?.getData("text/plain"), event.dataTransfer?.files[0]];
+    const text = event.dataTransfer?.getData("text/plain");
+    const file = event.dataTransfer?.files[0];
     const onClosedBox = pathOf(event).some((element) => element.matches(".box:not(.editing)"));
     if (event.defaultPrevented || !(hasFile(event) || onClosedBox)) return;
     event.preventDefault(); // or the browser would leave the page for the file

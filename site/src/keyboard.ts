@@ -1,5 +1,6 @@
 // The shortcuts. render/panel/help.go lists them for the user.
 
+import type { Point } from "./shapes.ts";
 import type { Viewport } from "./viewport.ts";
 
 export interface Commands {
@@ -34,11 +35,11 @@ const zooms: Record<string, (viewport: Viewport) => void> = {
 };
 
 const STRIDE = 120;
-const arrows: Record<string, [number, number]> = {
-  ArrowLeft: [STRIDE, 0],
-  ArrowRight: [-STRIDE, 0],
-  ArrowUp: [0, STRIDE],
-  ArrowDown: [0, -STRIDE],
+const arrows: Record<string, Point> = {
+  ArrowLeft: { x: STRIDE, y: 0 },
+  ArrowRight: { x: -STRIDE, y: 0 },
+  ArrowUp: { x: 0, y: STRIDE },
+  ArrowDown: { x: 0, y: -STRIDE },
 };
 
 export function zoomBy(key: string, viewports: Viewport[]): void {
@@ -49,13 +50,14 @@ export function zoomBy(key: string, viewports: Viewport[]): void {
 export function handleKey(event: KeyboardEvent, commands: Commands): boolean {
   const target = event.target as Element;
   if (event.ctrlKey || event.metaKey || event.altKey || target.closest("input, textarea, select, dialog")) return false;
-  const [action, arrow] = [actions[event.key], arrows[event.key]];
+  const action = actions[event.key];
+  const arrow = arrows[event.key];
   if (action) commands.act(...action);
   else if (event.key === "/") commands.search();
   else if (event.key === "c") commands.copyFix();
   else if (zooms[event.key]) zoomBy(event.key, commands.viewports);
   else if (!arrow || !target.closest(".frame")) return false;
-  else if (event.shiftKey) for (const viewport of commands.viewports) viewport.pan(...arrow);
+  else if (event.shiftKey) for (const viewport of commands.viewports) viewport.pan(arrow);
   else commands.act("move", event.key.replace("Arrow", ""));
   return true;
 }

@@ -7,7 +7,7 @@ import { type Box, overlap } from "./shapes.ts";
 
 const TILES_PER_FRAME = 8;
 /** Beyond so many, those that are out of sight lose their text, or each zoom would lay all of it out again. */
-const MOST_WRITTEN = 80;
+const MOST_SHOWN = 80;
 /** Long enough for what is in sight to be painted first. */
 const OPENING_MS = 120;
 
@@ -30,13 +30,23 @@ function around({ x, y, width, height }: Box): Box {
 
 export class Lettering {
   #tiles: Tile[] = [];
+  /** The tiles that have been in sight. Their shapes show at once, and their text follows. */
+  readonly #shown = new Set<Tile>();
   readonly #written = new Set<Tile>();
   #seen: Box | undefined;
   #frame = 0;
 
+  constructor() {
+    // The window outlives an element that is taken out of its page, and must not keep the picture in memory.
+    const self = new WeakRef(this);
+    addEventListener("beforeprint", () => self.deref()?.writeAll());
+    addEventListener("afterprint", () => self.deref()?.eraseUnseen());
+  }
+
   /** Starts on a new picture. */
   read(canvas: Element): void {
     this.#tiles = [...canvas.querySelectorAll("[data-tile]")].map(tileOf);
+    this.#shown.clear();
     this.#written.clear();
     const opening = canvas.querySelector(".opening");
     if (opening) setTimeout(() => opening.classList.remove("opening"), OPENING_MS);
@@ -45,44 +55,65 @@ export class Lettering {
   /** seen is the part of the picture that is in the frame, if it is large enough to read. */
   show(seen: Box | undefined): void {
     this.#seen = seen;
-    if (this.#written.size === 0) this.#write(Number.POSITIVE_INFINITY);
-    else this.#later();
+    if (!seen) return;
+    // A new picture's first frame has all its text, and nothing that is out of sight.
+    if (this.#written.size > 0) this.#catchUpLater();
+    else for (const tile of this.#unwritten(seen)) this.#write(tile);
   }
 
-  #later(): void {
+  /** Paper shows the whole picture. */
+  writeAll(): void {
+    for (const tile of this.#tiles) {
+      if (!this.#written.has(tile)) this.#write(tile);
+    }
+  }
+
+  eraseUnseen(): void {
+    const near = this.#seen && around(this.#seen);
+    for (const tile of this.#shown) {
+      if (!near || !overlap(tile, near)) this.#erase(tile);
+    }
+  }
+
+  #unwritten(area: Box): Tile[] {
+    return this.#tiles.filter((tile) => overlap(tile, area) && !this.#written.has(tile));
+  }
+
+  #catchUpLater(): void {
     this.#frame ||= requestAnimationFrame(() => {
       this.#frame = 0;
-      this.#write(TILES_PER_FRAME);
+      if (this.#seen) this.#catchUp(this.#seen);
     });
   }
 
-  #write(most: number): void {
-    const seen = this.#seen;
-    if (!seen) return;
-    const unwritten = (area: Box): Tile[] =>
-      this.#tiles.filter((tile) => overlap(tile, area) && !this.#written.has(tile));
-    const due = unwritten(seen);
+  #catchUp(seen: Box): void {
+    const due = this.#unwritten(seen);
     if (due.length === 0) return;
-    if (this.#written.size > MOST_WRITTEN) this.#eraseOutside(around(seen));
-    for (const { element } of due) element.classList.add("seen");
+    if (this.#shown.size > MOST_SHOWN) this.eraseUnseen();
+    for (const tile of due) this.#showShapes(tile);
     // Any change paints the whole picture again, so one that is needed takes the neighbours along.
-    const batch = this.#written.size > 0 ? new Set([...due, ...unwritten(around(seen))]) : due;
-    for (const tile of [...batch].slice(0, most)) {
-      for (const text of commentsIn(tile)) text.parentElement?.insertAdjacentHTML("beforeend", text.data);
-      tile.element.classList.add("seen");
-      this.#written.add(tile);
-    }
-    if (due.length > most) this.#later();
+    const wanted = new Set([...due, ...this.#unwritten(around(seen))]);
+    for (const tile of [...wanted].slice(0, TILES_PER_FRAME)) this.#write(tile);
+    if (due.length > TILES_PER_FRAME) this.#catchUpLater();
   }
 
-  #eraseOutside(area: Box): void {
-    for (const tile of this.#written) {
-      if (overlap(tile, area)) continue;
-      for (const text of commentsIn(tile)) {
-        while (text.nextSibling) text.nextSibling.remove();
-      }
-      tile.element.classList.remove("seen");
-      this.#written.delete(tile);
+  #showShapes(tile: Tile): void {
+    tile.element.classList.add("seen");
+    this.#shown.add(tile);
+  }
+
+  #write(tile: Tile): void {
+    this.#showShapes(tile);
+    for (const text of commentsIn(tile)) text.parentElement?.insertAdjacentHTML("beforeend", text.data);
+    this.#written.add(tile);
+  }
+
+  #erase(tile: Tile): void {
+    for (const text of commentsIn(tile)) {
+      while (text.nextSibling) text.nextSibling.remove();
     }
+    tile.element.classList.remove("seen");
+    this.#shown.delete(tile);
+    this.#written.delete(tile);
   }
 }

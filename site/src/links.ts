@@ -1,7 +1,7 @@
 // The addresses in what is shared. A page that was opened from a disk has an address that names the user's folders,
 // and that nobody else could open, so only web addresses are ever used.
 
-import { scriptURL } from "./modules.ts";
+import { scriptURL } from "./scripts.ts";
 
 export function isOnWeb(address: string): boolean {
   return /^https?:/.test(address);

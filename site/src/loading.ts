@@ -1,38 +1,51 @@
-// Reading a file or fetching one, with the progress bar and its Cancel.
+// Gets plans' texts from files and addresses, one load at a time. Go reads a file as a stream, and of a query's
+// JSON it keeps only the record.
 
-import { find } from "./dom.ts";
-import type { Screen } from "./screen.ts";
+import type { Engine } from "./engine.ts";
+import { MAX_QUERY_BYTES } from "./protocol.ts";
 
-/** Takes the part that is done, from 0 to 1, if that is known. */
-type Report = (done?: number) => void;
+/** A text that is ready, a file, or an address to fetch. */
+export type Origin = string | Blob | { url: string };
 
-/** What one load has to work with. */
-export interface Loading {
-  signal: AbortSignal;
-  progress: Report;
-  decode(file: Blob): Promise<string | undefined>;
+const LARGE_JSON = 4 << 20;
+
+/** Such a text is read as a file is, since handing it to Go whole would take many times its size in memory. */
+export function isLargeJSON(text: string): boolean {
+  return text.length > LARGE_JSON && /^\s*[{[]/.test(text);
+}
+
+export function originOf(text: string): Origin {
+  return isLargeJSON(text) ? new Blob([text]) : text;
+}
+
+export interface ProgressBar {
+  busy: boolean;
+  /** From 0 to 1, if that is known. */
+  progress: number | undefined;
 }
 
 export class Loader {
-  readonly #screen: Screen;
-  readonly #decode: (file: Blob, progress: Report) => Promise<string | undefined>;
+  readonly #engine: Engine;
+  readonly #key: string;
+  readonly #bar: ProgressBar | undefined;
   #running: AbortController | undefined;
 
-  constructor(screen: Screen, decode: (file: Blob, progress: Report) => Promise<string | undefined>) {
-    this.#screen = screen;
-    this.#decode = decode;
+  /** key names the element to the engine. */
+  constructor(engine: Engine, key: string, bar?: ProgressBar) {
+    this.#engine = engine;
+    this.#key = key;
+    this.#bar = bar;
   }
 
   /** Resolves with undefined if the load was cancelled, or another took its place. */
-  async run<T>(load: (loading: Loading) => Promise<T>): Promise<T | undefined> {
+  async load(origins: Origin[]): Promise<string[] | undefined> {
     this.cancel();
     this.#running = new AbortController();
     const { signal } = this.#running;
-    const progress: Report = (done) => signal.aborted || this.#show(done);
-    this.#screen.busy = true;
+    if (this.#bar) this.#bar.busy = true;
     try {
-      const loaded = await load({ signal, progress, decode: (file) => this.#decode(file, progress) });
-      return signal.aborted ? undefined : loaded;
+      const texts = await Promise.all(origins.map((origin) => this.#read(origin, signal)));
+      return !signal.aborted && texts.every((text) => text !== undefined) ? texts : undefined;
     } catch (error) {
       if (signal.aborted) return undefined;
       throw error;
@@ -45,13 +58,42 @@ export class Loader {
     if (!this.#running) return;
     this.#running.abort();
     this.#running = undefined;
-    this.#screen.busy = false;
-    this.#show();
+    if (!this.#bar) return;
+    this.#bar.busy = false;
+    this.#bar.progress = undefined;
   }
 
-  #show(done?: number): void {
-    const bar = find<HTMLProgressElement>(this.#screen.root, "progress");
-    if (done === undefined) bar.removeAttribute("value");
-    else bar.value = done;
+  async #read(origin: Origin, signal: AbortSignal): Promise<string | undefined> {
+    if (typeof origin === "string") return origin;
+    const report = (done?: number): void => {
+      if (this.#bar && !signal.aborted) this.#bar.progress = done;
+    };
+    const file = origin instanceof Blob ? origin : await fetchPlan(origin.url, signal, report);
+    return this.#engine.decode(this.#key, file, report);
   }
+}
+
+/** Stops reading once the limit is passed; Go then refuses the text by name. */
+async function fetchPlan(url: string, signal: AbortSignal, report: (done?: number) => void): Promise<Blob> {
+  const response = await fetch(url, { signal }).catch(() => {
+    const hint =
+      location.protocol === "file:"
+        ? "A page opened from a file needs the plan as inline text."
+        : "Check the address and CORS.";
+    throw new Error(`The plan at ${url} could not be fetched. ${hint}`);
+  });
+  if (!response.ok || !response.body) {
+    throw new Error(`The plan at ${url} could not be fetched (status ${response.status}).`);
+  }
+  const expected = Number(response.headers.get("content-length"));
+  let size = 0;
+  const limit = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, output): void {
+      output.enqueue(chunk);
+      size += chunk.length;
+      report(size <= expected ? size / expected : undefined); // the length is that of a compressed body
+      if (size > MAX_QUERY_BYTES) output.terminate();
+    },
+  });
+  return new Response(response.body.pipeThrough(limit)).blob();
 }

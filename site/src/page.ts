@@ -43,9 +43,10 @@ async function start(): Promise<void> {
   }
 }
 
+// This also keeps the import of element.ts, which defines the element, from being dropped as a mere type.
 if (!(scope instanceof PlanScope)) throw new Error("plan-scope is not defined");
 setUpShelf(find(document, "#shelf"), find(document, "#saved"), scope);
-listenForIntake(document.documentElement, scope);
+listenForIntake(document.documentElement, scope, scope.desk);
 setUpWorkload(find(document, "nav"), scope);
 setUpTheme(find(document, "#theme"), scope);
 scope.addEventListener("click", (event) => {

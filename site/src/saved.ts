@@ -21,9 +21,11 @@ export function get(name: string): string {
 
 /** The name itself, unless another plan has it. */
 function placeFor(wanted: string, packed: string): string {
-  let name = wanted;
-  for (let n = 2; (localStorage.getItem(PREFIX + name) ?? packed) !== packed; n++) name = `${wanted} (${n})`;
-  return name;
+  for (let n = 1; ; n++) {
+    const name = n === 1 ? wanted : `${wanted} (${n})`;
+    const there = localStorage.getItem(PREFIX + name);
+    if (there === null || there === packed) return name;
+  }
 }
 
 /** Never overwrites another plan. Returns the name that it used. */
@@ -44,11 +46,8 @@ export function rename(old: string, wanted: string): string {
 }
 
 export function exportAll(): string {
-  return JSON.stringify(
-    { format: FORMAT, version: 1, plans: names().map((name) => ({ name, stored: get(name) })) },
-    null,
-    1,
-  );
+  const plans = names().map((name) => ({ name, stored: get(name) }));
+  return JSON.stringify({ format: FORMAT, version: 1, plans }, null, 1);
 }
 
 function plansIn(file: string): { name: string; stored: string }[] {
@@ -60,8 +59,9 @@ function plansIn(file: string): { name: string; stored: string }[] {
     throw notAnExport;
   }
   if (content?.format !== FORMAT) throw notAnExport;
-  if (content.version !== 1)
+  if (content.version !== 1) {
     throw new Error("This file was exported by a newer Planscope. Reload the page to update it.");
+  }
   const isPlan = (plan: { name?: unknown; stored?: unknown } | null): boolean =>
     typeof plan?.name === "string" && typeof plan.stored === "string";
   if (!Array.isArray(content.plans) || !content.plans.every(isPlan)) throw notAnExport;

@@ -1,9 +1,10 @@
 // Puts Go's answers into an element's shadow root.
 
-import { find, replace, scrollWithin } from "./dom.ts";
+import { find, replace, scrollWithin, styleSheet } from "./dom.ts";
 import css from "./element.css";
 import html from "./element.html";
 import type { Answer } from "./engine.ts";
+import { clamp } from "./framing.ts";
 import type { Size } from "./shapes.ts";
 import { Viewport } from "./viewport.ts";
 
@@ -15,20 +16,23 @@ export interface Offer {
   data: Record<string, string>;
 }
 
-// A Content-Security-Policy blocks style elements, but not constructed sheets.
-const sheet = new CSSStyleSheet();
-sheet.replaceSync(css);
+const sheet = styleSheet(css);
 
 /** Work that ends sooner shows no progress bar. */
 const PATIENCE_MS = 250;
 
 type Act = (action: string, argument?: string, side?: number) => unknown;
 
-/** Until a verdict is shown, the picture's room is not known. A guess that is far off costs a second drawing. */
+/**
+ * Until a verdict is shown, the picture's room is not known. A guess that is far off costs a second drawing.
+ * The numbers follow element.css, less the usual height of the bars above and below the picture.
+ */
 function guessRoom({ clientWidth: width, clientHeight: height }: HTMLElement, figures: number): Size {
-  if (width <= 700) return { width: width - 2, height: Math.min(Math.max(innerHeight * 0.6, 400), 540) - 112 };
-  const side = Math.min(Math.max(width * 0.28, 260), 400);
-  return { width: Math.floor((width - side) / figures) - 4, height: Math.max(height - 215 - 20 * (figures - 1), 200) };
+  const stacked = width <= 700;
+  if (stacked) return { width: width - 2, height: clamp(innerHeight * 0.6, 400, 540) - 112 };
+  const sidePanel = clamp(width * 0.28, 260, 400);
+  const caption = figures > 1 ? 20 : 0;
+  return { width: Math.floor((width - sidePanel) / figures) - 4, height: Math.max(height - 215 - caption, 200) };
 }
 
 export class Screen {
@@ -40,7 +44,7 @@ export class Screen {
   /** Whether Go chooses the detail, so that the room matters. */
   #fitted = true;
   #refitting = false;
-  #progress: ReturnType<typeof setTimeout> | undefined;
+  #patience: ReturnType<typeof setTimeout> | undefined;
 
   constructor(host: HTMLElement, act: Act) {
     this.root = host.shadowRoot ?? host.attachShadow({ mode: "open" });
@@ -59,13 +63,8 @@ export class Screen {
   }
 
   async #refit(act: Act): Promise<void> {
-    if (
-      this.#refitting ||
-      !this.drawn ||
-      !this.#fitted ||
-      !this.viewports.some((viewport) => viewport.outgrew(this.#room))
-    )
-      return;
+    if (this.#refitting || !this.drawn || !this.#fitted) return;
+    if (!this.viewports.some((viewport) => viewport.outgrew(this.#room))) return;
     this.#refitting = true;
     await act("resize");
     this.#refitting = false;
@@ -78,8 +77,8 @@ export class Screen {
 
   /** The room for one picture, to send with an action. figures is the number of texts. */
   room(action: string, figures: number): Size {
-    if (action === "open" && (!this.drawn || figures !== this.viewports.length))
-      this.#room = guessRoom(this.app, figures);
+    const laidOutAlike = this.drawn && figures === this.viewports.length;
+    if (action === "open" && !laidOutAlike) this.#room = guessRoom(this.app, figures);
     if (action === "resize" || action === "expand") {
       const rooms = this.viewports.map((viewport) => viewport.room);
       this.#room = {
@@ -109,12 +108,19 @@ export class Screen {
 
   set busy(busy: boolean) {
     const bar = find(this.root, ".progress");
-    clearTimeout(this.#progress);
-    bar.toggleAttribute("hidden", true);
+    clearTimeout(this.#patience);
+    bar.toggleAttribute("hidden", true); // unlike the property, this writes only a change
     if (!busy) return;
-    this.#progress = setTimeout(() => {
+    this.#patience = setTimeout(() => {
       bar.hidden = false;
     }, PATIENCE_MS);
+  }
+
+  /** How much of the work is done, from 0 to 1, if that is known. */
+  set progress(done: number | undefined) {
+    const bar = find<HTMLProgressElement>(this.root, "progress");
+    if (done === undefined) bar.removeAttribute("value");
+    else bar.value = done;
   }
 
   /** Shows an error, or clears it. */
@@ -172,8 +178,9 @@ export class Screen {
 
   /** After an action that did not happen, the menus go back to what the picture shows. */
   resetMenus(): void {
-    for (const option of this.root.querySelectorAll<HTMLOptionElement>("[data-part] option"))
+    for (const option of this.root.querySelectorAll<HTMLOptionElement>("[data-part] option")) {
       option.selected = option.defaultSelected;
+    }
   }
 
   /** Unfolds a finding in the list, and folds the others. */
@@ -184,7 +191,8 @@ export class Screen {
   }
 
   showDialog(content: string): void {
-    const [dialog, body] = [find<HTMLDialogElement>(this.root, "dialog.reading"), this.part("dialog")];
+    const dialog = find<HTMLDialogElement>(this.root, "dialog.reading");
+    const body = this.part("dialog");
     replace(this.root, body, content);
     if (!dialog.open) dialog.showModal();
     body.scrollTop = 0;

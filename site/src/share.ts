@@ -3,14 +3,13 @@
 import { closest, copy, download, find, messageOf } from "./dom.ts";
 import type { Answer } from "./engine.ts";
 import { embedScript, isOnWeb } from "./links.ts";
+import { rasterize } from "./png.ts";
 import { pack, type Stored } from "./stored.ts";
 
 /** Slack splits a longer message, and other chat tools allow even less. */
 const LONGEST_LINK = 4000;
 /** The preview is cut into blocks of about this many characters, and a browser lays out only those in sight. */
 const BLOCK = 10_000;
-/** The most pixels, and the longest side, that every browser's canvas takes. iOS allows the fewest pixels. */
-const [MOST_PIXELS, LONGEST_SIDE] = [4096 * 4096, 16_000];
 
 const types: Record<string, string> = {
   svg: "image/svg+xml",
@@ -55,7 +54,8 @@ export class ShareDialog {
   }
 
   async #refresh(): Promise<void> {
-    const [link, preview] = [find<HTMLInputElement>(this.#dialog, "[name=link]"), find(this.#dialog, ".preview")];
+    const link = find<HTMLInputElement>(this.#dialog, "[name=link]");
+    const preview = find(this.#dialog, ".preview");
     const redacts = this.#redacts;
     // Nothing from before the box was ticked may be copied while the answer is on its way.
     this.#shared = undefined;
@@ -109,18 +109,4 @@ function blocks(text: string): HTMLElement[] {
     from = to;
   }
   return all;
-}
-
-async function rasterize(svg: Blob): Promise<Blob> {
-  const image = new Image();
-  image.src = URL.createObjectURL(svg);
-  await image.decode().finally(() => URL.revokeObjectURL(image.src));
-  const { width, height } = image;
-  const scale = Math.min(2, Math.sqrt(MOST_PIXELS / (width * height)), LONGEST_SIDE / Math.max(width, height));
-  if (scale < 0.5) throw new Error("This picture is too large for a readable PNG. Fold some of it, or export SVG.");
-  const canvas = new OffscreenCanvas(Math.floor(width * scale), Math.floor(height * scale));
-  const context = canvas.getContext("2d");
-  if (!context) throw new Error("This browser has no room for the PNG. Fold some of the picture, or export SVG.");
-  context.drawImage(image, 0, 0, canvas.width, canvas.height);
-  return canvas.convertToBlob();
 }

@@ -6,11 +6,9 @@ import * as saved from "./saved.ts";
 import { pack, storageProblem, unpack } from "./stored.ts";
 
 export function setUpShelf(dialog: HTMLDialogElement, opener: HTMLElement, scope: PlanScope): void {
-  const [list, status, form] = [
-    find(dialog, "ul"),
-    find(dialog, "[role=status]"),
-    find<HTMLFormElement>(dialog, "form"),
-  ];
+  const list = find(dialog, "ul");
+  const status = find(dialog, "[role=status]");
+  const form = find<HTMLFormElement>(dialog, "form");
   const field = find<HTMLInputElement>(form, "input");
   const picker = Object.assign(document.createElement("input"), { type: "file", accept: ".json" });
   let working = false;
@@ -52,7 +50,9 @@ export function setUpShelf(dialog: HTMLDialogElement, opener: HTMLElement, scope
       const wanted = prompt(`A new name for “${name}”`, name)?.trim();
       if (wanted && wanted !== name) status.textContent = `Renamed to “${saved.rename(name, wanted)}”.`;
     };
-    const remove = (): unknown => confirm(`Delete “${name}”?`) && saved.remove(name);
+    const remove = (): void => {
+      if (confirm(`Delete “${name}”?`)) saved.remove(name);
+    };
     const item = document.createElement("li");
     item.append(
       button(name, `Open ${name}`, open),
@@ -102,7 +102,7 @@ export function setUpShelf(dialog: HTMLDialogElement, opener: HTMLElement, scope
   });
   opener.addEventListener("click", () => {
     dialog.showModal();
-    void attempt(() => undefined);
+    void attempt(() => undefined); // lists the plans, or says that storage is blocked
     void showPersistence("persisted");
   });
 }

@@ -4,7 +4,7 @@
 // beside it, and keep its fixture in testdata/stored.
 
 import { messageOf } from "./dom.ts";
-import { fromBase64, gunzip } from "./modules.ts";
+import { fromBase64, gunzip } from "./packing.ts";
 import { MAX_BYTES, type View } from "./protocol.ts";
 
 export interface Stored {
@@ -29,8 +29,9 @@ export function isPacked(text: string): boolean {
 }
 
 export async function unpack(packed: string): Promise<Stored> {
-  if (!packed.startsWith("v1."))
+  if (!packed.startsWith("v1.")) {
     throw new Error("This plan was stored by a newer Planscope. Reload the page to update it.");
+  }
   let size = 0;
   try {
     const reader = gunzip(fromBase64(packed.slice(3).replaceAll("-", "+").replaceAll("_", "/"))).getReader();

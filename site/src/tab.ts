@@ -8,7 +8,8 @@ import type { PlanScope } from "./element.ts";
 import type { Entry } from "./history.ts";
 import { isPacked, pack, type Stored, unpack } from "./stored.ts";
 
-const [OPEN_KEY, HISTORY_KEY] = ["planscope:tab", "planscope:tab:history"];
+const OPEN_KEY = "planscope:tab";
+const HISTORY_KEY = "planscope:tab:history";
 /** Long enough for the graph to be painted first. */
 const KEEP_AFTER_MS = 150;
 /** Characters. Browsers give a tab about five million. */
@@ -52,16 +53,21 @@ export async function recall(): Promise<Entry[]> {
   return results.filter((result) => result.status === "fulfilled").map((result) => result.value);
 }
 
-function fits(key: string, value: string): boolean {
-  try {
-    sessionStorage.setItem(key, value);
-    return true;
-  } catch {
-    return false;
+/** The largest entries give way until the rest fit. */
+function writeHistory(open: Omit<Kept, "stored">, earlier: Kept[]): void {
+  for (;;) {
+    try {
+      sessionStorage.setItem(HISTORY_KEY, JSON.stringify({ version: 1, open, earlier }));
+      return;
+    } catch {
+      if (earlier.length === 0) return;
+      const sizes = earlier.map((kept) => kept.stored.length);
+      earlier.splice(sizes.indexOf(Math.max(...sizes)), 1);
+    }
   }
 }
 
-/** The open document has first call on the room, and throws if it does not fit. Of the rest, the largest give way. */
+/** The open document has first call on the room, and throws if it does not fit. */
 function write(current: Entry, history: Entry[]): void {
   const { stored, ...open } = keptForm(current);
   const earlier = history.map(keptForm);
@@ -70,10 +76,7 @@ function write(current: Entry, history: Entry[]): void {
   try {
     if (current.stored.text || current.stored.after) sessionStorage.setItem(OPEN_KEY, stored);
   } finally {
-    while (!fits(HISTORY_KEY, JSON.stringify({ version: 1, open, earlier })) && earlier.length > 0) {
-      const sizes = earlier.map((kept) => kept.stored.length);
-      earlier.splice(sizes.indexOf(Math.max(...sizes)), 1);
-    }
+    writeHistory(open, earlier);
   }
 }
 
@@ -81,7 +84,8 @@ function write(current: Entry, history: Entry[]): void {
 export function keepInTab(scope: PlanScope, kept: () => void, failed: (error: unknown) => void): void {
   const { history } = scope.desk;
   let timer: ReturnType<typeof setTimeout> | undefined;
-  let [changes, written] = [0, 0];
+  let changes = 0;
+  let written = 0;
   const store = (): void => {
     try {
       write(history.current, history.earlier);
@@ -100,9 +104,12 @@ export function keepInTab(scope: PlanScope, kept: () => void, failed: (error: un
   };
   const changed = (): void => {
     clearTimeout(timer);
-    timer = setTimeout(packAndStore, KEEP_AFTER_MS, ++changes);
+    changes++;
+    timer = setTimeout(packAndStore, KEEP_AFTER_MS, changes);
   };
   scope.addEventListener("plan-change", changed);
   if (scope.text) changed();
-  addEventListener("pagehide", () => written === changes || store());
+  addEventListener("pagehide", () => {
+    if (written !== changes) store();
+  });
 }

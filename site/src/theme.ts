@@ -2,6 +2,15 @@
 
 const KEY = "planscope:theme";
 
+function systemTheme(): string {
+  return matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+}
+
+/** The theme that a workbench is shown in. */
+export function themeOf(scope: HTMLElement): string {
+  return scope.getAttribute("theme") || systemTheme();
+}
+
 export function setUpTheme(toggle: HTMLElement, scope: HTMLElement): void {
   const apply = (theme: string | null): void => {
     if (theme !== "light" && theme !== "dark") return;
@@ -9,11 +18,10 @@ export function setUpTheme(toggle: HTMLElement, scope: HTMLElement): void {
     document.documentElement.dataset.theme = theme;
   };
   toggle.addEventListener("click", () => {
-    const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-    const theme = (scope.getAttribute("theme") ?? system) === "dark" ? "light" : "dark";
+    const theme = themeOf(scope) === "dark" ? "light" : "dark";
     apply(theme);
     // Going back to the system's theme follows the system again.
-    withStorage((storage) => (theme === system ? storage.removeItem(KEY) : storage.setItem(KEY, theme)));
+    withStorage((storage) => (theme === systemTheme() ? storage.removeItem(KEY) : storage.setItem(KEY, theme)));
   });
   withStorage((storage) => apply(storage.getItem(KEY)));
 }

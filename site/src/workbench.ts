@@ -1,7 +1,8 @@
 // The graph with all its views and controls, in an element's shadow root.
 // Its desk has the open document; all that it knows of plans it asks of Go.
 
-import { authoredTexts, authoredView } from "./authored.ts";
+import { authoredOrigins, authoredView } from "./authored.ts";
+import { textsOf } from "./comparing.ts";
 import { Desk } from "./desk.ts";
 import { find, messageOf } from "./dom.ts";
 import { EarlierDialog } from "./earlier.ts";
@@ -9,13 +10,14 @@ import { type Answer, Engine } from "./engine.ts";
 import { listen } from "./events.ts";
 import { listenForIntake } from "./intake.ts";
 import { linkTo } from "./links.ts";
-import { Loader } from "./loading.ts";
+import { isLargeJSON, Loader, type Origin, originOf } from "./loading.ts";
 import type { Response, View } from "./protocol.ts";
 import { type Offer, Screen } from "./screen.ts";
 import { Search } from "./search.ts";
 import { ShareDialog } from "./share.ts";
 import { follow } from "./sight.ts";
 import type { Stored } from "./stored.ts";
+import { themeOf } from "./theme.ts";
 
 export const engine = new Engine();
 let workbenches = 0;
@@ -47,11 +49,11 @@ export class Workbench {
     this.#host = host;
     this.#authoredView = view;
     this.#screen = new Screen(host, (action, argument, side) => this.act(action, argument, side));
-    this.#loader = new Loader(this.#screen, (file, progress) => engine.decode(this.#key, file, progress));
+    this.#loader = new Loader(engine, this.#key, this.#screen);
     this.#search = new Search(this.#screen, (action, argument) => this.act(action, argument));
     this.desk = new Desk(this.#screen, {
       draw: (byHand) => this.#draw(byHand),
-      decode: (file) => this.#loader.run((loading) => loading.decode(file)),
+      decode: async (file) => (await this.#loader.load([file]))?.[0],
       isPlan: (text) => engine.isPlan(text),
       authoredView: view,
     });
@@ -61,7 +63,7 @@ export class Workbench {
       (packed) => linkTo(packed, this.#host.hasAttribute("app")),
     );
     const earlier = new EarlierDialog(find(this.#screen.root, "dialog.earlier"), this.desk);
-    listenForIntake(this.#screen.app, Object.assign(host, { desk: this.desk }));
+    listenForIntake(this.#screen.app, host, this.desk);
     listen(this.#screen, this.desk, {
       act: (action, argument, side) => this.act(action, argument, side),
       search: () => this.#search.focus(),
@@ -94,7 +96,13 @@ export class Workbench {
   }
 
   show(text: string, after = ""): Promise<boolean> {
-    return this.desk.open({ text, after: after || undefined, view: this.#authoredView() });
+    if (isLargeJSON(text) || isLargeJSON(after)) return this.#load(() => [text, after].map(originOf));
+    return this.desk.open(this.#authored(text, after));
+  }
+
+  /** Shows the text that the author gave the host, inline or by src. */
+  async load(): Promise<void> {
+    await this.#load(() => authoredOrigins(this.#host));
   }
 
   fail(message: string): void {
@@ -109,6 +117,20 @@ export class Workbench {
     return done;
   }
 
+  get #editable(): boolean {
+    return this.#host.hasAttribute("editable");
+  }
+
+  /** Texts as a document, in the view that the author asked for. */
+  #authored(text = "", after = ""): Stored {
+    return { text, after: after || undefined, view: this.#authoredView() };
+  }
+
+  /** An element that cannot be edited shows its author's text in the picture's place. */
+  #clearPicture(): void {
+    this.#screen.state = this.#editable ? "empty" : "waiting";
+  }
+
   #cancel(): void {
     this.#loader.cancel();
     engine.cancel(this.#key);
@@ -117,13 +139,13 @@ export class Workbench {
   #draw(byHand = ""): Promise<boolean> {
     this.#cancel();
     // Only an editable element has a way back to what it showed before.
-    if (!this.#host.hasAttribute("editable")) this.desk.history.forget();
-    const { text, after = "" } = this.stored;
-    this.#texts = after.trim() ? [text, after] : [text];
+    if (!this.#editable) this.desk.history.forget();
+    const { text, after } = this.stored;
+    this.#texts = textsOf(text, after);
     this.#screen.part("lesson").innerHTML = this.desk.history.current.lesson ?? "";
     this.#search.clear();
     this.#host.dispatchEvent(new Event("plan-change"));
-    if (text.trim() === "" && this.#host.hasAttribute("editable")) {
+    if (text.trim() === "" && this.#editable) {
       this.#screen.state = "empty";
       this.#screen.alert();
       return Promise.resolve(false);
@@ -133,22 +155,23 @@ export class Workbench {
     return done;
   }
 
-  /** Shows the text that the author gave the host, inline or by src. */
-  async load(): Promise<void> {
+  /** origins is a function, so that its error is shown as that of the load. */
+  async #load(origins: () => Origin[]): Promise<boolean> {
     const before = this.#texts;
     try {
-      const [text, after] = (await this.#loader.run((loading) => authoredTexts(this.#host, loading))) ?? [];
-      if (before === this.#texts && text !== undefined) await this.show(text, after);
+      const texts = await this.#loader.load(origins());
+      if (!texts || before !== this.#texts) return false;
+      return await this.desk.open(this.#authored(...texts));
     } catch (error) {
-      if (before !== this.#texts) return;
-      this.#screen.state = "waiting";
+      if (before !== this.#texts) return false;
+      this.#clearPicture();
       this.fail(messageOf(error));
+      return false;
     }
   }
 
   async #ask(action: string, argument: string, side: number, redact = false): Promise<Answer | undefined> {
-    const theme = this.#host.getAttribute("theme");
-    const dark = action === "export" && (theme ? theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches);
+    const dark = action === "export" && themeOf(this.#host) === "dark";
     const room = this.#screen.room(action, this.#texts.length);
     const request = {
       key: this.#key,
@@ -167,7 +190,8 @@ export class Workbench {
   }
 
   async #act(action: string, argument: string, side: number): Promise<boolean> {
-    const [screen, texts] = [this.#screen, this.#texts];
+    const screen = this.#screen;
+    const texts = this.#texts;
     if (action === "engine" && !screen.drawn) {
       this.desk.view = { ...this.stored.view, engine: argument };
       return this.#draw();
@@ -181,8 +205,7 @@ export class Workbench {
     } catch (error) {
       if (texts !== this.#texts) return false;
       if (action === "engine") this.desk.view = { ...this.stored.view, engine: argument };
-      if (action === "open" || action === "engine")
-        screen.state = this.#host.hasAttribute("editable") ? "empty" : "waiting";
+      if (action === "open" || action === "engine") this.#clearPicture();
       screen.alert(messageOf(error), ...(error instanceof Refusal ? this.#waysOut(error.response) : []));
     } finally {
       if (texts === this.#texts || !this.stored.text.trim()) screen.busy = false;
@@ -194,26 +217,27 @@ export class Workbench {
   /** The buttons beside a refusal. */
   #waysOut({ offer, line, side }: Response): Offer[] {
     const offers: Offer[] = offer ? [{ label: "Show the queries", data: { act: "help", arg: offer } }] : [];
-    if (!this.#host.hasAttribute("editable")) return offers;
+    if (!this.#editable) return offers;
     if (line) {
       this.desk.blame(side ? 1 : 0, line);
       offers.push({ label: `Go to line ${line}`, data: { do: "line" } });
     }
-    if (this.desk.history.canUndo && !this.#screen.drawn)
+    if (this.desk.history.canUndo && !this.#screen.drawn) {
       offers.push({ label: "Back to what was open", data: { do: "undo" } });
+    }
     return offers;
   }
 
   async #accept(answer: Answer, action: string): Promise<boolean> {
-    const [screen, { parts, response }] = [this.#screen, answer];
+    const screen = this.#screen;
+    const { parts, response } = answer;
     if (parts.dialog !== undefined) {
       screen.showDialog(parts.dialog);
       return true;
     }
     if (action === "lesson") {
       find<HTMLDialogElement>(screen.root, "dialog.reading").close();
-      const stored = { text: parts.text ?? "", after: parts.after || undefined, view: this.#authoredView() };
-      return this.desk.open(stored, { lesson: parts.lesson });
+      return this.desk.openLesson(this.#authored(parts.text, parts.after), parts.lesson);
     }
     for (const side of [0, 1] as const) {
       const record = parts[`record${side}`];

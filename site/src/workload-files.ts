@@ -29,8 +29,12 @@ interface Piece {
 
 const BATCH_BYTES = 256 << 10;
 
-export function sourceOf(file: File, name = file.webkitRelativePath || file.name): Source {
+function sourceOf(file: File, name = file.webkitRelativePath || file.name): Source {
   return { name, content: file, identity: `${name} ${file.size} ${file.lastModified}` };
+}
+
+export function pasted(text: string): Source {
+  return { name: "pasted text", content: new Blob([text]), identity: text };
 }
 
 /** Leaves out what is hidden within a folder, as the command line does. */
@@ -42,7 +46,8 @@ export function picked(files: Iterable<File>): Source[] {
 export async function dropped(transfer: DataTransfer): Promise<Source[]> {
   const items = [...transfer.items].filter((item) => item.kind === "file");
   const found = items.map((item) => {
-    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+    const entry = item.webkitGetAsEntry();
+    const file = item.getAsFile();
     return entry?.isDirectory ? within(entry) : picked(file ? [file] : []);
   });
   return (await Promise.all(found)).flat();
@@ -74,10 +79,8 @@ async function read({ source: { name, content }, start }: Piece): Promise<[Chunk
     const bytes = new Uint8Array(await content.slice(start, start + BATCH_BYTES).arrayBuffer());
     return [{ ...chunk, size: bytes.length }, bytes];
   } catch {
-    return [
-      { ...chunk, failure: "the browser could not read it; it may have changed since it was chosen" },
-      new Uint8Array(),
-    ];
+    const failure = "the browser could not read it; it may have changed since it was chosen";
+    return [{ ...chunk, failure }, new Uint8Array()];
   }
 }
 
@@ -96,7 +99,8 @@ async function batchOf(pieces: Piece[]): Promise<Batch> {
 export function* batches(sources: Source[]): Generator<{ batch: Promise<Batch>; done: number }> {
   const total = sources.reduce((sum, { content }) => sum + content.size, 1);
   let pending: Piece[] = [];
-  let [sent, size] = [0, 0];
+  let sent = 0;
+  let size = 0;
   for (const source of sources) {
     for (let start = 0; start === 0 || start < source.content.size; start += BATCH_BYTES) {
       pending.push({ source, start });
@@ -104,7 +108,8 @@ export function* batches(sources: Source[]): Generator<{ batch: Promise<Batch>; 
       if (size < BATCH_BYTES) continue;
       sent += size;
       yield { batch: batchOf(pending), done: sent / total };
-      [pending, size] = [[], 0];
+      pending = [];
+      size = 0;
     }
   }
   yield { batch: batchOf(pending), done: 1 };

@@ -55,6 +55,20 @@ test("attributes choose the view, and follow changes", async ({ page: tab, cours
   await expect(third.getByRole("alert")).toContainText("absent.txt could not be fetched (status 404)");
 });
 
+for (const width of [900, 688, 360]) {
+  test(`the walk-through's buttons are in sight in an embed of ${width} px`, async ({ page: tab, course, host }) => {
+    const body = `<div style="width: ${width}px">${element(sick, "step")}</div>`;
+    await tab.goto((await host(course({ "index.html": page(body) }))).url);
+    for (const step of [1, 2, 3, 4]) {
+      await expect(tab.locator(".walk")).toContainText(`Step ${step} of`);
+      await expect(button(tab, "Next")).toBeInViewport({ ratio: 1 });
+      await tab
+        .locator("plan-scope")
+        .evaluate((scope) => scope.shadowRoot.querySelector('.walk [data-arg="+1"]').click());
+    }
+  });
+}
+
 test("thirty share one Worker, and leave each other and the host alone", async ({ page: tab, course, host }) => {
   const workers = [];
   tab.on("worker", (worker) => workers.push(worker));
@@ -100,7 +114,8 @@ test("works from another origin without CORS, and in a sandboxed frame", async (
   writeFileSync(
     join(folder, "index.html"),
     page(
-      `${element(wide(3), 'height="300" expand="all"')}<iframe sandbox="allow-scripts" src="frame.html" width="900" height="500"></iframe>`,
+      `${element(wide(3), 'height="300" expand="all"')}
+      <iframe sandbox="allow-scripts" src="frame.html" width="900" height="500"></iframe>`,
       script,
     ),
   );

@@ -144,7 +144,8 @@ test("a question is answered by click or key, and an exercise's exports and link
 
 test("a note can be on the second plan and name a title, and a slow src says so", async ({ page, course, host }) => {
   const note = '<plan-note side="after" operator="Seq Scan on t2">This one is new.</plan-note>';
-  const body = `${element(wide(2), "", `<pre data-after>${wide(3)}</pre>${note}`)}<plan-scope src="slow.txt"></plan-scope>`;
+  const comparison = element(wide(2), "", `<pre data-after>${wide(3)}</pre>${note}`);
+  const body = `${comparison}<plan-scope src="slow.txt"></plan-scope>`;
   const asked = new Promise((done) => page.route("**/slow.txt", done));
   await page.goto((await host(course({ "index.html": column(script + body) }))).url);
   await expect(page.locator('[data-side="1"] .noted')).toContainText("t2");

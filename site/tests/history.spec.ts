@@ -254,3 +254,14 @@ test("a plan too large to keep unpacked survives a reload that comes right after
   await reloaded;
   await expect(operators(app)).toHaveCount(8);
 });
+
+test("a lesson fills After while a comparison waits for it, as a paste does", async ({ app }) => {
+  await show(app, skew);
+  await button(app, "Compare with a new run").click();
+  await button(app, "Lessons").click();
+  await app.getByRole("button", { name: /^A broadcast join/ }).click();
+  await expect(app.locator(".figure:visible")).toHaveCount(2);
+  expect(await textOf(app)).toBe(skew);
+  await button(app, "Stop comparing").click();
+  await expectTexts(app, skew);
+});

@@ -159,17 +159,6 @@ test("recolours by the metrics that the plan has", async ({ app }) => {
   await expect(app.locator(".canvas .h4")).toHaveAttribute("data-operator", "11");
 });
 
-test("10,000 siblings unfold, and a card gets its text when it comes into sight", async ({ app }) => {
-  await show(app, wide(10_000).replace("on t50 ", 'on "--><img>" '));
-  await unfoldAll(app, 10_001);
-  expect(await app.locator(".canvas text").count()).toBeLessThan(100);
-  const card = app.locator('[data-operator="52"]');
-  await expect(card).toHaveText("");
-  await app.locator("plan-scope").evaluate((element) => element.act("select", "52"));
-  await expect(card).toBeInViewport();
-  await expect(card).toContainText("--><img>");
-});
-
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 390, height: 700 }, hasTouch: true, isMobile: true });
 

@@ -1,7 +1,7 @@
 import { readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { button, expect, fixture, link, pressPaste, root, show, test } from "./harness.ts";
+import { button, expect, fixture, link, pressPaste, root, show, test, wide } from "./harness.ts";
 
 const query = (name) => gunzipSync(readFileSync(join(root, "testdata/queries", `${name}.json.gz`))).toString();
 const openText = (page) => page.locator("plan-scope").evaluate((element) => element.text);
@@ -53,6 +53,35 @@ test("a large paste of JSON is reduced too", async ({ app }) => {
   await expect(app.locator(".strip")).toContainText("running");
   expect((await openText(app)).length).toBeLessThan(100_000);
 });
+
+for (const [kind, attributes] of [
+  ["a figure", ""],
+  ["a workbench", 'height="500"'],
+]) {
+  test(`show() streams a large query into ${kind}`, async ({ page, course, host }) => {
+    const index = `<script src="planscope/planscope.js"></script>
+      <plan-scope ${attributes}><pre>${wide(2)}</pre></plan-scope>`;
+    await page.addInitScript(() => {
+      const post = Worker.prototype.postMessage;
+      globalThis.longestSent = 0;
+      Worker.prototype.postMessage = function (job) {
+        globalThis.longestSent = Math.max(globalThis.longestSent, job.texts?.[0]?.length ?? 0);
+        post.call(this, job);
+      };
+    });
+    await page.goto((await host(course({ "index.html": index }))).url);
+    const outcomes = await page.locator("plan-scope").evaluate(
+      async (element, [large, small]) => {
+        const replaced = await Promise.all([element.show(large), element.show(small)]);
+        return [...replaced, await element.show(large.slice(0, -1000)), await element.show(large)];
+      },
+      [padded("running", 5), wide(3)],
+    );
+    expect(outcomes).toEqual([false, true, false, true]);
+    expect(await openText(page)).toContain("Fragment");
+    expect(await page.evaluate(() => globalThis.longestSent)).toBeLessThan(100_000);
+  });
+}
 
 test("a large file shows progress, can be cancelled, and then opens", async ({ app }, info) => {
   const [path, before] = [saved(info, padded("ok-tpch-q3", 100)), fixture("lessons/skew")];

@@ -126,3 +126,18 @@ test("the single file takes several files too", async ({ page }, info) => {
   await drop(page, [join(folder, "a.txt"), join(folder, "b.txt")]);
   await expect(dialogOf(page)).toContainText("54 runs of 21 queries");
 });
+
+test("a reload asks before it loses a report, unless that was exported", async ({ app }) => {
+  const dialog = await reportOnShop(app);
+  await expect(dialog).toContainText("A reload loses this report");
+  const asked = app.waitForEvent("dialog");
+  await app.evaluate(() => setTimeout(() => location.reload()));
+  expect((await asked).type()).toBe("beforeunload");
+  await (await asked).dismiss();
+  await downloaded(app, button(dialog, "Export"));
+  const questions = [];
+  app.on("dialog", (question) => questions.push(question.accept()));
+  await app.reload();
+  await expect(button(app, "Report on all these plans")).toBeVisible();
+  expect(questions).toEqual([]);
+});
