@@ -29,6 +29,14 @@ export function bareRequest(key: string, action: string): Request {
   return { key, action, argument: "", side: -1, redact: false, dark: false, search: "", view: {}, width: 0, height: 0 };
 }
 
+/** The Worker's stack can run out before Go has counted to its limit. Each browser has its own words for that. */
+function explainCrash(cause: string): string {
+  if (/call stack size|too much recursion/.test(cause)) {
+    return "This input is nested too deeply to be read here. The limit is 1,000 levels.";
+  }
+  return `Planscope failed: ${cause}. Your text is still here; try again.`;
+}
+
 export class Engine {
   #modules: Promise<Modules> | undefined;
   #worker: Worker | undefined;
@@ -141,9 +149,7 @@ export class Engine {
       void this.#next();
     });
     if (reply && "refusal" in reply) throw new Error(reply.refusal);
-    if (reply && "crash" in reply) {
-      throw new Error(`Planscope failed: ${reply.crash}. Your text is still here; try again.`);
-    }
+    if (reply && "crash" in reply) throw new Error(explainCrash(reply.crash));
     return reply;
   }
 

@@ -55,7 +55,7 @@ export class Framing {
     const { width, height } = this.frame;
     const place = this.mapPlace(scale);
     if (place === "beside") return { width: width - MAP.beside, height };
-    if (place === "below") return { width, height: height - MAP.below };
+    if (place === "below") return { width, height: Math.max(height - MAP.below, 0) };
     return this.frame;
   }
 

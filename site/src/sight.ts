@@ -4,6 +4,9 @@ import { find, scrollWithin } from "./dom.ts";
 import type { Answer } from "./engine.ts";
 import type { Screen } from "./screen.ts";
 
+/** Pixels between the selection and what would cover it. */
+const MARGIN = 8;
+
 export function follow(screen: Screen, action: string, { response: { view }, parts }: Answer): void {
   const { app } = screen;
   if (action === "next" && view.finding) screen.showFinding(view.side ?? 0, view.finding);
@@ -13,6 +16,21 @@ export function follow(screen: Screen, action: string, { response: { view }, par
     // With the view at the top, the details that slide up over the bottom cover the least of it.
     app.scrollTop += screen.part("tabs").getBoundingClientRect().top - app.getBoundingClientRect().top;
   }
+  const moved = parts.side !== undefined || action === "resize";
+  // A new picture has its place only once it has been laid out.
+  if (moved && (view.selected || view.step)) requestAnimationFrame(() => setTimeout(uncoverSelection, 0, screen));
+}
+
+/** Scrolls the selection out from under the details, where those lie over the picture. */
+function uncoverSelection(screen: Screen): void {
+  const { app } = screen;
+  const details = screen.part("side");
+  const selected = app.querySelector(".canvas .selected");
+  if (!selected || getComputedStyle(details).position !== "sticky") return;
+  const { top, bottom } = selected.getBoundingClientRect();
+  const covered = bottom + MARGIN - details.getBoundingClientRect().top;
+  const roomAbove = top - MARGIN - app.getBoundingClientRect().top;
+  app.scrollTop += Math.max(Math.min(covered, roomAbove), 0);
 }
 
 /** Puts the focus on the fix of the finding that is open, or else of the first. Returns its Copy, if it has SQL. */

@@ -56,15 +56,19 @@ test("attributes choose the view, and follow changes", async ({ page: tab, cours
 });
 
 for (const width of [900, 688, 360]) {
-  test(`the walk-through's buttons are in sight in an embed of ${width} px`, async ({ page: tab, course, host }) => {
+  test(`a step's buttons and subject are in sight in an embed of ${width} px`, async ({ page: tab, course, host }) => {
     const body = `<div style="width: ${width}px">${element(sick, "step")}</div>`;
     await tab.goto((await host(course({ "index.html": page(body) }))).url);
+    const isUncovered = (subject) => {
+      const { x, y, width, height } = subject.firstElementChild.getBoundingClientRect();
+      const onTop = subject.getRootNode().elementFromPoint(x + width / 2, y + height / 2);
+      return Boolean(onTop?.closest(".canvas"));
+    };
     for (const step of [1, 2, 3, 4]) {
       await expect(tab.locator(".walk")).toContainText(`Step ${step} of`);
       await expect(button(tab, "Next")).toBeInViewport({ ratio: 1 });
-      await tab
-        .locator("plan-scope")
-        .evaluate((scope) => scope.shadowRoot.querySelector('.walk [data-arg="+1"]').click());
+      await expect.poll(() => tab.locator(".canvas .selected").first().evaluate(isUncovered)).toBe(true);
+      await button(tab, "Next").click();
     }
   });
 }

@@ -112,6 +112,13 @@ test("a query with no plan, or over the limit, is refused with the reason", asyn
   await expect(app.getByRole("alert")).toContainText("128 MB");
 });
 
+test("JSON that is nested past the limit is refused by name, and the next plan opens", async ({ app }, info) => {
+  const nested = `,"unknown":${"[".repeat(5000)}${"]".repeat(5000)}}`;
+  await openFile(app, saved(info, query("running").replace(/}\s*$/, nested)));
+  await expect(app.getByRole("alert")).toContainText("1,000 levels");
+  await show(app, fixture("lessons/skew"));
+});
+
 test("an embed reads a query of more than 32 MB, and can open on its timeline", async ({ page, course, host }) => {
   const index =
     '<script src="planscope/planscope.js"></script><plan-scope src="query.json" view="timeline"></plan-scope>';
