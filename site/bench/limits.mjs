@@ -5,7 +5,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { ms, path, row, table, watchedPage } from "./measure.mjs";
+import { ms, path, row, settledPage, table } from "./measure.mjs";
 
 const CAP_KB = 1 << 20;
 const scan = "Seq Scan on t  (cost=0.00..1.00 rows=1 width=4)\n";
@@ -24,7 +24,7 @@ const inputs = {
 
 /** @param {string} start the event at which the time starts @param {(page: import("@playwright/test").Page) => Promise<unknown>} give */
 async function inPage(start, give) {
-  const page = await watchedPage();
+  const page = await settledPage();
   await page.evaluate((start) => {
     const refused = async () => {
       while (!scope().shadowRoot.querySelector("[role=alert]")?.textContent.includes("limit")) await painted();
@@ -35,9 +35,7 @@ async function inPage(start, give) {
     });
   }, start);
   await give(page);
-  const cells = [ms(await page.evaluate("time")), `${await page.evaluate("memory")} MB`];
-  await page.close();
-  return cells;
+  return ms(await page.evaluate("time").finally(() => page.close()));
 }
 
 /** @param {string} file */
@@ -52,18 +50,15 @@ function underCap(file) {
 export async function limits() {
   const folder = mkdtempSync(join(tmpdir(), "planscope-bench-"));
   const file = join(folder, "input");
-  table("Refused", "The page", "Go's memory there", "Command line, within 1 GB");
+  table("Refused", "The page", "Command line, within 1 GB");
   for (const [name, make] of Object.entries(inputs)) {
     writeFileSync(file, make());
     const native = underCap(file);
-    row(
-      name,
-      ...(await inPage("change", (page) => page.locator("plan-scope input[type=file]").setInputFiles(file))),
-      native,
-    );
+    const open = (page) => page.locator("plan-scope input[type=file]").setInputFiles(file);
+    row(name, await inPage("change", open), native);
   }
   const link = `v1.${gzipSync(Buffer.alloc(300e6, " ")).toString("base64url")}`;
   const follow = (page) => page.evaluate((hash) => Object.assign(location, { hash }) && 0, link);
-  row("A link that expands to 300 MB", ...(await inPage("hashchange", follow)), "");
+  row("A link that expands to 300 MB", await inPage("hashchange", follow), "");
   rmSync(folder, { recursive: true });
 }

@@ -1,19 +1,6 @@
 // Very large plans, a slow line, and many pastes.
 
-import {
-  clear,
-  generated,
-  median,
-  ms,
-  newPage,
-  onSlowLine,
-  path,
-  row,
-  site,
-  table,
-  visit,
-  watchedPage,
-} from "./measure.mjs";
+import { clear, generated, median, ms, newPage, onSlowLine, path, row, site, table, visit } from "./measure.mjs";
 
 /** @typedef {import("@playwright/test").Page} Page */
 
