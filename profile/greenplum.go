@@ -19,6 +19,9 @@ const (
 	plannerRowCost = 0.03
 )
 
+// ORCA's default for DTableScanCostUnit.
+const orcaByteCost = 5.5e-7
+
 var (
 	analyze = Remedy{Advice: "Refresh the statistics, then explain again.", SQL: "ANALYZE %[1]s;"}
 	index   = Remedy{
@@ -124,7 +127,7 @@ func greenplumRelease(p *plan.Plan) *Profile {
 	}
 	release := greenplum
 	if g.orca {
-		release.ScanRowCost = orcaRowCost
+		release.ScanRowCost, release.ScanByteCost = orcaRowCost, orcaByteCost
 	}
 	release.CostPerWorker = g.orca || g.seventh
 	switch {

@@ -48,6 +48,8 @@ type Traits struct {
 	// cost divided by it is about the least that the optimizer takes the table to hold. It is 0 if unknown.
 	ScanRowCost   float64
 	CostPerWorker bool
+	// ScanByteCost is what the optimizer charges for each byte of a table, whichever columns are read, or 0.
+	ScanByteCost float64
 	// OffByDefault lists the starts of the planner's enable_ settings that are off unless set.
 	OffByDefault []string
 }

@@ -77,7 +77,8 @@ func explainUnprunedJoin(join, scan *operator, key *plan.Expr) *finding {
 	column := key.Columns()[0].Name
 	return say(true, "all of %s is read, because the join puts %s around %s", tableOf(scan), wrapper(key), column).
 		At(join.Line, scan.Line).
-		Because("The join is on %s, and keeps %s of %s. On the bare column, its other side would have pruned the scan.",
+		Because("The join is on the computed key %s, and keeps %s of %s. "+
+			"On the bare column, the other side's keys could have pruned the scan.",
 			wording.Expression(key), join.Rows.Count(), join.Input(plan.Probe).Rows.Rows()).
 		Fix("Join on the bare " + column + ", and convert the other side's key to match it instead.").
 		But("The result stays only if the conversion matches the same rows.")

@@ -61,6 +61,20 @@ func (t test) seeksBare() bool { return t.seeks() && !t.wrapped() }
 
 func (t test) equality() bool { return isComparison(t.condition, "=", "IN", "= ANY") }
 
+// comparesDateAsText reports whether a column is cast to text and set against a constant such as '2026-05-25'.
+func (t test) comparesDateAsText() bool {
+	if len(t.condition.Args) != 2 || !t.condition.Args[0].Is(plan.Cast) || t.wrapped() || !t.seeks() {
+		return false
+	}
+	shape := strings.Map(func(r rune) rune {
+		if '0' <= r && r <= '9' {
+			return '0'
+		}
+		return r
+	}, t.condition.Args[1].Bare().Text)
+	return shape == "'0000-00-00'" && t.condition.Name != "LIKE"
+}
+
 // isTemporal reports whether e is about a date or a time, as nearly all partition keys are.
 func isTemporal(e *plan.Expr, dates dateColumns) bool {
 	return contains(e, func(node *plan.Expr) bool {

@@ -94,6 +94,27 @@ var slow = [][3]string{
 	{"slow/trino-two-joins-after-window", "late-filter", "only after the window"},
 	{"slow/greenplum-filter-on-large-build", "join-filter", "far more pairs"},
 	{"slow/trino-top-with-tiebreak", "late-filter", "picked only after the join"},
+	{"slow/greenplum-numeric-power", "costly-expression", "numeric power runs"},
+	{"slow/greenplum-join-after-except", "late-filter", "only after the EXCEPT, so Sort spills"},
+	{"slow/greenplum-join-after-distinct-on", "late-filter", "only after the DISTINCT"},
+	{"slow/greenplum-json-reparse", "costly-expression", "json cast runs at least 2 times"},
+	{"slow/greenplum-series", "row-expansion", "generate_series turns each row"},
+	{"slow/greenplum-function-on-lookup", "no-pushdown", "All of reads is read"},
+	{"slow/greenplum-deep-offset", "large-sort", "OFFSET sorts 1.5 M rows of reads to return the last 100"},
+	{"slow/greenplum-group-by-wide-keys", "late-aggregate", "Aggregate by account_id alone first"},
+	{"slow/greenplum-array-join", "cross-join", "with UNNEST"},
+	{"slow/greenplum-wide-row-store", "dominant-scan", "Store the table by column"},
+	{"slow/greenplum-partkey-as-text", "no-pruning", "compares posted_on as text"},
+	{"slow/trino-deep-offset", "large-sort", "OFFSET sorts 1.5 M rows of trips"},
+	{"slow/trino-group-by-wide-keys", "late-aggregate", "trips is grouped only after the join with accounts"},
+	{"slow/trino-correlated-inequality", "join-explosion", "A correlated subquery runs as a join"},
+	{"slow/trino-latest-after-join", "join-explosion", "Pick the top row for each account_id before the join"},
+	{"slow/trino-array-join", "cross-join", "with UNNEST"},
+	{"slow/trino-array-agg", "costly-expression", "array_agg has put every row of trips"},
+	{"slow/trino-csv", "dominant-scan", "as text files are"},
+	{"slow/trino-window-on-joined-key", "skew", "skewed on road"},
+	{"slow/trino-filter-beside-partkey", "no-pruning", "filters on batch_no instead of the partition key"},
+	{"slow/trino-json-filter-in-every-partition", "dominant-scan", "as text files are"},
 	{"advice/costly-rows", "costly-expression", "score_essay"},
 	{"advice/date-trunc-on-partition-key", "no-pruning", "hides sold_at"},
 	{"advice/driver-skew", "skew", "one thread"},
@@ -152,9 +173,26 @@ func thousandfold(text string) string {
 	})
 }
 
+var costsAndBytes = regexp.MustCompile(`(cost=[\d.]+\.\.|rows? \()(\d+(?:\.\d+)?)`)
+
+// These diagnoses rest on the cost or the bytes of a row, so those must grow with the rows.
+var byRowSize = []string{"slow/greenplum-function-on-lookup", "slow/greenplum-wide-row-store", "slow/trino-group-by-wide-keys"}
+
+func thousandfoldCostsAndBytes(text string) string {
+	return costsAndBytes.ReplaceAllStringFunc(text, func(match string) string {
+		parts := costsAndBytes.FindStringSubmatch(match)
+		number, _ := strconv.ParseFloat(parts[2], 64)
+		return parts[1] + strconv.FormatFloat(number*1000, 'f', 2, 64)
+	})
+}
+
 func TestAThousandTimesTheSizeHasTheSameDiagnosis(t *testing.T) {
 	for _, c := range slow {
-		small, large := analyze(t, c[0]), analyze(t, thousandfold(plantest.File(t, c[0])))
+		text := thousandfold(plantest.File(t, c[0]))
+		if slices.Contains(byRowSize, c[0]) {
+			text = thousandfoldCostsAndBytes(text)
+		}
+		small, large := analyze(t, c[0]), analyze(t, text)
 		was, is := small.Operators[0].Output().Value, large.Operators[0].Output().Value
 		if math.Abs(is/was-1000) > 1 {
 			t.Errorf("%s was not scaled: %v rows and %v", c[0], was, is)

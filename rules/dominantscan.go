@@ -12,6 +12,10 @@ const (
 	wideRowBytes  = 200
 	widePace      = 2 // times the usual for a row
 	rowFormatPace = 4
+	// A columnar file is smaller than the values in it, so a scan that fetches this many times the bytes that it
+	// returns is probably reading whole rows.
+	unusedBytesFactor = 2
+	unusedWidthFactor = 10 // the same for a table's width, which is that of its values
 )
 
 var dominantScan = &analyzer.Rule{
@@ -19,10 +23,16 @@ var dominantScan = &analyzer.Rule{
 	Why: "When reading is most of the work, only reading less will help.",
 	When: "Reported when a scan reads wide rows, of %v columns or %v bytes, and takes at least %v times the " +
 		"usual time for a row. It is also reported when a scan of files takes %v times the usual, " +
-		"as CSV and JSON do. It is a warning from %v of the work.",
-	Thresholds: []any{manyColumns, wideRowBytes, widePace, rowFormatPace, percent(dominantShare)},
-	YieldsTo:   []*analyzer.Rule{repeatedScan, oneSplit, smallFiles, noPruning, computedJoinKey, costlyExpression},
-	Run:        findDominantScans,
+		"as CSV and JSON do; %v times is enough if it fetches %v times the bytes that it returns. " +
+		"It is a warning from %v of the work. Under ORCA, whose costs show a table's width, a slow scan of wide rows " +
+		"is also reported if the table is %v times as wide as the columns in use; " +
+		"that is a warning from the usual share.",
+	Thresholds: []any{
+		manyColumns, wideRowBytes, widePace, rowFormatPace, widePace, unusedBytesFactor, percent(dominantShare),
+		unusedWidthFactor,
+	},
+	YieldsTo: []*analyzer.Rule{repeatedScan, oneSplit, smallFiles, noPruning, computedJoinKey, costlyExpression},
+	Run:      findDominantScans,
 }
 
 func findDominantScans(a *pass) {
@@ -36,7 +46,10 @@ func findDominantScans(a *pass) {
 			continue
 		case isWide(scan) && dearness >= widePace && scan.Reads.Connector != plan.Generated:
 			s.Explain = func() *finding { return explainWideScan(a, scan) }
-		case dearness >= rowFormatPace && parsesRows(scan) && scan.Time.Value >= unexplainedMs:
+		case dearness >= widePace && usesLittleOfEachRow(a, scan):
+			s.Least = analyzer.WarnShare
+			s.Explain = func() *finding { return explainUnusedWidth(a, scan) }
+		case dearness >= textPace(scan) && parsesRows(scan) && scan.Time.Value >= unexplainedMs:
 			s.Explain = func() *finding {
 				return say(true, "%s is slow to read, as text files are", tableOf(scan)).
 					Because("The scan takes %s, far more than ORC or Parquet would: CSV and JSON are parsed whole, "+
@@ -49,6 +62,39 @@ func findDominantScans(a *pass) {
 		}
 		a.Report(s)
 	}
+}
+
+// textPace is how slow a scan must be for its format to be blamed.
+func textPace(scan *operator) float64 {
+	if scan.Where == nil && scan.Rows == scan.Reads.Rows && scan.Reads.Bytes.Per(scan.Bytes).Value >= unusedBytesFactor {
+		return widePace
+	}
+	return rowFormatPace
+}
+
+// storedWidth is the bytes in a row of a scan's table, by the optimizer's cost. A filter would add to that cost.
+func storedWidth(a *pass, scan *operator) plan.Figure {
+	if scan.Where != nil || a.Profile.ScanByteCost == 0 || scan.Reads.Partitioned || scan.Reads.Replicated {
+		return plan.Figure{}
+	}
+	bytes := scan.Cost.Scale(1 / a.Profile.ScanByteCost).Times(scan.Stage.Workers)
+	return bytes.Per(scan.EstimatedRows).As(plan.Approximate)
+}
+
+func usesLittleOfEachRow(a *pass, scan *operator) bool {
+	used := scan.OutputBytes().Per(scan.Output()).Value
+	return managed(scan) && storedWidth(a, scan).Value >= max(wideRowBytes, unusedWidthFactor*used)
+}
+
+func explainUnusedWidth(a *pass, scan *operator) *finding {
+	return say(true, "the scan of %s seems to read whole rows for a few columns", tableOf(scan)).
+		Because("By the optimizer's cost a row holds %s, of which the query uses %s. The scan takes %s.",
+			storedWidth(a, scan).Bytes(), scan.OutputBytes().Per(scan.Output()).Bytes(), a.Pace(scan)).
+		Sketch("Store the table by column, so that only the columns in use are read.",
+			"CREATE TABLE ... WITH (appendonly = true, orientation = column) AS SELECT * FROM "+target(scan)+
+				" DISTRIBUTED BY (...)").
+		But("The plan does not show how the table is stored, and many dead rows look the same. " +
+			"A table that is stored by column is slow to update.")
 }
 
 func isWide(scan *operator) bool {

@@ -34,6 +34,10 @@ func offerEquality(a *pass, f *finding, join *operator, condition *plan.Expr) *f
 		return f.Fix("Rearrange " + wording.Condition(equality) +
 			" so that each side of the = uses one table only; the join can then hash on it.")
 	}
+	if find(searchesArray) != nil {
+		return f.Fix("Turn the array into rows with UNNEST, and join on its elements with an equality.").
+			But("Drop an array's duplicates first, or a pair comes once for each of them.")
+	}
 	if find(searchesText) != nil {
 		return f.Fix("Extract the part that must match, such as a prefix, a word or a domain, into a column, " +
 			"and join on that with an equality.").
@@ -51,7 +55,12 @@ func offerEquality(a *pass, f *finding, join *operator, condition *plan.Expr) *f
 			"or hash joins are switched off.")
 		return offerAnalyze(a, f, a.Scans(join))
 	}
-	return f.Fix("Add an equality that every matching pair satisfies, so that the join can hash on it.")
+	f.Fix("Add an equality that every matching pair satisfies, so that the join can hash on it.")
+	if find(isInequality) != nil {
+		f.Fix("For a distance or a difference, round the values into cells, " +
+			"and match each cell with itself and its neighbours.")
+	}
+	return f
 }
 
 func isHashable(e *plan.Expr) bool {
@@ -89,10 +98,16 @@ func nullSafeEquality(terms []*plan.Expr) *plan.Expr {
 	return nil
 }
 
+// searchesArray reports whether a condition looks for one table's value in another's array.
+func searchesArray(e *plan.Expr) bool {
+	isMembership := e.Is(plan.Call) && e.Name == "contains" || isComparison(e, "= ANY")
+	return isMembership && !slices.ContainsFunc(e.Args, (*plan.Expr).Constant)
+}
+
 func searchesText(e *plan.Expr) bool {
 	return contains(e, func(node *plan.Expr) bool {
 		switch function := functionOf(node); function {
-		case "strpos", "position", "starts_with", "contains", "charindex":
+		case "strpos", "position", "starts_with", "charindex":
 			return true
 		default:
 			isLike := node.Kind == plan.Comparison && strings.HasSuffix(node.Name, "LIKE")

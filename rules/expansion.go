@@ -1,6 +1,9 @@
 package rules
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/planscope/planscope/analyzer"
 	"github.com/planscope/planscope/plan"
 )
@@ -75,10 +78,15 @@ func explainExpansion(a *pass, op, input *operator, factor plan.Figure) *finding
 	if op.Variant == plan.GroupingSets {
 		return explainGroupingSets(a, input, factor)
 	}
-	return say(true, "an UNNEST or a series turns each row of %s into %s rows", tablesOf(a, input), factor.Full()).
+	what, instead := "an UNNEST or a series", "To test or sum an array's elements, use an array function instead."
+	isSeries := func(e *plan.Expr) bool { return strings.Contains(e.Text, "generate_series(") }
+	if slices.ContainsFunc(op.Computes, isSeries) {
+		what, instead = "generate_series", "To count the steps of a series, subtract its ends instead."
+	}
+	return say(true, "%s turns each row of %s into %s rows", what, tablesOf(a, input), factor.Full()).
 		Because("%s makes %s from %s, which are then reduced again.", op.Name, op.Rows.Rows(), input.Rows.Count()).
-		Fix("Aggregate or filter before the UNNEST, so that far fewer rows are multiplied.").
-		Fix("To test or sum an array's elements, use an array function instead.").
+		Fix("Aggregate or filter first, so that far fewer rows are multiplied.").
+		Fix(instead).
 		But("Weigh each group by its count if you aggregate first, or the sums will change.")
 }
 

@@ -103,7 +103,12 @@ func explainExplosion(a *pass, c chain, factor plan.Figure) *finding {
 	probe, build, measured := join.Input(plan.Probe), join.Input(plan.Build), join.Rows.Known()
 	f := say(measured, "the join on %s multiplies its rows %s",
 		wording.Keys(join.Joins.ProbeBy), factor.As(plan.Exact).Factor())
-	if top != join {
+	correlated := top == join && isDecorrelated(join)
+	switch {
+	case correlated:
+		f = say(measured, "a correlated subquery runs as a join on %s that multiplies its rows %s",
+			wording.Keys(join.Joins.ProbeBy), factor.As(plan.Exact).Factor())
+	case top != join:
 		f = say(measured, "%d joins in a row multiply their rows %s", len(c.joins), factor.As(plan.Exact).Factor())
 	}
 	f.Because("%s %s %s from %s of %s and %s of %s.",
@@ -116,8 +121,55 @@ func explainExplosion(a *pass, c chain, factor plan.Figure) *finding {
 	if offerWindow(a, f, join, join.Joins.Residual) {
 		return f
 	}
+	if correlated {
+		return f.Fix("Compute the subquery once for each distinct value of the outer columns that it uses, " +
+			"and join the result.").But(keepUnmatched)
+	}
+	return offerFewerMatches(a, f, join)
+}
+
+// offerFewerMatches picks the rewrite of a join that multiplies its rows, by what the query does with the matches.
+func offerFewerMatches(a *pass, f *finding, join *operator) *finding {
+	const changesSums = "Either changes the result if the query counts or sums the repeated rows."
+	if keys := rankedSide(a, join); keys != nil {
+		return f.Because("A window then ranks the matches of each row and keeps only the top.").
+			Sketch("Pick the top row for each "+wording.Keys(keys)+" before the join, instead of after it.",
+				sketchGrouped(keys)).
+			But("The result stays only if the window's PARTITION BY identifies a row of the other side.")
+	}
+	if slices.ContainsFunc(join.Joins.Residual.Conjuncts(), isInequality) {
+		return f.Because("Only %s narrows the matches.", wording.Condition(join.Joins.Residual)).
+			Fix("Aggregate each side by the key and the compared columns before the join.").
+			Fix("If only the nearest match is wanted, give each row the end of its range with lead(), " +
+				"and test both ends.").
+			But(changesSums)
+	}
 	return f.Sketch("Aggregate each side by the key before the join, or add the key column that is missing.",
 		sketchGrouped(join.Joins.BuildBy)).
 		Fix("If only a match matters, use EXISTS.").
-		But("Either changes the result if the query counts or sums the repeated rows.")
+		But(changesSums)
+}
+
+// isDecorrelated knows Trino's way to run a correlated subquery: it numbers the outer rows, joins, and groups by
+// the number.
+func isDecorrelated(join *operator) bool {
+	numbers := func(op *operator) bool { return op.Name == "AssignUniqueId" }
+	user := workerAbove(join)
+	groups := user != nil && user.Kind == plan.Aggregate && user.Variant != plan.MarksDistinct
+	return groups && slices.ContainsFunc(withJoinInputs(join), numbers)
+}
+
+// rankedSide returns the keys of the join's side from which a top-N window above picks one match, or nil.
+func rankedSide(a *pass, join *operator) []*plan.Expr {
+	window := workerAbove(join)
+	if window == nil || window.Kind != plan.Window || window.Variant != plan.KeepsTop || join.Joins.Residual != nil {
+		return nil
+	}
+	ranked, partitioned := scansOf(window.Order...), scansOf(window.By...)
+	for _, side := range join.Inputs[:2] {
+		if len(ranked) == 1 && len(partitioned) == 1 && a.Feeds(ranked[0], side) && !a.Feeds(partitioned[0], side) {
+			return keysOf(join, side)
+		}
+	}
+	return nil
 }

@@ -117,8 +117,14 @@ func findCostlyExpressions(a *pass) {
 func explainCostlyExpression(a *pass, op *operator, uses []*use) *finding {
 	first := uses[0]
 	rows := tablesOf(a, append(scansOf(first.argument), op)...)
+	collected := collectsRows(op, first)
 	f := say(true, "%s runs for every row of %s", first.function, rows)
-	if first.calls > 1 {
+	switch {
+	case collected:
+		f = say(true, "%s works on arrays into which array_agg has put every row of %s", first.function, rows)
+	case first.calls > 1 && len(op.Computes) == 0 && a.Profile.HidesProjection:
+		f = say(true, "%s runs at least %d times for every row of %s", first.function, first.calls, rows)
+	case first.calls > 1:
 		f = say(true, "%s runs %d times for every row of %s", first.function, first.calls, rows)
 	}
 	var names []string
@@ -133,12 +139,23 @@ func explainCostlyExpression(a *pass, op *operator, uses []*use) *finding {
 		f.Because("%s computes %s, and takes %s.", wording.Title(op), wording.List(names), a.Pace(op))
 	}
 	if strings.HasPrefix(first.function, exactMath) {
-		return f.Fix("Cast its argument to double precision instead of numeric.").
+		return f.Fix("Cast its arguments to double precision instead of numeric.").
 			But("The result then has about 15 digits, so its last ones may change.")
 	}
-	if first.calls > 1 && isCostly(first.function) {
-		f.Fix("Parse " + wording.Expression(first.argument) +
-			" once, in a subquery, into a row or an array, and take all the values from that.")
+	if collected {
+		return f.Fix("Drop the duplicates with GROUP BY or DISTINCT before array_agg, " +
+			"or use an aggregate such as count or max instead of the array.").
+			But("The result stays only if the query does not need the duplicates.")
+	}
+	switch parsed := wording.Expression(first.argument); {
+	case first.calls == 1 || !first.costly():
+	case first.function == "json cast": // the json type is text, which every lookup parses again
+		f.Sketch("Cast "+parsed+" to jsonb once, in a subquery with OFFSET 0, and take all the values from that.",
+			"(SELECT ..., CAST(... AS jsonb) AS parsed FROM ... OFFSET 0)").
+			But("Without OFFSET 0 the planner repeats the cast. jsonb reorders keys and drops white space, " +
+				"and Greenplum has it only from version 6.")
+	default:
+		f.Fix("Parse " + parsed + " once, in a subquery, into a row or an array, and take all the values from that.")
 	}
 	switch {
 	case strings.HasPrefix(first.function, "json"):
@@ -151,4 +168,14 @@ func explainCostlyExpression(a *pass, op *operator, uses []*use) *finding {
 			" is your own function, write its logic as plain SQL, and any lookup in it as a join.")
 	}
 	return f.Fix("Filter or group the rows first, so that it runs only once for each distinct value.")
+}
+
+// collectsRows reports whether a function is given a whole group's rows as one array.
+func collectsRows(op *operator, u *use) bool {
+	isArrayAgg := func(e *plan.Expr) bool { return e.Is(plan.Call) && e.Name == "array_agg" }
+	if !strings.HasPrefix(u.function, "array_") || u.function == "array_agg" {
+		return false
+	}
+	below := analyzer.Origin(op.Feed())
+	return contains(u.argument, isArrayAgg) || below != nil && slices.ContainsFunc(below.Computes, isArrayAgg)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/planscope/planscope/internal/plantest"
 	"github.com/planscope/planscope/plan"
 )
 
@@ -35,6 +36,10 @@ func TestFixesNameRealTablesAndColumns(t *testing.T) {
 		{"advice/trino-delta-small-files", "small-files", `ALTER TABLE "delta".web.hits EXECUTE optimize(file_size_threshold => '128MB');`},
 		{"advice/redshift-sortkey-not", "no-pruning", "ALTER TABLE orders ALTER SORTKEY (placed);"},
 		{"advice/pruning-wrong-column", "no-pushdown", "CREATE INDEX ON x_rays (scan_no);"},
+		{"slow/greenplum-function-on-lookup", "no-pushdown", "CREATE INDEX ON reads ((upper(plate)));"},
+		{"slow/greenplum-json-reparse", "costly-expression", "(SELECT ..., CAST(... AS jsonb) AS parsed FROM ... OFFSET 0)"},
+		{"slow/trino-latest-after-join", "join-explosion", "(SELECT account_id, ... FROM hive.toll.plan_history GROUP BY account_id)"},
+		{"slow/trino-group-by-wide-keys", "late-aggregate", "(SELECT account_id, ... FROM hive.toll.trips GROUP BY account_id)"},
 		{"slow/greenplum-not-in", "large-broadcast", "SELECT ... FROM orders\nWHERE NOT EXISTS (SELECT 1 FROM lines WHERE lines.order_id = orders.order_id AND ...)"},
 		{"slow/trino-selfjoin-running-total", "join-explosion", "SELECT ..., sum(...) OVER (PARTITION BY o_orderpriority ORDER BY o_orderkey) FROM hive.shop.orders"},
 		{"slow/greenplum-or-join", "cross-join", "SELECT ... FROM customers JOIN leads\n  ON customers.email = leads.email\nUNION ALL\n" +
@@ -100,5 +105,19 @@ func TestATableGetsOneKey(t *testing.T) {
 	}
 	if len(seen) < 2 {
 		t.Error(text)
+	}
+}
+
+// Each road has ten rows in plazas. It is the trips that pile up, so counting plazas would show nothing.
+func TestHotValuesAreNotSoughtInATableThatWasJoinedOn(t *testing.T) {
+	if told := said(analyze(t, "slow/trino-window-on-joined-key")); strings.Contains(told, "FROM hive.toll.plazas") {
+		t.Error(told)
+	}
+}
+
+func TestAnIndexIsNotBuiltOnAFunctionThatMayVary(t *testing.T) {
+	text := strings.Replace(plantest.File(t, "slow/greenplum-function-on-lookup"), "upper(", "concat(", 1)
+	if told := said(analyze(t, text)); strings.Contains(told, "CREATE INDEX") || !strings.Contains(told, "an index on plate") {
+		t.Error(told)
 	}
 }

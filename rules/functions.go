@@ -42,12 +42,19 @@ var costlyStarts = []string{
 const exactMath = "numeric "
 
 func isExactMath(call *plan.Expr) bool {
-	isNumeric := func(arg *plan.Expr) bool { return arg.Is(plan.Cast) && strings.HasPrefix(arg.Name, "numeric") }
 	switch call.Name {
 	case "ln", "log", "exp", "power", "sqrt":
 		return slices.ContainsFunc(call.Args, isNumeric)
 	}
 	return false
+}
+
+// isNumeric reports whether e is cast to numeric, or is arithmetic on such a value with no float to make it one too.
+func isNumeric(e *plan.Expr) bool {
+	if e.Is(plan.Operation) {
+		return slices.ContainsFunc(e.Args, isNumeric) && !strings.Contains(e.Text, "::double precision")
+	}
+	return e.Is(plan.Cast) && strings.HasPrefix(e.Name, "numeric")
 }
 
 func isCostly(function string) bool {

@@ -18,8 +18,9 @@ const (
 var largeSort = &analyzer.Rule{
 	ID: "large-sort", Title: "Large sort",
 	Why: "A sort holds all its rows before it returns the first.",
-	When: "Reported when an ORDER BY without a LIMIT sorts %v rows or more. " +
-		"It is a warning from %v of the work. A sort that a window, a merge join or a grouping needs is not reported.",
+	When: "Reported when an ORDER BY without a LIMIT sorts %v rows or more, or when an OFFSET skips that many " +
+		"sorted rows. It is a warning from %v of the work. " +
+		"A sort that a window, a merge join or a grouping needs is not reported.",
 	Thresholds: []any{count(hugeResultRows), percent(sortShare)},
 	Causes:     []*analyzer.Rule{joinExplosion, rowExpansion, crossJoin},
 	YieldsTo:   []*analyzer.Rule{singleNode},
@@ -28,6 +29,7 @@ var largeSort = &analyzer.Rule{
 
 func findLargeSorts(a *pass) {
 	for _, op := range a.Operators {
+		reportDeepOffset(a, op)
 		rows := op.Output()
 		if op.Kind != plan.Sort || op.Variant != 0 || rows.Value < hugeResultRows {
 			continue
@@ -45,6 +47,45 @@ func findLargeSorts(a *pass) {
 			Explain: func() *finding { return explainLargeSort(a, op, user) },
 		})
 	}
+}
+
+// reportDeepOffset finds a page that is taken from far down a sorted result. No plan prints the OFFSET, but a plain
+// LIMIT takes no more rows than it returns. Trino numbers the rows of a top-N, and filters by that number.
+func reportDeepOffset(a *pass, op *operator) {
+	const skippedForEachKept = 10
+	feed, filters := op.Feed(), op.Kind == plan.Filter && isComparison(op.Where, ">")
+	if feed == nil || !filters && (op.Kind != plan.Limit || op.Variant != 0) || !op.Rows.Known() {
+		return
+	}
+	if feed.Rows.Value < max(hugeResultRows, skippedForEachKept*op.Rows.Value) {
+		return
+	}
+	steps := []*operator{op}
+	var sort *operator
+	for in := feed; in != nil && len(steps) < mostAtStake; in = in.Feed() {
+		numbers := in.Name == "RowNumber" && len(in.By) == 0
+		if !in.Relays() && !numbers && in.Kind != plan.Limit && in.Kind != plan.Sort {
+			break
+		}
+		steps = append(steps, in)
+		if in.Variant == plan.KeepsTop || in.Kind == plan.Sort && !filters {
+			sort = in
+		}
+	}
+	if sort == nil || len(sort.By) == 0 || filters && scansOf(op.Where) != nil {
+		return
+	}
+	a.Report(suspect{
+		Operators: []*operator{sort, op}, Stake: steps, Least: sortShare, Size: handledSize(a, feed.Rows),
+		Explain: func() *finding {
+			return say(true, "OFFSET sorts %s of %s to return the last %s",
+				feed.Rows.Rows(), tablesOf(a, sort), op.Rows.Count()).
+				Because("Every row before the page is sorted by %s and then skipped.", wording.Keys(sort.By)).
+				Fix("Page by key instead: filter for the rows that sort after the previous page's last, " +
+					"and drop the OFFSET.").
+				But("The sort key must be unique and never NULL, or rows are lost between pages.")
+		},
+	})
 }
 
 // needsOrder reports whether user may rely on a sort, or cuts it short. Sorted rows also make a table quicker to read.

@@ -12,16 +12,18 @@ import (
 
 const (
 	lateKept  = 0.05 // of the rows that were joined or windowed
+	setKept   = 0.2  // of an EXCEPT's or an INTERSECT's, which move and sort two whole inputs
 	lateShare = 0.35
 )
 
 var lateFilter = &analyzer.Rule{
 	ID: "late-filter", Title: "Rows are dropped too late",
-	Why: "The joins and windows below work on rows that are then thrown away.",
+	Why: "The earlier steps work on rows that are then thrown away.",
 	When: "Reported when a filter, a selective join or a top-N keeps %v of its rows or less, " +
 		"after all those rows went through joins, windows or aggregates. " +
+		"A join after an EXCEPT or an INTERSECT may keep %v. " +
 		"It is a warning if those earlier steps take %v of the work.",
-	Thresholds:    []any{percent(lateKept), percent(lateShare)},
+	Thresholds:    []any{percent(lateKept), percent(setKept), percent(lateShare)},
 	YieldsTo:      []*analyzer.Rule{correlatedSubplan, joinExplosion, rowExpansion, crossJoin, skew, singleNode},
 	NeedsWholeRun: true,
 	Run:           findLateFilters,
@@ -33,7 +35,7 @@ func findLateFilters(a *pass) {
 		if input == nil || input.Rows.Value < fewRows || !op.Rows.Known() {
 			continue
 		}
-		if keptInTheEnd(op, input) > lateKept*input.Rows.Value {
+		if keptInTheEnd(op, input) > mostKept(input)*input.Rows.Value {
 			continue
 		}
 		wasted, stake := workOn(a, input, subjectOf(op, input))
@@ -52,6 +54,14 @@ func findLateFilters(a *pass) {
 			Explain: func() *finding { return explainLateFilter(a, op, input, wasted[0]) },
 		})
 	}
+}
+
+// mostKept is the part of an input's rows that may be kept for the work on the rest to count as wasted.
+func mostKept(input *operator) float64 {
+	if analyzer.Origin(input).Variant == plan.SetOperation {
+		return setKept
+	}
+	return lateKept
 }
 
 // keptInTheEnd counts the rows that are left of a selective join's after the joins that follow it.
@@ -96,7 +106,9 @@ func groupingFor(op, input *operator) (wasted, stake []*operator) {
 		return nil, nil
 	}
 	d := deduplicationAt(grouping)
-	if op.Kind == plan.Join && hasKeys(grouping, keysOf(op, input)) || d.union && intersects(op.Where) {
+	// A set operation compares by all its columns, and does not print them.
+	byKey := op.Kind == plan.Join && (grouping.Variant == plan.SetOperation || hasKeys(grouping, keysOf(op, input)))
+	if byKey || d.union && intersects(op.Where) {
 		return d.steps, append(d.stake, relays(input)...)
 	}
 	return nil, nil
@@ -158,6 +170,18 @@ func explainLateFilter(a *pass, op, input, wasted *operator) *finding {
 	step := string(wasted.Kind)
 	counts := fmt.Sprintf("%s go through %s, and %s are kept.",
 		input.Rows.Rows(), wording.Title(wasted), op.Rows.Count())
+	if wasted.Kind == plan.Aggregate {
+		counts = fmt.Sprintf("%s makes %s out of %s, and %s are kept.",
+			wording.Title(wasted), input.Rows.Rows(), deduplicationAt(wasted).rows.Count(), op.Rows.Count())
+	}
+	switch {
+	case wasted.Variant == plan.SetOperation && strings.Contains(wasted.Name, "Except"):
+		step = "EXCEPT"
+	case wasted.Variant == plan.SetOperation:
+		step = "INTERSECT"
+	case wasted.Variant == plan.Deduplicates:
+		step = "DISTINCT"
+	}
 	switch {
 	case wasted.Kind == plan.Aggregate && op.Kind != plan.Join:
 		return say(true, "INTERSECT groups all the rows of %s, and keeps only %s",
@@ -191,8 +215,11 @@ func explainLateFilter(a *pass, op, input, wasted *operator) *finding {
 func offerEarlierJoin(a *pass, f *finding, join, wasted *operator) *finding {
 	const joinFirst = "Apply the selective join first, in a subquery or as a filter with IN, " +
 		"so that the other steps get few rows."
+	if wasted.Variant == plan.SetOperation {
+		return f.Fix("Filter each of its inputs first, with IN or EXISTS, to the keys that can match.")
+	}
 	if wasted.Kind == plan.Aggregate {
-		return f.Fix("Keep only the keys that can match, with IN or EXISTS, before the GROUP BY.")
+		return f.Fix("Keep only the keys that can match, with IN or EXISTS, before the GROUP BY or DISTINCT.")
 	}
 	if wasted.Kind == plan.Window {
 		return f.Fix(joinFirst).

@@ -20,9 +20,9 @@ const (
 
 var noPruning = &analyzer.Rule{
 	ID: "no-pruning", Title: "No pruning",
-	Why: "The whole table is read to keep a small part of it.",
+	Why: "The engine can skip partitions or blocks only by a plain comparison on the column that they are stored by.",
 	When: "Reported when a scan reads several partitions, the plan shows none being skipped, and either a " +
-		"filter on a date keeps %v of the rows or less, or most partitions return no rows. In Redshift, " +
+		"filter on a date keeps %v of the rows or less, or most partitions or splits return no rows. In Redshift, " +
 		"it is reported when a Spectrum scan has no partition filter, " +
 		"or when a scan of a local table keeps %v or less of the rows that it reads.",
 	Thresholds: []any{percent(prunableKept), percent(wastedKept)},
@@ -84,8 +84,8 @@ func prunableTest(a *pass, scans []*operator) (test, bool) {
 	if _, unpruned := partitionsRead(scans); !unpruned || scan.Reads.External || scan.Reads.Indexed {
 		return test{}, false
 	}
-	empties, dates := mostlyEmpty(scans), dateColumns{}
-	aboutPartitions := func(t test) bool { return empties || isTemporal(t.condition, dates) }
+	empties, dates := mostlyEmpty(scans) || fewSplitsMatch(scan), dateColumns{}
+	aboutPartitions := func(t test) bool { return empties || isTemporal(t.condition, dates) || t.comparesDateAsText() }
 	hidesKey := func(t test) bool {
 		return t.wrapped() && (aboutPartitions(t) || slices.Contains(scan.Reads.PartitionKeys, t.column.Name))
 	}
@@ -114,6 +114,20 @@ func mostlyEmpty(scans []*operator) bool {
 	return len(scans) >= severalPartitions && float64(empty) >= (1-prunableKept)*float64(len(scans)) && most >= manyRows
 }
 
+// fewSplitsMatch is mostlyEmpty for Trino, which has one scan for all partitions. Its splits read evenly, yet a few
+// of them hand all the rows to the next operator, which runs in the same threads.
+func fewSplitsMatch(scan *operator) bool {
+	// The deviation of rows between threads, against their mean. With rows in one thread in five, it is 2.
+	const even, fewOfThem = 1, 2
+	next := scan.Consumer
+	if scan.Drivers == nil || next == nil || next.Drivers == nil || next.Stage != scan.Stage || scan.Role == plan.Build {
+		return false
+	}
+	return scan.Reads.PartitionKeys != nil && scan.Rows.Value >= fewRows && next.Kind != plan.Local &&
+		scan.Drivers.StdDev.Per(scan.Drivers.Mean).Value < even &&
+		next.Drivers.StdDev.Per(next.Drivers.Mean).Value >= fewOfThem
+}
+
 func explainUnpruned(a *pass, scans []*operator, t test) *finding {
 	scan := scans[0]
 	partitions, _ := partitionsRead(scans)
@@ -124,17 +138,30 @@ func explainUnpruned(a *pass, scans []*operator, t test) *finding {
 	keys, column := scan.Reads.PartitionKeys, t.column.Name
 	offKey := keys != nil && !slices.Contains(keys, column) || keys == nil && !t.wrapped()
 	f := say(a.Analyzed, "the scan of %s %s, because %s hides %s", tableOf(scan), extent, wrapper(t.subject), column)
-	if offKey {
+	asText := keys == nil && offKey && t.comparesDateAsText()
+	switch {
+	case asText:
+		f = say(a.Analyzed, "the scan of %s %s, because it compares %s as text", tableOf(scan), extent, column)
+	case offKey:
 		f = say(a.Analyzed, "the scan of %s %s, because it filters on %s instead of the partition key",
 			tableOf(scan), extent, column)
 	}
 	describeWaste(a, f, scans)
 	switch {
+	case asText:
+		name := sqltext.Quote(column)
+		return f.Sketch("If "+column+" is a date, drop its cast to text; otherwise filter on the partition key as well.",
+			"WHERE "+name+" "+t.condition.Name+" DATE '...'").
+			But("The plan prints a date that is cast to text just as it prints a varchar.")
 	case offKey && keys != nil:
-		return f.Because("The table is partitioned by %s.", wording.List(keys)).
-			Sketch("Add a filter on "+wording.List(keys)+" that covers the same period.",
-				"WHERE "+sqltext.Quote(keys[0])+" BETWEEN ... AND ...").
-			But("Make it wide enough to hold every row that the present filter keeps, or the result changes.")
+		f.Because("The table is partitioned by %s.", wording.List(keys))
+		if fewSplitsMatch(scan) {
+			f.Because("The rows that it keeps come from only a few of its splits, so %s probably goes with that key.",
+				column)
+		}
+		return f.Sketch("Add a filter on "+wording.List(keys)+" that covers the same period.",
+			"WHERE "+sqltext.Quote(keys[0])+" BETWEEN ... AND ...").
+			But("Make the new filter wide enough to hold every row that the present one keeps, or the result changes.")
 	case offKey:
 		return f.Fix("Add a filter on the partition key that covers the same period, or partition the table by " +
 			column + ".").

@@ -3,6 +3,8 @@ package rules
 import (
 	"github.com/planscope/planscope/analyzer"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/profile"
+	"github.com/planscope/planscope/sqltext"
 	"github.com/planscope/planscope/wording"
 )
 
@@ -78,11 +80,28 @@ func explainWastedScan(a *pass, scans []*operator, t test, found bool) *finding 
 		f.Because("The filter puts %s around %s, which hides it from storage.", wrapper(t.subject), t.column.Name).
 			Sketch("Compare "+t.column.Name+
 				" itself with constants of its own type, so that storage or an index can apply the filter.",
-				sketchBareTest(t))
+				sketchBareTest(t)).
+			But("The result stays only if the bare test matches the same rows.")
+		if index := a.Profile.Remedies.Index; index.Offered() && managed(scan) {
+			return offerExpressionIndex(f, index, scan, t)
+		}
 	case scan.Reads.Partitioned:
 		f.Because("No partition can be skipped by %s.", t.column.Name)
 	}
 	return offerOrder(a, f, scan, t.column)
+}
+
+// offerExpressionIndex advises an index that serves a wrapped test as it is written, which one on the column does not.
+func offerExpressionIndex(f *finding, index profile.Remedy, scan *operator, t test) *finding {
+	expression := sqltext.Expression(t.subject)
+	// An index takes only immutable functions. concat is not one, and those of dates and the user's own may not be.
+	mayVary := contains(t.subject, func(node *plan.Expr) bool {
+		return node.Is(plan.Call) && (node.Name == "concat" || isUnfamiliar(node.Name))
+	})
+	if expression == "" || mayVary || isTemporal(t.condition, dateColumns{}) {
+		return f.Fix("If such lookups are frequent, also give the table an index on " + t.column.Name + ".")
+	}
+	return f.Run(index, target(scan), "("+expression+")", objectName(scan, t.column, "expr_idx"))
 }
 
 // reportSourceWork finds a filter, join or aggregate that the other database could have done before sending its rows.

@@ -15,17 +15,21 @@ const smallBuildFactor = 100
 // Two sides are sent at once, and the rows of the second wait in buffers, so that its Motion shows hardly any time.
 const bothSidesShare = 0.12
 
+// A table is joined by several keys and stored by one, so a new key is worth it only if moving is much of the work.
+const oneSideShare = 0.35
+
 var redistribute = &analyzer.Rule{
 	ID: "redistribute", Title: "Large redistribution for a join",
 	Why: "The rows cross the network on every run, only because they are not where their matches are.",
 	When: "Reported when %v rows or more are redistributed for a join. It is only a note if a new " +
 		"distribution key would not clearly help: when the rows are an intermediate result and not a table's, " +
 		"or when only one side moves and either its rows are under the engine's limit or the other side was small " +
-		"enough to broadcast. Partitioned joins are normal in Trino, so there it is reported only if the build side " +
+		"enough to broadcast. Otherwise it is a warning from %v of the work if both sides move, and from %v if " +
+		"one does. Partitioned joins are normal in Trino, so there it is reported only if the build side " +
 		"could be broadcast and the probe side has %v times its rows.",
-	Thresholds: []any{count(broadcastRows), smallBuildFactor},
+	Thresholds: []any{count(broadcastRows), percent(bothSidesShare), percent(oneSideShare), smallBuildFactor},
 	Causes:     []*analyzer.Rule{missingStats, joinExplosion},
-	YieldsTo:   []*analyzer.Rule{skew, lateFilter},
+	YieldsTo:   []*analyzer.Rule{skew, lateFilter, lateAggregate},
 	Run:        findRedistributions,
 }
 
@@ -53,6 +57,8 @@ func findRedistributions(a *pass) {
 			s.Remains = 0.5
 		case len(moved) == 2:
 			s.Least = bothSidesShare
+		case computedKey(moved[0]) == nil:
+			s.Least = oneSideShare
 		}
 		a.Report(s)
 	}

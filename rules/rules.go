@@ -23,7 +23,7 @@ var All = []*analyzer.Rule{
 	// Too few workers.
 	skew, singleNode, oneSplit,
 	// Windows, and work in the wrong order.
-	windowFrame, windowForOneValue, lateFilter, largeSort, largeResult,
+	windowFrame, windowForOneValue, lateFilter, lateAggregate, largeSort, largeResult,
 	// Movement and memory.
 	largeBroadcast, buildSide, redistribute, spill,
 	// Reading too much, and dear rows.

@@ -29,7 +29,7 @@ var spill = &analyzer.Rule{
 	Thresholds: []any{wantedFactor},
 	Causes: []*analyzer.Rule{
 		plannerSettings, largeBroadcast, joinExplosion, rowExpansion, crossJoin, skew, missingStats, misestimate,
-		manyDistincts, needlessDistinct, singleNode, lateFilter, largeSort, buildSide,
+		manyDistincts, needlessDistinct, singleNode, lateFilter, lateAggregate, largeSort, buildSide,
 	},
 	Run: findSpills,
 }

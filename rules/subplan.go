@@ -11,6 +11,8 @@ const (
 	subplanRuns  = 1000 // on one worker, in a plan without times
 )
 
+const keepUnmatched = "Use a LEFT JOIN to keep the rows with no match; a count is then NULL for them instead of 0."
+
 var correlatedSubplan = &analyzer.Rule{
 	ID: "correlated-subplan", Title: "Correlated subquery",
 	Why: "The subquery runs again for each outer row, where a join would read its table once.",
@@ -54,7 +56,7 @@ func explainSubplan(a *pass, op *operator, runs plan.Figure) *finding {
 		}
 	}
 	return f.Sketch("Compute the subquery once for all keys, with GROUP BY or a window, and join the result.", shape).
-		But("Use a LEFT JOIN to keep the rows with no match; a count is then NULL for them instead of 0.")
+		But(keepUnmatched)
 }
 
 func outerRows(a *pass, owner *operator) string {
