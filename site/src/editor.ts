@@ -12,7 +12,7 @@ const QUIET_MS = 100;
 /** Keys that edit or move the caret. A phone's keyboard reports "Unidentified", and an input method "Process". */
 const EDITING_KEY = /^(.|Enter|Backspace|Delete|Arrow.*|Home|End|Page.*|Dead|Process|Unidentified)$/u;
 
-export interface EditorEvents {
+interface EditorEvents {
   /** A text takes the place of the whole. */
   replaced(text: string): void;
   /** The text was edited, or with `continued`, edited further. */

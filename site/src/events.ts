@@ -8,7 +8,7 @@ import type { Screen } from "./screen.ts";
 import { goToFix } from "./sight.ts";
 import { timelineKey } from "./timeline.ts";
 
-export interface Controller {
+interface Controller {
   act(action: string, argument?: string, side?: number): Promise<unknown>;
   search(): void;
   earlier(): void;

@@ -15,7 +15,7 @@ const MOST_SCALE = 3;
 
 type ZoomEvent = D3ZoomEvent<HTMLElement, unknown>;
 
-export interface GestureEvents {
+interface GestureEvents {
   /** Whether the plain wheel and one finger belong to the graph, or scroll a page. */
   ownsScrolling(): boolean;
   /** The picture has a new position, from a gesture or from the program. */

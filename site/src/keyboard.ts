@@ -3,7 +3,7 @@
 import type { Point } from "./shapes.ts";
 import type { Viewport } from "./viewport.ts";
 
-export interface Commands {
+interface Commands {
   act(action: string, argument?: string): void;
   search(): void;
   copyFix(): void;
@@ -46,6 +46,10 @@ export function zoomBy(key: string, viewports: Viewport[]): void {
   for (const viewport of viewports) zooms[key]?.(viewport);
 }
 
+function panBy(stride: Point, viewports: Viewport[]): void {
+  for (const viewport of viewports) viewport.pan(stride);
+}
+
 /** Returns whether the key was one of ours. */
 export function handleKey(event: KeyboardEvent, commands: Commands): boolean {
   const target = event.target as Element;
@@ -57,7 +61,7 @@ export function handleKey(event: KeyboardEvent, commands: Commands): boolean {
   else if (event.key === "c") commands.copyFix();
   else if (zooms[event.key]) zoomBy(event.key, commands.viewports);
   else if (!arrow || !target.closest(".frame")) return false;
-  else if (event.shiftKey) for (const viewport of commands.viewports) viewport.pan(arrow);
+  else if (event.shiftKey) panBy(arrow, commands.viewports);
   else commands.act("move", event.key.replace("Arrow", ""));
   return true;
 }

@@ -34,7 +34,7 @@ export class Lettering {
   readonly #shown = new Set<Tile>();
   readonly #written = new Set<Tile>();
   #seen: Box | undefined;
-  #frame = 0;
+  #waitsForFrame = false;
 
   constructor() {
     // The window outlives an element that is taken out of its page, and must not keep the picture in memory.
@@ -57,8 +57,11 @@ export class Lettering {
     this.#seen = seen;
     if (!seen) return;
     // A new picture's first frame has all its text, and nothing that is out of sight.
-    if (this.#written.size > 0) this.#catchUpLater();
-    else for (const tile of this.#unwritten(seen)) this.#write(tile);
+    if (this.#written.size === 0) {
+      for (const tile of this.#unwritten(seen)) this.#write(tile);
+    } else {
+      this.#catchUpLater();
+    }
   }
 
   /** Paper shows the whole picture. */
@@ -68,6 +71,7 @@ export class Lettering {
     }
   }
 
+  /** Takes the text from the tiles that are neither in sight nor next to it. */
   eraseUnseen(): void {
     const near = this.#seen && around(this.#seen);
     for (const tile of this.#shown) {
@@ -80,8 +84,10 @@ export class Lettering {
   }
 
   #catchUpLater(): void {
-    this.#frame ||= requestAnimationFrame(() => {
-      this.#frame = 0;
+    if (this.#waitsForFrame) return;
+    this.#waitsForFrame = true;
+    requestAnimationFrame(() => {
+      this.#waitsForFrame = false;
       if (this.#seen) this.#catchUp(this.#seen);
     });
   }

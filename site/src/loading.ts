@@ -18,7 +18,7 @@ export function originOf(text: string): Origin {
   return isLargeJSON(text) ? new Blob([text]) : text;
 }
 
-export interface ProgressBar {
+interface ProgressBar {
   busy: boolean;
   /** From 0 to 1, if that is known. */
   progress: number | undefined;

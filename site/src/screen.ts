@@ -8,7 +8,7 @@ import { clamp } from "./framing.ts";
 import type { Size } from "./shapes.ts";
 import { Viewport } from "./viewport.ts";
 
-export type State = "waiting" | "empty" | "drawn";
+type State = "waiting" | "empty" | "drawn";
 
 /** A button beside a message. Its data attributes say what it does. */
 export interface Offer {

@@ -17,7 +17,7 @@ const FAR = 0.4;
 const NEAR = 1.25;
 
 /** What a viewport needs of the element around it. */
-export interface Surroundings {
+interface Surroundings {
   /** Whether the plain wheel and one finger belong to the graph, or scroll a page. */
   ownsScrolling(): boolean;
   act(action: string, argument?: string): void;

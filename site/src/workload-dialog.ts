@@ -177,10 +177,13 @@ export class WorkloadDialog {
     event.preventDefault();
     const fields = new FormData(event.target as HTMLFormElement);
     const choice = { table: this.#report.table, key: String(fields.get("key")) };
-    if (fields.has("ddl")) this.#alter(() => ({ ddl: String(fields.get("ddl")), nodes: Number(fields.get("nodes")) }));
-    else if (event.submitter?.getAttribute("value") === "present") {
+    if (fields.has("ddl")) {
+      this.#alter(() => ({ ddl: String(fields.get("ddl")), nodes: Number(fields.get("nodes")) }));
+    } else if (event.submitter?.getAttribute("value") === "present") {
       this.#alter(({ keys }) => ({ keys: withChoice(keys, choice) }));
-    } else this.#try(choice);
+    } else {
+      this.#try(choice);
+    }
   }
 
   async #openPlans(places: string[]): Promise<void> {

@@ -8,7 +8,7 @@ export interface Source {
 }
 
 /** Describes the next bytes of a file. internal/session/workload.go reads it. */
-export interface Chunk {
+interface Chunk {
   name: string;
   size: number;
   first: boolean;

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { firefoxPath } from "./browsers.mjs";
-import { expect, fixture, root, singleFile, test } from "./harness.ts";
+import { expect, fixture, root, singleFile, test, wide } from "./harness.ts";
 
 test("the main flow works in Firefox, hosted and from a file", async ({ host }) => {
   const { launch } = await import("puppeteer-core");
@@ -54,6 +54,13 @@ test("the main flow works in Firefox, hosted and from a file", async ({ host }) 
       const link = () =>
         page.evaluate(() => document.querySelector("plan-scope").shadowRoot.querySelector("[name=link]").value);
       await expect.poll(link).toContain("#v1.");
+      await page.evaluate(async (plan) => {
+        const scope = document.querySelector("plan-scope");
+        scope.setAttribute("expand", "all");
+        await scope.show(plan);
+        await scope.act("select", "700");
+      }, wide(2000));
+      await expect.poll(() => text('.seen [data-operator="700"]')).toContain("t698");
     }
   } finally {
     await browser.close();
