@@ -71,10 +71,26 @@ func (a *Pass) Dearness(op *plan.Operator) float64 { return a.dearness[op.Index]
 func (a *Pass) measurePace() {
 	a.dearness = make([]float64, len(a.Operators))
 	for i, op := range a.Operators {
-		if op.Time.Known() && !a.mayHoldLostTime(op) {
+		if op.Time.Known() && !a.mayHoldLostTime(op) && !stoppedAtOnce(op) {
 			a.dearness[i] = a.MicrosPerRow(op).Per(plan.Exactly(a.Profile.UsualMicros[op.Kind])).Value
 		}
 	}
+}
+
+// stoppedAtOnce reports whether a LIMIT ended a plain scan after the first rows of each split. Opening the files is
+// then all of its time, and a time per row means nothing.
+func stoppedAtOnce(scan *plan.Operator) bool {
+	const firstRows = 1024
+	if scan.Reads == nil || scan.Where != nil || len(scan.Computes) > 0 || scan.Drivers == nil {
+		return false
+	}
+	op := scan
+	for op.Consumer != nil && (op.Consumer.Relays() || op.Role == plan.Probe) {
+		op = op.Consumer
+	}
+	limit := op.Consumer
+	filled := limit != nil && limit.Kind == plan.Limit && limit.Variant == 0 && limit.Rows.Value < op.Rows.Value
+	return filled && scan.Drivers.Mean.Value <= firstRows
 }
 
 // mayHoldLostTime reports whether op may have an input that is not in the paste. An operator's own time is its

@@ -164,6 +164,8 @@ func (a *Pass) accountForTime() []string {
 	switch dearness := a.Dearness(top); {
 	case generated:
 		where += " Its connector computes the rows as they are read."
+	case stoppedAtOnce(top):
+		where += " A LIMIT stops it early, so that is the time it takes to start reading."
 	case a.Wait(top).Value > top.Time.Value/2:
 		why := "Most of that is waiting for a " + a.Profile.Worker + " to start or finish."
 		return []string{where, why, a.Profile.Remedies.ShowWorkers.Advice}

@@ -79,6 +79,18 @@ func filterAbove(join *operator) *operator {
 	return nil
 }
 
+// testsPairsOf reports whether next hashes on one table of a cross join and only tests the other. The query then
+// lacks no condition: the optimizer has joined its tables in another order.
+func testsPairsOf(a *pass, next, cross *operator) bool {
+	if next == nil || !joinsByKey(next) || !usesSeveralTables(next.Joins.Residual) {
+		return false
+	}
+	hashed := scansOf(slices.Concat(next.Joins.ProbeBy, next.Joins.BuildBy)...)
+	return slices.ContainsFunc(scansOf(next.Joins.Residual), func(scan *operator) bool {
+		return a.Feeds(scan, cross) && !slices.Contains(hashed, scan)
+	})
+}
+
 func explainCrossJoin(a *pass, join *operator, outer, inner plan.Figure) *finding {
 	measured := join.Rows.Known()
 	f := say(measured, "the join compares every row of %s with every row of %s",
@@ -88,6 +100,12 @@ func explainCrossJoin(a *pass, join *operator, outer, inner plan.Figure) *findin
 	condition := join.Joins.Residual
 	if filter := filterAbove(join); filter != nil && condition == nil {
 		condition = filter.Where
+	}
+	if next := workerAbove(join); condition == nil && testsPairsOf(a, next, join) {
+		condition = next.Joins.Residual
+		f.Because("The optimizer pairs them because the next join's condition, %s, has no equality to hash on.",
+			wording.Condition(condition))
+		return offerEquality(a, f, next, condition)
 	}
 	if condition == nil {
 		return f.Because("It has no condition.").

@@ -115,6 +115,11 @@ var slow = [][3]string{
 	{"slow/trino-window-on-joined-key", "skew", "skewed on road"},
 	{"slow/trino-filter-beside-partkey", "no-pruning", "filters on batch_no instead of the partition key"},
 	{"slow/trino-json-filter-in-every-partition", "dominant-scan", "as text files are"},
+	{"slow/greenplum-join-after-rank", "late-filter", "only after the window, so Sort spills"},
+	{"slow/trino-join-after-latest-row", "late-filter", "join with patients comes only after the window"},
+	{"slow/greenplum-or-join-reordered", "cross-join", "Give each arm of the OR its own join"},
+	{"slow/greenplum-not-in-two-columns", "not-in", "NOT IN compares every row of calls"},
+	{"slow/trino-surrogate-key", "single-node", "a column that is already unique"},
 	{"advice/costly-rows", "costly-expression", "score_essay"},
 	{"advice/date-trunc-on-partition-key", "no-pruning", "hides sold_at"},
 	{"advice/driver-skew", "skew", "one thread"},
@@ -153,6 +158,14 @@ func healthy(t *testing.T) (names []string) {
 func TestHealthyPlansDoNotWarn(t *testing.T) {
 	for _, name := range healthy(t) {
 		if p := analyze(t, name); firstWarning(p) != "" || p.Health == plan.Sick {
+			t.Errorf("%s: %s", name, p.Verdict)
+		}
+	}
+}
+
+func TestAScanThatALimitStopsIsNotJudgedByItsRows(t *testing.T) {
+	for _, name := range []string{"healthy/trino-plain-limit", "healthy/trino-limit-after-join"} {
+		if p := analyze(t, name); p.Health != plan.Healthy || !strings.Contains(p.Verdict, "A LIMIT stops it early") {
 			t.Errorf("%s: %s", name, p.Verdict)
 		}
 	}

@@ -91,7 +91,7 @@ func explainExpansion(a *pass, op, input *operator, factor plan.Figure) *finding
 }
 
 func explainGroupingSets(a *pass, input *operator, sets plan.Figure) *finding {
-	return say(a.Analyzed, "the grouping sets aggregate each row of %s %s times", tablesOf(a, input), sets.Full()).
+	return say(a.Analyzed, "the grouping sets make %s copies of each row of %s", sets.Full(), tablesOf(a, input)).
 		Because("A CUBE or ROLLUP turns %s into %s.", input.Output().Rows(), input.Output().Times(sets).Count()).
 		Fix("Group by all the columns first, and apply the CUBE to that small result.").
 		Fix("Or list only the GROUPING SETS that you need.").

@@ -144,10 +144,21 @@ func offerFewerMatches(a *pass, f *finding, join *operator) *finding {
 				"and test both ends.").
 			But(changesSums)
 	}
-	return f.Sketch("Aggregate each side by the key before the join, or add the key column that is missing.",
-		sketchGrouped(join.Joins.BuildBy)).
+	shape := ""
+	if !repeatsElsewhere(join) {
+		shape = sketchGrouped(join.Joins.BuildBy)
+	}
+	return f.Sketch("Aggregate each side by the key before the join, or add the key column that is missing.", shape).
 		Fix("If only a match matters, use EXISTS.").
 		But(changesSums)
+}
+
+// repeatsElsewhere reports whether the build side has far more rows than its key's table, so that grouping that
+// table would leave the repeats.
+func repeatsElsewhere(join *operator) bool {
+	build, scans := join.Input(plan.Build), scansOf(join.Joins.BuildBy...)
+	return len(scans) == 1 && isWholeJoin(analyzer.Origin(build)) &&
+		analyzer.DistinctRows(build).Per(analyzer.DistinctRows(scans[0])).Value >= explosionFactor
 }
 
 // isDecorrelated knows Trino's way to run a correlated subquery: it numbers the outer rows, joins, and groups by

@@ -121,3 +121,18 @@ func TestAnIndexIsNotBuiltOnAFunctionThatMayVary(t *testing.T) {
 		t.Error(told)
 	}
 }
+
+// The key is drugs.drug_id, but it is stock that has twenty rows for each.
+func TestATableWhoseKeyIsUniqueIsNotGrouped(t *testing.T) {
+	p := analyze(t, "slow/greenplum-fan-out-of-a-join-json")
+	if told := said(p); firstWarning(p) != "join-explosion" || strings.Contains(told, "FROM drugs GROUP BY") {
+		t.Error(told)
+	}
+}
+
+// A width of our own choosing could put every row into one bucket.
+func TestTheWidthOfANumericBucketIsLeftToTheReader(t *testing.T) {
+	if told := said(analyze(t, "slow/trino-calendar-of-numbers")); !strings.Contains(told, "floor(days.day_no / ...)") {
+		t.Error(told)
+	}
+}

@@ -12,7 +12,7 @@ import (
 
 const (
 	lateKept  = 0.05 // of the rows that were joined or windowed
-	setKept   = 0.2  // of an EXCEPT's or an INTERSECT's, which move and sort two whole inputs
+	setKept   = 0.2  // of an EXCEPT's, an INTERSECT's or a ranking's, which move and sort whole inputs
 	lateShare = 0.35
 )
 
@@ -21,7 +21,7 @@ var lateFilter = &analyzer.Rule{
 	Why: "The earlier steps work on rows that are then thrown away.",
 	When: "Reported when a filter, a selective join or a top-N keeps %v of its rows or less, " +
 		"after all those rows went through joins, windows or aggregates. " +
-		"A join after an EXCEPT or an INTERSECT may keep %v. " +
+		"A join after an EXCEPT, an INTERSECT or a pick of each partition's top rows may keep %v. " +
 		"It is a warning if those earlier steps take %v of the work.",
 	Thresholds:    []any{percent(lateKept), percent(setKept), percent(lateShare)},
 	YieldsTo:      []*analyzer.Rule{correlatedSubplan, joinExplosion, rowExpansion, crossJoin, skew, singleNode},
@@ -31,6 +31,9 @@ var lateFilter = &analyzer.Rule{
 
 func findLateFilters(a *pass) {
 	for _, op := range a.Operators {
+		if reportJoinAfterRanking(a, op) {
+			continue
+		}
 		input := droppedInput(op)
 		if input == nil || input.Rows.Value < fewRows || !op.Rows.Known() {
 			continue
@@ -54,6 +57,59 @@ func findLateFilters(a *pass) {
 			Explain: func() *finding { return explainLateFilter(a, op, input, wasted[0]) },
 		})
 	}
+}
+
+// reportJoinAfterRanking finds a join that drops whole partitions of a window, after their top rows were picked.
+// The few rows that reach the join say nothing of the many that were ranked.
+func reportJoinAfterRanking(a *pass, join *operator) bool {
+	if !joinsByKey(join) || !join.Rows.Known() {
+		return false
+	}
+	for _, side := range join.Inputs[:2] {
+		window := rankingBelow(side)
+		if window == nil || !dropsUnmatched(join, side) || !partitionsBy(window, keysOf(join, side)) {
+			continue
+		}
+		ranked, kept := window.Feed().Rows, join.Rows.Per(analyzer.DistinctRows(side)).Value
+		if ranked.Value < fewRows || kept > setKept {
+			continue
+		}
+		a.Report(suspect{
+			Operators: []*operator{join, window}, Stake: withSorts(window), Remains: kept,
+			Least: lateShare, Size: handledSize(a, ranked),
+			Explain: func() *finding {
+				f := say(true, "the selective join with %s comes only after the window",
+					a.Describe(otherSide(join, side))).
+					Because("%s are ranked for each %s, and the join keeps %s of the %s top rows.", ranked.Rows(),
+						wording.Keys(window.By), join.Rows.Count(), analyzer.DistinctRows(side).Count())
+				return offerEarlierJoin(a, f, join, window)
+			},
+		})
+		return true
+	}
+	return false
+}
+
+// rankingBelow returns the window whose top rows an input holds, or nil.
+func rankingBelow(input *operator) *operator {
+	op := analyzer.Origin(input)
+	picked := op.Variant == plan.KeepsTop
+	if op.Kind != plan.Window && op.Where != nil && op.Kind != plan.Join && op.Feed() != nil {
+		op, picked = analyzer.Origin(op.Feed()), true
+	}
+	if !picked || op.Kind != plan.Window || op.Feed() == nil {
+		return nil
+	}
+	return op
+}
+
+// partitionsBy goes by the columns' names, since a subquery puts its own alias before them.
+func partitionsBy(window *operator, keys []*plan.Expr) bool {
+	return slices.ContainsFunc(keys, func(key *plan.Expr) bool {
+		return key.Is(plan.ColumnRef) && slices.ContainsFunc(window.By, func(by *plan.Expr) bool {
+			return by.Is(plan.ColumnRef) && by.Name == key.Name
+		})
+	})
 }
 
 // mostKept is the part of an input's rows that may be kept for the work on the rest to count as wasted.

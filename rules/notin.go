@@ -33,6 +33,11 @@ func findNotIn(a *pass) {
 		a.Report(suspect{
 			Operators: []*operator{join}, Stake: withRelays(join, build), Size: handledSize(a, held),
 			Explain: func() *finding {
+				if looped {
+					return offerNotExists(say(join.Rows.Known(), "NOT IN compares every row of %s with every row of %s",
+						a.Describe(probe), a.Describe(build)).
+						Because("It runs as a nested loop, of %s by %s.", probed.Rows(), held.Count()), join)
+				}
 				f := say(join.Rows.Known(), "NOT IN holds all of %s in memory", a.Describe(build)).
 					Because("It keeps %s to check %s of %s.", held.Rows(), probed.Count(), a.Describe(probe))
 				return offerNotExists(f, join)

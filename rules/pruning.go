@@ -14,6 +14,8 @@ const (
 	prunableKept = 0.35
 	// The planner lists only the partitions that are left, so a short list may be the result of pruning.
 	severalPartitions = 3
+	// An estimate this many times the rows found was made without the column's statistics.
+	guessedFactor = 2
 	// Without times, the rows that Spectrum must read, against the engine's limit for one operator.
 	spectrumSize = 1000
 )
@@ -85,7 +87,9 @@ func prunableTest(a *pass, scans []*operator) (test, bool) {
 		return test{}, false
 	}
 	empties, dates := mostlyEmpty(scans) || fewSplitsMatch(scan), dateColumns{}
-	aboutPartitions := func(t test) bool { return empties || isTemporal(t.condition, dates) || t.comparesDateAsText() }
+	aboutPartitions := func(t test) bool {
+		return empties || isTemporal(t.condition, dates) || t.comparesDateAsText() && hidesStatistics(scan, t)
+	}
 	hidesKey := func(t test) bool {
 		return t.wrapped() && (aboutPartitions(t) || slices.Contains(scan.Reads.PartitionKeys, t.column.Name))
 	}
@@ -98,6 +102,13 @@ func prunableTest(a *pass, scans []*operator) (test, bool) {
 		return test{}, false
 	}
 	return firstTest(scan.Where, func(t test) bool { return t.seeks() && aboutPartitions(t) })
+}
+
+// hidesStatistics tells a date that is cast to text from a varchar, which prints the same. The cast hides the column's
+// statistics, so ORCA expects a fixed 40% of the rows, whereas it estimates an equality on a varchar about right.
+// A range gets that 40% either way.
+func hidesStatistics(scan *operator, t test) bool {
+	return t.equality() && scan.EstimatedRows.Per(scan.Rows).Value >= guessedFactor
 }
 
 // mostlyEmpty reports whether a filter left most partitions with no rows, and the others with many: proof that

@@ -195,7 +195,7 @@ func explainRepeat(a *pass, copies []*operator, read plan.Figure) *finding {
 	return say(a.Analyzed, "%s is computed %d times", a.Describe(first), len(copies)).At(first.Line, copies[1].Line).
 		Because("The same subquery or WITH query is planned anew for each reference, and together the copies read %s.",
 			read.Rows()).
-		Fix("Refer to it once, with conditional aggregates or a window, or write it to a temporary table first.")
+		Fix("Refer to it once, with conditional aggregates or a window, or write it to a table first.")
 }
 
 // describeGuessedRows says why the scans' rows are more than the summary's total, which counts only printed ones.

@@ -112,6 +112,9 @@ func loopsKnowingly(a *pass, join *operator) bool {
 		source := analyzer.Origin(side)
 		return source.EstimatedRows.Per(analyzer.Loops(source)).Value < many
 	}
+	if join.Joins.NotIn { // NOT IN on several columns has no hash join to choose
+		return false
+	}
 	if len(join.Inputs) < 2 || probesIndex(a, join) || slices.ContainsFunc(join.Inputs[:2], expectedFew) {
 		return false
 	}

@@ -66,6 +66,12 @@ func soleWorker(x *plan.Exchange) *operator {
 	return worker
 }
 
+// writesEveryRow reports whether all of a window's rows go into a table, so that no LIMIT could serve instead.
+func writesEveryRow(window *operator) bool {
+	user := workerAbove(window)
+	return user != nil && user.Kind == plan.Write
+}
+
 func explainSingleNode(a *pass, x *plan.Exchange, worker *operator) *finding {
 	place := "one " + a.Profile.Worker
 	if x.To.Coordinator {
@@ -87,6 +93,10 @@ func explainSingleNode(a *pass, x *plan.Exchange, worker *operator) *finding {
 			return f.Run(spread, target(scan))
 		}
 	case worker.Kind == plan.Window:
+		if writesEveryRow(worker) {
+			f.Fix("If the window only numbers the rows for a key, use a column that is already unique instead.").
+				But("The keys are then other values, with gaps.")
+		}
 		return f.Fix("For the first rows, use ORDER BY with LIMIT and number only those; for a grand total, " +
 			"join a plain aggregate.").
 			Fix("Or give the window a PARTITION BY, which changes the result: it starts again in each partition.")

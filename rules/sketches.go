@@ -87,7 +87,7 @@ func sketchBuckets(condition, value *plan.Expr) string {
 	if !ok || len(scansOf(value)) != 1 {
 		return ""
 	}
-	bucket := "floor(" + p.sql(value) + " / 1000)"
+	bucket := "floor(" + p.sql(value) + " / ...)" // the plan does not show how long the ranges are
 	if isTemporal(value, dateColumns{}) {
 		bucket = "date_trunc('day', " + p.sql(value) + ")"
 	}
