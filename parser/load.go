@@ -25,7 +25,7 @@ func Load(file io.Reader, progress func(read int64)) (string, error) {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return "", err
 	}
-	if text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), head); IsQuery(string(text)) {
+	if startsQuery(head) {
 		return queryinfo.Transcribe(transform.NewReader(input, unicode.BOMOverride(transform.Nop)))
 	}
 	whole, err := io.ReadAll(io.LimitReader(input, plan.MaxBytes+1))
@@ -33,6 +33,21 @@ func Load(file io.Reader, progress func(read int64)) (string, error) {
 		return "", err
 	}
 	return Decode(whole)
+}
+
+// TooLarge refuses a file that is known to have over plan.MaxQueryBytes. It reads only enough to name the limit for
+// that kind of file.
+func TooLarge(file io.Reader) error {
+	head, _ := io.ReadAll(io.LimitReader(file, queryinfo.HeadSize)) // it is refused either way
+	if startsQuery(head) {
+		return plan.ErrQueryTooLarge
+	}
+	return plan.ErrTooLarge
+}
+
+func startsQuery(head []byte) bool {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), head) // it may end within a character
+	return IsQuery(string(text))
 }
 
 // IsQuery tells from its start whether text holds a query's JSON.

@@ -8,7 +8,6 @@ import (
 	"syscall/js"
 
 	"github.com/planscope/planscope/parser"
-	"github.com/planscope/planscope/parser/queryinfo"
 	"github.com/planscope/planscope/plan"
 )
 
@@ -30,20 +29,11 @@ func (f file) Read(buffer []byte) (int, error) {
 func decode(_ js.Value, args []js.Value) any {
 	input, size := file{args[0]}, args[1].Float()
 	if size > plan.MaxQueryBytes {
-		return jsError(tooLarge(input))
+		return jsError(parser.TooLarge(input))
 	}
 	text, err := parser.Load(input, nil)
 	if err != nil {
 		return jsError(err)
 	}
 	return text
-}
-
-// tooLarge names the limit for this kind of file, without reading up to it.
-func tooLarge(input io.Reader) error {
-	head, _ := io.ReadAll(io.LimitReader(input, queryinfo.HeadSize)) // it is refused either way
-	if parser.IsQuery(string(head)) {
-		return plan.ErrQueryTooLarge
-	}
-	return plan.ErrTooLarge
 }

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/planscope/planscope"
+	"github.com/planscope/planscope/parser"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/wording"
 )
@@ -75,6 +76,9 @@ func (o *options) read(path string) (*planscope.Report, error) {
 	}
 	if isTerminal(file) {
 		fmt.Fprintln(os.Stderr, "planscope: paste the plan, then press Ctrl+D on an empty line")
+	}
+	if info, err := file.Stat(); err == nil && info.Size() > plan.MaxQueryBytes {
+		return nil, fmt.Errorf("%s: %w", name, parser.TooLarge(file))
 	}
 	var input fingerprint
 	text, err := planscope.Load(io.TeeReader(file, &input), nil)

@@ -26,12 +26,14 @@ const inputs = {
 async function inPage(start, give) {
   const page = await settledPage();
   await page.evaluate((start) => {
-    const refused = async () => {
+    const refused = async ({ timeStamp }) => {
       while (!scope().shadowRoot.querySelector("[role=alert]")?.textContent.includes("limit")) await painted();
+      return performance.now() - timeStamp;
     };
     window.time = new Promise((done) => {
-      for (const target of [window, scope().shadowRoot])
-        target.addEventListener(start, () => done(timed(refused)), true);
+      for (const target of [window, scope().shadowRoot]) {
+        target.addEventListener(start, (event) => done(refused(event)), true);
+      }
     });
   }, start);
   await give(page);
