@@ -52,18 +52,17 @@ func File(theme Theme, figures ...Figure) markup.Raw {
 	for _, f := range figures {
 		caption := strings.TrimSpace(f.Caption + " " + Legend(f.Scene.plan, f.Metric))
 		body.Add(`<g transform="translate({} {})"><text class="dim" x="{}">{}</text>`, width, header, margin, caption)
-		d := drawing{Scene: f.Scene, heat: f.Scene.heat(f.Metric)}
-		d.draw()
+		body.Add(`{}`, f.Scene.Shapes(f.Metric))
 		across, down := max(f.Scene.Width, textWidth(caption)+2*margin), f.Scene.Height
 		for _, note := range f.Notes {
 			lines, _ := wrap(note, across-2*margin, len(note)+1)
 			for _, line := range lines {
 				down += lineHeight
-				d.Add(`<text x="{}" y="{}">{}</text>`, margin, down-textInset/2, line)
+				body.Add(`<text x="{}" y="{}">{}</text>`, margin, down-textInset/2, line)
 			}
 			down += textInset
 		}
-		body.Add(`{}</g>`, d.Raw())
+		body.Add(`</g>`)
 		width, height = width+across, max(height, down+header)
 	}
 	return markup.Of(`<svg xmlns="http://www.w3.org/2000/svg" class="plan" width="{}" height="{}" `+

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"reflect"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -83,7 +82,9 @@ func randomJoins(random *rand.Rand, tables int) *workload.Section {
 		for _, second := range section.Tables[i:] {
 			if random.IntN(tables) < 3 {
 				join := &workload.Join{Tables: [2]string{first.Label, second.Label}}
-				random.Shuffle(2, reflect.Swapper(join.Tables[:])) // so that the lines make cycles
+				if random.IntN(2) == 0 { // so that the lines make cycles
+					join.Tables = [2]string{second.Label, first.Label}
+				}
 				section.Joins = append(section.Joins, join)
 			}
 		}

@@ -107,6 +107,11 @@ export async function show(page, ...texts) {
   ).toBe(true);
 }
 
+export async function unfoldAll(page, operators) {
+  await page.getByLabel("How much to draw").selectOption("all");
+  await expect(page.locator("[data-operator]")).toHaveCount(operators);
+}
+
 export function button(scope, name) {
   return scope.getByRole("button", { name, exact: true });
 }

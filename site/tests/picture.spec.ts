@@ -1,4 +1,4 @@
-import { button, expect, fixture, show, test, wide } from "./harness.ts";
+import { button, expect, fixture, show, test, unfoldAll, wide } from "./harness.ts";
 
 const sixWay = fixture("trino/six-way-join.analyze");
 const partitions = fixture("greenplum/gp6-planner-large-366-partitions");
@@ -6,10 +6,6 @@ const manySlices = fixture("greenplum/gp6-planner-large-many-slices");
 
 const canvas = (page) => page.locator(".canvas").first();
 const scale = (page) => canvas(page).evaluate((element) => new DOMMatrix(element.style.transform).a);
-const unfoldAll = async (page, operators) => {
-  await page.getByLabel("How much to draw").selectOption("all");
-  await expect(page.locator("[data-operator]")).toHaveCount(operators);
-};
 
 /** What keeps the pictures from being whole and legible, as the browser has drawn them. */
 function faults(page) {

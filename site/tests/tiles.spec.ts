@@ -2,14 +2,9 @@
 
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import { button, expect, root, show, test, wide } from "./harness.ts";
+import { button, expect, root, show, test, unfoldAll, wide } from "./harness.ts";
 
 const joins = (n) => execFileSync("node", [join(root, "site/bench/generate.mjs"), String(n)], { encoding: "utf8" });
-
-async function unfoldAll(page, operators) {
-  await page.getByLabel("How much to draw").selectOption("all");
-  await expect(page.locator("[data-operator]")).toHaveCount(operators);
-}
 
 /** Goes by the attributes, since a group that is hidden has no place on the screen. */
 function faultsInFrame(page) {
