@@ -73,7 +73,7 @@ func toggleFold(c *call) {
 	c.view.setFolds(side, open, keys...)
 }
 
-// redraw writes the pictures, if anything that they show has changed.
+// redraw writes the pictures and their controls, if anything that they show has changed.
 func (c *call) redraw() error {
 	newRoom := c.Action == "resize" || c.Action == "expand"
 	anew := newRoom || c.changed(func(v *View) []any { return []any{v.Sideways, v.Upright, v.Expand} })
@@ -98,11 +98,9 @@ func (c *call) redraw() error {
 			c.response.Graphs = append(c.response.Graphs, g)
 		}
 	}
-	if anew { // the controls tell the direction and the detail that the room allowed
-		var w panel.Panel
-		c.controls(&w)
-		c.parts["controls"] = string(w.Raw())
-	}
+	var w panel.Panel
+	c.controls(&w)
+	c.parts["controls"] = string(w.Raw())
 	return nil
 }
 

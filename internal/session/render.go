@@ -27,7 +27,6 @@ func (c *call) render() error {
 		{"summary", func(*View) []any { return nil }, (*call).summary},
 		{"tabs", func(v *View) []any { return []any{v.Tab, v.Side} }, (*call).tabBar},
 		{"tools", func(v *View) []any { return []any{v.Step > 0} }, (*call).tools},
-		{"controls", func(v *View) []any { return []any{v.Metric, v.Sideways, v.Expand, v.Folds} }, (*call).controls},
 		{"side", func(v *View) []any { return []any{v.Selected, v.Step, v.Side * len(v.Selected)} }, (*call).sidePanel},
 		{"statement", func(v *View) []any { return []any{v.Side, v.Selected, v.Finding, v.Step} }, (*call).statement},
 		{"pane", func(v *View) []any {

@@ -62,6 +62,11 @@ export class Desk {
     this.#editors[side].text = record;
   }
 
+  /** The editors show a new text late, so as not to hold up its graph. This ends that wait. */
+  showTexts(): void {
+    for (const editor of this.#editors) editor.catchUp();
+  }
+
   /** Opens a whole document. */
   open(stored: Stored, about?: Partial<Entry>): Promise<boolean> {
     this.history.push(stored, about);
@@ -241,9 +246,7 @@ export class Desk {
     }
     this.#showControls();
     const drawn = await this.#reader.draw(byHand);
-    if (stored.text === this.stored.text) {
-      for (const editor of this.#editors) editor.catchUp();
-    }
+    if (stored.text === this.stored.text) this.showTexts();
     // A text can reach a closed box with no paste event, as from a phone's clipboard bar. The next key is a shortcut.
     if (drawn && this.#editors.some((editor) => editor.awaitsPaste)) this.#screen.focusView();
     return drawn;

@@ -46,6 +46,13 @@ export function replace(root: ShadowRoot, region: HTMLElement, html: string): vo
   (control ?? region.closest<HTMLElement>("[tabindex]"))?.focus({ preventScroll: true });
 }
 
+/** Takes back what the user has chosen in a region's menus. */
+export function resetMenus(region: HTMLElement): void {
+  for (const option of region.querySelectorAll("option")) {
+    if (option.selected !== option.defaultSelected) option.selected = option.defaultSelected;
+  }
+}
+
 /** Scrolls an element into the middle of its box. scrollIntoView would scroll the host's page too. */
 export function scrollWithin(box: Element, element: Element | null): void {
   if (!element) return;

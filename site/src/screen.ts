@@ -1,6 +1,6 @@
 // Puts Go's answers into an element's shadow root.
 
-import { find, replace, scrollWithin, styleSheet } from "./dom.ts";
+import { find, replace, resetMenus, scrollWithin, styleSheet } from "./dom.ts";
 import css from "./element.css";
 import html from "./element.html";
 import type { Answer } from "./engine.ts";
@@ -39,6 +39,8 @@ export class Screen {
   readonly root: ShadowRoot;
   readonly app: HTMLElement;
   readonly #viewports: Viewport[];
+  /** The HTML that each bar of buttons and menus was last given. */
+  readonly #bars = new Map<HTMLElement, string>();
   /** That the pictures are made for. It changes only when they are made anew. */
   #room: Size = { width: 0, height: 0 };
   /** Whether Go chooses the detail, so that the room matters. */
@@ -157,7 +159,7 @@ export class Screen {
     if (response.graphs) this.app.classList.toggle("comparing", response.graphs.length > 1);
     for (const region of this.root.querySelectorAll<HTMLElement>("[data-part]")) {
       const content = parts[region.dataset.part ?? ""];
-      if (content !== undefined) replace(this.root, region, content);
+      if (content !== undefined) this.#write(region, content);
     }
     this.#viewports.forEach((viewport, side) => {
       const svg = parts[`graph${side}`];
@@ -172,15 +174,23 @@ export class Screen {
     if (parts.side !== undefined && (response.view.selected || response.view.step)) this.part("side").scrollTop = 0;
   }
 
+  /** The bars of buttons and menus are often the same for the next plan, and dearer to build than its graph. */
+  #write(region: HTMLElement, content: string): void {
+    if (this.#bars.get(region) === content) {
+      resetMenus(region);
+      return;
+    }
+    if (region.matches(".tabs, .buttons")) this.#bars.set(region, content);
+    replace(this.root, region, content);
+  }
+
   focusView(): void {
     find(this.root, this.app.dataset.tab === "graph" ? ".frame" : ".pane").focus({ preventScroll: true });
   }
 
   /** After an action that did not happen, the menus go back to what the picture shows. */
   resetMenus(): void {
-    for (const option of this.root.querySelectorAll<HTMLOptionElement>("[data-part] option")) {
-      option.selected = option.defaultSelected;
-    }
+    for (const bar of this.#bars.keys()) resetMenus(bar);
   }
 
   /** Unfolds a finding in the list, and folds the others. */

@@ -87,6 +87,7 @@ export class Viewport {
    * Without a graph it has the layout of the one before, as after recolouring.
    */
   draw(svg: string, minimap: string, graph: Graph | undefined): void {
+    if (!svg && !this.#canvas.firstChild) return;
     const anchor = graph?.refolded ? this.#anchor() : undefined;
     this.#canvas.innerHTML = svg;
     this.#map.innerHTML = minimap;
@@ -170,10 +171,13 @@ export class Viewport {
     const room = this.room;
     // On paper the frame takes the picture's size, not the other way round.
     if (room.width === 0 || matchMedia("print").matches) return;
-    this.#framing.frame = room;
-    this.#gestures.limitZoom();
-    if (this.#untouched) this.#open();
-    else this.#gestures.moveTo(this.#gestures.at);
+    const { frame } = this.#framing;
+    if (room.width !== frame.width || room.height !== frame.height) {
+      this.#framing.frame = room;
+      this.#gestures.limitZoom();
+      if (this.#untouched) this.#open();
+      else this.#gestures.moveTo(this.#gestures.at);
+    }
     this.#around.resized();
   }
 

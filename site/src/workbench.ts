@@ -250,6 +250,7 @@ export class Workbench {
     if (action !== "resize") screen.alert(); // a message itself changes the picture's room
     screen.state = "drawn";
     screen.show(answer);
+    if (action === "open") this.desk.showTexts(); // before anything is measured, so that one layout serves both
     follow(screen, action, answer);
     this.#host.dispatchEvent(new Event("plan-change"));
     return true;
