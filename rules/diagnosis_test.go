@@ -88,7 +88,7 @@ var slow = [][3]string{
 	{"slow/greenplum-filter-beside-partkey", "no-pruning", "filters on day_no instead of the partition key"},
 	{"slow/trino-frame-under-equality", "window-frame", "recomputes its frame"},
 	{"slow/trino-narrow-gzip", "one-split", "single split"},
-	{"slow/trino-cte-five-orders", "repeated-scan", "over 5 stages"},
+	{"lessons/repeated-cte", "repeated-scan", "over 5 stages"},
 	{"slow/greenplum-sorted-grouping", "spill", "enable_hashagg"},
 	{"slow/greenplum-slow-planning", "slow-start", "Planning took"},
 	{"slow/trino-two-joins-after-window", "late-filter", "only after the window"},

@@ -113,6 +113,14 @@ var Lessons = []Lesson{
 		Look: "Read from Trino's JSON for the query. The Timeline tab shows what still ran at the 6 s limit.",
 	},
 	{
+		ID: "repeated-join", Section: "Larger plans", Title: "One join, five times",
+		Look: "Each branch of a UNION ALL joins the same four tables. Click a summary to see its operators.",
+	},
+	{
+		ID: "repeated-cte", Title: "A CTE that runs five times",
+		Look: "Trino runs a CTE again wherever it is named. Here that makes 26 stages.",
+	},
+	{
 		ID: "before-and-after", Section: "Did it help?", Title: "Before and after ANALYZE",
 		Look: "With fresh statistics, the broadcast goes.", changes: "large-broadcast",
 	},

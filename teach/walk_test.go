@@ -124,6 +124,8 @@ var points = map[string][2]string{
 	"bloated-table":      {"bloated-table", "bloated with dead rows"},
 	"large-result":       {"large-result", "2 M rows to the client"},
 	"timed-out":          {"query-failed", "^This query had not run to its end.*no equality to hash on.*The query failed"},
+	"repeated-join":      {"repeated-scan", "is computed 5 times"},
+	"repeated-cte":       {"repeated-scan", "purchases is scanned 5 times"},
 	"before-and-after":   {"misestimate", "copied to every segment"},
 }
 

@@ -21,7 +21,7 @@ interface Task {
 /** Work that is no longer wanted gets this long to end by itself, which is cheaper than a restart. */
 const GRACE_MS = 80;
 const MOST_MEMORY = 192 << 20;
-/** After so many, a first paste takes a quarter of the time. Three times as many gain only a few milliseconds more. */
+/** A first paste gains no more from twice as many. */
 const REHEARSALS = 18;
 const IDLE_MS = 500;
 
@@ -130,8 +130,10 @@ export class Engine {
   #spawn(): Worker {
     const url = URL.createObjectURL(new Blob([BUILD.worker], { type: "text/javascript" }));
     const worker = new Worker(url);
+    for (const event of ["message", "error"]) {
+      worker.addEventListener(event, () => URL.revokeObjectURL(url), { once: true });
+    }
     const finish = (reply: Reply): void => {
-      URL.revokeObjectURL(url);
       if (worker === this.#worker) this.#finish(reply);
     };
     worker.onmessage = ({ data }: MessageEvent<Reply | Progress>) => {
