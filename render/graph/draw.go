@@ -60,7 +60,7 @@ func (d *drawing) drawStage(b *box) {
 	d.startText()
 	indent := float64(textInset + signWidth)
 	room := d.drawHeading(stage.Name, d.heat.of(stage.Operators), indent, b.w, baseline+1, true)
-	const leastWorthShowing = 60
+	const leastWorthShowing = 90 // less would cut into the first words, as in "8 segme…"
 	if stage.Distribution != "" && room >= min(textWidth(stage.Distribution), leastWorthShowing)+2*textInset {
 		d.Add(`<text class="dim" x="{}" y="{}">{}</text>`,
 			indent+textWidth(stage.Name)*boldFactor+textInset, baseline+1, fit(stage.Distribution, room-2*textInset))

@@ -54,8 +54,9 @@ func (s *Scene) spacings() (cards, boxes spacing) {
 
 const margin = 8
 
-// Beyond so many cards, Graphviz's time grows too fast.
-const mostForGraphviz = 300
+// More cards than this are never seen at once. Graphviz would take a quarter of the time for such a picture, and the
+// tidy placement scrolls better, since it keeps a chain of joins in one column.
+const mostForGraphviz = 64
 
 // Layout gives the scene its geometry.
 func (s *Scene) Layout(graphviz Graphviz) error {

@@ -49,7 +49,7 @@ func buildGraphviz() ([]byte, error) {
 // sampleGraphs lists, as JSON, what Graphviz is asked for plans and join maps of many shapes. Any new use of
 // Graphviz needs samples here.
 func sampleGraphs() ([]byte, error) {
-	const plans, mostOperators = 40, 120
+	const plans, mostOperators = 100, 60
 	var graphs []string
 	record := func(dot string) (string, error) {
 		graphs = append(graphs, dot)
