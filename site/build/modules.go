@@ -9,6 +9,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/planscope/planscope/site/build/optimize"
 )
 
 // modules holds the two WebAssembly modules, and the script that Go's needs.
@@ -45,8 +47,10 @@ func buildModules() (m modules, err error) {
 
 // Inlining adds a tenth to the download, so only the packages with the hottest loops get it.
 var inlined = []string{
-	"runtime", "internal/...", "strings", "unicode/...", "math/...", "github.com/go-json-experiment/...",
-	"./parser/scan", "./render/markup",
+	"runtime", "internal/...", "strings", "unicode/...", "math/...", "slices", "strconv", "cmp",
+	"github.com/go-json-experiment/...",
+	"./plan", "./parser/scan", "./parser/unwrap", "./parser/pgtree", "./parser/greenplum", "./parser/trino",
+	"./analyzer", "./render/markup", "./render/graph",
 }
 
 func buildGo() ([]byte, error) {
@@ -62,16 +66,7 @@ func buildGo() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return shrink(module)
-}
-
-// shrink makes a Go program smaller and faster, and leaves what it does alone.
-func shrink(module []byte) ([]byte, error) {
-	module, err := rewriteCode(module, shortenJumps)
-	if err != nil {
-		return nil, err
-	}
-	return rewriteData(module, dropTraces)
+	return optimize.Module(module)
 }
 
 // script holds both modules as gzip and base64, for where they cannot be fetched.

@@ -1,4 +1,4 @@
-package main
+package optimize
 
 // A Go program has a table of its functions, which the collector needs. It also holds their names, and the file
 // and line of every instruction. Only a stack trace prints those, they are a ninth of the download, and the linker
@@ -10,9 +10,12 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"slices"
 )
 
 const tableMagic = "\xf1\xff\xff\xff\x00\x00\x01\x08"
+
+var errUnknownTable = errors.New("this version of Go has a function table of an unknown layout")
 
 // Offsets within the table's header.
 const (
@@ -37,11 +40,11 @@ const (
 	liveArguments = 3 // the extra sequence that lets a stack trace mark dead arguments
 )
 
-// dropTraces overwrites what only a stack trace needs with zeros, which cost nothing to download.
-func dropTraces(memory []byte) error {
+// shortenFunctionTable overwrites what the program does not need with zeros, which cost nothing to download.
+func shortenFunctionTable(memory []byte) error {
 	start := bytes.Index(memory, []byte(tableMagic))
 	if start < 0 {
-		return errors.New("this version of Go has a function table of an unknown layout")
+		return errUnknownTable
 	}
 	table := memory[start:]
 	part := func(from, to int) []byte { return table[word(table, from):word(table, to)] }
@@ -53,6 +56,27 @@ func dropTraces(memory []byte) error {
 	dropNames(entries, part(namesAt, fileListsAt))
 	dropLines(entries, part(sequencesAt, functionsAt))
 	clear(part(fileListsAt, sequencesAt))
+	return dropUnusedHints(functions, len(entries))
+}
+
+// dropUnusedHints thins out the index that leads from an address to its function. It has an entry for every 4,096
+// addresses, and a function has 65,536, which makes two megabytes. Yet only each function's first entry is read.
+// The others are only where a search starts, so a zero there would be slow, and not wrong.
+func dropUnusedHints(table []byte, functions int) error {
+	const entrySize, perFunction = 20, 16
+	var full []byte
+	for i := range functions - 1 { // the last has fewer
+		entry := make([]byte, entrySize)
+		binary.LittleEndian.PutUint32(entry, uint32(i))
+		full = append(full, bytes.Repeat(entry, perFunction)...)
+	}
+	start := bytes.Index(table, full)
+	if start < 0 {
+		return errUnknownTable
+	}
+	for hints := range slices.Chunk(table[start:start+len(full)], entrySize*perFunction) {
+		clear(hints[entrySize:])
+	}
 	return nil
 }
 

@@ -1,4 +1,4 @@
-package main
+package optimize
 
 // A goroutine must be able to resume in the middle of a function, so Go compiles each function as a loop around a
 // br_table, and each jump as a trip through it:
@@ -14,11 +14,8 @@ import "slices"
 const nextBlock = 0
 
 // shortenJumps rewrites one function. It leaves alone any that does not have exactly that form.
-func shortenJumps(body []byte) ([]byte, error) {
-	locals, code, err := decode(body)
-	if err != nil {
-		return nil, err
-	}
+func shortenJumps(code []instruction) []instruction {
+	rewritten := slices.Clone(code)
 	var (
 		open    []int // the index of each enclosing block's first instruction, innermost last
 		loop    = -1
@@ -31,29 +28,25 @@ func shortenJumps(body []byte) ([]byte, error) {
 			open = append(open, i)
 		case in.opcode == opEnd && len(open) > 0:
 			open = open[:len(open)-1]
-		case in.is(opLocalGet, nextBlock):
+		case in.is(opLocalGet, nextBlock) && code[i+1].opcode != opCallPointer: // which borrows the local for a moment
 			loop = dispatcher(code, i)
 			if loop < 0 || targets != nil {
-				return body, nil
+				return code
 			}
-			for _, depth := range code[i+1].numbers {
+			for _, depth := range code[i+1].numbers[1:] {
 				targets = append(targets, blockAt(depth))
 			}
 		case (in.opcode == opBr || in.opcode == opBrIf) && in.numbers[0] < len(open) && blockAt(in.numbers[0]) == loop:
 			if in.opcode != opBr || !code[i-1].is(opLocalSet, nextBlock) || code[i-2].opcode != opI32Const {
-				return body, nil
+				return code
 			}
 			target := targets[min(code[i-2].numbers[0], len(targets)-1)]
 			if at, ahead := slices.BinarySearch(open, target); ahead {
-				branchDirectly(code, i, len(open)-1-at)
+				branchDirectly(rewritten, i, len(open)-1-at)
 			}
 		}
 	}
-	rewritten := slices.Clone(locals)
-	for _, in := range code {
-		rewritten = append(rewritten, in.encoded...)
-	}
-	return rewritten, nil
+	return slices.DeleteFunc(rewritten, func(in instruction) bool { return in.opcode == opNop })
 }
 
 // dispatcher returns the index of the loop that has only blocks and then a br_table on code[get] at its start, or -1.
@@ -70,12 +63,12 @@ func dispatcher(code []instruction, get int) int {
 
 // branchDirectly replaces the jump that ends at code[br]. If it is all that an if holds, it replaces that too.
 func branchDirectly(code []instruction, br, depth int) {
-	replaced, branch := code[br-2:br+1], appendNumber([]byte{opBr}, depth)
+	replaced, branch := code[br-2:br+1], op(opBr, depth)
 	if code[br-3].opcode == opIf && code[br+1].opcode == opEnd {
-		replaced, branch = code[br-3:br+2], appendNumber([]byte{opBrIf}, depth-1)
+		replaced, branch = code[br-3:br+2], op(opBrIf, depth-1)
 	}
 	for i := range replaced {
-		replaced[i].encoded = nil
+		replaced[i] = op(opNop)
 	}
-	code[br].encoded = branch
+	code[br] = branch
 }

@@ -1,4 +1,4 @@
-package main
+package optimize
 
 import (
 	"os"
@@ -8,7 +8,7 @@ import (
 	"testing"
 )
 
-// The program needs all that must stay in the table: it moves its stack, collects, and recovers.
+// The program needs all that must stay as it was: it moves its stack, collects, is resumed, and recovers.
 const program = `package main
 
 import (
@@ -35,18 +35,26 @@ func recovers() (problem any) {
 	return make([]int, 1)[runtime.NumCPU()]
 }
 
+func readsNil(w *word) (problem any) {
+	defer func() { problem = recover() }()
+	return w.text
+}
+
 //go:noinline
 func fails() { panic("at the end") }
 
 func main() {
 	sum := new(int)
 	deep(1000, sum)
+	words := make(chan fmt.Stringer)
+	go func() { words <- word{"resumed"} }()
+	println((<-words).String(), readsNil(nil).(error).Error())
 	println(*sum, fmt.Sprint((*word)(nil)), recovers().(error).Error())
 	fails()
 }
 `
 
-func TestAShrunkProgramStillRuns(t *testing.T) {
+func TestAnOptimizedProgramStillRuns(t *testing.T) {
 	source, built := filepath.Join(t.TempDir(), "program.go"), filepath.Join(t.TempDir(), "program.wasm")
 	must := func(err error) {
 		t.Helper()
@@ -55,20 +63,24 @@ func TestAShrunkProgramStillRuns(t *testing.T) {
 		}
 	}
 	must(os.WriteFile(source, []byte(program), 0o666))
-	_, err := goOutput(forWASM, "build", "-o", built, source)
-	must(err)
+	build := exec.Command("go", "build", "-o", built, source)
+	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
+	must(build.Run())
 	module, err := os.ReadFile(built)
 	must(err)
-	module, err = shrink(module)
+	module, err = Module(module)
 	must(err)
 	must(os.WriteFile(built, module, 0o666))
-	root, err := goOutput(nil, "env", "GOROOT")
+	root, err := exec.Command("go", "env", "GOROOT").Output()
 	must(err)
 
-	command := exec.Command("node", filepath.Join(root, "lib/wasm/wasm_exec_node.js"), built)
+	command := exec.Command("node", filepath.Join(strings.TrimSpace(string(root)), "lib/wasm/wasm_exec_node.js"), built)
 	command.Env = []string{"GODEBUG=gccheckmark=1"}
 	output, _ := command.CombinedOutput() // it ends in a panic
-	for _, want := range []string{"500500 <nil> runtime error: index out of range [1]", "panic: at the end"} {
+	for _, want := range []string{
+		"resumed runtime error: invalid memory address", "500500 <nil> runtime error: index out of range [1]",
+		"panic: at the end",
+	} {
 		if !strings.Contains(string(output), want) {
 			t.Errorf("no %q in:\n%s", want, output)
 		}
@@ -79,7 +91,7 @@ func TestAShrunkProgramStillRuns(t *testing.T) {
 }
 
 func TestAnUnknownFunctionTableIsRefused(t *testing.T) {
-	if dropTraces([]byte("\xf2\xff\xff\xff\x00\x00\x01\x08")) == nil {
+	if shortenFunctionTable([]byte("\xf2\xff\xff\xff\x00\x00\x01\x08")) == nil {
 		t.Error("it was accepted")
 	}
 }

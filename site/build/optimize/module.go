@@ -1,4 +1,4 @@
-package main
+package optimize
 
 // Just enough of WebAssembly's binary format to rewrite the code and the data of what Go's linker writes.
 
@@ -9,31 +9,41 @@ import (
 	"slices"
 )
 
-const codeSection, dataSection = 10, 11
+const importSection, codeSection, dataSection = 2, 10, 11
 
-// rewriteSection replaces the content of one section.
-func rewriteSection(module []byte, id byte, rewrite func(*reader) ([]byte, error)) ([]byte, error) {
+// findSection returns a reader that starts at a section's size.
+func findSection(module []byte, id byte) *reader {
 	const header = 8
-	r := reader{module[header:]}
+	r := &reader{module[header:]}
 	for r.take(1)[0] != id {
 		r.take(r.number())
 	}
+	return r
+}
+
+// rewriteSection replaces the content of one section.
+func rewriteSection(module []byte, id byte, rewrite func(*reader) ([]byte, error)) ([]byte, error) {
+	r := findSection(module, id)
 	before := module[:len(module)-len(r.rest)]
 	content, err := rewrite(&reader{r.take(r.number())})
 	return slices.Concat(before, sized(content), r.rest), err
 }
 
-// rewriteCode replaces the body of each function.
-func rewriteCode(module []byte, rewrite func(body []byte) ([]byte, error)) ([]byte, error) {
-	return rewriteSection(module, codeSection, func(r *reader) ([]byte, error) {
-		count := r.number()
-		content := appendNumber(nil, count)
-		for range count {
-			body, err := rewrite(r.take(r.number()))
-			if err != nil {
+// rewriteCode lets edit change a module's functions. Their indexes follow those of the imports, which in Go's
+// modules are all functions.
+func rewriteCode(module []byte, edit func(functions []function, firstIndex int)) ([]byte, error) {
+	imports := findSection(module, importSection).numbers(2)[1]
+	return rewriteSection(module, codeSection, func(r *reader) (content []byte, err error) {
+		functions := make([]function, r.number())
+		for i := range functions {
+			if functions[i], err = decode(r.take(r.number())); err != nil {
 				return nil, err
 			}
-			content = append(content, sized(body)...)
+		}
+		edit(functions, imports)
+		content = appendNumber(nil, len(functions))
+		for _, f := range functions {
+			content = append(content, sized(f.encode())...)
 		}
 		return content, nil
 	})
@@ -44,8 +54,7 @@ func rewriteData(module []byte, edit func(memory []byte) error) ([]byte, error) 
 	return rewriteSection(module, dataSection, func(r *reader) ([]byte, error) {
 		var memory []byte
 		for range r.number() {
-			// Addresses are signed, but never negative, so they read the same as sizes.
-			kind, address, closing := r.take(2), r.number(), r.take(1)
+			kind, address, closing := r.take(2), r.signed(), r.take(1)
 			if kind[0] != 0 || kind[1] != opI32Const || closing[0] != opEnd {
 				return nil, errors.New("the linker wrote a data segment of an unexpected kind")
 			}
@@ -61,7 +70,7 @@ func rewriteData(module []byte, edit func(memory []byte) error) ([]byte, error) 
 // segments leaves out only long runs of zeros. The linker leaves out short ones too, and the addresses of its
 // tens of thousands of pieces compress far worse than the zeros would.
 func segments(memory []byte) []byte {
-	longRun := make([]byte, 1024)
+	longRun := make([]byte, 64)
 	var all []byte
 	count := 0
 	for rest := bytes.TrimLeft(memory, "\x00"); len(rest) > 0; count++ {
@@ -75,15 +84,14 @@ func segments(memory []byte) []byte {
 
 func appendNumber(to []byte, n int) []byte { return binary.AppendUvarint(to, uint64(n)) }
 
-// appendSigned takes a number that is not negative, and sees to it that its last byte has no sign bit.
+// A number is written seven bits at a time. In a signed one, the last byte's highest bit is the sign.
+const more, sign = 0x80, 0x40
+
 func appendSigned(to []byte, n int) []byte {
-	const more, sign = 0x80, 0x40
-	to = appendNumber(to, n)
-	if last := len(to) - 1; to[last]&sign != 0 {
-		to[last] |= more
-		to = append(to, 0)
+	for ; n < -sign || n >= sign; n >>= 7 {
+		to = append(to, byte(n)|more)
 	}
-	return to
+	return append(to, byte(n)&^more)
 }
 
 func sized(content []byte) []byte { return append(appendNumber(nil, len(content)), content...) }
@@ -92,9 +100,27 @@ func sized(content []byte) []byte { return append(appendNumber(nil, len(content)
 type reader struct{ rest []byte }
 
 func (r *reader) number() int {
-	length := 1 + slices.IndexFunc(r.rest, func(b byte) bool { return b < 0x80 })
-	n, _ := binary.Uvarint(r.take(length)) // only negative constants overflow, and their value is not needed
+	n, length := binary.Uvarint(r.rest)
+	r.take(length)
 	return int(n)
+}
+
+func (r *reader) numbers(count int) []int {
+	numbers := make([]int, count)
+	for i := range numbers {
+		numbers[i] = r.number()
+	}
+	return numbers
+}
+
+func (r *reader) signed() (n int) {
+	for shift := 0; ; shift += 7 {
+		b := int(r.take(1)[0])
+		if b&more == 0 {
+			return n + (b-2*(b&sign))<<shift
+		}
+		n += (b &^ more) << shift
+	}
 }
 
 func (r *reader) take(n int) (taken []byte) {
