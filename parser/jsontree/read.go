@@ -16,6 +16,8 @@ const (
 	MaxNesting = 2*plan.MaxDepth + 10
 	// MaxValues bounds the memory that short values can claim. Nothing within the other limits comes near it.
 	MaxValues = 2_500_000
+	// Building a value takes far longer than counting it, so after this many the rest are counted first.
+	manyValues = MaxValues / 10
 )
 
 var errTooManyValues = errors.New("the JSON is over the limit of 2,500,000 values; run EXPLAIN with FORMAT TEXT")
@@ -31,7 +33,7 @@ func Read(lines []plan.Line) (*Value, int, error) {
 	decoder := NewDecoder(source)
 	open := []*Value{{}} // the objects and arrays that are being read, after one that holds the document
 	var next *Value      // after its key and before its value
-	for values := 0; values <= MaxValues; {
+	for values := 0; ; {
 		enclosing, _ := decoder.StackIndex(decoder.StackDepth())
 		token, err := decoder.ReadToken()
 		if err != nil {
@@ -57,12 +59,31 @@ func Read(lines []plan.Line) (*Value, int, error) {
 			}
 			next = nil
 			values++
+			if values == manyValues && hasTooManyValues(lines) {
+				return nil, 0, errTooManyValues
+			}
 		}
 		if len(open) > MaxNesting {
 			return nil, 0, plan.ErrTooDeep
 		}
 	}
-	return nil, 0, errTooManyValues
+}
+
+// hasTooManyValues stops counting at broken JSON, where Read will stop too.
+func hasTooManyValues(lines []plan.Line) bool {
+	decoder := NewDecoder(&lineReader{lines: lines})
+	for values := 0; values <= MaxValues; {
+		token, err := decoder.ReadToken()
+		if err != nil || decoder.StackDepth() == 0 {
+			return false
+		}
+		enclosing, tokens := decoder.StackIndex(decoder.StackDepth())
+		isKey := enclosing == '{' && tokens%2 == 1
+		if kind := token.Kind(); !isKey && kind != '}' && kind != ']' {
+			values++
+		}
+	}
+	return true
 }
 
 // lineReader serves lines up to the next break as one text, so that nothing past the value is copied.
