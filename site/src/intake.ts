@@ -27,6 +27,8 @@ export function listenForIntake(surface: HTMLElement, scope: HTMLElement, desk: 
     const file = event.clipboardData?.files[0];
     if (!isOurs(event) || !(text.trim() || file)) return;
     event.preventDefault();
+    // After Ctrl+A outside a box, all that is drawn next would be selected too.
+    if (sideOf(event) === undefined) getSelection()?.removeAllRanges();
     // A file manager copies a file with its name as the text; a spreadsheet copies text with a picture of it.
     if (file && !file.type.startsWith("image/")) void desk.openFile(file, sideOf(event));
     else if (isLargeJSON(text)) void desk.openFile(new Blob([text]), sideOf(event));

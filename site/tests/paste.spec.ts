@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { button, expect, fixture, paste, root, show, singleFile, test } from "./harness.ts";
+import { button, expect, fixture, paste, pressPaste, root, show, singleFile, test } from "./harness.ts";
 
 const plans = [
   {
@@ -75,6 +75,27 @@ test("a second paste replaces the first", async ({ app, context }) => {
     await expect.poll(() => app.locator("plan-scope").evaluate((element) => element.text)).toBe(fixture(name));
     if (operators) await expect(app.locator("[data-operator]")).toHaveCount(operators);
   }
+});
+
+test("a paste after Ctrl+A does not leave the page selected", async ({ app }) => {
+  await app.locator("h1").click();
+  await app.keyboard.press("Control+A");
+  await pressPaste(app, fixture("lessons/skew"));
+  await expect(app.locator("[data-operator]")).toHaveCount(10);
+  expect(await app.evaluate(() => getSelection().toString())).toBe("");
+});
+
+test("the menus follow a new plan, and are out of reach while there is none", async ({ app }) => {
+  const detail = app.getByLabel("How much to draw");
+  await show(app, fixture("lessons/skew"));
+  await detail.evaluate((menu) => Object.assign(menu, { value: "stages" })); // a choice that a paste overtakes
+  await show(app, fixture("lessons/skew"));
+  await expect(detail).toHaveValue("");
+
+  await app.locator("plan-scope").evaluate((element) => element.show(""));
+  await expect(detail).toBeHidden();
+  await detail.evaluate((menu) => menu.focus());
+  await expect(detail).not.toBeFocused();
 });
 
 test("opens a UTF-16 file, and takes a dropped one", async ({ app }) => {
