@@ -204,9 +204,6 @@ func (p *parser) readJSON(lines []plan.Line) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	if document.Get("inputTableColumnInfos") != nil {
-		return 0, errTypeIO
-	}
 	if trino.IsJSON(document) && p.allows(plan.Trino) {
 		result := plan.New(plan.Trino)
 		if err := trino.ReadJSON(result, document); err != nil {

@@ -118,6 +118,8 @@ func noPlan(lines []plan.Line, engine plan.Engine) error {
 		case text == "" || text == scan.Break:
 		case strings.Contains(text, "\x00"):
 			return errEncoding
+		case strings.Contains(text, `"inputTableColumnInfos"`):
+			return errTypeIO
 		case views.Empty(lines[i:]):
 			return views.ErrNoRows
 		case views.Starts(lines[i:]):
