@@ -8,8 +8,10 @@
 package redact
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/plan"
@@ -87,7 +89,13 @@ func (m *Mapping) serial(kind, original string) string {
 	return m.replacements[key]
 }
 
-func (m *Mapping) value(original string) string { return "v" + m.serial("value", original) }
+// value keeps only whether a text is a date, which is how a lost pruning can be told. Nobody's data has these years.
+func (m *Mapping) value(original string) string {
+	if _, err := time.Parse(time.DateOnly, original); err == nil {
+		return fmt.Sprintf("%04s-01-01", m.serial("date", original))
+	}
+	return "v" + m.serial("value", original)
+}
 
 // number keeps only whether a number is whole, and whether it has more than two digits, which no rank has.
 func (m *Mapping) number(original string) string {
