@@ -41,6 +41,16 @@ func TestDamagedPlansAreRepaired(t *testing.T) {
 	}
 }
 
+func TestPrestoOnOneLine(t *testing.T) {
+	for _, name := range []string{"advice/scan-wait", "advice/implied-splits", "advice/presto-hive-no-pruning"} {
+		text := plantest.File(t, name)
+		want, got := parse(t, text), parse(t, strings.Join(strings.Fields(text), " "))
+		if shape(got) != shape(want) || got.Operators[0].Rows != want.Operators[0].Rows {
+			t.Errorf("%s: got %s with %v rows, want %s", name, shape(got), got.Operators[0].Rows, shape(want))
+		}
+	}
+}
+
 func TestFlatTreesAreRebuiltOrSaidToBeGuessed(t *testing.T) {
 	plantest.Check(t, func(r *rapid.T) {
 		unions := rapid.Bool().Draw(r, "unions")

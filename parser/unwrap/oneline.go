@@ -16,7 +16,7 @@ var (
 		"Fragment ", "Queued: ", "CPU: ", "Peak Memory: ", "Amount of input", "Output layout: ",
 		"Output partitioning: ", "Stage Execution Strategy", "├─ ", "└─ ", "Layout: ", "Estimates: ", "Left (probe) ",
 		"Right (build) ", "Input avg.: ", "Distribution: ", "dynamicFilterAssignments", "Dynamic filters:", "- df_",
-		"Input: ",
+		"Input: ", "Cost: ",
 	}
 )
 
@@ -50,7 +50,7 @@ func lineStarts(text string) []string {
 	switch {
 	case holdsNode && scan.ContainsAny(body, "(cost=", " Motion "):
 		return arrowStarts
-	case scan.Index(body, " Layout: [") > 0:
+	case scan.Index(body, " Layout: [") > 0, startsDashed(scan.After(body, " - ")):
 		return fragmentStarts
 	}
 	return nil
@@ -89,6 +89,9 @@ func startsAt(text string, i int, starts []string) bool {
 		_, rest := scan.Digits(slice)
 		return strings.HasPrefix(strings.TrimLeft(rest, ") *"), "Executor memory")
 	}
+	if operator, ok := strings.CutPrefix(text[i:], "- "); ok && startsDashed(operator) {
+		return true
+	}
 	// A fragment's root has no glyph, and is known by the Layout after it.
 	arguments := strings.TrimLeftFunc(text[i:], unicode.IsLetter)
 	if scan.Upper(text[i:]) && strings.HasPrefix(arguments, "[") {
@@ -96,4 +99,17 @@ func startsAt(text string, i int, starts []string) bool {
 		return !strings.HasSuffix(before, "Join") && strings.HasPrefix(strings.TrimLeft(rest, " │"), "Layout: [")
 	}
 	return scan.HasAnyPrefix(text[i:], starts...)
+}
+
+// startsDashed knows an operator of Presto or Athena after its dash, as in "Aggregate(FINAL)[key] => [key:bigint]".
+func startsDashed(text string) bool {
+	if !scan.Upper(text) {
+		return false
+	}
+	rest := scan.Unindent(strings.TrimLeftFunc(text, unicode.IsLetter))
+	for scan.HasAnyPrefix(rest, "[", "(") {
+		_, rest = scan.Group(rest)
+		rest = scan.Unindent(rest)
+	}
+	return strings.HasPrefix(rest, "=> ")
 }

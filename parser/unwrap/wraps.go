@@ -68,7 +68,7 @@ func markedWraps(p *Paste) bool {
 		indent := len(p.Lines[i+1].Text) - len(body)
 		for _, mark := range []string{".", "…"} {
 			marked := strings.HasSuffix(text, mark) && strings.HasPrefix(body, mark)
-			if marked && !isEllipsis(body) && !isEllipsis(text) && (mark != "." || !splitsRange(text, body)) {
+			if marked && !isEllipsis(body) && !isEllipsis(text) && (mark != "." || !splitsOwnDots(text, body)) {
 				return len(mark), indent + len(mark), true
 			}
 		}
@@ -78,10 +78,12 @@ func markedWraps(p *Paste) bool {
 
 func isEllipsis(text string) bool { return trim(text) == "..." || trim(text) == "…" }
 
-// splitsRange reports whether two dots around a line break are those of "cost=0.00..4.00" itself.
-func splitsRange(text, next string) bool {
+// splitsOwnDots reports whether the dots around a line break are the plan's own: those of "cost=0.00..4.00", or of
+// "..., " in a list that Trino has shortened.
+func splitsOwnDots(text, next string) bool {
 	word := text[strings.LastIndexAny(text, " (")+1:] + scan.Before(next, " ")
-	return scan.HasAnyPrefix(word, "cost=", "time=") && strings.Count(word, ".") == 4 && strings.Contains(word, "..")
+	isRange := scan.HasAnyPrefix(word, "cost=", "time=") && strings.Count(word, ".") == 4 && strings.Contains(word, "..")
+	return isRange || word == "...,"
 }
 
 // wrapped is what is known of a terminal that broke lines without a mark.
