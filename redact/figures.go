@@ -68,11 +68,17 @@ var memoryClauses = []string{
 	"to lessen workfile I/O~ affecting # workers", "Segments: #", "Max: {size}", "(segment #)",
 }
 
+// These two can also start a line, where a hash join names no segment.
+const (
+	batchHeading    = "<Initial|Overflow|Secondary Overflow> batch<es|> #~..#"
+	workfileTraffic = "<Wrote|Read> {size} <to|from> <inner|outer> workfile"
+)
+
 // What Greenplum's hash tables and work files say of themselves.
 var remarkClauses = []string{
 	"+{seg}", "+Hash chain length # avg, # max", "+chain length # avg, # max", "+using # of # buckets",
-	"+total # expansions", "+Skipped # empty batches", "+<Initial|Overflow|Secondary Overflow> batch<es|> #~..#", "+:",
-	"+<Wrote|Read> {size} <to|from> <inner|outer> workfile", "+#K avg x # <nonempty|overflowing> batches",
+	"+total # expansions", "+Skipped # empty batches", "+" + batchHeading, "+:",
+	"+" + workfileTraffic, "+#K avg x # <nonempty|overflowing> batches",
 	"+#K max", "+# groups total in # batches", "+# overflows", "+# spill <groups|partitions>",
 	"+hash table(s): #", "+disk usage: {size}",
 	"+Work file set: # files (# compressed), avg file size #~, compression buffer size # bytes",
@@ -99,6 +105,8 @@ var detailForms = sync.OnceValue(func() []form {
 		newForm("Extra Text:", remarkClauses...),
 		newForm("{seg}", remarkClauses...),
 		newForm("Hash chain length # avg, # max", remarkClauses...),
+		newForm(batchHeading, remarkClauses...),
+		newForm(workfileTraffic, remarkClauses...),
 		newForm("Sort Method: <quicksort|top-N heapsort|external merge|external sort|still in progress>",
 			"Memory: {size}", "Disk: {size}", "Max Memory: {size}", "Avg Memory: {size}~ (# segments)"),
 		newForm("<Buckets|Batches|Planned Partitions>: #~ (originally #)", hashing...),

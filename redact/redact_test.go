@@ -71,6 +71,7 @@ func TestWhatADiagnosisReadsStays(t *testing.T) {
 	const scan = "Seq Scan on t  (cost=0.00..1.00 rows=1 width=4)\n  "
 	for _, c := range [][2]string{
 		{"Rows Removed by Index Recheck: 4821", "Rows Removed by Index Recheck: 4821"},
+		{"Wrote 1396K bytes to inner workfile. For Acme.", "Wrote 1396K bytes to inner workfile."},
 		{"Buffers: shared hit=3 read=2, temp written=9 <-- 123", "Buffers: shared hit=3 read=2, temp written=9"},
 		{"Filter: ((a ~~ '%x'::text) OR (a ~~ 'x%'::text))", "Filter: ((name1 ~~ '%v1'::text) OR (name1 ~~ 'v2%'::text))"},
 		{"Filter: ((a = 'x') AND (b = 'y') AND (c = 'x'))", "Filter: ((name1 = 'v1') AND (name2 = 'v2') AND (name3 = 'v1'))"},
