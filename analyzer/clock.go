@@ -24,12 +24,21 @@ const QuickMs = 60
 // An exchange whose time is this many times what its rows need has mostly waited.
 const waitFactor = 5
 
+// HugeResultRows is more rows than anyone reads.
+const HugeResultRows = 100_000
+
+// A slow network can make a huge result take this many times the usual for a row, with no waiting at all.
+const slowNetworkFactor = 50
+
 // A wait of up to this many times the senders' visible time is the ordinary difference between workers.
 const ordinaryWait = 3
 
 // Wait is the part of an exchange's time that moving its rows cannot have taken.
 func (a *Pass) Wait(op *plan.Operator) plan.Figure {
 	if !a.Profile.PartlyWaits || op.Kind != plan.Receive || a.Dearness(op) < waitFactor {
+		return plan.Figure{}
+	}
+	if op.Rows.Value >= HugeResultRows && a.Dearness(op) < slowNetworkFactor && op == a.Result() {
 		return plan.Figure{}
 	}
 	return op.Time.Scale(1 - 1/a.Dearness(op))

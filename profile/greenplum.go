@@ -118,10 +118,12 @@ const distribute = "Distribute by the join key, so that matching rows are stored
 var greenplumReleases sync.Map
 
 // generation is what Greenplum's profiles differ by.
-type generation struct{ orca, fifth, seventh bool }
+type generation struct{ orca, fifth, sixth, seventh bool }
 
 func greenplumRelease(p *plan.Plan) *Profile {
-	g := generation{orca: p.Optimizer == plan.ORCA, fifth: p.Release == 5, seventh: p.Release >= 7}
+	g := generation{
+		orca: p.Optimizer == plan.ORCA, fifth: p.Release == 5, sixth: p.Release == 6, seventh: p.Release >= 7,
+	}
 	if known, ok := greenplumReleases.Load(g); ok {
 		return known.(*Profile)
 	}
@@ -129,7 +131,7 @@ func greenplumRelease(p *plan.Plan) *Profile {
 	if g.orca {
 		release.ScanRowCost, release.ScanByteCost = orcaRowCost, orcaByteCost
 	}
-	release.CostPerWorker = g.orca || g.seventh
+	release.CostPerWorker, release.KeyCastsAreReal = g.orca || g.seventh, g.sixth
 	switch {
 	case g.seventh:
 		release.Remedies.RelateColumns = relateColumns

@@ -37,6 +37,7 @@ type Traits struct {
 	BuildsOnRight   bool // without statistics, a join holds the table that is written second
 	DynamicFilters  bool // a join hands its keys to the scan on its probe side
 	KeyIsOneColumn  bool
+	KeyCastsAreReal bool // a cast to text in a redistribution's key is not just how a varchar prints
 	SkipsBlocks     bool // a scan of its own tables skips the blocks that the sort order rules out
 	GuessesStats    bool // a table without statistics gets an estimate, so only actuals prove them missing
 	HidesProjection bool // a plan has the select list only on request

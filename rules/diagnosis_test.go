@@ -120,6 +120,21 @@ var slow = [][3]string{
 	{"slow/greenplum-or-join-reordered", "cross-join", "Give each arm of the OR its own join"},
 	{"slow/greenplum-not-in-two-columns", "not-in", "NOT IN compares every row of calls"},
 	{"slow/trino-surrogate-key", "single-node", "a column that is already unique"},
+	{"slow/greenplum-function-in-aggregate", "costly-expression", "fee runs for every row of tickets"},
+	{"slow/greenplum-in-under-or", "correlated-subplan", "LEFT JOIN the subquery's DISTINCT keys"},
+	{"slow/greenplum-surrogate-key", "single-node", "a column that is already unique"},
+	{"slow/greenplum-distincts-of-keys", "many-distincts", "count it without DISTINCT"},
+	{"slow/greenplum-join-after-aggregate", "late-filter", "only after the aggregate, so HashAggregate spills"},
+	{"slow/greenplum-partkey-as-text-range", "no-pruning", "compares sale_date as text"},
+	{"slow/greenplum-join-key-as-text", "redistribute", "the same type"},
+	{"slow/trino-outer-join-on-in", "cross-join", "one for each arm of the OR"},
+	{"slow/trino-join-on-in", "cross-join", "Give each arm of the OR its own join"},
+	{"slow/trino-cte-of-small-groups", "repeated-scan", "tickets is scanned 4 times"},
+	{"slow/trino-date-through-text", "costly-expression", "instead of going through text"},
+	{"slow/trino-many-likes", "costly-expression", "LIKE runs 4 times"},
+	{"slow/trino-huge-limit", "large-sort", "a huge LIMIT keeps 2 M rows"},
+	{"slow/trino-distinct-over-join", "needless-distinct", "Drop the DISTINCT"},
+	{"slow/trino-lambda", "costly-expression", "split runs for every row"},
 	{"advice/costly-rows", "costly-expression", "score_essay"},
 	{"advice/date-trunc-on-partition-key", "no-pruning", "hides sold_at"},
 	{"advice/driver-skew", "skew", "one thread"},
@@ -159,6 +174,40 @@ func TestHealthyPlansDoNotWarn(t *testing.T) {
 	for _, name := range healthy(t) {
 		if p := analyze(t, name); firstWarning(p) != "" || p.Health == plan.Sick {
 			t.Errorf("%s: %s", name, p.Verdict)
+		}
+	}
+}
+
+func TestOneFaultGetsOneWarning(t *testing.T) {
+	for _, name := range []string{"slow/trino-outer-join-on-in", "slow/trino-cte-of-small-groups"} {
+		if p := analyze(t, name); slices.ContainsFunc(p.Findings[1:], (*plan.Finding).Alarms) {
+			t.Errorf("%s: %v", name, plantest.Rules(p))
+		}
+	}
+}
+
+func TestAnInOverColumnsIsSketchedAsAnOr(t *testing.T) {
+	const arm = "refunds.fan_id = fans.friend_id AND NOT coalesce(refunds.fan_id = fans.fan_id, false)"
+	if sql := analyze(t, "slow/trino-join-on-in").Findings[0].Fixes[0].SQL; !strings.Contains(sql, arm) {
+		t.Error(sql)
+	}
+}
+
+func TestBranchesOfAUnionAreNotToldToAggregate(t *testing.T) {
+	f := finding(analyze(t, "healthy/trino-union-all-load"), "repeated-scan")
+	if !strings.Contains(f.Fixes[0].Advice, "branches with OR") || f.Share.Value > 0.2 {
+		t.Error(f.Fixes, f.Share)
+	}
+}
+
+func TestASlowGatherWaitsOnlyIfItsRowsCannotExplainIt(t *testing.T) {
+	for rows, want := range map[int]string{400_000: "large-result", 400: "slow-worker"} {
+		text := fmt.Sprintf(`Gather Motion 4:1  (slice1; segments: 4)  (cost=0.00..600.00 rows=%[1]d width=80) (actual time=3.000..8000.000 rows=%[1]d loops=1)
+  ->  Seq Scan on t  (cost=0.00..440.00 rows=%[2]d width=80) (actual time=0.100..20.000 rows=%[2]d loops=1)
+Optimizer: GPORCA
+Execution Time: 8010.000 ms`, rows, rows/4)
+		if p := analyze(t, text); firstWarning(p) != want {
+			t.Errorf("%d rows: %s", rows, p.Verdict)
 		}
 	}
 }

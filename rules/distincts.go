@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/planscope/planscope/analyzer"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/sqltext"
@@ -92,9 +94,13 @@ func reportDistincts(a *pass, marked, stake []*operator, columns []*plan.Expr, p
 				}
 				f.Sketch(approximate.Advice, approximate.Statement(column))
 			}
-			return f.Fix("For exact counts, first GROUP BY the grouping columns and all the DISTINCT columns in a " +
-				"subquery, and count over that.").
-				But("Grouping first helps only if the columns have few combinations.")
+			keepsMost := func(op *operator) bool { return op.Kind == plan.Aggregate && op.Rows.Per(rows).Value > distinctKept }
+			if !slices.ContainsFunc(marked, keepsMost) { // or else grouping first would keep nearly every row too
+				f.Fix("For exact counts, first GROUP BY the grouping columns and all the DISTINCT columns in a " +
+					"subquery, and count over that.").
+					But("Grouping first helps only if the columns have few combinations.")
+			}
+			return f.Fix("Where a column cannot repeat, such as a table's key, count it without DISTINCT.")
 		},
 	})
 }

@@ -23,7 +23,8 @@ var dominantScan = &analyzer.Rule{
 	Why: "When reading is most of the work, only reading less will help.",
 	When: "Reported when a scan reads wide rows, of %v columns or %v bytes, and takes at least %v times the " +
 		"usual time for a row. It is also reported when a scan of files takes %v times the usual, " +
-		"as CSV and JSON do; %v times is enough if it fetches %v times the bytes that it returns. " +
+		"as CSV and JSON do; %v times is enough if it fetches %v times the bytes that it returns, " +
+		"and a scan whose filter searches text must be twice as slow. " +
 		"It is a warning from %v of the work. Under ORCA, whose costs show a table's width, a slow scan of wide rows " +
 		"is also reported if the table is %v times as wide as the columns in use; " +
 		"that is a warning from the usual share.",
@@ -68,6 +69,9 @@ func findDominantScans(a *pass) {
 func textPace(scan *operator) float64 {
 	if scan.Where == nil && scan.Rows == scan.Reads.Rows && scan.Reads.Bytes.Per(scan.Bytes).Value >= unusedBytesFactor {
 		return widePace
+	}
+	if searchesText(scan.Where) { // which takes about as long as parsing it
+		return 2 * rowFormatPace
 	}
 	return rowFormatPace
 }

@@ -27,7 +27,7 @@ func offerEquality(a *pass, f *finding, join *operator, condition *plan.Expr) *f
 			"and join the NULL keys in a UNION ALL branch if they must match.",
 			innerOnly(join, sketchNullSafe(equality.Args[0], equality.Args[1])))
 	}
-	if or := find(func(e *plan.Expr) bool { return e.Is(plan.Or) }); or != nil {
+	if or := find(func(e *plan.Expr) bool { return len(armsOf(e)) > 1 }); or != nil {
 		return offerUnion(f, join, condition, or)
 	}
 	if equality := find(mixesSides); equality != nil {
@@ -45,7 +45,7 @@ func offerEquality(a *pass, f *finding, join *operator, condition *plan.Expr) *f
 				"or the result changes.")
 	}
 	if value := rangeValue(terms); value != nil {
-		return f.Sketch("Join on a bucket as well, such as the day: "+
+		return f.Sketch("Join on a bucket as well, such as the day or a block of numbers: "+
 			"list each range once for every bucket that it covers, and match buckets by equality.",
 			innerOnly(join, sketchBuckets(condition, value))).
 			Fix("If the ranges are days of a calendar, aggregate to one row a day first and use a window.")
@@ -63,11 +63,26 @@ func offerEquality(a *pass, f *finding, join *operator, condition *plan.Expr) *f
 	return f
 }
 
+// armsOf lists the arms of an OR. Optimizers fold "a = x OR a = y" into "a IN (x, y)", which is unfolded again.
+func armsOf(e *plan.Expr) []*plan.Expr {
+	if !isComparison(e, "IN") || slices.ContainsFunc(e.Args, (*plan.Expr).Constant) {
+		return e.Disjuncts()
+	}
+	var arms []*plan.Expr
+	for _, value := range e.Args[1:] {
+		arms = append(arms, &plan.Expr{Kind: plan.Comparison, Name: "=", Args: []*plan.Expr{e.Args[0], value}})
+	}
+	return arms
+}
+
 func isHashable(e *plan.Expr) bool {
 	return isComparison(e, "=") && len(scansOf(e.Args[0])) == 1 && len(scansOf(e.Args[1])) == 1
 }
 
 func offerUnion(f *finding, join *operator, condition, or *plan.Expr) *finding {
+	if !or.Is(plan.Or) {
+		f.Because("An IN over columns is an OR of equalities.")
+	}
 	if join.Joins.Type != "inner" {
 		return f.Fix("Find the matches with a UNION ALL of inner joins, one for each arm of the OR, " +
 			"and join the outer table to those by its key.").

@@ -8,16 +8,18 @@ import (
 	"github.com/planscope/planscope/plan"
 )
 
-// A ROLLUP of three columns makes four rows of each, and a list of tags about as many.
-const expansionFactor = 6
+const (
+	expansionFactor = 6  // a ROLLUP of three columns makes four rows of each
+	unnestFactor    = 12 // a list of tags makes fewer, and each costs less than a grouping set
+)
 
 var rowExpansion = &analyzer.Rule{
 	ID: "row-expansion", Title: "Rows multiplied by UNNEST or CUBE",
 	Why: "Everything above works on the copies, although the rows could often be reduced before they are made.",
-	When: "Reported when an UNNEST, a set-returning function or grouping sets turn each row into %v or more, " +
-		"and an aggregate or a filter later reduces them again. " +
+	When: "Reported when an UNNEST or a set-returning function turns each row into %v or more, " +
+		"or grouping sets into %v or more, and an aggregate or a filter later reduces them again. " +
 		"The saving includes the work that the extra rows cause in later operators.",
-	Thresholds: []any{expansionFactor},
+	Thresholds: []any{unnestFactor, expansionFactor},
 	Run:        findExpansions,
 }
 
@@ -41,7 +43,11 @@ func findExpansions(a *pass) {
 		factor, stake := op.Rows.Per(input.Rows), charged(op)
 		last := stake[len(stake)-1]
 		isTheResult := last.Consumer == nil && last.Rows.Value >= op.Rows.Value/2 // so the copies are wanted
-		if factor.Value < expansionFactor || isTheResult {
+		least := float64(unnestFactor)
+		if op.Variant == plan.GroupingSets {
+			least = expansionFactor
+		}
+		if factor.Value < least || isTheResult {
 			continue
 		}
 		if op.Kind == plan.Join {
@@ -78,12 +84,14 @@ func explainExpansion(a *pass, op, input *operator, factor plan.Figure) *finding
 	if op.Variant == plan.GroupingSets {
 		return explainGroupingSets(a, input, factor)
 	}
-	what, instead := "an UNNEST or a series", "To test or sum an array's elements, use an array function instead."
+	headline := "an UNNEST or a series turns each row of %s into %s rows"
+	instead := "To test or sum an array's elements, use an array function instead."
 	isSeries := func(e *plan.Expr) bool { return strings.Contains(e.Text, "generate_series(") }
 	if slices.ContainsFunc(op.Computes, isSeries) {
-		what, instead = "generate_series", "To count the steps of a series, subtract its ends instead."
+		headline = "a call of generate_series turns each row of %s into %s rows"
+		instead = "To count the steps of a series, subtract its ends instead."
 	}
-	return say(true, "%s turns each row of %s into %s rows", what, tablesOf(a, input), factor.Full()).
+	return say(true, headline, tablesOf(a, input), factor.Full()).
 		Because("%s makes %s from %s, which are then reduced again.", op.Name, op.Rows.Rows(), input.Rows.Count()).
 		Fix("Aggregate or filter first, so that far fewer rows are multiplied.").
 		Fix(instead).

@@ -12,8 +12,12 @@ import (
 // How many times the usual time for a row an operator must take, by what it is seen to compute.
 const (
 	costlyPace     = 1.5 // a function that is known to be slow
-	unfamiliarPace = 4   // a function that may be the user's own
+	unfamiliarPace = 4   // a function that may be the user's own, or that works by a pattern
 	anyCallPace    = 8   // only functions that are usually quick
+
+	// An aggregate with this many rows for each group is this many times quicker than usual.
+	fewGroupsRows   = 1000
+	fewGroupsFactor = 4
 )
 
 var costlyExpression = &analyzer.Rule{
@@ -21,8 +25,11 @@ var costlyExpression = &analyzer.Rule{
 	Why: "The function runs once for every row, and takes far longer than reading the row does.",
 	When: "Reported when an operator calls a function and takes longer than usual for a row. For a function " +
 		"that is known to be slow, such as a regular expression, JSON parsing or a hash, %v times the usual time is " +
-		"enough. For one that Planscope does not know it must take %v times, and for any other function %v times.",
-	Thresholds: []any{costlyPace, unfamiliarPace, anyCallPace},
+		"enough. For three or more LIKEs, for parsing or formatting a date, and for a function that Planscope does not know, " +
+		"it must take %v times, and for any other function %v times. " +
+		"For an unknown function inside an aggregate with %v rows or more for each group, " +
+		"the usual time is divided by %v.",
+	Thresholds: []any{costlyPace, unfamiliarPace, anyCallPace, count(fewGroupsRows), fewGroupsFactor},
 	Causes:     []*analyzer.Rule{correlatedSubplan, joinExplosion, rowExpansion},
 	YieldsTo:   []*analyzer.Rule{crossJoin, joinFilter, smallFiles, noPruning, computedJoinKey},
 	Run:        findCostlyExpressions,
@@ -36,6 +43,8 @@ type use struct {
 }
 
 func (u *use) costly() bool { return isCostly(u.function) }
+
+func (u *use) byPattern() bool { return slices.Contains(textFunctions, u.function) }
 
 // usesIn lists the functions that op runs itself, those with the most calls first, and inner before outer.
 func usesIn(op *operator) (uses []*use) {
@@ -65,7 +74,8 @@ func usesIn(op *operator) (uses []*use) {
 		}
 	}
 	slices.SortStableFunc(uses, func(x, y *use) int { return y.calls - x.calls })
-	return uses
+	const severalLikes = 3 // fewer are an ordinary filter
+	return slices.DeleteFunc(uses, func(u *use) bool { return u.function == "LIKE" && u.calls < severalLikes })
 }
 
 // dearFunctions lists the functions of op that are known to be slow, or else those that are not known at all.
@@ -75,6 +85,15 @@ func dearFunctions(op *operator) []*use {
 		return slices.DeleteFunc(uses, func(u *use) bool { return !u.costly() })
 	}
 	return slices.DeleteFunc(uses, func(u *use) bool { return !isUnfamiliar(u.function) })
+}
+
+// patternFunctions lists those of op that work by a pattern. A filter that hides its column from storage has a better
+// fix than a quicker function, so it has none.
+func patternFunctions(op *operator) []*use {
+	if _, hides := firstTest(op.Where, func(t test) bool { return t.wrapped() && t.seeks() }); hides {
+		return nil
+	}
+	return slices.DeleteFunc(usesIn(op), func(u *use) bool { return !u.byPattern() })
 }
 
 func findCostlyExpressions(a *pass) {
@@ -88,7 +107,7 @@ func findCostlyExpressions(a *pass) {
 			dearness *= a.Examined(op).Per(op.Rows.Larger(plan.Exactly(1))).Value
 		}
 		makesItsRows := op.Reads != nil && !readsFiles(op) && op.Reads.Connector != plan.JDBC
-		if dearness < costlyPace || op.Kind == plan.Receive || op.Kind == plan.Window || makesItsRows {
+		if dearness < 1 || op.Kind == plan.Receive || op.Kind == plan.Window || makesItsRows {
 			continue
 		}
 		if op.Time.Value < noticeableMs && op.Reads == nil {
@@ -96,6 +115,8 @@ func findCostlyExpressions(a *pass) {
 		}
 		uses, least := dearFunctions(op), float64(unfamiliarPace)
 		switch {
+		case len(uses) == 0 && len(patternFunctions(op)) > 0:
+			uses, dearness = patternFunctions(op), a.Dearness(op)
 		case len(uses) == 0:
 			uses, least, dearness = usesIn(op), anyCallPace, a.Dearness(op)
 			if op.Kind == plan.Aggregate { // sums and counts are its ordinary work
@@ -103,6 +124,8 @@ func findCostlyExpressions(a *pass) {
 			}
 		case uses[0].costly():
 			least = costlyPace
+		case feedsFewGroups(op, uses[0]):
+			dearness *= fewGroupsFactor
 		}
 		if len(uses) == 0 || dearness < least {
 			continue
@@ -112,6 +135,13 @@ func findCostlyExpressions(a *pass) {
 			Explain: func() *finding { return explainCostlyExpression(a, op, uses) },
 		})
 	}
+}
+
+// feedsFewGroups reports whether op runs a function on the way into an aggregate that has few groups.
+func feedsFewGroups(op *operator, u *use) bool {
+	isTheAggregate := func(e *plan.Expr) bool { return functionOf(e) == u.function }
+	few := op.Kind == plan.Aggregate && op.Feed() != nil && op.Feed().Rows.Per(op.Rows).Value >= fewGroupsRows
+	return few && !slices.ContainsFunc(op.Computes, isTheAggregate)
 }
 
 func explainCostlyExpression(a *pass, op *operator, uses []*use) *finding {
@@ -163,6 +193,10 @@ func explainCostlyExpression(a *pass, op *operator, uses []*use) *finding {
 	case strings.HasPrefix(first.function, "regexp"):
 		f.Fix("Use LIKE, split_part or strpos where they match the same text, " +
 			"and avoid a leading or repeated .* in the pattern.")
+	case first.function == "LIKE":
+		f.Fix("Use = or strpos where they match the same text, and avoid _ and a repeated % in the pattern.")
+	case first.byPattern():
+		f.Fix("Keep dates and times in their own types: use date_trunc or a cast instead of going through text.")
 	case isUnfamiliar(first.function) && !isCostly(first.function):
 		f.Fix("If " + first.function +
 			" is your own function, write its logic as plain SQL, and any lookup in it as a join.")

@@ -38,6 +38,13 @@ var costlyStarts = []string{
 	exactMath,
 }
 
+// textFunctions are the built-in ones that read or write text by a pattern. They are too common to blame as readily
+// as the costly ones.
+var textFunctions = []string{
+	"LIKE", "date_parse", "date_format", "parse_datetime", "format_datetime", "from_iso8601_timestamp",
+	"to_char", "to_date", "to_timestamp",
+}
+
 // exactMath starts our name for a logarithm, root or power of a numeric, which is worked out digit by digit.
 const exactMath = "numeric "
 
@@ -63,7 +70,8 @@ func isCostly(function string) bool {
 
 // isUnfamiliar reports whether a function may be the user's own.
 func isUnfamiliar(function string) bool {
-	known := slices.Contains(cheapFunctions, function) || slices.Contains(dateFunctions, function)
+	known := slices.Contains(cheapFunctions, function) || slices.Contains(dateFunctions, function) ||
+		slices.Contains(textFunctions, function)
 	return !known && !strings.HasPrefix(function, "$")
 }
 
@@ -76,8 +84,12 @@ func functionOf(node *plan.Expr) string {
 		return strings.ToLower(node.Name)
 	case node.Kind == plan.Comparison && strings.Contains(node.Name, "~"):
 		return "regexp match (" + node.Name + ")"
+	case node.Kind == plan.Comparison && strings.HasSuffix(node.Name, "LIKE"):
+		return "LIKE"
 	case node.Kind == plan.Cast && strings.HasPrefix(node.Name, "json"):
 		return node.Name + " cast"
+	case node.Kind == plan.Operation && node.Name == "->" && !node.Args[len(node.Args)-1].Constant():
+		return "" // a lambda, not a key
 	case node.Kind == plan.Operation && (node.Name == "->" || node.Name == "->>" || node.Name == "#>>"):
 		return "json lookup (" + node.Name + ")"
 	}

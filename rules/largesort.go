@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	hugeResultRows = 100_000 // more than anyone reads
+	hugeResultRows = analyzer.HugeResultRows
 	sortShare      = 0.35
 	// Sorts and results are ordinary, so without times they must be this many times the engine's limit.
 	hugeSize = 100
@@ -18,8 +18,8 @@ const (
 var largeSort = &analyzer.Rule{
 	ID: "large-sort", Title: "Large sort",
 	Why: "A sort holds all its rows before it returns the first.",
-	When: "Reported when an ORDER BY without a LIMIT sorts %v rows or more, or when an OFFSET skips that many " +
-		"sorted rows. It is a warning from %v of the work. " +
+	When: "Reported when an ORDER BY without a LIMIT sorts %v rows or more, or when a LIMIT keeps or an OFFSET skips " +
+		"that many sorted rows. It is a warning from %v of the work. " +
 		"A sort that a window, a merge join or a grouping needs is not reported.",
 	Thresholds: []any{count(hugeResultRows), percent(sortShare)},
 	Causes:     []*analyzer.Rule{joinExplosion, rowExpansion, crossJoin},
@@ -31,6 +31,9 @@ func findLargeSorts(a *pass) {
 	for _, op := range a.Operators {
 		reportDeepOffset(a, op)
 		rows := op.Output()
+		if op.Kind == plan.Limit && op.Variant == plan.KeepsTop && !op.Partial && op.Rows.Value >= hugeResultRows {
+			reportHugeLimit(a, op)
+		}
 		if op.Kind != plan.Sort || op.Variant != 0 || rows.Value < hugeResultRows {
 			continue
 		}
@@ -86,6 +89,23 @@ func reportDeepOffset(a *pass, op *operator) {
 				But("The sort key must be unique and never NULL, or rows are lost between pages.")
 		},
 	})
+}
+
+// reportHugeLimit finds a top-N that is far from few. It keeps its rows in a heap, which is slower than a plain sort.
+func reportHugeLimit(a *pass, top *operator) {
+	if user := workerAbove(top); user != nil && user.Name == "RowNumber" {
+		return // an OFFSET
+	}
+	steps := append(relays(top.Feed()), top)
+	if partial := analyzer.Origin(top.Feed()); partial != nil && partial.Variant == plan.KeepsTop {
+		steps = append(steps, partial)
+	}
+	a.Report(suspect{Operators: []*operator{top}, Stake: steps, Least: sortShare, Explain: func() *finding {
+		return say(true, "ORDER BY with a huge LIMIT keeps %s of %s in order", top.Rows.Rows(), tablesOf(a, top)).
+			Because("Each worker holds up to that many rows by %s, and one node then ranks them all again.",
+				wording.Keys(top.By)).
+			Fix("Lower the LIMIT, or choose the rows with a filter instead; both change the result.")
+	}})
 }
 
 // needsOrder reports whether user may rely on a sort, or cuts it short. Sorted rows also make a table quicker to read.

@@ -171,10 +171,12 @@ func groupingFor(op, input *operator) (wasted, stake []*operator) {
 }
 
 // intersects knows the filter with which Trino ends an INTERSECT: each input's count of the row is at least 1.
+// Redaction changes that number, but leaves it the same in every term.
 func intersects(filter *plan.Expr) bool {
 	terms := filter.Conjuncts()
 	return len(terms) > 1 && !slices.ContainsFunc(terms, func(term *plan.Expr) bool {
-		return !isComparison(term, ">=") || !strings.HasSuffix(term.Args[1].Text, "'1'")
+		isBound := isComparison(term, ">=") && term.Args[1].Is(plan.Literal)
+		return !isBound || term.Args[1].Text != terms[0].Args[1].Text
 	})
 }
 

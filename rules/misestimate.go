@@ -115,7 +115,7 @@ func plannedForFew(join, side *operator) bool {
 		return true
 	case x != nil && x.Movement == plan.Broadcast:
 		rows = x.RowsMoved()
-	case side.Role == plan.Probe:
+	case side.Role == plan.Probe || join.Joins.Type == "anti": // whose sides cannot be swapped
 		return false
 	}
 	return rows.Value >= comparable*others.Value

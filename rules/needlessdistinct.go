@@ -18,7 +18,8 @@ var needlessDistinct = &analyzer.Rule{
 	ID: "needless-distinct", Title: "UNION or DISTINCT removes nothing",
 	Why: "Looking for duplicates moves and hashes or sorts every row, whole.",
 	When: "Reported when a UNION, a DISTINCT or a GROUP BY without aggregates returns at least %v of the rows " +
-		"that it receives. A GROUP BY with aggregates must return at least %v.",
+		"that it receives. A GROUP BY with aggregates must return all of them, " +
+		"or %v where the plan's counts are not exact.",
 	Thresholds: []any{percent(distinctKept), percent(groupsKept)},
 	Run:        findNeedlessDistincts,
 }
@@ -54,7 +55,11 @@ func leastKept(a *pass, op *operator, d *deduplication) (least float64, droppabl
 	case firstOfTwo || testsForMatch:
 		return 0, false
 	case !deduplicates(a, op):
-		return groupsKept, op.Variant == 0 && len(op.By) > 0 && !countsDistinct
+		least = groupsKept
+		if op.Rows.Precision == plan.Exact && d.rows.Precision == plan.Exact {
+			least = 1
+		}
+		return least, op.Variant == 0 && len(op.By) > 0 && !countsDistinct
 	case countsDistinct: // even a few duplicates are the point of it
 		return groupsKept, true
 	}
@@ -124,10 +129,18 @@ func sameKeys(x, y *operator) bool {
 	return len(x.By) > 0 && slices.EqualFunc(x.By, y.By, same)
 }
 
+// onlyTestsForMatch reports whether a join gives the DISTINCT above it no column of its build side.
+func onlyTestsForMatch(a *pass, join, distinct *operator) bool {
+	fromBuild := func(scan *operator) bool { return a.Feeds(scan, join.Input(plan.Build)) }
+	return isWholeJoin(join) && join.Joins.FirstMatchOnly && !slices.ContainsFunc(scansOf(distinct.By...), fromBuild)
+}
+
 func explainNeedlessDistinct(a *pass, op *operator, d *deduplication) *finding {
 	outcome, caveat := "removes no rows", "The result changes if the data ever has duplicates."
+	effect := "returns " + op.Rows.Count()
 	if op.Rows.Value < d.rows.Value && op.Rows.Precision == plan.Exact {
 		outcome, caveat = "removes almost no rows", "That changes the result: the few duplicates stay."
+		effect = "removes " + plan.Exactly(d.rows.Value-op.Rows.Value).Count()
 	}
 	what, advice := "DISTINCT", "Drop the DISTINCT, or the GROUP BY that stands for it."
 	switch {
@@ -138,9 +151,8 @@ func explainNeedlessDistinct(a *pass, op *operator, d *deduplication) *finding {
 		what, advice = "UNION", "Write UNION ALL instead of UNION."
 	}
 	f := say(true, "the %s over %s %s", what, tablesOf(a, op), outcome).
-		Because("It compares %s by %s, and returns %s.",
-			d.rows.Rows(), wording.Plural(max(len(op.By), 1), "column"), op.Rows.Count())
-	if source := d.sources[0]; source.Kind == plan.Join && source.Joins.FirstMatchOnly {
+		Because("It compares %s by %s, and %s.", d.rows.Rows(), wording.Plural(max(len(op.By), 1), "column"), effect)
+	if source := d.sources[0]; onlyTestsForMatch(a, source, op) {
 		f.Fix("The join below it only tests for a match, so write that as EXISTS or IN, and drop the DISTINCT.")
 	} else {
 		f.Fix(advice)

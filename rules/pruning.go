@@ -88,7 +88,7 @@ func prunableTest(a *pass, scans []*operator) (test, bool) {
 	}
 	empties, dates := mostlyEmpty(scans) || fewSplitsMatch(scan), dateColumns{}
 	aboutPartitions := func(t test) bool {
-		return empties || isTemporal(t.condition, dates) || t.comparesDateAsText() && hidesStatistics(scan, t)
+		return empties || isTemporal(t.condition, dates) || t.comparesDateAsText() && isCastDate(scan, t)
 	}
 	hidesKey := func(t test) bool {
 		return t.wrapped() && (aboutPartitions(t) || slices.Contains(scan.Reads.PartitionKeys, t.column.Name))
@@ -104,10 +104,16 @@ func prunableTest(a *pass, scans []*operator) (test, bool) {
 	return firstTest(scan.Where, func(t test) bool { return t.seeks() && aboutPartitions(t) })
 }
 
-// hidesStatistics tells a date that is cast to text from a varchar, which prints the same. The cast hides the column's
+// isCastDate tells a date that is cast to text from a varchar, which prints the same. The cast hides the column's
 // statistics, so ORCA expects a fixed 40% of the rows, whereas it estimates an equality on a varchar about right.
-// A range gets that 40% either way.
-func hidesStatistics(scan *operator, t test) bool {
+// A range gets that 40% either way. But ORCA's width of a scan includes the filter's columns, so a row that is too
+// narrow to hold the text gives the cast away too.
+func isCastDate(scan *operator, t test) bool {
+	const textBytes = float64(len("2026-05-25"))
+	width := scan.OutputBytes().Per(scan.Output()).Value
+	if scan.Reads.TotalPartitions.Known() && 0 < width && width < textBytes {
+		return true
+	}
 	return t.equality() && scan.EstimatedRows.Per(scan.Rows).Value >= guessedFactor
 }
 

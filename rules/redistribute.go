@@ -57,7 +57,7 @@ func findRedistributions(a *pass) {
 			s.Remains = 0.5
 		case len(moved) == 2:
 			s.Least = bothSidesShare
-		case computedKey(moved[0]) == nil:
+		case computedKey(a, moved[0]) == nil:
 			s.Least = oneSideShare
 		}
 		a.Report(s)
@@ -92,7 +92,7 @@ func avoidable(a *pass, join *operator, moved []*plan.Exchange) bool {
 		chosen := copies.Known() && copies.Value*clearlyCheaper < x.Rows.Value
 		// A table has one key and is joined by several, so it is ordinary for one side to move, unless that is large.
 		ordinary := len(moved) == 1 && (chosen || x.Rows.Value < a.Profile.Limits.Moved)
-		return a.Base(x.Sender) != nil && (!ordinary || computedKey(x) != nil)
+		return a.Base(x.Sender) != nil && (!ordinary || computedKey(a, x) != nil)
 	})
 }
 
@@ -128,7 +128,7 @@ func explainRedistribution(a *pass, join *operator, moved []*plan.Exchange) *fin
 			Fix("Make sure that both tables have statistics, from which the optimizer chooses a broadcast.")
 	}
 	for _, x := range moved {
-		if computed := computedKey(x); computed != nil {
+		if computed := computedKey(a, x); computed != nil {
 			return explainComputedKey(f, computed)
 		}
 	}
@@ -142,22 +142,26 @@ func explainRedistribution(a *pass, join *operator, moved []*plan.Exchange) *fin
 }
 
 // computedKey returns the first of an exchange's keys that no table can be stored by, or nil.
-func computedKey(x *plan.Exchange) *plan.Expr {
+func computedKey(a *pass, x *plan.Exchange) *plan.Expr {
 	for _, key := range x.By {
-		if !key.Bare().Is(plan.ColumnRef) && !key.Constant() {
-			return key.Bare()
+		if !a.Profile.KeyCastsAreReal {
+			key = key.Bare()
+		}
+		if !key.Meaning().Is(plan.ColumnRef) && !key.Constant() {
+			return key.Meaning()
 		}
 	}
 	return nil
 }
 
 func explainComputedKey(f *finding, key *plan.Expr) *finding {
-	f.Because("The key is %s, so the rows move even if the table is distributed by that column.",
-		wording.Expression(key))
+	const movesAnyway = "so the rows move even if the table is distributed by that column."
 	if key.Is(plan.Cast) && key.Args[0].Bare().Is(plan.ColumnRef) {
+		f.Because("The join casts %s to %s, %s", wording.Expression(key.Args[0]), key.Name, movesAnyway)
 		return f.Fix("Give the two join columns the same type, and join them without a cast; " +
 			"changing a column's type rewrites its table.")
 	}
+	f.Because("The key is %s, %s", wording.Expression(key), movesAnyway)
 	return f.Fix("Store the computed key in a column of its own when the table is loaded, " +
 		"and distribute and join by that.")
 }

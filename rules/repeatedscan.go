@@ -18,7 +18,7 @@ const (
 
 var repeatedScan = &analyzer.Rule{
 	ID: "repeated-scan", Title: "The same work is done several times",
-	Why: "Each copy reads its tables again. A WITH query that is not materialized runs anew for each reference.",
+	Why: "The engine keeps no result between the copies, so each costs as much as the first.",
 	When: "Reported when the plan has copies of one subtree, or scans the same rows of a table %v times or " +
 		"more. The saving is the work of all the copies but one. With only two copies, " +
 		"it is a warning from %v of the work.",
@@ -53,6 +53,9 @@ func findRepeats(a *pass) {
 		for _, group := range scans {
 			read := reading(group)
 			path := upToFork(read[len(read)-1])
+			if write := slices.IndexFunc(path, isWrite); write > 0 { // each row is written once either way
+				path = path[:write]
+			}
 			copies = append(copies, group[0])
 			stake = append(append(stake, read...), path...)
 			tops = append(tops, path[len(path)-1])
@@ -60,6 +63,8 @@ func findRepeats(a *pass) {
 		reportRepeat(a, copies, analyzer.Distinct(append(stake, repeatedJoins(tops)...)))
 	}
 }
+
+func isWrite(op *operator) bool { return op.Kind == plan.Write }
 
 // repeatedJoins lists the joins that the rows of every one of the operators go through. The optimizer may order them
 // differently for each copy of a WITH query, so that the copies are not alike as subtrees.
@@ -122,7 +127,7 @@ func likeSubtrees(a *pass) (groups [][]*operator) {
 type work struct {
 	kind              plan.Kind
 	table             plan.Table
-	partition         string
+	partition, domain string
 	filter, condition string
 	keys              int
 	rows              float64 // which tell apart two scans whose filters were pushed into storage
@@ -131,7 +136,7 @@ type work struct {
 func likeness(op *operator) work {
 	w := work{kind: op.Kind, partition: op.Table, filter: op.Where.Fingerprint(), keys: len(op.By)}
 	if op.Reads != nil {
-		w.table, w.rows = op.Reads.Table, op.Output().Value
+		w.table, w.domain, w.rows = op.Reads.Table, domainOf(op), op.Output().Value
 	}
 	if op.Joins != nil {
 		w.condition = op.Joins.On.Fingerprint()
@@ -147,7 +152,10 @@ func likeScans(a *pass) (groups [][][]*operator) {
 		if scan.Table == "" || scan.Reads.Indexed || scan.NeverRan && len(scans) == 1 {
 			continue
 		}
-		same := work{table: scan.Reads.Table, partition: scan.Table, keys: len(scans), rows: scan.Reads.Rows.Value}
+		same := work{
+			table: scan.Reads.Table, partition: scan.Table, domain: domainOf(scan),
+			keys: len(scans), rows: scan.Reads.Rows.Value,
+		}
 		if scan.Reads.Pruned {
 			same.filter = scan.Where.Fingerprint()
 		}
@@ -187,15 +195,26 @@ func reportRepeat(a *pass, copies, stake []*operator) {
 func explainRepeat(a *pass, copies []*operator, read plan.Figure) *finding {
 	first := copies[0]
 	if first.Reads != nil {
-		return say(a.Analyzed, "%s is scanned %d times", tableOf(first), len(copies)).At(first.Line, copies[1].Line).
-			Because("Together the scans read %s.", read.Rows()).
-			Fix("Read it once: use conditional aggregates (CASE or FILTER), " +
-				"GROUPING SETS or a window instead of a subquery for each figure.")
+		f := say(a.Analyzed, "%s is scanned %d times", tableOf(first), len(copies)).At(first.Line, copies[1].Line).
+			Because("Together the scans read %s.", read.Rows())
+		if !slices.ContainsFunc(copies, func(scan *operator) bool { return !isPlainBranch(scan) }) {
+			return f.Fix("Read it once: join the filters of the UNION's branches with OR, " +
+				"and use CASE for the columns that differ.").
+				But("A row that several branches return then comes only once.")
+		}
+		return f.Fix("Read it once: use conditional aggregates (CASE or FILTER), " +
+			"GROUPING SETS or a window instead of a subquery for each figure.")
 	}
 	return say(a.Analyzed, "%s is computed %d times", a.Describe(first), len(copies)).At(first.Line, copies[1].Line).
-		Because("The same subquery or WITH query is planned anew for each reference, and together the copies read %s.",
-			read.Rows()).
+		Because("The query asks for it in %d places, which together read %s.", len(copies), read.Rows()).
 		Fix("Refer to it once, with conditional aggregates or a window, or write it to a table first.")
+}
+
+// isPlainBranch reports whether a filtered scan's rows go straight into a union, or into the table that it fills.
+func isPlainBranch(scan *operator) bool {
+	read := reading([]*operator{scan})
+	user := workerAbove(read[len(read)-1])
+	return scan.Where != nil && user != nil && (user.Kind == plan.Union || isWrite(user))
 }
 
 // describeGuessedRows says why the scans' rows are more than the summary's total, which counts only printed ones.

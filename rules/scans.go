@@ -5,6 +5,7 @@ package rules
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/wording"
@@ -62,6 +63,18 @@ func groupOf(op *operator) any {
 
 // inputLine is where Trino prints what a scan read, or 0.
 func inputLine(scan *operator) int { return plan.Find(scan.Details, "Input").Line }
+
+// domainOf is the partitions or ranges to which Trino has limited a scan. It serves only to tell two scans apart.
+func domainOf(scan *operator) string {
+	var domains []string
+	for _, d := range scan.Details {
+		if strings.HasPrefix(d.Value, ":: ") {
+			domains = append(domains, d.Value)
+		}
+	}
+	slices.Sort(domains)
+	return strings.Join(domains, "")
+}
 
 // filterLine is where op's filter is printed: on a line of its own, or in Trino on the operator's.
 func filterLine(op *operator) int {

@@ -67,8 +67,12 @@ func soleWorker(x *plan.Exchange) *operator {
 }
 
 // writesEveryRow reports whether all of a window's rows go into a table, so that no LIMIT could serve instead.
-func writesEveryRow(window *operator) bool {
+// Greenplum 6 prints no write for CREATE TABLE AS: the rows just stay on the segments.
+func writesEveryRow(a *pass, window *operator) bool {
 	user := workerAbove(window)
+	if user == nil && a.Engine == plan.Greenplum {
+		return !a.Incomplete && window.Stage != a.Flow[0].Stage && a.Result() == nil
+	}
 	return user != nil && user.Kind == plan.Write
 }
 
@@ -93,7 +97,7 @@ func explainSingleNode(a *pass, x *plan.Exchange, worker *operator) *finding {
 			return f.Run(spread, target(scan))
 		}
 	case worker.Kind == plan.Window:
-		if writesEveryRow(worker) {
+		if writesEveryRow(a, worker) {
 			f.Fix("If the window only numbers the rows for a key, use a column that is already unique instead.").
 				But("The keys are then other values, with gaps.")
 		}
@@ -104,7 +108,8 @@ func explainSingleNode(a *pass, x *plan.Exchange, worker *operator) *finding {
 		f.Run(a.Profile.Remedies.SortEverywhere)
 	case worker.Kind == plan.Aggregate:
 		f.Fix("A DISTINCT, ordered or list aggregate without GROUP BY cannot be shared out: " +
-			"group by its column in a subquery first.")
+			"group by its column in a subquery first.").
+			But("Unless it is DISTINCT, weigh each value by its count, or the result changes.")
 	}
 	return f.Fix("Reduce the rows before this step.")
 }

@@ -63,7 +63,7 @@ func (p pairing) sql(e *plan.Expr) string {
 func sketchOrJoin(condition, or *plan.Expr) string {
 	const mostArms = 6
 	p, ok := pairingOf(condition)
-	if !ok || len(or.Disjuncts()) > mostArms {
+	if !ok || len(armsOf(or)) > mostArms {
 		return ""
 	}
 	var common strings.Builder
@@ -74,7 +74,7 @@ func sketchOrJoin(condition, or *plan.Expr) string {
 	}
 	var joins []string
 	earlier := ""
-	for _, arm := range or.Disjuncts() {
+	for _, arm := range armsOf(or) {
 		joins = append(joins, p.join()+p.sql(arm)+earlier+common.String())
 		earlier += " AND NOT coalesce(" + p.sql(arm) + ", false)"
 	}

@@ -123,6 +123,9 @@ func skewedStages(a *pass) (found []*skewed) {
 			continue
 		}
 		x := slices.MaxFunc(s.Received, plan.ByVolume)
+		if user, _ := analyzer.Destination(x); user != nil && user.Kind == plan.Join && !joinsByKey(user) {
+			continue // with no key to spread the rows by, one task gets them all: the cross join is the fault
+		}
 		var worst imbalance
 		at := x.Receiver
 		if s.Spread != nil {

@@ -88,7 +88,8 @@ func explainHotKey(a *pass, x *plan.Exchange, m imbalance, part string) *finding
 		f.Fix("Join the hot value in a UNION ALL branch of its own; a NULL key matches nothing anyway.")
 	case what == "window":
 		f.Fix("Use GROUP BY instead of the window if you can, " +
-			"or compute the hot value in a UNION ALL branch of its own.")
+			"or compute the hot value in a UNION ALL branch of its own.").
+			Fix("If the hot value is a placeholder whose rows you do not need, filter it out before the window.")
 	default:
 		f.Fix("Aggregate in two steps: first by this key and a column with many values, then by this key alone.")
 	}

@@ -28,8 +28,8 @@ var spill = &analyzer.Rule{
 		"The engine understates what it wants, so the fix asks for %v times that amount.",
 	Thresholds: []any{wantedFactor},
 	Causes: []*analyzer.Rule{
-		plannerSettings, largeBroadcast, joinExplosion, rowExpansion, crossJoin, skew, missingStats, misestimate,
-		manyDistincts, needlessDistinct, singleNode, lateFilter, lateAggregate, largeSort, buildSide,
+		plannerSettings, largeBroadcast, joinExplosion, rowExpansion, crossJoin, skew, missingStats, lateFilter,
+		misestimate, manyDistincts, needlessDistinct, singleNode, lateAggregate, largeSort, buildSide,
 	},
 	Run: findSpills,
 }

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/planscope/planscope/analyzer"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/wording"
@@ -55,8 +57,19 @@ func explainSubplan(a *pass, op *operator, runs plan.Figure) *finding {
 			shape = "SELECT ... FROM ... LEFT JOIN " + grouped + " AS once ON ..."
 		}
 	}
+	if slices.ContainsFunc(op.Parent.Where.Conjuncts(), testsSubqueryUnderOr) {
+		return f.Because("An IN or EXISTS under an OR cannot be run as a join.").
+			Fix("LEFT JOIN the subquery's DISTINCT keys, and write the test as key IS NOT NULL.").
+			But("For NOT IN the test is key IS NULL, which changes the result if either column has a NULL.")
+	}
 	return f.Sketch("Compute the subquery once for all keys, with GROUP BY or a window, and join the result.", shape).
 		But(keepUnmatched)
+}
+
+func testsSubqueryUnderOr(term *plan.Expr) bool {
+	return term.Is(plan.Or) && slices.ContainsFunc(term.Disjuncts(), func(arm *plan.Expr) bool {
+		return arm.Is(plan.Subquery) || arm.Is(plan.Not) && arm.Args[0].Is(plan.Subquery)
+	})
 }
 
 func outerRows(a *pass, owner *operator) string {

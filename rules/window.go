@@ -18,7 +18,9 @@ var windowForOneValue = &analyzer.Rule{
 	Why: "A window moves and sorts every row, while an aggregate reduces the rows where they lie and " +
 		"moves only one for each key.",
 	When: "Reported when a window with PARTITION BY is followed by a DISTINCT, or by a filter such as " +
-		"row_number() = 1, that keeps at most one row in %v. It is a warning from %v of the work.",
+		"row_number() = 1, that keeps at most one row in %v. It is a warning from %v of the work. " +
+		"Rows that neither move nor spill are ranked about as quickly as they could be grouped and joined back, " +
+		"so such a filter is not reported.",
 	Thresholds:    []any{rowsForEachValue, percent(oneValueShare)},
 	YieldsTo:      []*analyzer.Rule{skew, windowFrame},
 	NeedsWholeRun: true,
@@ -39,6 +41,9 @@ func findWindowsForOneValue(a *pass) {
 		if !keepsFew || !picksOne(a, user, window) {
 			continue
 		}
+		if user.Kind != plan.Aggregate && a.Profile.StoresByKey && !slices.ContainsFunc(withSorts(window), movesOrSpills) {
+			continue
+		}
 		a.Report(suspect{
 			Operators: []*operator{window, user}, Stake: append(withSorts(window), user), Least: oneValueShare,
 			Size: handledSize(a, window.Rows),
@@ -53,6 +58,8 @@ func findWindowsForOneValue(a *pass) {
 		})
 	}
 }
+
+func movesOrSpills(op *operator) bool { return op.Kind == plan.Receive || op.SpillLine > 0 }
 
 // picksOne reports whether user keeps one row for each of the window's partitions.
 func picksOne(a *pass, user, window *operator) bool {
