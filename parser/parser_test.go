@@ -182,6 +182,25 @@ func TestAnyWrappingReadsAsTheCleanPlan(t *testing.T) {
 	})
 }
 
+// Each of these once changed a figure without a notice.
+func TestWrappingsThatMisleadEachOther(t *testing.T) {
+	for name, wrappings := range map[string][]string{
+		"greenplum/gp6-orca-skew-storage-allstat.before": {"spreadsheet, one empty column", "indented"},
+		"slow/greenplum-hash-join-off":                   {"psql wrapped"}, // which breaks within the indentation
+	} {
+		text := plantest.File(t, name)
+		clean := parse(t, text)
+		text = bare(text, clean)
+		all := slices.Concat(plantest.Clients, plantest.Carriers)
+		for _, wrapping := range wrappings {
+			text = all[slices.IndexFunc(all, func(w plantest.Wrapping) bool { return w.Name == wrapping })].Wrap(text)
+		}
+		if diff := cmp.Diff(plantest.Outline(clean), plantest.Outline(parse(t, text))); diff != "" {
+			t.Errorf("%s: %s", name, diff)
+		}
+	}
+}
+
 func TestWrappingKeepsLineNumbersAndSQL(t *testing.T) {
 	text := "> shop=# EXPLAIN SELECT *\n> shop-# FROM t;\n>   QUERY PLAN\n> ------\n>  Limit  (cost=0.00..1.00 rows=1 width=4)\n" +
 		">    ->  Seq Scan on t  (cost=0.00..9.00 rows=9 width=4)\n>          Filter: (a > 1)\n> (3 rows)\n"

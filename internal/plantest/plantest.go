@@ -59,6 +59,7 @@ func Names(tb testing.TB) (names []string) {
 	tb.Helper()
 	for _, folder := range []string{
 		"teach/lessons", "testdata/trino", "testdata/greenplum", "testdata/redshift", "testdata/postgres",
+		"testdata/slow", "testdata/healthy",
 	} {
 		paths, err := filepath.Glob(filepath.Join(root(), folder, "*.txt"))
 		if err != nil || len(paths) == 0 {

@@ -121,6 +121,10 @@ func (s *sheet) cells(row string) []string {
 	if !strings.ContainsRune(row, s.separator) {
 		return nil
 	}
+	// If the whole paste was indented, the margin counts as part of the first cell, as it does where that has no quotes.
+	if cell, quoted := strings.CutPrefix(strings.TrimLeft(row, " "), `"`); quoted {
+		row = `"` + scan.Before(row, `"`) + cell
+	}
 	s.buffer.Reset(strings.NewReader(row))
 	reader := csv.NewReader(s.buffer)
 	reader.Comma = s.separator

@@ -29,7 +29,7 @@ type Paste struct {
 var steps = []func(*Paste) bool{
 	fences, comments, tags, entities, gutters, syslogEscapes, inserts, jsonWraps, formulaGuards, literals,
 	rightAligned, frames, viewRows, columns, quotedCells, borders, lineEnds, cells, escapes, garbledDrawing,
-	punctuation, emphasis, leadIns, doubleSpacing, markedWraps, cutLines, hardWraps, oneLine, commaDecimals,
+	punctuation, emphasis, doubleSpacing, markedWraps, leadIns, cutLines, hardWraps, oneLine, commaDecimals,
 	nodeDumps, stepLists,
 }
 
