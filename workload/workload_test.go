@@ -381,6 +381,18 @@ func TestInferenceFromAwkwardPlans(t *testing.T) {
 	}
 }
 
+func TestAColumnThatTheJoinCastsToTextIsNoKey(t *testing.T) {
+	text := plantest.File(t, "slow/greenplum-join-key-as-text")
+	if got := keys(report(t, workload.Setup{}, text), advice); got != "" {
+		t.Errorf("%q is advised", got)
+	}
+	// A varchar prints with the cast in a condition, and without it in the key.
+	varchar := strings.Replace(text, "Hash Key: (tickets.ticket_id)::text", "Hash Key: tickets.ticket_id", 1)
+	if got := keys(report(t, workload.Setup{}, varchar), advice); got != "tickets=ticket_id" {
+		t.Errorf("%q is advised for a varchar", got)
+	}
+}
+
 func TestAColumnTiedToASmallTableIsNoKey(t *testing.T) {
 	const text = `XN Hash Join DS_DIST_BOTH  (cost=0.00..9.00 rows=900 width=8)
   Hash Cond: ((z.city = s.city) AND (z.hour = s.hour))

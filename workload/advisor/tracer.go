@@ -9,6 +9,7 @@ import (
 
 	"github.com/planscope/planscope/parser/expression"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/profile"
 )
 
 type tracer struct {
@@ -18,13 +19,36 @@ type tracer struct {
 	stepOf    map[*plan.Operator]int // of each scan
 	results   map[*plan.Operator]int
 	producers map[*plan.Operator]*plan.Operator // of each shared result's reader
+	converted map[columnOfScan]bool
+}
+
+type columnOfScan struct {
+	scan *plan.Operator
+	name string
+}
+
+// convertedColumns finds the columns that are really cast to text, and do not only print so, as every varchar does in
+// a condition. Storing a table by such a column does not put its rows where the text's hash would.
+func convertedColumns(p *plan.Plan) map[columnOfScan]bool {
+	if !profile.Of(p).KeyCastsAreReal {
+		return nil
+	}
+	converted := map[columnOfScan]bool{}
+	for _, x := range p.Exchanges {
+		for _, key := range x.By {
+			if bare := key.Bare(); bare != key.Meaning() {
+				converted[columnOfScan{bare.Scan, bare.Name}] = true
+			}
+		}
+	}
+	return converted
 }
 
 func traceOf(run Run) *trace {
 	t := &tracer{
 		trace: &trace{query: run.Query, runs: 1, optimizer: run.Plan.Optimizer}, run: run,
 		stepOf: map[*plan.Operator]int{}, results: map[*plan.Operator]int{},
-		producers: map[*plan.Operator]*plan.Operator{},
+		producers: map[*plan.Operator]*plan.Operator{}, converted: convertedColumns(run.Plan),
 	}
 	for _, x := range run.Plan.Exchanges {
 		if x.Sender != nil {
@@ -316,7 +340,11 @@ func (t *tracer) write(op *plan.Operator, input int) int {
 func (t *tracer) columns(keys []*plan.Expr, source *plan.Operator) []column {
 	var columns []column
 	for _, key := range keys {
-		key = key.Bare()
+		if bare := key.Bare(); t.converted[columnOfScan{bare.Scan, bare.Name}] {
+			key = key.Meaning()
+		} else {
+			key = bare
+		}
 		if !key.Is(plan.ColumnRef) {
 			columns = append(columns, column{scan: none, name: strings.Clone(key.Fingerprint()), computed: true})
 			continue
