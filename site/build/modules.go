@@ -45,7 +45,7 @@ func buildModules() (m modules, err error) {
 	return m, err
 }
 
-// Inlining adds a tenth to the download, so only the packages with the hottest loops get it.
+// Inlining adds to the download and to a cold visit, so only the packages with the hottest loops get it.
 var inlined = []string{
 	"runtime", "internal/...", "strings", "unicode/...", "math/...", "slices", "strconv", "cmp",
 	"github.com/go-json-experiment/...",
