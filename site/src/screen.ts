@@ -174,7 +174,7 @@ export class Screen {
     if (parts.side !== undefined && (response.view.selected || response.view.step)) this.part("side").scrollTop = 0;
   }
 
-  /** The bars of buttons and menus are often the same for the next plan, and dearer to build than its graph. */
+  /** The bars of buttons and menus are often the same for the next plan, and menus are slow to build. */
   #write(region: HTMLElement, content: string): void {
     if (this.#bars.get(region) === content) {
       resetMenus(region);
