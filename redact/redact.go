@@ -89,7 +89,7 @@ func (m *Mapping) serial(kind, original string) string {
 	return m.replacements[key]
 }
 
-// value keeps only whether a text is a date, which is how a lost pruning can be told. Nobody's data has these years.
+// value keeps only whether a text is a date, which is how a lost pruning can be told. The year is its serial number.
 func (m *Mapping) value(original string) string {
 	if _, err := time.Parse(time.DateOnly, original); err == nil {
 		return fmt.Sprintf("%04s-01-01", m.serial("date", original))

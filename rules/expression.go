@@ -96,6 +96,19 @@ func patternFunctions(op *operator) []*use {
 	return slices.DeleteFunc(usesIn(op), func(u *use) bool { return !u.byPattern() })
 }
 
+// commonFunctions lists those to blame where op has no dear ones, and how slow op must be for that.
+func commonFunctions(op *operator) (uses []*use, least float64) {
+	uses = patternFunctions(op)
+	if len(uses) > 0 {
+		return uses, unfamiliarPace
+	}
+	uses = usesIn(op)
+	if op.Kind == plan.Aggregate { // sums and counts are its ordinary work
+		uses = slices.DeleteFunc(uses, func(u *use) bool { return slices.Contains(cheapFunctions, u.function) })
+	}
+	return uses, anyCallPace
+}
+
 func findCostlyExpressions(a *pass) {
 	if !a.Timed {
 		return
@@ -115,13 +128,9 @@ func findCostlyExpressions(a *pass) {
 		}
 		uses, least := dearFunctions(op), float64(unfamiliarPace)
 		switch {
-		case len(uses) == 0 && len(patternFunctions(op)) > 0:
-			uses, dearness = patternFunctions(op), a.Dearness(op)
 		case len(uses) == 0:
-			uses, least, dearness = usesIn(op), anyCallPace, a.Dearness(op)
-			if op.Kind == plan.Aggregate { // sums and counts are its ordinary work
-				uses = slices.DeleteFunc(uses, func(u *use) bool { return slices.Contains(cheapFunctions, u.function) })
-			}
+			dearness = a.Dearness(op)
+			uses, least = commonFunctions(op)
 		case uses[0].costly():
 			least = costlyPace
 		case feedsFewGroups(op, uses[0]):

@@ -11,11 +11,11 @@ var largeResult = &analyzer.Rule{
 	Why: "Every row of the result passes through one process and one connection, however large the cluster is.",
 	When: "Reported when the query returns %v rows or more. " +
 		"It is a warning if gathering them takes %v of the time.",
-	Thresholds: []any{count(hugeResultRows), percent(resultShare)},
+	Thresholds: []any{count(analyzer.HugeResultRows), percent(resultShare)},
 	Causes:     []*analyzer.Rule{joinExplosion, rowExpansion, crossJoin, largeSort},
 	Run: func(a *pass) {
 		gather := a.Result()
-		if gather == nil || gather.Rows.Value < hugeResultRows || a.Wait(gather).Known() {
+		if gather == nil || gather.Rows.Value < analyzer.HugeResultRows || a.Wait(gather).Known() {
 			return
 		}
 		a.Report(suspect{Operators: []*operator{gather}, Least: resultShare, Explain: func() *finding {

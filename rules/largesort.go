@@ -9,8 +9,7 @@ import (
 )
 
 const (
-	hugeResultRows = analyzer.HugeResultRows
-	sortShare      = 0.35
+	sortShare = 0.35
 	// Sorts and results are ordinary, so without times they must be this many times the engine's limit.
 	hugeSize = 100
 )
@@ -21,7 +20,7 @@ var largeSort = &analyzer.Rule{
 	When: "Reported when an ORDER BY without a LIMIT sorts %v rows or more, or when a LIMIT keeps or an OFFSET skips " +
 		"that many sorted rows. It is a warning from %v of the work. " +
 		"A sort that a window, a merge join or a grouping needs is not reported.",
-	Thresholds: []any{count(hugeResultRows), percent(sortShare)},
+	Thresholds: []any{count(analyzer.HugeResultRows), percent(sortShare)},
 	Causes:     []*analyzer.Rule{joinExplosion, rowExpansion, crossJoin},
 	YieldsTo:   []*analyzer.Rule{singleNode},
 	Run:        findLargeSorts,
@@ -31,10 +30,11 @@ func findLargeSorts(a *pass) {
 	for _, op := range a.Operators {
 		reportDeepOffset(a, op)
 		rows := op.Output()
-		if op.Kind == plan.Limit && op.Variant == plan.KeepsTop && !op.Partial && op.Rows.Value >= hugeResultRows {
+		isFinalTopN := op.Kind == plan.Limit && op.Variant == plan.KeepsTop && !op.Partial
+		if isFinalTopN && op.Rows.Value >= analyzer.HugeResultRows {
 			reportHugeLimit(a, op)
 		}
-		if op.Kind != plan.Sort || op.Variant != 0 || rows.Value < hugeResultRows {
+		if op.Kind != plan.Sort || op.Variant != 0 || rows.Value < analyzer.HugeResultRows {
 			continue
 		}
 		steps, user := []*operator{op}, op.Consumer
@@ -60,7 +60,7 @@ func reportDeepOffset(a *pass, op *operator) {
 	if feed == nil || !filters && (op.Kind != plan.Limit || op.Variant != 0) || !op.Rows.Known() {
 		return
 	}
-	if feed.Rows.Value < max(hugeResultRows, skippedForEachKept*op.Rows.Value) {
+	if feed.Rows.Value < max(analyzer.HugeResultRows, skippedForEachKept*op.Rows.Value) {
 		return
 	}
 	steps := []*operator{op}

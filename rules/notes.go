@@ -42,7 +42,7 @@ var idleDynamicFilter = &analyzer.Rule{
 				continue
 			}
 			join := workerAbove(op)
-			if join == nil || op.Rows.Value < hugeResultRows || join.Rows.Value > computedKeyKept*op.Rows.Value {
+			if join == nil || op.Rows.Value < analyzer.HugeResultRows || join.Rows.Value > computedKeyKept*op.Rows.Value {
 				continue
 			}
 			note(a, []*operator{op}, func() *finding {

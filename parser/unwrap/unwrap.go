@@ -26,6 +26,7 @@ type Paste struct {
 }
 
 // A step reports whether it changed the lines. The outermost wrappings come first.
+// markedWraps precedes leadIns, which would take the mark that starts a wrapped line for a lead-in.
 var steps = []func(*Paste) bool{
 	fences, comments, tags, entities, gutters, syslogEscapes, inserts, jsonWraps, formulaGuards, literals,
 	rightAligned, frames, viewRows, columns, quotedCells, borders, lineEnds, cells, escapes, garbledDrawing,
