@@ -140,11 +140,14 @@ func (d *document) distribution(s *workload.Section) {
 		return
 	}
 	d.add(Heading{3, "Distribution"})
-	if len(p.Statements) == 0 {
+	switch {
+	case len(p.Statements) > 0:
+		d.add(moves("The advised keys", p))
+	case p.Rows.Now.Known() && p.Rows.Now.Value == 0:
+		d.say("Keep the keys: the joins and groups move no rows.")
+	default:
 		d.say("Keep the keys: no allowed change gains enough. The joins and groups move %s (%s).",
 			p.Rows.Now.Rows(), p.Bytes.Now.Bytes())
-	} else {
-		d.add(moves("The advised keys", p))
 	}
 	if s.WhatIf != nil {
 		p = s.WhatIf
