@@ -173,6 +173,14 @@ test("the first screen's example says that it is one, and gives way to an error"
   await expect(app.locator("figcaption")).toBeHidden();
 });
 
+test("in a small window, the buttons make room for a text that is not drawn", async ({ app }) => {
+  await app.setViewportSize({ width: 800, height: 600 });
+  await show(app, broadcast);
+  await app.getByLabel("Engine").selectOption("trino");
+  await expect(app.getByRole("alert")).toBeVisible();
+  expect((await app.getByLabel("The plan", { exact: true }).boundingBox()).width).toBeGreaterThan(600);
+});
+
 test("the theme outlasts a reload", async ({ app }) => {
   await button(app, "Theme").press("Enter");
   await app.reload();
