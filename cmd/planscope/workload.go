@@ -45,13 +45,13 @@ func runWorkload(arguments []string) error {
 	flags.SortFlags = false
 	flags.SetOutput(io.Discard)
 	flags.StringVarP(&o.output, "output", "o", "", "write to `FILE` instead of standard output")
-	flags.StringVar(&o.format, "format", "", fmt.Sprintf("what to write: `one` of %v", planscope.WorkloadFormats))
-	flags.StringVar(&o.engine, "engine", "", fmt.Sprintf("skip detection: `one` of %v", plan.Engines))
+	flags.StringVar(&o.format, "format", "", "the `FORMAT` to write: "+oneOf(planscope.WorkloadFormats))
+	flags.StringVar(&o.engine, "engine", "", "set the `ENGINE` instead of detecting it: "+oneOf(plan.Engines))
 	flags.BoolVar(&o.redact, "redact", false, "replace names and literals, and leave out the SQL and the paths")
 	flags.StringVar(&o.ddl, "ddl", "", "read the present keys from the CREATE TABLE statements in `FILE`")
 	flags.StringArrayVar(&o.keys, "key", nil, "correct a present key: `TABLE=KEY`; it can be repeated")
 	flags.StringArrayVar(&o.whatIf, "what-if", nil, "predict with this key instead of the advised one: `TABLE=KEY`")
-	flags.IntVar(&o.nodes, "nodes", 0, "the `number` of a Redshift cluster's nodes, which its plans do not show")
+	flags.IntVar(&o.nodes, "nodes", 0, "the `NUMBER` of a Redshift cluster's nodes, which its plans do not show")
 	flags.BoolVar(&o.exportQuery, "redshift-query", false, "print the query that exports many plans from Redshift")
 	flags.BoolVarP(&o.help, "help", "h", false, "print this help")
 	if err := flags.Parse(arguments); err != nil {
@@ -59,7 +59,7 @@ func runWorkload(arguments []string) error {
 	}
 	switch {
 	case o.help:
-		return o.write(fmt.Sprintf(workloadUsage, flags.FlagUsagesWrapped(110)))
+		return o.write(fmt.Sprintf(workloadUsage, describe(flags)))
 	case o.exportQuery:
 		return o.write(views.Workload)
 	case flags.NArg() == 0:
@@ -104,9 +104,9 @@ func (o *workloadOptions) check() (format planscope.Format, err error) {
 	switch {
 	case err != nil:
 	case !slices.Contains(planscope.WorkloadFormats, format):
-		err = fmt.Errorf("a workload cannot be written as %q; choose from %v", format, planscope.WorkloadFormats)
+		err = fmt.Errorf("a workload cannot be written as %q; choose %s", format, oneOf(planscope.WorkloadFormats))
 	case o.engine != "" && !slices.Contains(plan.Engines, plan.Engine(o.engine)):
-		err = fmt.Errorf("--engine cannot be %q; choose from %v", o.engine, plan.Engines)
+		err = fmt.Errorf("--engine cannot be %q; choose %s", o.engine, oneOf(plan.Engines))
 	case o.nodes < 0:
 		err = errors.New("--nodes cannot be negative")
 	case o.isOutput(os.Stat(o.ddl)):
