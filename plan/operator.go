@@ -145,6 +145,13 @@ type Joins struct {
 	BuildBy        []*Expr `json:"-"`
 	Residual       *Expr   `json:"-"` // tested on each pair
 	FirstMatchOnly bool    `json:"-"` // an inner join whose duplicates are dropped above it anyway
+	Chains         Chains  `json:"-"`
+}
+
+// Chains is how many rows the used buckets of one worker's hash table hold. Rows with one key share a bucket.
+type Chains struct {
+	Mean, Longest Figure
+	Line          int
 }
 
 // Reads describes a scan.

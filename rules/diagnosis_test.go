@@ -135,6 +135,12 @@ var slow = [][3]string{
 	{"slow/trino-huge-limit", "large-sort", "a huge LIMIT keeps 2 M rows"},
 	{"slow/trino-distinct-over-join", "needless-distinct", "Drop the DISTINCT"},
 	{"slow/trino-lambda", "costly-expression", "split runs for every row"},
+	{"slow/greenplum-correlated-inequality", "correlated-subplan", "on its whole condition"},
+	{"slow/greenplum-correlated-on-two-keys", "correlated-subplan", "once for all keys"},
+	{"slow/greenplum-range-join-reordered", "cross-join", "Join on a bucket"},
+	{"slow/greenplum-hot-value-in-self-join", "join-explosion", "A hot value makes the join on patient_id multiply"},
+	{"slow/greenplum-substring-pattern", "costly-expression", "regexp match (substring) runs"},
+	{"slow/greenplum-function-after-join", "costly-expression", "every row of the join of encounters"},
 	{"advice/costly-rows", "costly-expression", "score_essay"},
 	{"advice/date-trunc-on-partition-key", "no-pruning", "hides sold_at"},
 	{"advice/driver-skew", "skew", "one thread"},
@@ -220,7 +226,7 @@ func TestAScanThatALimitStopsIsNotJudgedByItsRows(t *testing.T) {
 	}
 }
 
-var rowsAndTimes = regexp.MustCompile(`cost=[\d.]+|(rows=|rows: |time=|\.\.|[Tt]ime: |avg\.: |dev\.: |p\d\d=|min=|max=)?(\d+(?:\.\d+)?)( rows?[ ,\n]|ns\b|us\b|ms\b|s\b|m\b|%)?`)
+var rowsAndTimes = regexp.MustCompile(`cost=[\d.]+|(rows=|rows: |time=|\.\.|[Tt]ime: |avg\.: |dev\.: |p\d\d=|min=|max=|ms_)?(\d+(?:\.\d+)?)( rows?[ ,\n]|ns\b|us\b|ms\b|s\b|m\b|%)?`)
 
 // thousandfold scales a plan's rows and times, and leaves its costs, bytes, loops and percentages.
 func thousandfold(text string) string {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/planscope/planscope/analyzer"
 	"github.com/planscope/planscope/plan"
-	"github.com/planscope/planscope/sqltext"
 )
 
 const severalDistincts = 3
@@ -88,11 +87,7 @@ func reportDistincts(a *pass, marked, stake []*operator, columns []*plan.Expr, p
 				passes, tablesOf(a, marked...)).
 				Because("Each pass groups %s by another column.", rows.Rows())
 			if approximate := a.Profile.Remedies.Approximate; approximate.Offered() {
-				column := "..."
-				if len(columns) > 0 && sqltext.Expression(columns[0]) != "" {
-					column = sqltext.Expression(columns[0])
-				}
-				f.Sketch(approximate.Advice, approximate.Statement(column))
+				f.Sketch(approximate.Advice, sketchApproximate(approximate, columns, passes))
 			}
 			keepsMost := func(op *operator) bool { return op.Kind == plan.Aggregate && op.Rows.Per(rows).Value > distinctKept }
 			if !slices.ContainsFunc(marked, keepsMost) { // or else grouping first would keep nearly every row too

@@ -12,6 +12,7 @@ const (
 	explosionFactor          = 3   // of the largest input; a join along a foreign key never passes 1
 	estimatedExplosionFactor = 10  // estimates of joins are rough
 	growthFactor             = 1.5 // of one join in a chain
+	rejectingPace            = 2 * joinFilterPace
 )
 
 var joinExplosion = &analyzer.Rule{
@@ -19,8 +20,11 @@ var joinExplosion = &analyzer.Rule{
 	Why: "The key repeats on both sides, so rows multiply. Sums over them may be wrong as well as slow.",
 	When: "Reported when a join on an equality returns at least %v times the rows of its largest input, " +
 		"or %v times if the rows are only estimates. Several such joins in a row are judged together. " +
-		"The saving includes the work that the extra rows cause in later operators.",
-	Thresholds: []any{explosionFactor, estimatedExplosionFactor},
+		"The saving includes the work that the extra rows cause in later operators. " +
+		"A join with a further condition is left to join-filter if it takes %v times the usual time for a row, " +
+		"and that factor is larger than the growth of its rows. " +
+		"In Greenplum, a hash chain of %v times the mean length shows a hot value.",
+	Thresholds: []any{explosionFactor, estimatedExplosionFactor, rejectingPace, hotChainFactor},
 	Run:        findExplosions,
 }
 
@@ -51,6 +55,9 @@ func findExplosions(a *pass) {
 		factor := joinOutput(top).Per(c.largest)
 		if !endsHere || factor.Value < least || joinOutput(top).Value < fewRows {
 			continue
+		}
+		if top.Joins.Residual != nil && a.Dearness(top) >= max(rejectingPace, factor.Value) {
+			continue // its time goes to the pairs that it rejects, not to those that it returns
 		}
 		var stake []*operator
 		for _, join := range c.joins {
@@ -104,7 +111,11 @@ func explainExplosion(a *pass, c chain, factor plan.Figure) *finding {
 	f := say(measured, "the join on %s multiplies its rows %s",
 		wording.Keys(join.Joins.ProbeBy), factor.As(plan.Exact).Factor())
 	correlated := top == join && isDecorrelated(join)
+	hot := top == join && hasHotValue(join, factor.Value)
 	switch {
+	case hot:
+		f = say(measured, "a hot value makes the join on %s multiply its rows %s",
+			wording.Keys(join.Joins.ProbeBy), factor.As(plan.Exact).Factor())
 	case correlated:
 		f = say(measured, "a correlated subquery runs as a join on %s that multiplies its rows %s",
 			wording.Keys(join.Joins.ProbeBy), factor.As(plan.Exact).Factor())
@@ -118,6 +129,9 @@ func explainExplosion(a *pass, c chain, factor plan.Figure) *finding {
 	if top != join {
 		f.Because("After the last there are %s.", top.Output().Count()).At(join.Line, top.Line)
 	}
+	if hot {
+		offerWithoutHotValue(f, join)
+	}
 	if offerWindow(a, f, join, join.Joins.Residual) {
 		return f
 	}
@@ -130,7 +144,7 @@ func explainExplosion(a *pass, c chain, factor plan.Figure) *finding {
 
 // offerFewerMatches picks the rewrite of a join that multiplies its rows, by what the query does with the matches.
 func offerFewerMatches(a *pass, f *finding, join *operator) *finding {
-	const changesSums = "Either changes the result if the query counts or sums the repeated rows."
+	const changesSums = "These rewrites change the result if the query counts or sums the repeated rows."
 	if keys := rankedSide(a, join); keys != nil {
 		return f.Because("A window then ranks the matches of each row and keeps only the top.").
 			Sketch("Pick the top row for each "+wording.Keys(keys)+" before the join, instead of after it.",
@@ -140,7 +154,7 @@ func offerFewerMatches(a *pass, f *finding, join *operator) *finding {
 	if slices.ContainsFunc(join.Joins.Residual.Conjuncts(), isInequality) {
 		return f.Because("Only %s narrows the matches.", wording.Condition(join.Joins.Residual)).
 			Fix("Aggregate each side by the key and the compared columns before the join.").
-			Fix("If only the nearest match is wanted, give each row the end of its range with lead(), " +
+			Fix("If only the nearest match is wanted, give each row the end of its range with lead() " +
 				"and test both ends.").
 			But(changesSums)
 	}

@@ -42,6 +42,11 @@ func TestFixesNameRealTablesAndColumns(t *testing.T) {
 		{"slow/trino-group-by-wide-keys", "late-aggregate", "(SELECT account_id, ... FROM hive.toll.trips GROUP BY account_id)"},
 		{"slow/greenplum-not-in", "large-broadcast", "SELECT ... FROM orders\nWHERE NOT EXISTS (SELECT 1 FROM lines WHERE lines.order_id = orders.order_id AND ...)"},
 		{"slow/trino-selfjoin-running-total", "join-explosion", "SELECT ..., sum(...) OVER (PARTITION BY o_orderpriority ORDER BY o_orderkey) FROM hive.shop.orders"},
+		{"slow/greenplum-correlated-on-two-keys", "correlated-subplan",
+			"SELECT ... FROM ... LEFT JOIN (SELECT patient_id, facility_id, ... FROM public.encounters GROUP BY patient_id, facility_id) AS once ON ..."},
+		{"slow/greenplum-correlated-inequality", "correlated-subplan",
+			"SELECT ... FROM encounters e\nLEFT JOIN encounters x ON x.admit_date < e.admit_date AND x.patient_id = e.patient_id\nGROUP BY ..."},
+		{"slow/greenplum-hot-value-in-self-join", "join-explosion", "SELECT patient_id, count(*) AS n FROM public.ed_visits GROUP BY patient_id ORDER BY n DESC LIMIT 10;"},
 		{"slow/greenplum-or-join", "cross-join", "SELECT ... FROM customers JOIN leads\n  ON customers.email = leads.email\nUNION ALL\n" +
 			"SELECT ... FROM customers JOIN leads\n  ON customers.phone = leads.phone AND NOT coalesce(customers.email = leads.email, false)"},
 	} {
@@ -62,6 +67,10 @@ func TestHarmfulAdviceIsNotGiven(t *testing.T) {
 		{"slow/greenplum-stale-stats", "large-broadcast", `REPLICATED|DISTRIBUTED BY`},
 		{"slow/greenplum-ctas-bad-key", "skew", `UNION ALL`},
 		{"slow/greenplum-correlated-subquery-planner", "correlated-subplan", `stale|ANALYZE`},
+		{"slow/greenplum-correlated-inequality", "correlated-subplan", `once for all keys`},
+		{"slow/greenplum-orca-fallback", "correlated-subplan", `DISTINCT keys`},
+		{"slow/greenplum-join-fanout", "join-explosion", `hot value`},
+		{"slow/greenplum-range-join-reordered", "cross-join", `floor\(|larger input`},
 		{"slow/greenplum-range-join", "cross-join", `UNION`},
 		{"slow/trino-small-partitions", "small-files", `optimize`},
 		{"slow/trino-no-partition-filter", "no-pruning", `query_partition_filter_required`},
@@ -134,5 +143,13 @@ func TestATableWhoseKeyIsUniqueIsNotGrouped(t *testing.T) {
 func TestTheWidthOfANumericBucketIsLeftToTheReader(t *testing.T) {
 	if told := said(analyze(t, "slow/trino-calendar-of-numbers")); !strings.Contains(told, "floor(days.day_no / ...)") {
 		t.Error(told)
+	}
+}
+
+// One count that stays exact keeps most of the time.
+func TestEveryDistinctCountIsApproximated(t *testing.T) {
+	sql := analyze(t, "slow/trino-many-count-distinct").Findings[0].Fixes[0].SQL
+	if strings.Count(sql, "approx_distinct(") != 5 {
+		t.Error(sql)
 	}
 }

@@ -64,6 +64,14 @@ func isNumeric(e *plan.Expr) bool {
 	return e.Is(plan.Cast) && strings.HasPrefix(e.Name, "numeric")
 }
 
+// extractsByPattern knows PostgreSQL's substring(text FROM pattern), which has a text where others have a position.
+func extractsByPattern(call *plan.Expr) bool {
+	if call.Name != "substring" || len(call.Args) < 2 {
+		return false
+	}
+	return strings.HasSuffix(call.Args[1].Text, "::text")
+}
+
 func isCostly(function string) bool {
 	return slices.ContainsFunc(costlyStarts, func(start string) bool { return strings.HasPrefix(function, start) })
 }
@@ -80,6 +88,8 @@ func functionOf(node *plan.Expr) string {
 	switch {
 	case node.Kind == plan.Call && isExactMath(node):
 		return exactMath + node.Name
+	case node.Kind == plan.Call && extractsByPattern(node):
+		return "regexp match (substring)"
 	case node.Kind == plan.Call:
 		return strings.ToLower(node.Name)
 	case node.Kind == plan.Comparison && strings.Contains(node.Name, "~"):

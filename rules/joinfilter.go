@@ -22,6 +22,7 @@ var joinFilter = &analyzer.Rule{
 		"reported when such a join takes %v times the usual time for a row. " +
 		"If the condition is an equality that cannot be hashed, %v times is enough.",
 	Thresholds: []any{rejectedFactor, joinFilterPace, equalityPace},
+	Causes:     []*analyzer.Rule{crossJoin},
 	YieldsTo:   []*analyzer.Rule{joinExplosion},
 	Run:        findJoinFilters,
 }
@@ -61,6 +62,9 @@ func explainJoinFilter(a *pass, join *operator) *finding {
 	} else {
 		f.Because("That takes %s.", a.Pace(join)).
 			But("The plan does not count the pairs, and a slow function in the filter looks the same.")
+	}
+	if hasHotValue(join, a.Dearness(join)) {
+		offerWithoutHotValue(f, join)
 	}
 	return offerEquality(a, f, join, j.Residual)
 }

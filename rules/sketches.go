@@ -4,9 +4,12 @@ package rules
 // and columns, and "..." for what the reader must fill in. Each function returns "" if it cannot name them.
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/profile"
 	"github.com/planscope/planscope/sqltext"
 	"github.com/planscope/planscope/wording"
 )
@@ -88,12 +91,21 @@ func sketchBuckets(condition, value *plan.Expr) string {
 		return ""
 	}
 	bucket := "floor(" + p.sql(value) + " / ...)" // the plan does not show how long the ranges are
-	if isTemporal(value, dateColumns{}) {
+	if isTemporal(value, dateColumns{}) || isNamedAsTime(value) {
 		bucket = "date_trunc('day', " + p.sql(value) + ")"
 	}
 	return "SELECT ... FROM " + p.table(0) +
 		"\nJOIN (SELECT ..., bucket FROM " + target(p.scans[1]) + " ...) " + p.aliases[1] +
 		"\n  ON " + p.aliases[1] + ".bucket = " + bucket + " AND " + p.sql(condition)
+}
+
+// isNamedAsTime guesses from a column's name, for the plans that print no types.
+func isNamedAsTime(e *plan.Expr) bool {
+	if !e.Is(plan.ColumnRef) || e.Scan == nil || len(e.Scan.Reads.Columns) > 0 {
+		return false
+	}
+	lastWord := e.Name[strings.LastIndex(e.Name, "_")+1:]
+	return slices.Contains([]string{"date", "time", "timestamp", "ts", "at", "on"}, lastWord)
 }
 
 // sketchNullSafe splits a join on which NULL matches NULL into two that can be hashed.
@@ -113,6 +125,16 @@ func sketchNotExists(outer, inner *plan.Expr) string {
 	}
 	return "SELECT ... FROM " + p.table(0) + "\nWHERE NOT EXISTS (SELECT 1 FROM " + p.table(1) +
 		" WHERE " + p.sql(inner) + " = " + p.sql(outer) + " AND ...)"
+}
+
+// sketchJoinThenGroup does the work of an aggregating subquery on inner for all outer rows at once.
+func sketchJoinThenGroup(inner *operator, condition *plan.Expr) string {
+	p, ok := pairingOf(condition)
+	at := slices.Index(p.scans[:], inner)
+	if !ok || at < 0 {
+		return ""
+	}
+	return "SELECT ... FROM " + p.table(1-at) + "\nLEFT JOIN " + p.table(at) + " ON " + p.sql(condition) + "\nGROUP BY ..."
 }
 
 // sketchWindow does in one pass what a table's join to itself does by pairs.
@@ -136,6 +158,19 @@ func sketchGrouped(keys []*plan.Expr) string {
 	}
 	columns := columnList(scans[0], keys)
 	return "(SELECT " + columns + ", ... FROM " + target(scans[0]) + " GROUP BY " + columns + ")"
+}
+
+// sketchApproximate replaces every distinct count, since each one that stays exact keeps its pass over the rows.
+func sketchApproximate(approximate profile.Remedy, columns []*plan.Expr, counts int) string {
+	const most = 8
+	var calls []string
+	for _, column := range columns[:min(len(columns), most)] {
+		calls = append(calls, approximate.Statement(cmp.Or(sqltext.Expression(column), "...")))
+	}
+	if len(calls) < counts {
+		calls = append(calls, approximate.Statement("..."))
+	}
+	return strings.Join(calls, ", ")
 }
 
 // sketchBareTest compares a column itself: a date with the ends of a range, and anything else with a value.

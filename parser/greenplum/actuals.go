@@ -211,6 +211,7 @@ func (d *dialect) finishActuals(n *pgtree.Node, op *plan.Operator) {
 	}
 	if op.Joins != nil {
 		op.Joins.Rejected = rowsRemoved(n, "Rows Removed by Join Filter").Times(op.Loops).Times(d.parts(op))
+		op.Joins.Chains = readChains(op)
 	}
 	if op.Reads == nil {
 		return

@@ -43,11 +43,27 @@ func readMemoryInText(op *plan.Operator) {
 	}
 }
 
-// readWorkFiles reads an operator's own remarks, which are sentences in either format.
+// isRemark reports whether a detail is one of an operator's own remarks, which are sentences in either format.
+func isRemark(d plan.Detail) bool { return d.Key == "" || d.Key == "Extra Text" }
+
+// readChains takes the segment with the longest chain, if a join has remarks from several.
+func readChains(join *plan.Operator) (chains plan.Chains) {
+	for _, d := range join.Details {
+		if !isRemark(d) {
+			continue
+		}
+		mean, rest := scan.Number(scan.After(d.Value, "Hash chain length "))
+		if longest := scan.NumberAfter(rest, " avg, "); longest.Value > chains.Longest.Value {
+			chains = plan.Chains{Mean: mean, Longest: longest, Line: d.Line}
+		}
+	}
+	return chains
+}
+
 func readWorkFiles(op *plan.Operator) {
 	var written plan.Figure // by the segment that the line is about
 	for _, d := range op.Details {
-		if d.Key != "" && d.Key != "Extra Text" {
+		if !isRemark(d) {
 			continue
 		}
 		for rest := scan.After(d.Value, "Wrote "); rest != ""; rest = scan.After(rest, "Wrote ") {
