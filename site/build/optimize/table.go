@@ -10,6 +10,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"math"
 	"slices"
 )
 
@@ -35,9 +36,14 @@ const (
 	extraCountAt = 28
 	fileListAt   = 32
 	firstLineAt  = 36
-	extrasAt     = 44
+	dataCountAt  = 43 // one byte
+	extrasAt     = 44 // the offsets of the extra sequences, and then those of the data
+)
 
-	liveArguments = 3 // the extra sequence that lets a stack trace mark dead arguments
+// The extra sequences that are of no use here, by their indexes in package internal/abi.
+const (
+	unsafePoints  = 0 // where a signal may not interrupt; WebAssembly has no signals
+	liveArguments = 3 // lets a stack trace mark dead arguments
 )
 
 // shortenFunctionTable overwrites what the program does not need with zeros, which cost nothing to download.
@@ -55,6 +61,7 @@ func shortenFunctionTable(memory []byte) error {
 	}
 	dropNames(entries, part(namesAt, fileListsAt))
 	dropLines(entries, part(sequencesAt, functionsAt))
+	dropArguments(entries)
 	clear(part(fileListsAt, sequencesAt))
 	return dropUnusedHints(functions, len(entries))
 }
@@ -112,13 +119,26 @@ func dropLines(entries [][]byte, sequences []byte) {
 		keep(word(entry, stackSizesAt))
 		for extra := range word(entry, extraCountAt) {
 			at := extrasAt + 4*extra
-			if extra == liveArguments {
+			if extra == unsafePoints || extra == liveArguments {
 				clear(entry[at : at+4])
 			}
 			keep(word(entry, at))
 		}
 	}
 	copy(sequences, kept)
+}
+
+// dropArguments removes the offsets of the data by which a stack trace prints a function's arguments.
+func dropArguments(entries [][]byte) {
+	const shapes, liveness, absent = 5, 6, math.MaxUint32
+	for _, entry := range entries {
+		data := entry[extrasAt+4*word(entry, extraCountAt):]
+		for _, index := range []byte{shapes, liveness} {
+			if index < entry[dataCountAt] {
+				binary.LittleEndian.PutUint32(data[4*index:], absent)
+			}
+		}
+	}
 }
 
 func word(data []byte, at int) int { return int(binary.LittleEndian.Uint32(data[at:])) }
