@@ -192,13 +192,6 @@ func TestOneFaultGetsOneWarning(t *testing.T) {
 	}
 }
 
-func TestAnInOverColumnsIsSketchedAsAnOr(t *testing.T) {
-	const arm = "refunds.fan_id = fans.friend_id AND NOT coalesce(refunds.fan_id = fans.fan_id, false)"
-	if sql := analyze(t, "slow/trino-join-on-in").Findings[0].Fixes[0].SQL; !strings.Contains(sql, arm) {
-		t.Error(sql)
-	}
-}
-
 func TestBranchesOfAUnionAreNotToldToAggregate(t *testing.T) {
 	f := finding(analyze(t, "healthy/trino-union-all-load"), "repeated-scan")
 	if !strings.Contains(f.Fixes[0].Advice, "branches with OR") || f.Share.Value > 0.2 {

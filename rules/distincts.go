@@ -95,7 +95,8 @@ func reportDistincts(a *pass, marked, stake []*operator, columns []*plan.Expr, p
 					"subquery, and count over that.").
 					But("Grouping first helps only if the columns have few combinations.")
 			}
-			return f.Fix("Where a column cannot repeat, such as a table's key, count it without DISTINCT.")
+			return f.Fix("Where a column cannot repeat, such as a table's key, count it without DISTINCT.").
+				But("A key does repeat after a join that matches its row several times.")
 		},
 	})
 }

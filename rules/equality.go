@@ -16,19 +16,20 @@ func offerEquality(a *pass, f *finding, join *operator, condition *plan.Expr) *f
 		return f
 	}
 	terms := condition.Conjuncts()
+	withKeys := slices.Concat(join.Joins.On.Conjuncts(), terms)
 	find := func(passes func(*plan.Expr) bool) *plan.Expr {
 		if i := slices.IndexFunc(terms, passes); i >= 0 {
 			return terms[i]
 		}
 		return nil
 	}
-	if equality := nullSafeEquality(terms); equality != nil {
+	if equality := find(isNullSafeEquality); equality != nil {
 		return f.Sketch("Replace IS NOT DISTINCT FROM with a plain equality, "+
 			"and join the NULL keys in a UNION ALL branch if they must match.",
-			innerOnly(join, sketchNullSafe(equality.Args[0], equality.Args[1])))
+			innerOnly(join, sketchNullSafe(withKeys, equality)))
 	}
 	if or := find(func(e *plan.Expr) bool { return len(armsOf(e)) > 1 }); or != nil {
-		return offerUnion(f, join, condition, or)
+		return offerUnion(f, join, withKeys, or)
 	}
 	if equality := find(mixesSides); equality != nil {
 		return f.Fix("Rearrange " + wording.Condition(equality) +
@@ -47,7 +48,7 @@ func offerEquality(a *pass, f *finding, join *operator, condition *plan.Expr) *f
 	if value := rangeValue(terms); value != nil {
 		return f.Sketch("Join on a bucket as well, such as the day or a block of numbers: "+
 			"list each range once for every bucket that it covers, and match buckets by equality.",
-			innerOnly(join, sketchBuckets(condition, value))).
+			innerOnly(join, sketchBuckets(withKeys, condition, value))).
 			Fix("If the ranges are days of a calendar, aggregate to one row a day first and use a window.")
 	}
 	if find(isHashable) != nil {
@@ -79,7 +80,7 @@ func isHashable(e *plan.Expr) bool {
 	return isComparison(e, "=") && len(scansOf(e.Args[0])) == 1 && len(scansOf(e.Args[1])) == 1
 }
 
-func offerUnion(f *finding, join *operator, condition, or *plan.Expr) *finding {
+func offerUnion(f *finding, join *operator, terms []*plan.Expr, or *plan.Expr) *finding {
 	if !or.Is(plan.Or) {
 		f.Because("An IN over columns is an OR of equalities.")
 	}
@@ -90,7 +91,7 @@ func offerUnion(f *finding, join *operator, condition, or *plan.Expr) *finding {
 	}
 	return f.Sketch("Give each arm of the OR its own join, and combine them with UNION ALL; "+
 		"each leaves out the pairs of the arms before it, so the result stays.",
-		sketchOrJoin(condition, or))
+		sketchOrJoin(terms, or))
 }
 
 // innerOnly drops a shape that would lose the unmatched rows of an outer join.
@@ -101,16 +102,9 @@ func innerOnly(join *operator, shape string) string {
 	return shape
 }
 
-func nullSafeEquality(terms []*plan.Expr) *plan.Expr {
-	for _, term := range terms {
-		if term.Is(plan.Not) && isComparison(term.Args[0], "IS DISTINCT FROM") {
-			return term.Args[0]
-		}
-		if isComparison(term, "IS NOT DISTINCT FROM") {
-			return term
-		}
-	}
-	return nil
+func isNullSafeEquality(term *plan.Expr) bool {
+	negated := term.Is(plan.Not) && isComparison(term.Args[0], "IS DISTINCT FROM")
+	return negated || isComparison(term, "IS NOT DISTINCT FROM")
 }
 
 // searchesArray reports whether a condition looks for one table's value in another's array.

@@ -138,18 +138,3 @@ func TestATableWhoseKeyIsUniqueIsNotGrouped(t *testing.T) {
 		t.Error(told)
 	}
 }
-
-// A width of our own choosing could put every row into one bucket.
-func TestTheWidthOfANumericBucketIsLeftToTheReader(t *testing.T) {
-	if told := said(analyze(t, "slow/trino-calendar-of-numbers")); !strings.Contains(told, "floor(days.day_no / ...)") {
-		t.Error(told)
-	}
-}
-
-// One count that stays exact keeps most of the time.
-func TestEveryDistinctCountIsApproximated(t *testing.T) {
-	sql := analyze(t, "slow/trino-many-count-distinct").Findings[0].Fixes[0].SQL
-	if strings.Count(sql, "approx_distinct(") != 5 {
-		t.Error(sql)
-	}
-}

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/planscope/planscope/analyzer"
 	"github.com/planscope/planscope/plan"
@@ -114,11 +115,19 @@ func needsOrder(user, sort *operator) bool {
 	case plan.Join:
 		return user.Joins.Method == plan.MergeJoin
 	case plan.Aggregate:
-		return user.Variant != 0 || slices.ContainsFunc(user.By, func(key *plan.Expr) bool {
+		if user.Variant != 0 || slices.ContainsFunc(user.Computes, listsInOrder) {
+			return true
+		}
+		return slices.ContainsFunc(user.By, func(key *plan.Expr) bool {
 			return len(sort.By) == 0 || key.Fingerprint() == sort.By[0].Fingerprint()
 		})
 	}
 	return true
+}
+
+// listsInOrder reports whether e has an aggregate, such as string_agg, whose value shows the order of its rows.
+func listsInOrder(e *plan.Expr) bool {
+	return contains(e, func(node *plan.Expr) bool { return node.Is(plan.Call) && strings.HasSuffix(node.Name, "agg") })
 }
 
 func explainLargeSort(a *pass, op, user *operator) *finding {
@@ -126,7 +135,8 @@ func explainLargeSort(a *pass, op, user *operator) *finding {
 	f := say(measured, "ORDER BY sorts all %s of %s", op.Output().Rows(), a.Describe(op.Feed())).
 		Because("It %s %s by %s.", expects(measured, "order"), op.OutputBytes().Bytes(), wording.Keys(op.By))
 	if user != nil {
-		return f.Fix("Drop the subquery's ORDER BY: the steps above it do not keep the order.")
+		return f.Fix("Drop the subquery's ORDER BY: the steps above it do not keep the order.").
+			But("The result changes if an aggregate such as string_agg or array_agg relies on that order.")
 	}
 	return f.Fix("Add a LIMIT if only the first rows are read, or drop the ORDER BY if the order is not needed; " +
 		"both change the result.").

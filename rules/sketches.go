@@ -53,8 +53,9 @@ func (p pairing) sql(e *plan.Expr) string {
 		}
 		return p.aliases[1] + "." + sqltext.Quote(column.Name)
 	}}.Print(e)
+	isOther := func(column *plan.Expr) bool { return !slices.Contains(p.scans[:], column.Scan) }
 	switch {
-	case !exact:
+	case !exact || slices.ContainsFunc(e.Columns(), isOther):
 		return "..."
 	case e.Is(plan.Or):
 		return "(" + text + ")"
@@ -62,30 +63,35 @@ func (p pairing) sql(e *plan.Expr) string {
 	return text
 }
 
+// others writes the terms of a join besides the one that is rewritten. Without any of them the result would change.
+func (p pairing) others(terms []*plan.Expr, rewritten *plan.Expr) string {
+	var text strings.Builder
+	for _, term := range terms {
+		if term != rewritten {
+			text.WriteString(" AND " + p.sql(term))
+		}
+	}
+	return text.String()
+}
+
 // sketchOrJoin gives each arm its own join. Each leaves out the pairs of the arms before it, so none comes twice.
-func sketchOrJoin(condition, or *plan.Expr) string {
+func sketchOrJoin(terms []*plan.Expr, or *plan.Expr) string {
 	const mostArms = 6
-	p, ok := pairingOf(condition)
+	p, ok := pairingOf(or)
 	if !ok || len(armsOf(or)) > mostArms {
 		return ""
-	}
-	var common strings.Builder
-	for _, term := range condition.Conjuncts() {
-		if term != or {
-			common.WriteString(" AND " + p.sql(term))
-		}
 	}
 	var joins []string
 	earlier := ""
 	for _, arm := range armsOf(or) {
-		joins = append(joins, p.join()+p.sql(arm)+earlier+common.String())
+		joins = append(joins, p.join()+p.sql(arm)+earlier+p.others(terms, or))
 		earlier += " AND NOT coalesce(" + p.sql(arm) + ", false)"
 	}
 	return strings.Join(joins, "\nUNION ALL\n")
 }
 
 // sketchBuckets matches a value with the ranges that cover its bucket.
-func sketchBuckets(condition, value *plan.Expr) string {
+func sketchBuckets(terms []*plan.Expr, condition, value *plan.Expr) string {
 	p, ok := pairingOf(value, condition)
 	if !ok || len(scansOf(value)) != 1 {
 		return ""
@@ -96,7 +102,7 @@ func sketchBuckets(condition, value *plan.Expr) string {
 	}
 	return "SELECT ... FROM " + p.table(0) +
 		"\nJOIN (SELECT ..., bucket FROM " + target(p.scans[1]) + " ...) " + p.aliases[1] +
-		"\n  ON " + p.aliases[1] + ".bucket = " + bucket + " AND " + p.sql(condition)
+		"\n  ON " + p.aliases[1] + ".bucket = " + bucket + p.others(terms, nil)
 }
 
 // isNamedAsTime guesses from a column's name, for the plans that print no types.
@@ -109,13 +115,18 @@ func isNamedAsTime(e *plan.Expr) bool {
 }
 
 // sketchNullSafe splits a join on which NULL matches NULL into two that can be hashed.
-func sketchNullSafe(left, right *plan.Expr) string {
-	p, ok := pairingOf(left, right)
+func sketchNullSafe(terms []*plan.Expr, equality *plan.Expr) string {
+	p, ok := pairingOf(equality)
 	if !ok {
 		return ""
 	}
-	return p.join() + p.sql(left) + " = " + p.sql(right) + "\nUNION ALL\n" +
-		p.join() + p.sql(left) + " IS NULL AND " + p.sql(right) + " IS NULL"
+	sides := equality.Args
+	if equality.Is(plan.Not) {
+		sides = sides[0].Args
+	}
+	left, right, others := p.sql(sides[0]), p.sql(sides[1]), p.others(terms, equality)
+	return p.join() + left + " = " + right + others + "\nUNION ALL\n" +
+		p.join() + left + " IS NULL AND " + right + " IS NULL" + others
 }
 
 func sketchNotExists(outer, inner *plan.Expr) string {

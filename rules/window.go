@@ -53,7 +53,8 @@ func findWindowsForOneValue(a *pass) {
 					Because("It sorts %s, of which %s are kept.", window.Rows.Rows(), user.Rows.Count()).
 					Sketch("Use GROUP BY with an aggregate such as max instead, "+
 						"and join back to the table if you need the whole row.", sketchGrouped(window.By)).
-					But("Joining back returns every row that ties, where row_number keeps one.")
+					But("Joining back returns every row that ties, where row_number keeps one, " +
+						"and loses the rows whose key or value is NULL.")
 			},
 		})
 	}

@@ -29,7 +29,9 @@ func findWindowFrames(a *pass) {
 				Because("It takes %s for %s.", a.Pace(op), op.Rows.Rows()).
 				Fix("Let the frame start at UNBOUNDED PRECEDING: reverse the order, " +
 					"or subtract one running total from another.").
-				Fix("Or aggregate to one row for each period first, so that the frame holds fewer rows.")
+				Fix("Or aggregate to one row for each period first, so that the frame holds fewer rows.").
+				But("Subtracting works for sums and counts only. " +
+					"Aggregating first changes the result unless the frame is made of whole periods.")
 			if !op.MovingFrame {
 				f.But("The plan does not show the frame; a slow function in the window looks the same.")
 			}

@@ -1,0 +1,68 @@
+package rules_test
+
+import (
+	"strings"
+	"testing"
+)
+
+// A join hashes on shop, and spends its time on the filter.
+func TestARewrittenJoinKeepsItsOtherConditions(t *testing.T) {
+	const join = "SELECT ... FROM a JOIN b\n  ON "
+	for filter, want := range map[string]string{
+		"((a.x = b.x) OR (a.y = b.y))": join + "a.x = b.x AND a.shop = b.shop\nUNION ALL\n" +
+			join + "a.y = b.y AND NOT coalesce(a.x = b.x, false) AND a.shop = b.shop",
+		"((NOT (a.x IS DISTINCT FROM b.x)) AND (a.y <> b.y))": join + "a.x = b.x AND a.shop = b.shop AND a.y <> b.y\nUNION ALL\n" +
+			join + "a.x IS NULL AND b.x IS NULL AND a.shop = b.shop AND a.y <> b.y",
+		"((a.x >= b.low) AND (a.x < b.high))": "SELECT ... FROM a\nJOIN (SELECT ..., bucket FROM b ...) b\n" +
+			"  ON b.bucket = floor(a.x / ...) AND a.shop = b.shop AND a.x >= b.low AND a.x < b.high",
+	} {
+		text := gathered("5000", "9000.0") + ran("Hash Join", "5000", "9000.0") +
+			"Hash Cond: (a.shop = b.shop)\nJoin Filter: " + filter + "\n" +
+			ran("Seq Scan on a", "9000", "5.0") + ran("Hash", "9000", "6.0") + ran("Seq Scan on b", "9000", "5.0")
+		if got := finding(analyze(t, text), "join-filter").Fixes[0].SQL; got != want {
+			t.Errorf("%s gives\n%s", filter, got)
+		}
+	}
+}
+
+func TestAConditionOnAThirdTableIsLeftToTheReader(t *testing.T) {
+	sql := analyze(t, "slow/greenplum-join-filter").Findings[0].Fixes[0].SQL
+	if !strings.Contains(sql, "date_trunc('day', t.started_at) AND ... AND t.started_at >= s.slot_from") {
+		t.Error(sql)
+	}
+}
+
+func TestASortThatFeedsAListIsNotDropped(t *testing.T) {
+	over := func(aggregate string) string {
+		return gathered("1", "9000.0") + ran("Aggregate", "1", "9000.0") + "Output: " + aggregate + "\n" +
+			ran("Sort", "900000", "8900.0") + "Sort Key: t.x\n" + ran("Seq Scan on t", "900000", "50.0")
+	}
+	if f := finding(analyze(t, over("array_agg(t.y)")), "large-sort"); f != nil {
+		t.Error(f.Fixes)
+	}
+	if f := finding(analyze(t, over("sum(t.y)")), "large-sort"); f == nil || !strings.Contains(f.Caveat, "result changes") {
+		t.Errorf("%+v", f)
+	}
+}
+
+// A width of our own choosing could put every row into one bucket.
+func TestTheWidthOfANumericBucketIsLeftToTheReader(t *testing.T) {
+	if told := said(analyze(t, "slow/trino-calendar-of-numbers")); !strings.Contains(told, "floor(days.day_no / ...)") {
+		t.Error(told)
+	}
+}
+
+// One count that stays exact keeps most of the time.
+func TestEveryDistinctCountIsApproximated(t *testing.T) {
+	sql := analyze(t, "slow/trino-many-count-distinct").Findings[0].Fixes[0].SQL
+	if strings.Count(sql, "approx_distinct(") != 5 {
+		t.Error(sql)
+	}
+}
+
+func TestAnInOverColumnsIsSketchedAsAnOr(t *testing.T) {
+	const arm = "refunds.fan_id = fans.friend_id AND NOT coalesce(refunds.fan_id = fans.fan_id, false)"
+	if sql := analyze(t, "slow/trino-join-on-in").Findings[0].Fixes[0].SQL; !strings.Contains(sql, arm) {
+		t.Error(sql)
+	}
+}
