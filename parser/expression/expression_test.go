@@ -39,6 +39,8 @@ func TestBothGrammars(t *testing.T) {
 		{`((x = 'JP') OR (hashed SubPlan 2))`, `OR(=(@x #) SubPlan 2)`},
 		{`(pg_catalog.sum((sum(t.v))) > 0)`, `>(sum(sum(@v)) #)`},
 		{`(("id" BETWEEN "lo" AND "hi") AND ("k" IN (1,234)))`, `AND(BETWEEN(@id @lo @hi) IN(@k # #))`},
+		{`CAST(CASE WHEN (a > 1) THEN 1 END AS bigint)`, `::bigint(?(>(@a #) #))`},
+		{`CAST(ts AT TIME ZONE 'UTC' AS date)`, `::date(?(@ts #))`},
 		{`(CAST("k" AS varchar(25)) = VARCHAR '4')`, `=(::varchar(25)(@k) #)`},
 		{`(id) = (BIGINT'7')`, `=(@id #)`},
 		{`"$like"("body", "$literal$"(from_base64('AA==')))`, `LIKE(@body)`},

@@ -76,12 +76,11 @@ func (r *reader) named() *plan.Expr {
 		return e
 	}
 	first := r.take()
-	qualifier, name := "", first.name()
+	qualifier, name, bare := "", first.name(), first.kind == word
 	for r.next.text == "." && tokenAt(r.text, r.next.start+1).isName() {
 		r.take()
-		qualifier, name = name, r.take().name()
+		qualifier, name, bare = name, r.take().name(), false
 	}
-	bare := first.kind == word && qualifier == ""
 	switch {
 	case r.next.text == "(" && r.next.start == r.done:
 		return r.call(name, first.start)
@@ -201,11 +200,18 @@ func (r *reader) call(name string, start int) *plan.Expr {
 
 // cast takes apart "value AS type", which has been read as one opaque argument.
 func (r *reader) cast(function string, start int, inside *plan.Expr) *plan.Expr {
-	if inside.Kind != plan.Opaque || len(inside.Args) < 3 || inside.Args[1].Text != "AS" {
+	parts := inside.Args
+	as := slices.IndexFunc(parts, func(part *plan.Expr) bool { return part.Text == "AS" })
+	if inside.Kind != plan.Opaque || as < 1 || as == len(parts)-1 {
 		return r.node(plan.Opaque, "", start, inside)
 	}
-	target := newReader(inside.Text[inside.Args[2].Start-inside.Start:])
+	value := parts[0]
+	if as > 1 { // such as a CASE without brackets, or x AT TIME ZONE 'UTC'
+		text := strings.TrimRight(inside.Text[:parts[as].Start-inside.Start], " ")
+		value = &plan.Expr{Kind: plan.Opaque, Args: parts[:as], Text: text, Start: inside.Start}
+	}
+	target := newReader(inside.Text[parts[as+1].Start-inside.Start:])
 	name := target.typeName()
 	understood := function == "CAST" && target.next.kind == end
-	return r.node(kindIf(understood, plan.Cast), name, start, inside.Args[0])
+	return r.node(kindIf(understood, plan.Cast), name, start, value)
 }

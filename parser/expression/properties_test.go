@@ -89,7 +89,7 @@ func FuzzExpression(f *testing.F) {
 		`((CAST(a AS varchar(2)) IN ('x', 1)) OR (NOT f(b.c)::text[] IS NULL))`,
 		`a BETWEEN -1 AND 2e3 AND "b"."c" NOT LIKE VARCHAR 'x%' AND (hashed SubPlan 2)`,
 		`"$like"(a, $1) AND count(*) >= ANY (ts + INTERVAL '1' DAY) AND x IS NOT DISTINCT FROM y`,
-		`f(a IN()`, `""()AND(*)`,
+		`f(a IN()`, `""()AND(*)`, `a."".""`,
 	} {
 		f.Add(seed)
 	}
