@@ -23,8 +23,8 @@ var buildSide = &analyzer.Rule{
 	When: "Reported when the build side of an inner hash join has at least %v times the rows of its probe " +
 		"side. For an outer, semi or anti join it must have %v times. It is a warning from %v of the work.",
 	Thresholds: []any{buildSideFactor, outerJoinFactor, percent(buildSideShare)},
-	Causes:     []*analyzer.Rule{missingStats, joinExplosion, misestimate},
-	YieldsTo:   []*analyzer.Rule{notIn, joinFilter, needlessDistinct, largeBroadcast},
+	Causes:     []*analyzer.Rule{missingStats, misestimate},
+	YieldsTo:   []*analyzer.Rule{joinExplosion, notIn, joinFilter, needlessDistinct, largeBroadcast},
 	Run:        findLargeBuildSides,
 }
 

@@ -97,6 +97,7 @@ func explainUnusedWidth(a *pass, scan *operator) *finding {
 		Sketch("Store the table by column, so that only the columns in use are read.",
 			"CREATE TABLE ... WITH (appendonly = true, orientation = column) AS SELECT * FROM "+target(scan)+
 				" DISTRIBUTED BY (...)").
+		Run(a.Profile.Remedies.Reclaim, target(scan)).
 		But("The plan does not show how the table is stored, and many dead rows look the same. " +
 			"A table that is stored by column is slow to update.")
 }

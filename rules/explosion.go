@@ -113,9 +113,8 @@ func explainExplosion(a *pass, c chain, factor plan.Figure) *finding {
 	correlated := top == join && isDecorrelated(join)
 	hot := top == join && hasHotValue(join, factor.Value)
 	switch {
-	case hot:
-		f = say(measured, "a hot value makes the join on %s multiply its rows %s",
-			wording.Keys(join.Joins.ProbeBy), factor.As(plan.Exact).Factor())
+	case hot: // the factor is that of the hot value's worker alone
+		f = say(measured, "a hot value makes the join on %s multiply its rows", wording.Keys(join.Joins.ProbeBy))
 	case correlated:
 		f = say(measured, "a correlated subquery runs as a join on %s that multiplies its rows %s",
 			wording.Keys(join.Joins.ProbeBy), factor.As(plan.Exact).Factor())
@@ -159,7 +158,10 @@ func offerFewerMatches(a *pass, f *finding, join *operator) *finding {
 			But(changesSums)
 	}
 	shape := ""
-	if !repeatsElsewhere(join) {
+	switch probe, build := join.Input(plan.Probe), join.Input(plan.Build); {
+	case a.Base(build) == nil && a.Base(probe) != nil && join.Joins.Type == "inner":
+		shape = sketchGrouped(join.Joins.ProbeBy) // grouping the other would lose the keys of its own joins
+	case !repeatsElsewhere(join):
 		shape = sketchGrouped(join.Joins.BuildBy)
 	}
 	return f.Sketch("Aggregate each side by the key before the join, or add the key column that is missing.", shape).

@@ -47,6 +47,9 @@ func TestFixesNameRealTablesAndColumns(t *testing.T) {
 		{"slow/greenplum-correlated-inequality", "correlated-subplan",
 			"SELECT ... FROM encounters e\nLEFT JOIN encounters x ON x.admit_date < e.admit_date AND x.patient_id = e.patient_id\nGROUP BY ..."},
 		{"slow/greenplum-hot-value-in-self-join", "join-explosion", "SELECT patient_id, count(*) AS n FROM public.ed_visits GROUP BY patient_id ORDER BY n DESC LIMIT 10;"},
+		{"slow/trino-fan-out-after-lookups", "join-explosion", "(SELECT item_id, dt, ... FROM hive.game.events GROUP BY item_id, dt)"},
+		{"slow/trino-two-partition-keys", "small-files",
+			`SELECT count(DISTINCT "$path") AS files, count(DISTINCT (dt, server_id)) AS partitions FROM hive.game.crashes;`},
 		{"slow/greenplum-or-join", "cross-join", "SELECT ... FROM customers JOIN leads\n  ON customers.email = leads.email\nUNION ALL\n" +
 			"SELECT ... FROM customers JOIN leads\n  ON customers.phone = leads.phone AND NOT coalesce(customers.email = leads.email, false)"},
 	} {
@@ -71,6 +74,7 @@ func TestHarmfulAdviceIsNotGiven(t *testing.T) {
 		{"slow/greenplum-orca-fallback", "correlated-subplan", `DISTINCT keys`},
 		{"slow/greenplum-join-fanout", "join-explosion", `hot value`},
 		{"slow/greenplum-range-join-reordered", "cross-join", `floor\(|larger input`},
+		{"slow/trino-two-partition-keys", "small-files", `optimize`},
 		{"slow/greenplum-range-join", "cross-join", `UNION`},
 		{"slow/trino-small-partitions", "small-files", `optimize`},
 		{"slow/trino-no-partition-filter", "no-pruning", `query_partition_filter_required`},

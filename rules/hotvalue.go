@@ -20,8 +20,8 @@ func offerWithoutHotValue(f *finding, join *operator) {
 	f.At(join.Line, chains.Line).
 		Because("One bucket of its hash table holds %s, against a mean of %s.",
 			chains.Longest.Rows(), chains.Mean.As(plan.Approximate).Count()).
-		Fix("If the hot value is a placeholder, such as -1 or 'unknown', leave it out of both sides before the join.").
-		But("Leaving a value out drops its matches from the result.")
+		Fix("If the hot value is a placeholder, such as -1 or 'unknown', exclude it in the join's ON condition.").
+		But("Excluding a value drops its matches from the result.")
 	if query := hotValues(join.Joins.BuildBy); query != "" && !repeatsElsewhere(join) {
 		f.Fix("Find the hot values with this query.", query)
 	}

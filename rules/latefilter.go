@@ -239,6 +239,8 @@ func explainLateFilter(a *pass, op, input, wasted *operator) *finding {
 		step = "INTERSECT"
 	case wasted.Variant == plan.Deduplicates:
 		step = "DISTINCT"
+	case wasted.Kind == plan.Join && op.Kind == plan.Join:
+		step = "join on " + wording.Keys(wasted.Joins.ProbeBy)
 	}
 	switch {
 	case wasted.Kind == plan.Aggregate && op.Kind != plan.Join:

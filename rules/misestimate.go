@@ -16,7 +16,8 @@ var misestimate = &analyzer.Rule{
 	Why: "Every choice above this operator was made for far fewer rows than it got.",
 	When: "Reported when a scan, filter, join or aggregate returns at least %v times the estimated rows. " +
 		"Later operators inherit the error, so only the first is reported. It can be a warning if the estimate made " +
-		"a join hash, broadcast, gather or loop over too many rows; the saving is then that join's work. " +
+		"a join hash, broadcast, gather or loop over too many rows; the saving is then the work of that join, " +
+		"and of the joins right after it that were misled too. " +
 		"Otherwise it is a note. Estimates that are too high are not reported, " +
 		"because limits and run-time filters often cause them.",
 	Thresholds: []any{misestimateFactor},
@@ -88,7 +89,7 @@ func consequences(a *pass, op *operator) (path []*operator, misled *operator) {
 			if up.Joins.Method == plan.NestedLoop && input.Role == plan.Probe && up.Input(plan.Build) != nil {
 				path = append(path, subtree(up.Input(plan.Build))...)
 			}
-			return append(path, withJoinInputs(up)...), up
+			return slices.Concat(path, withJoinInputs(up), laterMisled(up)), up
 		}
 		if up.Output().Known() && up.Output().Value < op.Output().Value/misestimateFactor {
 			break
@@ -100,6 +101,25 @@ func consequences(a *pass, op *operator) (path []*operator, misled *operator) {
 		return []*operator{worker}, nil
 	}
 	return []*operator{}, nil
+}
+
+// laterMisled lists the joins above a misled one that inherit its wrong estimate, and were planned for few rows too.
+func laterMisled(join *operator) (operators []*operator) {
+	for underestimated(join) && len(operators) < mostAtStake {
+		next := workerAbove(join)
+		if next == nil || !isWholeJoin(next) {
+			break
+		}
+		side := next.Inputs[0]
+		if analyzer.Origin(side) != join {
+			side = next.Inputs[1]
+		}
+		if !plannedForFew(next, side) {
+			break
+		}
+		operators, join = append(operators, withJoinInputs(next)...), next
+	}
+	return operators
 }
 
 // plannedForFew reports whether a join treats one side in a way that only suits few rows: it loops over them, gathers

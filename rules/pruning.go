@@ -36,7 +36,11 @@ func findUnpruned(a *pass) {
 	for _, scans := range a.ScanGroups {
 		scan := scans[0]
 		read, kept := tally(a, scans)
-		s := suspect{Group: groupOf(scan), Operators: reading(scans), Remains: kept.Per(read).Value}
+		s := suspect{Group: groupOf(scan), Operators: reading(scans)}
+		if filter := filterOf(scan); filter != scan {
+			kept, s.Stake = filter.Output(), append(withRelays(filter, filter.Feed()), scans...)
+		}
+		s.Remains = kept.Per(read).Value
 		t, prunable := prunableTest(a, scans)
 		switch {
 		case scan.Reads.Pruned:
@@ -59,6 +63,19 @@ func findUnpruned(a *pass) {
 		}
 		a.Report(s)
 	}
+}
+
+// filterOf returns the operator that holds a scan's filter. That is the scan itself, unless the filter is on a column
+// that a view computes: ORCA then puts it on a Result above.
+func filterOf(scan *operator) *operator {
+	above := workerAbove(scan)
+	if scan.Where != nil || above == nil || above.Where == nil || above.Stage != scan.Stage {
+		return scan
+	}
+	if above.Kind != plan.Filter && above.Kind != plan.Project {
+		return scan
+	}
+	return above
 }
 
 // couldSkipBlocks reports whether a sort key could serve a scan's filter, and the plan shows how much it read.
@@ -93,7 +110,7 @@ func prunableTest(a *pass, scans []*operator) (test, bool) {
 	hidesKey := func(t test) bool {
 		return t.wrapped() && (aboutPartitions(t) || slices.Contains(scan.Reads.PartitionKeys, t.column.Name))
 	}
-	if t, found := firstTest(scan.Where, hidesKey); found {
+	if t, found := firstTest(filterOf(scan).Where, hidesKey); found {
 		return t, true
 	}
 	// The planner keeps the test that it pruned by, and does not say how many partitions there are.
@@ -149,7 +166,7 @@ func explainUnpruned(a *pass, scans []*operator, t test) *finding {
 	scan := scans[0]
 	partitions, _ := partitionsRead(scans)
 	extent := "is not limited to any partition"
-	if partitions.Known() {
+	if partitions.Known() && partitions.Precision != plan.AtLeast {
 		extent = "reads " + partitions.As(plan.Exact).Full() + " partitions"
 	}
 	keys, column := scan.Reads.PartitionKeys, t.column.Name
@@ -194,9 +211,13 @@ func explainUnpruned(a *pass, scans []*operator, t test) *finding {
 
 func describeWaste(a *pass, f *finding, scans []*operator) *finding {
 	scan := scans[0]
-	f.At(scan.Line, filterLine(scan), inputLine(scan))
+	holder := filterOf(scan)
+	f.At(scan.Line, filterLine(holder), inputLine(scan))
 	read, kept := tally(a, scans)
-	switch filter := wording.Expression(scan.Where); {
+	if holder != scan {
+		kept = holder.Output()
+	}
+	switch filter := wording.Expression(holder.Where); {
 	case scan.Reads.Rows.Known():
 		return f.Because("It reads %s and keeps %s, by the filter %s.", read.Rows(), kept.Count(), filter)
 	case a.Analyzed:

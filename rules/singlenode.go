@@ -76,6 +76,13 @@ func writesEveryRow(a *pass, window *operator) bool {
 	return user != nil && user.Kind == plan.Write
 }
 
+// ranksAmongAll reports whether e has a window function whose value depends on the number of all rows.
+func ranksAmongAll(e *plan.Expr) bool {
+	return contains(e, func(node *plan.Expr) bool {
+		return node.Is(plan.Call) && (node.Name == "percent_rank" || node.Name == "cume_dist")
+	})
+}
+
 func explainSingleNode(a *pass, x *plan.Exchange, worker *operator) *finding {
 	place := "one " + a.Profile.Worker
 	if x.To.Coordinator {
@@ -100,6 +107,10 @@ func explainSingleNode(a *pass, x *plan.Exchange, worker *operator) *finding {
 		if writesEveryRow(a, worker) {
 			f.Fix("If the window only numbers the rows for a key, use a column that is already unique instead.").
 				But("The keys are then other values, with gaps.")
+		}
+		if slices.ContainsFunc(worker.Computes, ranksAmongAll) {
+			f.Fix("Count the rows for each value with GROUP BY, work the rank out from a running sum of those counts, " +
+				"and join it back; for a percentile, compute the cut-off once and filter by that.")
 		}
 		return f.Fix("For the first rows, use ORDER BY with LIMIT and number only those; for a grand total, " +
 			"join a plain aggregate.").

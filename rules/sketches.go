@@ -148,8 +148,9 @@ func sketchJoinThenGroup(inner *operator, condition *plan.Expr) string {
 	return "SELECT ... FROM " + p.table(1-at) + "\nLEFT JOIN " + p.table(at) + " ON " + p.sql(condition) + "\nGROUP BY ..."
 }
 
-// sketchWindow does in one pass what a table's join to itself does by pairs.
-func sketchWindow(keys []*plan.Expr, order *plan.Expr) string {
+// sketchWindow does in one pass what a table's join to itself does by pairs. A strict inequality does not pair a row
+// with itself.
+func sketchWindow(keys []*plan.Expr, order *plan.Expr, strict bool) string {
 	scans := scansOf(order)
 	if len(scans) != 1 || sqltext.Expression(order) == "" {
 		return ""
@@ -157,6 +158,9 @@ func sketchWindow(keys []*plan.Expr, order *plan.Expr) string {
 	window := "ORDER BY " + sqltext.Expression(order)
 	if columns := columnList(scans[0], keys); columns != "" {
 		window = "PARTITION BY " + columns + " " + window
+	}
+	if strict {
+		window += " ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING"
 	}
 	return "SELECT ..., sum(...) OVER (" + window + ") FROM " + target(scans[0])
 }

@@ -66,3 +66,15 @@ func TestAnInOverColumnsIsSketchedAsAnOr(t *testing.T) {
 		t.Error(sql)
 	}
 }
+
+func TestAWindowForAStrictInequalityLeavesOutTheRowItself(t *testing.T) {
+	for comparison, leftOut := range map[string]bool{"<": true, "<=": false} {
+		text := gathered("900000", "900.0") + ran("Hash Join", "900000", "900.0") +
+			"Hash Cond: (a.shop = b.shop)\nJoin Filter: (b.id " + comparison + " a.id)\n" +
+			ran("Seq Scan on t a", "9000", "5.0") + ran("Hash", "9000", "6.0") + ran("Seq Scan on t b", "9000", "5.0")
+		sql := finding(analyze(t, text), "join-explosion").Fixes[0].SQL
+		if !strings.Contains(sql, "ORDER BY id") || strings.Contains(sql, "AND 1 PRECEDING") != leftOut {
+			t.Errorf("%s gives %s", comparison, sql)
+		}
+	}
+}

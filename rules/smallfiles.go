@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"strings"
+
 	"github.com/planscope/planscope/analyzer"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/sqltext"
@@ -73,16 +75,16 @@ func explainSmallFiles(a *pass, op *operator) *finding {
 		At(op.Line, inputLine(op)).
 		Because("The scan gets %s from each split.", reads.Rows.Per(reads.Splits).Rows())
 	// Files are merged only within a partition, so compacting helps only where a partition is known to have several.
-	if reads.Partitioned && reads.Splits.Per(reads.Partitions).Value < 2 {
+	counted := reads.Partitions.Known() && reads.Partitions.Precision != plan.AtLeast
+	if reads.Partitioned && (!counted || reads.Splits.Per(reads.Partitions).Value < 2) {
 		partitions := "The partitions"
 		if len(reads.PartitionKeys) > 0 { // a query's record may count them without naming their key
 			partitions += " by " + wording.List(reads.PartitionKeys)
 		}
 		f.Fix(partitions + " are too fine: rewrite the table with coarser ones, such as months, or with none.")
-		if reads.Connector == plan.Hive && !reads.Partitions.Known() && len(reads.PartitionKeys) > 0 {
-			key := sqltext.Quote(reads.PartitionKeys[0])
+		if reads.Connector == plan.Hive && !counted && len(reads.PartitionKeys) > 0 {
 			f.Fix("This counts the files for each partition; compacting helps only if there are several.",
-				`SELECT count(DISTINCT "$path") AS files, count(DISTINCT `+key+") AS partitions FROM "+target(op)+";")
+				countFilesAndPartitions(op))
 		}
 		return f
 	}
@@ -90,6 +92,15 @@ func explainSmallFiles(a *pass, op *operator) *finding {
 		f.Run(a.Profile.Remedies.Compact[reads.Connector], target(op), sqltext.Quote(catalog))
 	}
 	return f.Fix("Write the table in larger batches, so that each file is large.")
+}
+
+func countFilesAndPartitions(scan *operator) string {
+	var keys []string
+	for _, key := range scan.Reads.PartitionKeys {
+		keys = append(keys, sqltext.Quote(key))
+	}
+	return `SELECT count(DISTINCT "$path") AS files, count(DISTINCT (` + strings.Join(keys, ", ") +
+		")) AS partitions FROM " + target(scan) + ";"
 }
 
 func explainSmallWrites(writer *operator, files plan.Figure) *finding {

@@ -76,13 +76,24 @@ func readColumn(op *plan.Operator, d plan.Detail, below []plan.Detail) {
 		return
 	}
 	reads.Partitioned, reads.PartitionKeys = true, append(reads.PartitionKeys, column.Name)
-	// Hive lists the partitions that are left, and shortens a long list to one range: the usual sign of no filter.
 	if len(below) > 0 && strings.HasPrefix(below[0].Value, ":: ") {
-		domain, _ := scan.Group(scan.After(below[0].Value, ":: "))
-		values := scan.Split(domain, ", ")
-		if len(values) != 1 || !strings.Contains(values[0], ", ") {
-			combinations := float64(max(len(values), 1)) * max(reads.Partitions.Value, 1)
-			reads.Partitions = plan.Exactly(combinations).As(plan.AtMost)
-		}
+		countPartitions(reads, scan.After(below[0].Value, ":: "))
+	}
+}
+
+// countPartitions takes in the values of one more partition key. Hive lists those that are left, and shortens a long
+// list to one range: the usual sign of no filter. Once a key is a range, the others give only a lower bound.
+func countPartitions(reads *plan.Reads, printed string) {
+	domain, _ := scan.Group(printed)
+	values := scan.Split(domain, ", ")
+	listed, before := float64(max(len(values), 1)), reads.Partitions
+	isRange := len(values) == 1 && strings.Contains(values[0], ", ")
+	allListed := len(reads.PartitionKeys) == 1 || before.Precision == plan.AtMost
+	switch {
+	case isRange && !before.Known():
+	case isRange || !allListed:
+		reads.Partitions = plan.Exactly(max(listed, before.Value)).As(plan.AtLeast)
+	default:
+		reads.Partitions = plan.Exactly(listed * max(before.Value, 1)).As(plan.AtMost)
 	}
 }
