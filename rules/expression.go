@@ -155,8 +155,9 @@ func feedsFewGroups(op *operator, u *use) bool {
 
 func explainCostlyExpression(a *pass, op *operator, uses []*use) *finding {
 	first := uses[0]
-	rows := tablesOf(a, append(scansOf(first.argument), op)...)
-	if scans := scansOf(first.argument); len(scans) == 1 && outgrew(op, scans[0]) {
+	scans := scansOf(first.argument)
+	rows := tablesOf(a, append(scans, op)...)
+	if len(scans) == 1 && outnumbers(op.Output(), scans[0]) {
 		rows = a.Describe(op)
 	}
 	collected := collectsRows(op, first)
@@ -214,11 +215,6 @@ func explainCostlyExpression(a *pass, op *operator, uses []*use) *finding {
 			" is your own function, write its logic as plain SQL, and any lookup in it as a join.")
 	}
 	return f.Fix("Filter or group the rows first, so that it runs only once for each distinct value.")
-}
-
-// outgrew reports whether joins have given op far more rows than a scan below it has.
-func outgrew(op, scan *operator) bool {
-	return !isPartition(scan) && op.Output().Per(scan.Output()).Value >= explosionFactor
 }
 
 // collectsRows reports whether a function is given a whole group's rows as one array.

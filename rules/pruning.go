@@ -35,13 +35,12 @@ var noPruning = &analyzer.Rule{
 func findUnpruned(a *pass) {
 	for _, scans := range a.ScanGroups {
 		scan := scans[0]
-		read, kept := tally(a, scans)
-		s := suspect{Group: groupOf(scan), Operators: reading(scans)}
-		if filter := filterOf(scan); filter != scan {
-			kept, s.Stake = filter.Output(), append(withRelays(filter, filter.Feed()), scans...)
+		filter, read, kept := tallyFiltered(a, scans)
+		s := suspect{Group: groupOf(scan), Operators: reading(scans), Remains: kept.Per(read).Value}
+		if filter != scan {
+			s.Stake = append(withRelays(filter, filter.Feed()), scans...)
 		}
-		s.Remains = kept.Per(read).Value
-		t, prunable := prunableTest(a, scans)
+		t, prunable := prunableTest(a, scans, filter)
 		switch {
 		case scan.Reads.Pruned:
 			continue
@@ -78,6 +77,16 @@ func filterOf(scan *operator) *operator {
 	return above
 }
 
+// tallyFiltered is tally with the rows that pass the scans' filter, wherever that is.
+func tallyFiltered(a *pass, scans []*operator) (filter *operator, read, kept plan.Figure) {
+	read, kept = tally(a, scans)
+	filter = filterOf(scans[0])
+	if filter != scans[0] {
+		kept = filter.Output()
+	}
+	return filter, read, kept
+}
+
 // couldSkipBlocks reports whether a sort key could serve a scan's filter, and the plan shows how much it read.
 func couldSkipBlocks(a *pass, scan *operator) bool {
 	return a.Profile.SkipsBlocks && !scan.Reads.External && scan.Reads.Rows.Known() && scan.Where != nil
@@ -98,7 +107,7 @@ func partitionsRead(scans []*operator) (partitions plan.Figure, unpruned bool) {
 }
 
 // prunableTest returns the test by which partitions could have been skipped: one on a date, or one that empties them.
-func prunableTest(a *pass, scans []*operator) (test, bool) {
+func prunableTest(a *pass, scans []*operator, filter *operator) (test, bool) {
 	scan := scans[0]
 	if _, unpruned := partitionsRead(scans); !unpruned || scan.Reads.External || scan.Reads.Indexed {
 		return test{}, false
@@ -110,7 +119,7 @@ func prunableTest(a *pass, scans []*operator) (test, bool) {
 	hidesKey := func(t test) bool {
 		return t.wrapped() && (aboutPartitions(t) || slices.Contains(scan.Reads.PartitionKeys, t.column.Name))
 	}
-	if t, found := firstTest(filterOf(scan).Where, hidesKey); found {
+	if t, found := firstTest(filter.Where, hidesKey); found {
 		return t, true
 	}
 	// The planner keeps the test that it pruned by, and does not say how many partitions there are.
@@ -166,7 +175,7 @@ func explainUnpruned(a *pass, scans []*operator, t test) *finding {
 	scan := scans[0]
 	partitions, _ := partitionsRead(scans)
 	extent := "is not limited to any partition"
-	if partitions.Known() && partitions.Precision != plan.AtLeast {
+	if allCounted(partitions) {
 		extent = "reads " + partitions.As(plan.Exact).Full() + " partitions"
 	}
 	keys, column := scan.Reads.PartitionKeys, t.column.Name
@@ -211,12 +220,8 @@ func explainUnpruned(a *pass, scans []*operator, t test) *finding {
 
 func describeWaste(a *pass, f *finding, scans []*operator) *finding {
 	scan := scans[0]
-	holder := filterOf(scan)
+	holder, read, kept := tallyFiltered(a, scans)
 	f.At(scan.Line, filterLine(holder), inputLine(scan))
-	read, kept := tally(a, scans)
-	if holder != scan {
-		kept = holder.Output()
-	}
 	switch filter := wording.Expression(holder.Where); {
 	case scan.Reads.Rows.Known():
 		return f.Because("It reads %s and keeps %s, by the filter %s.", read.Rows(), kept.Count(), filter)

@@ -87,6 +87,17 @@ func filterLine(op *operator) int {
 // isPartition reports whether op scans one partition of a table by its own name.
 func isPartition(op *operator) bool { return op.Reads != nil && op.Reads.PartitionOf != "" }
 
+// allCounted reports whether a count of partitions is known, and is no mere lower bound.
+func allCounted(partitions plan.Figure) bool {
+	return partitions.Known() && partitions.Precision != plan.AtLeast
+}
+
+// outnumbers reports whether joins have made far more rows than a scan has. One partition says nothing of its
+// table's size.
+func outnumbers(rows plan.Figure, scan *operator) bool {
+	return !isPartition(scan) && scan.Output().Known() && explosionFactor*scan.Output().Value < rows.Value
+}
+
 // readsFiles reports whether a Trino scan may read files, rather than a database or computed rows.
 func readsFiles(scan *operator) bool {
 	connector := scan.Reads.Connector

@@ -82,9 +82,9 @@ func sketchOrJoin(terms []*plan.Expr, or *plan.Expr) string {
 		return ""
 	}
 	var joins []string
-	earlier := ""
+	earlier, others := "", p.others(terms, or)
 	for _, arm := range armsOf(or) {
-		joins = append(joins, p.join()+p.sql(arm)+earlier+p.others(terms, or))
+		joins = append(joins, p.join()+p.sql(arm)+earlier+others)
 		earlier += " AND NOT coalesce(" + p.sql(arm) + ", false)"
 	}
 	return strings.Join(joins, "\nUNION ALL\n")

@@ -93,16 +93,11 @@ func explainHotKey(a *pass, x *plan.Exchange, m imbalance, part string) *finding
 	default:
 		f.Fix("Aggregate in two steps: first by this key and a column with many values, then by this key alone.")
 	}
-	if query := hotValues(x.By); query != "" && !joinedOn(scansOf(x.By...)[0], x) {
+	// A value may be hot only in the joined rows, and the table would then not show it.
+	if query := hotValues(x.By); query != "" && !outnumbers(x.Rows, scansOf(x.By...)[0]) {
 		f.Fix("Find the hot values with this query.", query)
 	}
 	return f
-}
-
-// joinedOn reports whether a scan has far fewer rows than the exchange of its column. A value is then hot only in the
-// joined rows, and the table would not show it. One partition says nothing of its table's size.
-func joinedOn(scan *operator, x *plan.Exchange) bool {
-	return !isPartition(scan) && scan.Output().Known() && explosionFactor*scan.Output().Value < x.Rows.Value
 }
 
 // skewedStep names what an exchange's rows were hashed for. If no operator works on them and the stage sends nothing

@@ -75,7 +75,7 @@ func explainSmallFiles(a *pass, op *operator) *finding {
 		At(op.Line, inputLine(op)).
 		Because("The scan gets %s from each split.", reads.Rows.Per(reads.Splits).Rows())
 	// Files are merged only within a partition, so compacting helps only where a partition is known to have several.
-	counted := reads.Partitions.Known() && reads.Partitions.Precision != plan.AtLeast
+	counted := allCounted(reads.Partitions)
 	if reads.Partitioned && (!counted || reads.Splits.Per(reads.Partitions).Value < 2) {
 		partitions := "The partitions"
 		if len(reads.PartitionKeys) > 0 { // a query's record may count them without naming their key
