@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planscope/planscope/compare"
+	"github.com/planscope/planscope/internal/compare"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/figure"
 	"github.com/planscope/planscope/render/graph"

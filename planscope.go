@@ -7,12 +7,11 @@ import (
 	"io"
 	"slices"
 
-	"github.com/planscope/planscope/analyzer"
-	"github.com/planscope/planscope/compare"
+	"github.com/planscope/planscope/internal/diagnose/analyzer"
+	"github.com/planscope/planscope/internal/diagnose/rules"
+	"github.com/planscope/planscope/internal/redact"
 	"github.com/planscope/planscope/parser"
 	"github.com/planscope/planscope/plan"
-	"github.com/planscope/planscope/redact"
-	"github.com/planscope/planscope/rules"
 )
 
 // Version is this release's.
@@ -25,12 +24,6 @@ const Schema = 1
 type Report struct {
 	Schema int          `json:"schema"`
 	Plans  []*plan.Plan `json:"plans"`
-}
-
-// Diff is the comparison of two plans.
-type Diff struct {
-	Schema int `json:"schema"`
-	*compare.Comparison
 }
 
 // Decode turns a file into text: UTF-8, or UTF-16 if it has a byte-order mark.
@@ -53,15 +46,6 @@ func Read(text string, engine plan.Engine) (*Report, error) {
 		analyzer.Analyze(p, rules.All)
 	}
 	return &Report{Schema, plans}, nil
-}
-
-// Compare tells what changed between two plans of one engine.
-func Compare(before, after *plan.Plan) (*Diff, error) {
-	c, err := compare.Plans(before, after)
-	if err != nil {
-		return nil, err
-	}
-	return &Diff{Schema, c}, nil
 }
 
 // Redact returns, for each report, text that reads as the same plans with every name, literal and path
@@ -103,17 +87,6 @@ func (r *Report) Reaches(level plan.Severity) bool {
 			if f.Severity.Level() >= level.Level() {
 				return true
 			}
-		}
-	}
-	return false
-}
-
-// Reaches reports whether a finding that is new in the second plan, on other tables or clearly worse is at least
-// as severe as level.
-func (d *Diff) Reaches(level plan.Severity) bool {
-	for _, w := range d.Warnings {
-		if w.Regressed() && w.After.Severity.Level() >= level.Level() {
-			return true
 		}
 	}
 	return false

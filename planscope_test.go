@@ -14,9 +14,9 @@ import (
 	"github.com/planscope/planscope"
 	"github.com/planscope/planscope/graphviz"
 	"github.com/planscope/planscope/internal/plantest"
+	"github.com/planscope/planscope/internal/teach"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/graph"
-	"github.com/planscope/planscope/teach"
 )
 
 const hostile = "SELECT '```<script>';\n" + `Gather Motion 4:1  (slice1; segments: 4)  (cost=0.00..9.00 rows=1 width=4) (actual time=1..9 rows=80000 loops=1)

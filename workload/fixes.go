@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planscope/planscope/analyzer"
+	"github.com/planscope/planscope/internal/diagnose/analyzer"
+	"github.com/planscope/planscope/internal/diagnose/rules"
 	"github.com/planscope/planscope/plan"
-	"github.com/planscope/planscope/rules"
 	"github.com/planscope/planscope/wording"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planscope/planscope/analyzer"
+	"github.com/planscope/planscope/internal/diagnose/analyzer"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/wording"
 	"github.com/planscope/planscope/workload/advisor"

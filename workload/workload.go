@@ -12,11 +12,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planscope/planscope/analyzer"
+	"github.com/planscope/planscope/internal/diagnose/analyzer"
+	"github.com/planscope/planscope/internal/diagnose/rules"
+	"github.com/planscope/planscope/internal/redact"
 	"github.com/planscope/planscope/parser"
 	"github.com/planscope/planscope/plan"
-	"github.com/planscope/planscope/redact"
-	"github.com/planscope/planscope/rules"
 	"github.com/planscope/planscope/wording"
 )
 

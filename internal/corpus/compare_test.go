@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/planscope/planscope/compare"
+	"github.com/planscope/planscope/internal/compare"
 	"github.com/planscope/planscope/internal/plantest"
 )
 

@@ -20,11 +20,11 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/planscope/planscope"
-	"github.com/planscope/planscope/compare"
 	"github.com/planscope/planscope/graphviz"
+	"github.com/planscope/planscope/internal/compare"
 	"github.com/planscope/planscope/internal/plantest"
+	"github.com/planscope/planscope/internal/teach"
 	"github.com/planscope/planscope/plan"
-	"github.com/planscope/planscope/teach"
 	"github.com/planscope/planscope/wording"
 )
 

@@ -11,16 +11,16 @@ import (
 	"time"
 
 	"github.com/planscope/planscope"
-	"github.com/planscope/planscope/analyzer"
-	"github.com/planscope/planscope/compare"
+	"github.com/planscope/planscope/internal/compare"
+	"github.com/planscope/planscope/internal/diagnose/analyzer"
+	"github.com/planscope/planscope/internal/diagnose/rules"
 	"github.com/planscope/planscope/internal/plantest/analyzed"
+	"github.com/planscope/planscope/internal/teach"
 	"github.com/planscope/planscope/parser"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/panel"
 	"github.com/planscope/planscope/render/statement"
 	"github.com/planscope/planscope/render/timeline"
-	"github.com/planscope/planscope/rules"
-	"github.com/planscope/planscope/teach"
 )
 
 // A feature prepares what it needs of a plan's text, and returns the work to time.

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/planscope/planscope/compare"
+	"github.com/planscope/planscope/internal/compare"
 	"github.com/planscope/planscope/plan"
 )
 
@@ -27,7 +27,7 @@ func File(tb testing.TB, name string) string {
 	tb.Helper()
 	folder := "testdata"
 	if strings.HasPrefix(name, "lessons/") {
-		folder = "teach"
+		folder = "internal/teach"
 	}
 	text, err := os.ReadFile(filepath.Join(root(), folder, name+".txt"))
 	if err != nil {
@@ -58,7 +58,7 @@ func Query(tb testing.TB, name string) string {
 func Names(tb testing.TB) (names []string) {
 	tb.Helper()
 	for _, folder := range []string{
-		"teach/lessons", "testdata/trino", "testdata/greenplum", "testdata/redshift", "testdata/postgres",
+		"internal/teach/lessons", "testdata/trino", "testdata/greenplum", "testdata/redshift", "testdata/postgres",
 		"testdata/slow", "testdata/healthy",
 	} {
 		paths, err := filepath.Glob(filepath.Join(root(), folder, "*.txt"))

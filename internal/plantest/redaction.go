@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/planscope/planscope/compare"
+	"github.com/planscope/planscope/internal/compare"
 	"github.com/planscope/planscope/plan"
 )
 

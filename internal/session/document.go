@@ -8,12 +8,12 @@ import (
 	"strings"
 
 	"github.com/planscope/planscope"
-	"github.com/planscope/planscope/compare"
+	"github.com/planscope/planscope/internal/compare"
+	"github.com/planscope/planscope/internal/teach"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/figure"
 	"github.com/planscope/planscope/render/graph"
 	"github.com/planscope/planscope/render/statement"
-	"github.com/planscope/planscope/teach"
 )
 
 // document is one element's texts, and what has been worked out from them.

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/planscope/planscope/internal/teach"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/markup"
 	"github.com/planscope/planscope/render/panel"
-	"github.com/planscope/planscope/teach"
 )
 
 // These need no plan.

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/planscope/planscope/compare"
+	"github.com/planscope/planscope/internal/compare"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/graph"
 	"github.com/planscope/planscope/render/panel"

@@ -7,12 +7,12 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/planscope/planscope/analyzer"
 	"github.com/planscope/planscope/graphviz"
+	"github.com/planscope/planscope/internal/diagnose/analyzer"
+	"github.com/planscope/planscope/internal/diagnose/rules"
 	"github.com/planscope/planscope/internal/plantest"
 	"github.com/planscope/planscope/parser"
 	"github.com/planscope/planscope/plan"
-	"github.com/planscope/planscope/rules"
 )
 
 type failer interface {

@@ -3,10 +3,10 @@ package panel
 import (
 	"strings"
 
+	"github.com/planscope/planscope/internal/diagnose/rules"
+	"github.com/planscope/planscope/internal/teach"
 	"github.com/planscope/planscope/parser/views"
 	"github.com/planscope/planscope/render/markup"
-	"github.com/planscope/planscope/rules"
-	"github.com/planscope/planscope/teach"
 )
 
 var shortcuts = [][2]string{

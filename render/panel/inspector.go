@@ -3,10 +3,10 @@ package panel
 import (
 	"slices"
 
+	"github.com/planscope/planscope/internal/teach"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/markup"
 	"github.com/planscope/planscope/render/timeline"
-	"github.com/planscope/planscope/teach"
 	"github.com/planscope/planscope/wording"
 )
 

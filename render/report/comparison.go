@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/planscope/planscope/compare"
+	"github.com/planscope/planscope/internal/compare"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/panel"
 	"github.com/planscope/planscope/wording"

@@ -1,7 +1,7 @@
 package report
 
 import (
-	"github.com/planscope/planscope/compare"
+	"github.com/planscope/planscope/internal/compare"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/graph"
 	"github.com/planscope/planscope/render/markup"

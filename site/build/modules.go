@@ -50,7 +50,7 @@ var inlined = []string{
 	"runtime", "internal/...", "strings", "unicode/...", "math/...", "slices", "strconv", "cmp",
 	"github.com/go-json-experiment/...",
 	"./plan", "./parser/scan", "./parser/unwrap", "./parser/pgtree", "./parser/greenplum", "./parser/trino",
-	"./analyzer", "./render/markup", "./render/graph",
+	"./internal/diagnose/analyzer", "./render/markup", "./render/graph",
 }
 
 func buildGo() ([]byte, error) {

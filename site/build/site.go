@@ -147,7 +147,7 @@ func dataURL(svg string) string {
 
 // preview draws a lesson ahead of time, so that a first visit shows the product before its WebAssembly arrives.
 func (s *site) preview() (verdict, svg string) {
-	report, err := planscope.Read(s.read("teach/lessons/large-broadcast.txt"), "")
+	report, err := planscope.Read(s.read("internal/teach/lessons/large-broadcast.txt"), "")
 	if s.must("", err); err != nil {
 		return "", ""
 	}

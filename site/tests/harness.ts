@@ -10,7 +10,7 @@ export const root = resolve(__dirname, "../..");
 export const singleFile = pathToFileURL(join(root, "dist/planscope.html")).href;
 
 export function fixture(name) {
-  return readFileSync(join(root, name.startsWith("lessons/") ? "teach" : "testdata", `${name}.txt`), "utf8");
+  return readFileSync(join(root, name.startsWith("lessons/") ? "internal/teach" : "testdata", `${name}.txt`), "utf8");
 }
 
 /** A Greenplum plan with n scans of different tables under one Append. */

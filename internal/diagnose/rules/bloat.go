@@ -1,0 +1,49 @@
+package rules
+
+import (
+	"github.com/planscope/planscope/internal/diagnose/analyzer"
+)
+
+const (
+	bloatPace = 8 // times the usual for a row
+	// In less time than this, starting up and other load outweigh the rows.
+	noticeableMs = 50
+)
+
+var bloatedTable = &analyzer.Rule{
+	ID: "bloated-table", Title: "Bloated table",
+	Why: "A scan reads every page of a table, including those that hold only deleted or old versions of rows.",
+	When: "Reported when a sequential scan takes at least %v, and %v times the usual time for a row, " +
+		"and neither a slow function nor wide rows explain that.",
+	Thresholds: []any{milliseconds(noticeableMs), bloatPace},
+	Engines:    executorEngines,
+	Fallback:   true,
+	Run:        findBloat,
+}
+
+func findBloat(a *pass) {
+	for _, scans := range a.ScanGroups {
+		scan := slowest(scans)
+		sequential := !scan.Reads.Indexed && len(scan.Inputs) == 0
+		if a.Dearness(scan) < bloatPace || scan.Time.Value < noticeableMs || !sequential || !managed(scan) {
+			continue
+		}
+		a.Report(suspect{
+			Group: groupOf(scan), Operators: reading(scans), Remains: 1 / a.Dearness(scan),
+			Explain: func() *finding { return explainBloat(a, scan) },
+		})
+	}
+}
+
+func explainBloat(a *pass, scan *operator) *finding {
+	f := say(true, "%s looks bloated with dead rows", tableOf(scan)).
+		Because("Its scan takes %s to return %s: %s, where a fraction of a microsecond is usual.",
+			scan.Time.Duration(), scan.Rows.Rows(), a.Pace(scan)).
+		Run(a.Profile.Remedies.Reclaim, target(scan))
+	if len(scan.Computes) == 0 {
+		f.But("A slow function in the select list, wide rows of which few columns are used, " +
+			"or a cold disk look the same.").
+			Run(a.Profile.Remedies.ShowProjection)
+	}
+	return f
+}

@@ -1,0 +1,183 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/planscope/planscope/internal/diagnose/analyzer"
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
+)
+
+// An estimate this far out changes the choice of join.
+const misestimateFactor = 10
+
+var misestimate = &analyzer.Rule{
+	ID: "misestimate", Title: "Wrong estimate",
+	Why: "Every choice above this operator was made for far fewer rows than it got.",
+	When: "Reported when a scan, filter, join or aggregate returns at least %v times the estimated rows. " +
+		"Later operators inherit the error, so only the first is reported. It can be a warning if the estimate made " +
+		"a join hash, broadcast, gather or loop over too many rows; the saving is then the work of that join, " +
+		"and of the joins right after it that were misled too. " +
+		"Otherwise it is a note. Estimates that are too high are not reported, " +
+		"because limits and run-time filters often cause them.",
+	Thresholds: []any{misestimateFactor},
+	YieldsTo:   []*analyzer.Rule{correlatedSubplan, joinExplosion, rowExpansion},
+	Run:        findMisestimates,
+}
+
+func findMisestimates(a *pass) {
+	inherited := make([]bool, len(a.Operators))
+	for _, op := range slices.Backward(a.Flow) {
+		wrong := underestimated(op)
+		if op.Consumer != nil && (wrong || inherited[op.Index]) {
+			inherited[op.Consumer.Index] = true
+		}
+		if !wrong || inherited[op.Index] || inSubPlan(op) || op.Reads != nil && lacksStatistics(a, op) {
+			continue
+		}
+		path, misled := consequences(a, op)
+		s := suspect{
+			Group: groupOf(op), Operators: []*operator{op, misled}, Stake: path, Standing: analyzer.Mentioned, Size: 1,
+			Explain: func() *finding { return explainMisestimate(a, op) },
+		}
+		if misled == nil {
+			s.Standing = analyzer.CauseOnly
+		}
+		a.Report(s)
+	}
+}
+
+func underestimated(op *operator) bool {
+	// Any other operator only hands on the estimate of its input.
+	judged := op.Kind == plan.Scan || op.Kind == plan.Join || op.Where != nil ||
+		op.Kind == plan.Aggregate && !op.Partial
+	if !judged || op.RoughEstimate || !op.EstimatedRows.Known() || op.Rows.Per(analyzer.Loops(op)).Value < fewRows {
+		return false
+	}
+	return cautiousRows(op).Value >= misestimateFactor*max(op.EstimatedRows.Value, 1)
+}
+
+// cautiousRows is the rows that op returned. Of an upper bound, which assumes that every segment is as busy as
+// the busiest, it takes no more than nine segments' worth: on a large cluster, skew alone would look like
+// a wrong estimate.
+func cautiousRows(op *operator) plan.Figure {
+	const segments = 9
+	if op.Rows.Precision == plan.AtMost && op.Spread != nil && op.Spread.Workers.Value > segments {
+		return op.Spread.Max.Scale(segments)
+	}
+	return op.Rows
+}
+
+// inSubPlan reports whether op belongs to a subquery, whose estimates are for one outer row wherever its filter runs.
+func inSubPlan(op *operator) bool {
+	for steps := 0; op != nil && steps < mostAtStake; op, steps = op.Consumer, steps+1 {
+		if op.Role == plan.SubPlan {
+			return true
+		}
+	}
+	return false
+}
+
+// consequences follows rows that the optimizer did not expect up to the first join, and returns that join if it
+// was planned for few rows. The path lists the operators on the way, and the join's inner side if it is a loop.
+func consequences(a *pass, op *operator) (path []*operator, misled *operator) {
+	input := op
+	for input.Consumer != nil && len(path) < mostAtStake {
+		up := input.Consumer
+		path = append(path, up)
+		if up.Kind == plan.Join && !input.Aside() && plannedForFew(up, input) {
+			if up.Joins.Method == plan.NestedLoop && input.Role == plan.Probe && up.Input(plan.Build) != nil {
+				path = append(path, subtree(up.Input(plan.Build))...)
+			}
+			return slices.Concat(path, withJoinInputs(up), laterMisled(up)), up
+		}
+		if up.Output().Known() && up.Output().Value < op.Output().Value/misestimateFactor {
+			break
+		}
+		input = up
+	}
+	// A sort or a hash table that was sized for few rows spills, which the rule for spills looks for here.
+	if worker := workerAbove(op); worker != nil && worker.Kind != plan.Join && a.Analyzed {
+		return []*operator{worker}, nil
+	}
+	return []*operator{}, nil
+}
+
+// laterMisled lists the joins above a misled one that inherit its wrong estimate, and were planned for few rows too.
+func laterMisled(join *operator) (operators []*operator) {
+	for underestimated(join) && len(operators) < mostAtStake {
+		next := workerAbove(join)
+		if next == nil || !isWholeJoin(next) {
+			break
+		}
+		side := next.Inputs[0]
+		if analyzer.Origin(side) != join {
+			side = next.Inputs[1]
+		}
+		if !plannedForFew(next, side) {
+			break
+		}
+		operators, join = append(operators, withJoinInputs(next)...), next
+	}
+	return operators
+}
+
+// plannedForFew reports whether a join treats one side in a way that only suits few rows: it loops over them, gathers
+// them, or holds or copies them although they are about as many as the other side's.
+func plannedForFew(join, side *operator) bool {
+	const comparable = 0.5
+	rows, others := analyzer.DistinctRows(side), analyzer.DistinctRows(otherSide(join, side))
+	x := analyzer.Arrival(side)
+	switch {
+	case join.Joins.Method == plan.NestedLoop:
+		return true
+	case x != nil && x.Movement == plan.Gather:
+		return true
+	case x != nil && x.Movement == plan.Broadcast:
+		rows = x.RowsMoved()
+	case side.Role == plan.Probe || join.Joins.Type == "anti": // whose sides cannot be swapped
+		return false
+	}
+	return rows.Value >= comparable*others.Value
+}
+
+func explainMisestimate(a *pass, op *operator) *finding {
+	f := say(true, "the optimizer expected %s from %s and got %s",
+		op.EstimatedRows.Rows(), a.Describe(op), op.Rows.Count()).
+		Because("%s returned %s its estimate.",
+			wording.Title(op), op.Rows.Per(op.EstimatedRows.Larger(plan.Exactly(1))).Factor()).
+		At(op.Line, filterLine(op))
+	hidden, isHidden := firstTest(op.Where, test.wrapped)
+	columns := op.Where.Columns()
+	switch {
+	case op.Reads != nil && outgrown(a, op):
+		f.Because("That is more rows than the statistics give the whole table, so they are stale.")
+		return offerAnalyze(a, f, []*operator{op})
+	case op.Reads != nil && isHidden:
+		return f.Because("Its filter puts %s around %s, which statistics cannot see through.",
+			wrapper(hidden.subject), hidden.column.Name).
+			Sketch("Compare "+hidden.column.Name+" itself with constants, or store the computed value in a column.",
+				sketchBareTest(hidden))
+	case op.Reads != nil && len(columns) == 1:
+		f.Because("Its filter is %s, so that column's statistics look stale.", wording.Expression(op.Where))
+		return offerAnalyze(a, f, []*operator{op})
+	case op.Reads != nil && len(columns) > 1:
+		f.Because("Its filter is %s. The optimizer takes those columns to be independent, and they are probably not.",
+			wording.Expression(op.Where))
+		if list := columnList(op, columns); list != "" && managed(op) {
+			f.Run(a.Profile.Remedies.RelateColumns, target(op), list, objectName(op, columns[0], "stats"))
+		}
+		f.Fix("Drop any condition that the others imply.")
+	default:
+		f.Because("No statistics describe rows that the query itself computes.")
+	}
+	f.Fix("Write these rows to a temporary table, collect its statistics, and join that.")
+	return f.Run(a.Profile.Remedies.KeepJoinOrder)
+}
+
+// outgrown reports whether a scan read or returned more rows than the optimizer took its table to hold.
+func outgrown(a *pass, scan *operator) bool {
+	const margin = 4 // the size that is read from a cost is a low guess
+	assumed := a.AssumedSize(scan)
+	return !scan.Reads.Indexed && assumed.Known() && scan.RowsRead().Value > margin*assumed.Value
+}
