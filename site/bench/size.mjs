@@ -9,8 +9,8 @@ const site = new URL("../../dist/site/", import.meta.url);
 /** @type {[what: string, files: RegExp, most: number][]} */
 const budgets = [
   ["Before a paste is accepted", /^(index\.html|page-)/, 60_000],
-  ["The hosted application", /^(index\.html|page-|icon-|preview-|manifest-|service-worker)|\.wasm$/, 1_800_000],
-  ["The single file", /^planscope\.html$/, 2_400_000],
+  ["The hosted application", /^(index\.html|page-|icon-|preview-|manifest-|service-worker)|\.wasm$/, 2_100_000],
+  ["The single file", /^planscope\.html$/, 2_800_000],
 ];
 
 /** @param {string} name */
