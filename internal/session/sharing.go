@@ -4,9 +4,7 @@ package session
 
 import (
 	"github.com/planscope/planscope"
-	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/figure"
-	"github.com/planscope/planscope/render/graph"
 )
 
 // redactView takes from the view what could hold a name, and returns the redacted texts.
@@ -30,6 +28,7 @@ func share(c *call) error {
 	for i, name := range []string{"text", "after"}[:len(texts)] {
 		c.parts[name] = texts[i]
 	}
+	c.parts["pictured"] = c.pictured()
 	return nil
 }
 
@@ -45,28 +44,4 @@ func (c *call) outgoing() (*call, error) {
 	texts := c.redactView()
 	shown := &call{document: &document{texts: texts, reports: reports}, view: c.view, graphviz: c.graphviz}
 	return shown, shown.choose(reports)
-}
-
-func export(c *call) error {
-	shown, err := c.outgoing()
-	if err != nil {
-		return err
-	}
-	v := c.view
-	drawing := planscope.Drawing{
-		Graphviz: c.graphviz, Expand: v.Expand, Sideways: v.Sideways, Upright: v.Upright,
-		Metric: v.Metric, Folds: v.Folds, Authored: v.authored(),
-	}
-	if planscope.Format(c.Argument) == planscope.SVG { // the picture as it is on the screen; a report has room for more
-		drawing.Room = graph.Room{Width: c.Width, Height: c.Height}
-	}
-	if c.Dark {
-		drawing.Theme = graph.Dark
-	}
-	write := (&planscope.Report{Schema: planscope.Schema, Plans: []*plan.Plan{shown.sides[0].plan}}).Export
-	if shown.diff != nil {
-		write = shown.diff.Export
-	}
-	c.parts["file"], err = write(planscope.Format(c.Argument), drawing)
-	return err
 }

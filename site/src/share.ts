@@ -2,22 +2,14 @@
 
 import { closest, copy, download, find, messageOf } from "./dom.ts";
 import type { Answer } from "./engine.ts";
+import { saveExport } from "./exporting.ts";
 import { embedScript, isOnWeb } from "./links.ts";
-import { rasterize } from "./png.ts";
 import { pack, type Stored } from "./stored.ts";
 
 /** Slack splits a longer message, and other chat tools allow even less. */
 const LONGEST_LINK = 4000;
 /** The preview is cut into blocks of about this many characters, and a browser lays out only those in sight. */
 const BLOCK = 10_000;
-
-const types: Record<string, string> = {
-  svg: "image/svg+xml",
-  json: "application/json",
-  html: "text/html",
-  md: "text/markdown",
-  dot: "text/vnd.graphviz",
-};
 
 type Ask = (action: string, argument: string, redact: boolean) => Promise<Answer | undefined>;
 
@@ -70,6 +62,7 @@ export class ShareDialog {
     this.#shared = shared;
     link.value = this.#linkTo(packed);
     find(this.#dialog, ".from-disk").hidden = isOnWeb(link.value);
+    find(this.#dialog, ".pictured").textContent = answer.parts.pictured ?? "";
     preview.hidden = !redacts;
     preview.replaceChildren(...(redacts ? [text, after ?? ""].flatMap(blocks) : []));
     const tooLong = link.value.length > LONGEST_LINK;
@@ -92,11 +85,7 @@ export class ShareDialog {
       if (shared.after) download("plan-after.txt", new Blob([shared.after], { type: "text/plain" }));
       return;
     }
-    const format = what === "png" ? "svg" : what;
-    const answer = await this.#ask("export", format, this.#redacts);
-    if (!answer) return;
-    const file = new Blob([answer.parts.file ?? ""], { type: types[format] });
-    download(`plan.${what}`, what === "png" ? await rasterize(file) : file);
+    return saveExport(what, (format) => this.#ask("export", format, this.#redacts));
   }
 }
 
