@@ -159,6 +159,29 @@ func (e *Expr) appendTerms(terms []*Expr, kind ExprKind) []*Expr {
 	return terms
 }
 
+// Equalities picks the two sides of each equality among e's conjuncts, and returns the other conjuncts apart.
+func (e *Expr) Equalities() (left, right, others []*Expr) {
+	for _, term := range e.Conjuncts() {
+		equality := term
+		if term.Is(Not) && term.Args[0].Name == "IS DISTINCT FROM" {
+			equality = term.Args[0]
+		} else if !term.Is(Comparison) || term.Name != "=" && term.Name != "IS NOT DISTINCT FROM" {
+			others = append(others, term)
+			continue
+		}
+		left, right = append(left, equality.Args[0]), append(right, equality.Args[1])
+	}
+	return left, right, others
+}
+
+// Texts gives each expression as it was printed.
+func Texts(list []*Expr) (texts []string) {
+	for _, e := range list {
+		texts = append(texts, e.Text)
+	}
+	return texts
+}
+
 // Fingerprint is equal for two expressions that mean the same, whatever their aliases and generated symbols,
 // and whichever way round an equality, an AND or an OR is written. A column counts by its name alone.
 func (e *Expr) Fingerprint() string {

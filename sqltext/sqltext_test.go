@@ -3,7 +3,7 @@ package sqltext_test
 import (
 	"testing"
 
-	"github.com/planscope/planscope/parser/expression"
+	"github.com/planscope/planscope/parser/sql"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/sqltext"
 )
@@ -33,7 +33,7 @@ func TestOnlyWhatWasUnderstoodBecomesSQL(t *testing.T) {
 		{`"a; b"(c)`, ""},
 		{`CASE WHEN a THEN 1 END`, ""},
 	} {
-		e := expression.Read(c[0])
+		e := sql.PlanExpression(c[0])
 		for node := range e.Nodes() {
 			node.Scan = &plan.Operator{}
 		}

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planscope/planscope/parser/expression"
 	"github.com/planscope/planscope/parser/scan"
+	"github.com/planscope/planscope/parser/sql"
 	"github.com/planscope/planscope/plan"
 )
 
@@ -21,7 +21,7 @@ func (m *Mapping) expression(text string) string {
 		}
 	}
 	text = strings.TrimSpace(text)
-	e := expression.Read(text)
+	e := sql.PlanExpression(text)
 	if e == nil {
 		return ""
 	}
@@ -67,8 +67,7 @@ func (m *Mapping) subplan(number string) string {
 // around redacts the part of e's text between two offsets, which holds all of its arguments.
 func (m *Mapping) around(e *plan.Expr, from, to int, isPattern bool) string {
 	var keywords []string // those by which the grammar knew the node
-	cutList := e.Kind == plan.Opaque && (e.Name == "IN" || e.Name == "NOT IN")
-	if cutList || e.Kind == plan.Comparison || e.Kind == plan.And || e.Kind == plan.Or || e.Kind == plan.Not {
+	if e.Kind == plan.Comparison || e.Kind == plan.And || e.Kind == plan.Or || e.Kind == plan.Not {
 		keywords = append(strings.Fields(e.Name), "AND", "$like", "not", "$not", "IS_NULL")
 	}
 	var out strings.Builder
@@ -85,28 +84,38 @@ func (m *Mapping) around(e *plan.Expr, from, to int, isPattern bool) string {
 // tokens replaces every word but the given ones, and every number and string. Punctuation stays.
 func (m *Mapping) tokens(text string, keywords []string) string {
 	var out strings.Builder
-	for text != "" {
-		token, rest := text[:1], text[1:]
-		switch word := text[:scan.NameLength(text)]; {
-		case (token == "'" || token == `"`) && !scan.ClosesQuote(text): // the line was cut, so this is no name or value
-			token, rest = "?", ""
-		case token == "'":
-			token, rest = scan.CutQuoted(text)
-			token = "'" + m.value(token) + "'"
-		case token == `"`:
-			token, rest = scan.CutQuoted(text)
-			token = `"` + m.word(strings.ReplaceAll(token, `""`, `"`), keywords) + `"`
-		case scan.Digit(word):
-			token, rest = m.number(word), text[len(word):]
-		case word != "":
-			token, rest = m.word(word, keywords), text[len(word):]
-		case token[0] < ' ' || token[0] > '~':
-			token = " "
-		}
-		out.WriteString(token)
-		text = rest
+	done := 0
+	for t := range sql.PlanTokens(text) {
+		out.WriteString(strings.Repeat(" ", t.From-done))
+		out.WriteString(m.token(t.Kind, t.In(text), keywords))
+		done = t.To
 	}
-	return out.String()
+	return out.String() + strings.Repeat(" ", len(text)-done)
+}
+
+func (m *Mapping) token(kind sql.TokenKind, text string, keywords []string) string {
+	switch kind {
+	case sql.Cut: // the line was cut, so this is no name or value
+		return "?"
+	case sql.String:
+		inside, _ := scan.CutQuoted(text)
+		return "'" + m.value(inside) + "'"
+	case sql.QuotedName:
+		parts, _ := scan.NameParts(text)
+		return `"` + m.word(parts[0], keywords) + `"`
+	case sql.Number:
+		return m.number(text)
+	case sql.Sign:
+		return text
+	}
+	switch {
+	case slices.Contains(keywords, text) || !sql.InCapitals(text): // as no name is
+		return m.word(text, keywords)
+	case opaqueKeywords()[text]:
+		return text
+	}
+	// It must stay a word that is read as no column.
+	return "WORD_" + strings.Map(func(digit rune) rune { return digit - '0' + 'A' }, m.serial("word", text))
 }
 
 func (m *Mapping) word(word string, keywords []string) string {
@@ -206,10 +215,6 @@ func (m *Mapping) opaque(e *plan.Expr, isPattern bool) string {
 		return m.cast(e, isPattern)
 	case len(e.Args) == 0 && strings.HasPrefix(strings.TrimPrefix(e.Text, `"`), "$literal$"):
 		return `"$literal$"('` + m.value(e.Text) + `')`
-	case len(e.Args) == 0 && opaqueKeywords()[e.Text]: // a name would be in lower case or in quotes
-		return e.Text
-	case len(e.Args) == 0 && scan.Upper(e.Text): // it must stay one that is read as no column
-		return "WORD_" + strings.Map(func(digit rune) rune { return digit - '0' + 'A' }, m.serial("word", e.Text))
 	case len(e.Args) == 0 && (e.Text == `"outer"` || e.Text == `"inner"`):
 		return e.Text
 	}

@@ -16,7 +16,8 @@ func set(read func(string) map[string]bool, list string) func() map[string]bool 
 
 // The keywords of what the expression tree has no kind for.
 var opaqueKeywords = set(sqltext.Words, `CASE WHEN THEN ELSE END DISTINCT PARTIAL OVER FILTER WHERE ORDER BY ASC DESC
-	ARRAY AS FROM AT TIME ZONE COLLATE ESCAPE CURRENT_DATE CURRENT_TIMESTAMP ROW ROW_NUMBER RANK`)
+	ARRAY AS FROM AT TIME ZONE COLLATE ESCAPE CURRENT_DATE CURRENT_TIMESTAMP ROW ROW_NUMBER RANK AND OR NOT IN IS LIKE
+	BETWEEN WITHIN GROUP PARTITION NULLS FIRST LAST ROWS RANGE UNBOUNDED PRECEDING FOLLOWING CURRENT CAST FOR BOTH`)
 
 var types = set(scan.Set, `bigint, integer, int, smallint, tinyint, int2, int4, int8, double, double precision, real,
 	float, float4, float8, numeric, decimal, boolean, bool, text, varchar, char, bpchar, character, character varying,

@@ -6,10 +6,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/planscope/planscope/parser/expression"
 	"github.com/planscope/planscope/parser/jsontree"
 	"github.com/planscope/planscope/parser/pgtree"
 	"github.com/planscope/planscope/parser/scan"
+	"github.com/planscope/planscope/parser/sql"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/profile"
 )
@@ -140,7 +140,7 @@ func (d *dialect) addExchange(motion *pgtree.Node, from *plan.Stage, sender *pla
 		Movement: plan.Redistribute, Label: motion.Name + " " + motion.Target,
 		Keys: scan.Split(motion.Detail("Hash Key"), ", "),
 	}
-	x.By = expression.ReadEach(x.Keys)
+	x.By = sql.PlanKeys(x.Keys)
 	switch {
 	case strings.Contains(motion.Name, "Gather"):
 		x.Movement = plan.Gather

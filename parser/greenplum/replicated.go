@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planscope/planscope/parser/expression"
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/plan"
 )
@@ -51,7 +50,7 @@ func sourcesOf(op *plan.Operator, below []sources) sources {
 	}
 	s := sources{table: op.Reads != nil && !op.Reads.External, filtered: op.Where != nil}
 	if op.Reads != nil {
-		left, right, _ := expression.Equalities(op.Where)
+		left, right, _ := op.Where.Equalities()
 		for i := range left {
 			s.looksUp = s.looksUp || !left[i].Constant() && !right[i].Constant()
 		}
@@ -108,7 +107,7 @@ func (d *dialect) meetsEveryRow(op *plan.Operator, below []sources) bool {
 	if op == other {
 		other = join.Input(plan.Build)
 	}
-	keys, _, _ := expression.Equalities(join.Joins.Residual)
+	keys, _, _ := join.Joins.Residual.Equalities()
 	if other == nil || keys != nil || below[op.Index].looksUp || below[other.Index].looksUp {
 		return false
 	}

@@ -3,8 +3,8 @@ package pgtree
 import (
 	"strings"
 
-	"github.com/planscope/planscope/parser/expression"
 	"github.com/planscope/planscope/parser/scan"
+	"github.com/planscope/planscope/parser/sql"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/sqltext"
 )
@@ -33,16 +33,16 @@ func readExpressions(op *plan.Operator, d plan.Detail) {
 	switch d.Key {
 	case "Filter":
 		if op.Where == nil {
-			op.Predicate, op.Where = d.Value, expression.Read(d.Value)
+			op.Predicate, op.Where = d.Value, sql.PlanExpression(d.Value)
 		}
 	case "Group Key", "Group By", "Sort Key", "Sort Key (Distinct)", "Sort Key (Limit)", "Merge Key",
 		"Partition By", "Partition":
 		if op.Keys == nil && op.Kind != plan.Receive {
 			op.Keys = scan.Split(d.Value, ", ")
-			op.By = expression.ReadEach(op.Keys)
+			op.By = sql.PlanKeys(op.Keys)
 		}
 	case "Order By", "Order":
-		op.Order = expression.ReadEach(scan.Split(d.Value, ", "))
+		op.Order = sql.PlanKeys(scan.Split(d.Value, ", "))
 	case "Output", "Function Call":
 		op.Computes = append(op.Computes, computed(d.Value)...)
 	case "Sort Method":
@@ -59,7 +59,7 @@ func computed(output string) (list []*plan.Expr) {
 		if !strings.Contains(item, "(") {
 			continue
 		}
-		e := expression.Read(item)
+		e := sql.PlanExpression(item)
 		ownBrackets := 1 // an operator is always printed in a pair
 		if e.Kind == plan.Call || e.Kind == plan.Opaque || e.Kind == plan.Cast {
 			ownBrackets = 0
@@ -85,7 +85,7 @@ func (n *Node) DescribeScan(op *plan.Operator) {
 		External: scan.HasAnyPrefix(n.Name, "External", "Foreign", "S3 ") || strings.Contains(n.Target, " location:"),
 	}
 	op.Reads.PushedDown = n.Detail("Index Cond") + n.Detail("Recheck Cond")
-	op.Reads.Lookup = expression.Read(op.Reads.PushedDown)
+	op.Reads.Lookup = sql.PlanExpression(op.Reads.PushedDown)
 	parts, alias := n.table()
 	if len(parts) == 0 {
 		return
@@ -165,11 +165,11 @@ func (n *Node) describeJoin(op *plan.Operator) {
 		j.Condition = n.Detail("Hash Cond")
 	}
 	if filter := n.Detail("Join Filter"); filter != "true" {
-		j.Residual = expression.Read(filter)
+		j.Residual = sql.PlanExpression(filter)
 	}
 	if j.Method != plan.NestedLoop {
-		j.On = expression.Read(j.Condition)
-		j.ProbeBy, j.BuildBy, _ = expression.Equalities(j.On)
-		j.ProbeKeys, j.BuildKeys = expression.Texts(j.ProbeBy), expression.Texts(j.BuildBy)
+		j.On = sql.PlanExpression(j.Condition)
+		j.ProbeBy, j.BuildBy, _ = j.On.Equalities()
+		j.ProbeKeys, j.BuildKeys = plan.Texts(j.ProbeBy), plan.Texts(j.BuildBy)
 	}
 }

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/planscope/planscope/parser/expression"
 	"github.com/planscope/planscope/parser/pgtree"
 	"github.com/planscope/planscope/parser/scan"
+	"github.com/planscope/planscope/parser/sql"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/profile"
 )
@@ -162,9 +162,9 @@ func joinMovement(join *plan.Operator, side plan.Role) *plan.Exchange {
 func distKeys(join *plan.Operator, key string, joinKeys []*plan.Expr) (printed []string, keys []*plan.Expr) {
 	printed = scan.Split(plan.Find(join.Details, key).Value, ", ")
 	if printed != nil {
-		return printed, expression.ReadEach(printed)
+		return printed, sql.PlanKeys(printed)
 	}
-	return expression.Texts(joinKeys), joinKeys
+	return plan.Texts(joinKeys), joinKeys
 }
 
 func describeStage(s *plan.Stage, nodes []*pgtree.Node) {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planscope/planscope/parser/expression"
 	"github.com/planscope/planscope/parser/scan"
+	"github.com/planscope/planscope/parser/sql"
 	"github.com/planscope/planscope/plan"
 )
 
@@ -29,9 +29,9 @@ func describeJoin(op *plan.Operator, h head) {
 	}
 	keys, filter := cutFilter(criteria)
 	filter = cmp.Or(h.value("filter"), filter)
-	j.Condition, j.On, j.Residual = cmp.Or(criteria, filter), expression.Read(keys), expression.Read(filter)
-	j.ProbeBy, j.BuildBy, _ = expression.Equalities(j.On)
-	j.ProbeKeys, j.BuildKeys = expression.Texts(j.ProbeBy), expression.Texts(j.BuildBy)
+	j.Condition, j.On, j.Residual = cmp.Or(criteria, filter), sql.PlanExpression(keys), sql.PlanExpression(filter)
+	j.ProbeBy, j.BuildBy, _ = j.On.Equalities()
+	j.ProbeKeys, j.BuildKeys = plan.Texts(j.ProbeBy), plan.Texts(j.BuildBy)
 	switch {
 	case spatial:
 		j.Method = plan.SpatialJoin
@@ -45,7 +45,7 @@ func describeJoin(op *plan.Operator, h head) {
 func cutFilter(criteria string) (keys, filter string) {
 	terms := scan.Split(criteria, " AND ")
 	first := slices.IndexFunc(terms, func(term string) bool {
-		e := expression.Read(term)
+		e := sql.PlanExpression(term)
 		if e.Is(plan.Comparison) && e.Name == "=" {
 			return !isSymbol(e.Args[0]) || !isSymbol(e.Args[1])
 		}

@@ -3,8 +3,8 @@ package trino
 import (
 	"strings"
 
-	"github.com/planscope/planscope/parser/expression"
 	"github.com/planscope/planscope/parser/scan"
+	"github.com/planscope/planscope/parser/sql"
 	"github.com/planscope/planscope/parser/tree"
 	"github.com/planscope/planscope/plan"
 )
@@ -87,7 +87,7 @@ func describe(n *node) *plan.Operator {
 		}
 	default:
 	}
-	op.Where, op.By = expression.Read(op.Predicate), symbols(op.Keys)
+	op.Where, op.By = sql.PlanExpression(op.Predicate), symbols(op.Keys)
 	n.setFigures(op)
 	return op
 }

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planscope/planscope/parser/expression"
 	"github.com/planscope/planscope/parser/scan"
+	"github.com/planscope/planscope/parser/sql"
 	"github.com/planscope/planscope/plan"
 )
 
@@ -100,7 +100,7 @@ func (known scope) addAssignments(op *plan.Operator) (computes []*plan.Expr) {
 		if d.Key != "" || !assigned || isColumn || text == "" || strings.HasPrefix(symbol, "$hashvalue") {
 			continue
 		}
-		e := expression.Read(cutTrailers(op, text))
+		e := sql.PlanExpression(cutTrailers(op, text))
 		known.resolve(e)
 		defined[symbol] = finalStep(op, e).Meaning()
 		if e != nil && e.Kind != plan.ColumnRef {

@@ -49,7 +49,7 @@ func buildModules() (m modules, err error) {
 var inlined = []string{
 	"runtime", "internal/...", "strings", "unicode/...", "math/...", "slices", "strconv", "cmp",
 	"github.com/go-json-experiment/...",
-	"./plan", "./parser/scan", "./parser/unwrap", "./parser/pgtree", "./parser/greenplum", "./parser/trino",
+	"./plan", "./parser/scan", "./parser/sql", "./parser/unwrap", "./parser/pgtree", "./parser/greenplum", "./parser/trino",
 	"./internal/diagnose/analyzer", "./render/markup", "./render/graph",
 }
 

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planscope/planscope/parser/expression"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/profile"
 )
@@ -196,7 +195,7 @@ func (t *tracer) scan(op, scan *plan.Operator) int {
 func lookedUp(conditions ...*plan.Expr) (names []string) {
 	const most = 100 // far more than an index or a distribution key has
 	for _, condition := range conditions {
-		left, _, _ := expression.Equalities(condition)
+		left, _, _ := condition.Equalities()
 		for _, e := range left {
 			if e.Bare().Is(plan.ColumnRef) && len(names) < most {
 				names = appendNew(names, e.Bare().Name)
@@ -311,7 +310,7 @@ func JoinKeys(lineage *plan.Lineage, join *plan.Operator) (probe, build []*plan.
 		return e.Bare().Is(plan.ColumnRef) && e.Bare().Scan != nil && lineage.Feeds(e.Bare().Scan, side)
 	}
 	for _, condition := range conditions {
-		left, right, _ := expression.Equalities(condition)
+		left, right, _ := condition.Equalities()
 		for i := range left {
 			if from(left[i], outer) && from(right[i], inner) {
 				probe, build = append(probe, left[i]), append(build, right[i])

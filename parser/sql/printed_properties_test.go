@@ -1,15 +1,16 @@
-package expression_test
+package sql_test
 
 // What must hold for any text at all.
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"github.com/planscope/planscope/internal/plantest"
-	"github.com/planscope/planscope/parser/expression"
+	"github.com/planscope/planscope/parser/sql"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/wording"
 )
@@ -17,8 +18,8 @@ import (
 type failer interface{ Fatalf(string, ...any) }
 
 func checkTree(t failer, text string) {
-	e := expression.Read(text)
-	if (e == nil) != (strings.Trim(text, " ") == "") {
+	e := sql.PlanExpression(text)
+	if (e == nil) != (len(slices.Collect(sql.PlanTokens(text))) == 0) {
 		t.Fatalf("%q gives %v", text, e)
 	}
 	understood := e != nil
@@ -59,15 +60,15 @@ func hasItsArguments(e *plan.Expr) bool {
 
 // checkMeaning sets an expression that is understood in other places, as suggested SQL does. It must read the same.
 func checkMeaning(t failer, text string, e *plan.Expr) {
-	if again := expression.Read("(" + text + ")"); outline(again) != outline(e) {
+	if again := sql.PlanExpression("(" + text + ")"); outline(again) != outline(e) {
 		t.Fatalf("%q is %s, and in brackets %s", text, outline(e), outline(again))
 	}
 	for _, term := range e.Conjuncts() {
-		if alone := expression.Read(term.Text); outline(alone) != outline(term) {
+		if alone := sql.PlanExpression(term.Text); outline(alone) != outline(term) {
 			t.Fatalf("%q of %q is %s, and alone %s", term.Text, text, outline(term), outline(alone))
 		}
 	}
-	first, last := expression.Read("("+text+") AND z"), expression.Read("z AND ("+text+")")
+	first, last := sql.PlanExpression("("+text+") AND z"), sql.PlanExpression("z AND ("+text+")")
 	if first.Fingerprint() != last.Fingerprint() || len(first.Conjuncts()) != len(e.Conjuncts())+1 {
 		t.Fatalf("%q does not join another condition: %s and %s", text, outline(first), outline(last))
 	}

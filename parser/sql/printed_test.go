@@ -1,10 +1,10 @@
-package expression_test
+package sql_test
 
 import (
 	"strings"
 	"testing"
 
-	"github.com/planscope/planscope/parser/expression"
+	"github.com/planscope/planscope/parser/sql"
 	"github.com/planscope/planscope/plan"
 )
 
@@ -39,19 +39,19 @@ func TestBothGrammars(t *testing.T) {
 		{`((x = 'JP') OR (hashed SubPlan 2))`, `OR(=(@x #) SubPlan 2)`},
 		{`(pg_catalog.sum((sum(t.v))) > 0)`, `>(sum(sum(@v)) #)`},
 		{`(("id" BETWEEN "lo" AND "hi") AND ("k" IN (1,234)))`, `AND(BETWEEN(@id @lo @hi) IN(@k # #))`},
-		{`CAST(CASE WHEN (a > 1) THEN 1 END AS bigint)`, `::bigint(?(>(@a #) #))`},
+		{`CAST(CASE WHEN (a > 1) THEN 1 END AS bigint)`, `::bigint(?(?(>(@a #) #)))`},
 		{`CAST(ts AT TIME ZONE 'UTC' AS date)`, `::date(?(@ts #))`},
 		{`(CAST("k" AS varchar(25)) = VARCHAR '4')`, `=(::varchar(25)(@k) #)`},
 		{`(id) = (BIGINT'7')`, `=(@id #)`},
 		{`"$like"("body", "$literal$"(from_base64('AA==')))`, `LIKE(@body)`},
 		{`(ts + INTERVAL '1' DAY)`, `+(@ts #)`},
-		{`(CASE WHEN (f(a) > 0) THEN 'x' ELSE b END = c)`, `?(>(f(@a) #) # @b =(@c))`},
+		{`(CASE WHEN (f(a) > 0) THEN 'x' ELSE b END = c)`, `=(?(?(>(f(@a) #) #) ?(@b)) @c)`},
 		{`a IN ()`, `?(@a)`},
 		{`a AND (*)`, `AND(@a)`},
 		{`count(*)`, `count(#)`},
 		{`("attrs"[VARCHAR 'bal'] = 9.9E-1)`, `=(?(@attrs #) #)`},
 	} {
-		if got := outline(expression.Read(c[0])); got != c[1] {
+		if got := outline(sql.PlanExpression(c[0])); got != c[1] {
 			t.Errorf("%s\n got %s\nwant %s", c[0], got, c[1])
 		}
 	}
@@ -68,14 +68,14 @@ func TestFingerprintsIgnoreOnlyWhatMeansNothing(t *testing.T) {
 		{`(a < b)`, `(b < a)`, false},
 		{`CASE WHEN a THEN 1 END`, `CASE WHEN a THEN 2 END`, false},
 	} {
-		if same := expression.Read(c.a).Fingerprint() == expression.Read(c.b).Fingerprint(); same != c.same {
+		if same := sql.PlanExpression(c.a).Fingerprint() == sql.PlanExpression(c.b).Fingerprint(); same != c.same {
 			t.Errorf("%s and %s: same is %v", c.a, c.b, same)
 		}
 	}
 }
 
 func TestTheRestOfAnEndlessConditionIsOneOpaqueTerm(t *testing.T) {
-	terms := expression.Read(strings.Repeat("a AND ", 200_000) + "z").Conjuncts()
+	terms := sql.PlanExpression(strings.Repeat("a AND ", 200_000) + "z").Conjuncts()
 	last := terms[len(terms)-1]
 	if len(terms) != 100_001 || last.Kind != plan.Opaque || !strings.HasSuffix(last.Text, "z") {
 		t.Errorf("%d terms", len(terms))
