@@ -3,9 +3,10 @@ package plan
 // Hotspot is work that belongs together: an operator with its partners, such as a join with its hash table or an
 // aggregate with its partial step; and with them all the scans of its table, or all the joins on its key.
 type Hotspot struct {
-	Top   *Operator // of those that are counted, the one with the most work
-	Count int       // partners do not count
-	Share Figure
+	Top       *Operator   // of those that are counted, the one with the most work
+	Count     int         // partners do not count
+	Operators []*Operator // partners included
+	Share     Figure
 }
 
 // Hotspots returns up to n places with the most work, most first.
@@ -25,6 +26,7 @@ func (p *Plan) Hotspots(n int) []Hotspot {
 			}
 			byLead[lead.Index] = spot
 		}
+		spot.Operators = append(spot.Operators, op)
 		spot.Share = spot.Share.Plus(op.Share)
 		if op == lead {
 			spot.Count++

@@ -70,6 +70,10 @@ type Plan struct {
 	Details  []Detail `json:"details,omitempty"`  // header and footer lines
 	Warnings []Detail `json:"warnings,omitempty"` // the engine's own
 
+	// AllWork is the whole that shares are parts of, in Work's unit. It is more than the operators' sum where the
+	// plan shows that there was other work: in lines that were cut off, or in tasks that have yet to report.
+	AllWork Figure `json:"-"`
+
 	Flow    []*Operator `json:"-"` // every operator before the inputs that feed it, across stages
 	Rebuilt bool        `json:"-"` // the tree comes from the order of the operators, not their indentation
 
@@ -97,6 +101,17 @@ type Totals struct {
 	MemoryGiven  Figure `json:"memory_given_bytes,omitzero"` // the statement's quota on a worker
 	MemoryWanted Figure `json:"memory_wanted_bytes,omitzero"`
 	Spilled      Figure `json:"spilled_bytes,omitzero"`
+}
+
+// RowsRead is what a scan adds to the plan's rows read.
+func (p *Plan) RowsRead(scan *Operator) Figure {
+	switch {
+	case !p.Analyzed || scan.Rows.Known():
+		return scan.RowsRead()
+	case p.State.Partial(): // an estimate is of the whole run
+		return Figure{}
+	}
+	return scan.RowsRead().As(Approximate) // its actual rows were cut off, so the estimate stands in
 }
 
 // Line is a line of a plan.

@@ -53,7 +53,7 @@ type Track struct {
 	// Critical is the part of the span in which the query was waiting for this track alone to end. It is empty
 	// for a track off the path that set the elapsed time.
 	Critical Span `json:"critical,omitzero"`
-	// Typical holds the median length, rows and CPU of the tasks that ran to their end.
+	// Typical holds the median length, rows and CPU of the tasks that ran to their end, and did not straggle.
 	Typical Task `json:"-"`
 }
 
@@ -116,6 +116,10 @@ func (t *Timeline) Settle() {
 	t.markPath()
 }
 
+// ClockSlack is how far, in milliseconds, a task may lie outside its query before a clock is in doubt. Tasks take a
+// moment to stop, and a long query's time is printed with three digits.
+func ClockSlack(elapsed float64) float64 { return max(500, 0.02*elapsed) }
+
 // partial reports whether the query failed or still runs. Its stages then end together, in an order that means nothing.
 func (t *Timeline) partial() bool { return t.Failed.Known() || t.Running }
 
@@ -139,18 +143,10 @@ func (track *Track) coverTasks() {
 }
 
 func (track *Track) markStragglers(delay float64) {
-	var lengths, ends, rows, cpu []Figure
-	for _, task := range track.Tasks {
-		if task.Outcome == "" {
-			lengths, ends = append(lengths, Exactly(task.Length())), append(ends, Exactly(task.End))
-			rows, cpu = append(rows, task.Rows), append(cpu, task.CPU)
-		}
-	}
-	if len(lengths) == 0 {
+	typical, typicalEnd, found := typicalOf(track.Tasks, func(task Task) bool { return task.Outcome == "" })
+	if !found {
 		return
 	}
-	typical := Task{Span: Span{End: median(lengths).Value}, Rows: median(rows), CPU: median(cpu)}
-	typicalEnd := median(ends).Value
 	for i := range track.Tasks {
 		task := &track.Tasks[i]
 		late := task.End-typicalEnd >= delay && task.Length()-typical.Length() >= delay
@@ -158,7 +154,21 @@ func (track *Track) markStragglers(delay float64) {
 		busy := task.CPU.Per(typical.CPU).Value >= stragglerCPU
 		task.Straggler = late && (long || busy)
 	}
-	track.Typical = typical
+	// Among few tasks, a median can be the straggler's own figure, so what it is shown against leaves it out.
+	track.Typical, _, _ = typicalOf(track.Tasks, func(task Task) bool { return task.Outcome == "" && !task.Straggler })
+}
+
+// typicalOf returns the median length, rows and CPU of the tasks that count, and their median end.
+func typicalOf(tasks []Task, counts func(Task) bool) (typical Task, end float64, found bool) {
+	var lengths, ends, rows, cpu []Figure
+	for _, task := range tasks {
+		if counts(task) {
+			lengths, ends = append(lengths, Exactly(task.Length())), append(ends, Exactly(task.End))
+			rows, cpu = append(rows, task.Rows), append(cpu, task.CPU)
+		}
+	}
+	typical = Task{Span: Span{End: median(lengths).Value}, Rows: median(rows), CPU: median(cpu)}
+	return typical, median(ends).Value, lengths != nil
 }
 
 // median passes over unknown figures, and takes the lower of two middle ones, so that one task of two can stand out.

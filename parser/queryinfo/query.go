@@ -24,6 +24,8 @@ type query struct {
 	created  plan.Figure
 	stages   []*stage
 
+	clocksAhead map[string]float64 // of the coordinator's, in milliseconds, by node; only those that are wrong
+
 	filters    map[string]*jsontree.Value // the dynamic ones, by their id
 	partitions map[string]plan.Figure     // read, by the id of the scan
 	written    plan.Writes                // the files or partitions of the whole query
@@ -186,6 +188,7 @@ func (q *query) readTimes() {
 
 // record prints the query.
 func (q *query) record() (string, error) {
+	q.findWrongClocks()
 	for _, s := range q.stages {
 		q.addTrack(s)
 	}

@@ -139,12 +139,22 @@ func taskName(id string, flavour plan.Flavour) (name string, attempt int) {
 	return parts[0] + "." + parts[1], attempt
 }
 
-// addTrack reads the tasks of every attempt at a stage.
-func (q *query) addTrack(s *stage) {
+// everyTask lists the tasks of every attempt at a stage.
+func (s *stage) everyTask() (tasks []*jsontree.Value) {
 	for _, attempt := range append(slices.Clone(s.earlier), s.attempt) {
-		for _, v := range attempt.Get("tasks").List() {
-			s.Tasks = append(s.Tasks, q.task(s, v))
-		}
+		tasks = append(tasks, attempt.Get("tasks").List()...)
+	}
+	return tasks
+}
+
+func nodeOf(task *jsontree.Value) string {
+	return cmp.Or(task.Get("taskStatus").Field("nodeId"), task.Field("nodeId"))
+}
+
+// addTrack reads a stage's tasks.
+func (q *query) addTrack(s *stage) {
+	for _, v := range s.everyTask() {
+		s.Tasks = append(s.Tasks, q.task(s, v))
 	}
 	partition := func(t *plan.Task) float64 { return scan.NumberAfter(t.ID, ".").Value }
 	sort.SliceStable(s.Tasks, func(i, j int) bool {
@@ -160,7 +170,7 @@ func (q *query) addTrack(s *stage) {
 func (q *query) task(s *stage, v *jsontree.Value) plan.Task {
 	status, stats := v.Get("taskStatus"), v.Get("stats")
 	t := plan.Task{
-		Node: cmp.Or(status.Field("nodeId"), v.Field("nodeId")), Outcome: outcome(status.Field("state")),
+		Node: nodeOf(v), Outcome: outcome(status.Field("state")),
 		Rows: stats.Number("processedInputPositions"), CPU: millis(stats, "totalCpuTime"),
 		Scheduled: millis(stats, "totalScheduledTime"),
 		Memory:    size(stats, "peakUserMemoryReservation", "peakUserMemory"),
@@ -174,8 +184,10 @@ func (q *query) task(s *stage, v *jsontree.Value) plan.Task {
 		t.Error = failures[0].Get("errorCode").Field("name")
 	}
 	created := instant(stats, "createTime")
-	if start := minus(created, q.created); start.Known() {
-		end := minus(instant(stats, "endTime"), q.created).Or(q.Totals.Elapsed)
+	zero := q.created // when the query was submitted, by this node's clock
+	zero.Value += q.clocksAhead[t.Node]
+	if start := minus(created, zero); start.Known() {
+		end := minus(instant(stats, "endTime"), zero).Or(q.Totals.Elapsed)
 		t.Span = plan.Span{Start: start.Value, End: max(end.Value, start.Value)}
 		t.Idle = minus(instant(stats, "firstStartTime"), created).Value
 	}

@@ -140,9 +140,12 @@ func (b *builder) checkShares(nodes []*node, line int, whose string) {
 }
 
 // checkStageTimes serves where the percentages cannot, as when they are cut off. A stage spends a little time
-// outside its operators.
+// outside its operators, and any amount in tasks that have not ended.
 func (b *builder) checkStageTimes() {
 	const leastPart, leastGapMs = 0.5, 1000
+	if b.State.Partial() {
+		return
+	}
 	for _, s := range b.Stages {
 		var own plan.Sum
 		for _, op := range s.Operators {

@@ -15,6 +15,9 @@ type heat struct {
 
 func (s *Scene) heat(metric plan.Metric) heat {
 	h := heat{metric: metric, total: metric.Total(s.plan)}
+	if metric == s.plan.Work {
+		h.total = s.plan.AllWork
+	}
 	for _, b := range s.boxes {
 		for _, c := range b.cards {
 			h.hottest = max(h.hottest, h.ofCard(c).Value)

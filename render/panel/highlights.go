@@ -40,7 +40,9 @@ func (w *Panel) hotspots() {
 	if p := w.Plan; p.Work != "" {
 		w.Add(`<h3>Where the work is <small>{}</small></h3><ul class="ranked">`, wording.Metric(p.Work, p))
 		for _, spot := range p.Hotspots(highlights) {
-			stage := markup.If(spot.Count == 1 && len(p.Stages) > 1, text(spot.Top.Stage.Name))
+			elsewhere := func(op *plan.Operator) bool { return op.Stage != spot.Top.Stage }
+			inOneStage := !slices.ContainsFunc(spot.Operators, elsewhere)
+			stage := markup.If(inOneStage && len(p.Stages) > 1, text(spot.Top.Stage.Name))
 			w.Add(`<li><span>{} <small>{}</small></span><b>{}</b>{}</li>`,
 				w.control("select", spot.Top.ID, text(wording.Hotspot(spot))), stage, spot.Share.Percent(),
 				bar(spot.Share.Value))

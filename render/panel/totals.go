@@ -47,7 +47,7 @@ func (w *Panel) totalsBy(heading string, at Place, name func(*plan.Operator) str
 		}
 		t.selected = t.selected || at.marks(op)
 		t.share, t.work = t.share.Plus(op.Share), t.work.Plus(w.Plan.Work.Of(op))
-		t.read, t.moved = t.read.Plus(op.RowsRead()), t.moved.Plus(plan.ByBytes.Of(op))
+		t.read, t.moved = t.read.Plus(w.Plan.RowsRead(op)), t.moved.Plus(plan.ByBytes.Of(op))
 	}
 	if totals == nil {
 		return

@@ -74,6 +74,7 @@ func Analyze(p *plan.Plan, rules []*Rule) {
 	addTotals(p)
 	markCriticalPath(p)
 	a.splitElapsed()
+	a.checkTimeline()
 	for _, rule := range rules {
 		if rule.appliesTo(p) {
 			a.suspects = nil

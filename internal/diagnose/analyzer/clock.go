@@ -110,6 +110,18 @@ func (a *Pass) splitElapsed() {
 	}
 }
 
+// checkTimeline adds a notice if the tasks make the timeline longer than the query was.
+func (a *Pass) checkTimeline() {
+	elapsed := a.Totals.Elapsed
+	if a.Timeline == nil || !elapsed.Known() {
+		return
+	}
+	if over := a.Timeline.Elapsed - elapsed.Value; over > plan.ClockSlack(elapsed.Value) {
+		a.Notify(a.Line, "The timeline runs on for "+plan.Exactly(over).Duration()+" after the query's "+
+			elapsed.Duration()+". Either a task was slow to stop, or a worker's clock is wrong.")
+	}
+}
+
 // period adds up the timeline's periods of one kind.
 func (a *Pass) period(kind plan.PhaseKind) (total plan.Figure) {
 	if a.Timeline == nil {

@@ -84,6 +84,7 @@ func (a *Pass) explain() {
 		c.finding = f
 		f.ID, f.Rule, f.Why = "f"+strconv.Itoa(i+1), c.rule.ID, c.rule.Why
 		f.Severity, f.Operators = c.severity, c.marked
+		f.Measured = f.Measured && !slices.ContainsFunc(c.marked, restsOnEstimates)
 		a.addStake(f, c)
 		if c.cause != nil {
 			// Its own cure would be wasted, or even harmful, once the cause is gone.
@@ -99,6 +100,16 @@ func (a *Pass) explain() {
 		f.Lines = slices.Compact(f.Lines)
 		a.Findings = append(a.Findings, &f.Finding)
 	}
+}
+
+// restsOnEstimates reports whether the rows that op takes in or returns are only estimated. Among actuals that
+// happens where a line was cut short, or a task has not ended.
+func restsOnEstimates(op *plan.Operator) bool {
+	estimated := func(op *plan.Operator) bool {
+		source := Origin(op)
+		return !source.Rows.Known() && source.EstimatedRows.Known() && !source.NeverRan
+	}
+	return estimated(op) || slices.ContainsFunc(op.Inputs, estimated)
 }
 
 // addStake says what a fix could save, where the plan has a measure of that.

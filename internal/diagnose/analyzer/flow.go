@@ -64,5 +64,22 @@ func DistinctRows(op *plan.Operator) plan.Figure {
 	return source.Output().Per(Loops(source))
 }
 
+// Arrived counts, once each, the rows that an input has handed over. That is all of them unless the run was cut short:
+// rows that were sent may then still have been on their way.
+func (a *Pass) Arrived(input *plan.Operator) plan.Figure {
+	sent := DistinctRows(input)
+	if !a.State.Partial() {
+		return sent
+	}
+	arrived := input.Rows
+	if x := Arrival(input); x != nil && x.Movement == plan.Broadcast {
+		arrived = arrived.Per(input.Stage.Workers)
+	}
+	if sent.Known() && sent.Value < arrived.Value {
+		return sent
+	}
+	return arrived
+}
+
 // Loops is how often one worker ran op, which is once if the plan does not say.
 func Loops(op *plan.Operator) plan.Figure { return op.Loops.Or(plan.Exactly(1)) }

@@ -14,6 +14,11 @@ func (a *Pass) Examined(scan *plan.Operator) plan.Figure {
 	return read.Larger(a.AssumedSize(scan).Times(Loops(scan)))
 }
 
+// Guessed reports whether Examined is the optimizer's guess, which a sentence must then not give as measured.
+func (a *Pass) Guessed(scan *plan.Operator) bool {
+	return a.Examined(scan).Value > scan.RowsRead().Value
+}
+
 // AssumedSize is the number of rows that the optimizer expected a scan to read, before its filter.
 func (a *Pass) AssumedSize(scan *plan.Operator) plan.Figure {
 	if scan.Where == nil {
@@ -108,4 +113,10 @@ func (a *Pass) mayHoldLostTime(op *plan.Operator) bool {
 }
 
 // Pace words op's time for a row: "~0.3 µs a row".
-func (a *Pass) Pace(op *plan.Operator) string { return a.MicrosPerRow(op).Micros() + " a row" }
+func (a *Pass) Pace(op *plan.Operator) string {
+	pace := a.MicrosPerRow(op).Micros() + " a row"
+	if op.Reads != nil && a.Guessed(op) {
+		return pace + " (by the table's estimated size)"
+	}
+	return pace
+}

@@ -26,6 +26,9 @@ func (a *Pass) rank() {
 // takeOn makes a cause answer for its effect: fixing the one fixes the other.
 func (c *inquiry) takeOn(effect *inquiry) {
 	c.effects = append(c.effects, effect)
+	if effect.share.Value > c.share.Value {
+		c.byStage = effect.byStage
+	}
 	c.share, c.size = c.share.Larger(effect.share), max(c.size, effect.size)
 	if effect.severity.Level() > c.severity.Level() {
 		c.severity = effect.severity

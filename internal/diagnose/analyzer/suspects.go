@@ -55,6 +55,7 @@ type inquiry struct {
 	marked   []*plan.Operator
 	stake    map[*plan.Operator]bool
 	share    plan.Figure // of the work
+	byStage  stageShares // where that share is
 	wait     plan.Figure
 	size     float64
 	severity plan.Severity
@@ -76,7 +77,7 @@ func (a *Pass) weighSuspects(rule *Rule) {
 	for _, s := range a.suspects {
 		c := groups[s.Group]
 		if c == nil || s.Group == nil {
-			c = &inquiry{rule: rule, first: s, stake: map[*plan.Operator]bool{}}
+			c = &inquiry{rule: rule, first: s, stake: map[*plan.Operator]bool{}, byStage: stageShares{}}
 			groups[s.Group] = c
 			inquiries = append(inquiries, c)
 		}
@@ -107,7 +108,9 @@ func (c *inquiry) add(s *Suspect) {
 	for _, op := range s.atStake() {
 		if op != nil && !c.stake[op] {
 			c.stake[op] = true
-			c.share = c.share.Plus(op.Share.Scale(1 - s.Remains))
+			share := op.Share.Scale(1 - s.Remains)
+			c.share = c.share.Plus(share)
+			c.byStage[op.Stage] += share.Value
 		}
 	}
 }

@@ -19,12 +19,15 @@ func (a *Pass) giveVerdict() {
 		failure, cases = cases[0], cases[1:]
 		sentences = append(sentences, failure.finding.Headline)
 	}
+	unfinished := a.busiestUnreported()
 	switch {
 	case failure != nil && !a.ranTooLong():
 		sentences = append(sentences, failure.finding.Fixes[0].Advice)
 	case len(cases) > 0 && cases[0].finding.Alarms():
 		a.Health = plan.Sick
 		sentences = append(sentences, a.story(cases[0])...)
+	case unfinished != nil:
+		sentences = append(sentences, a.whereTasksStillRun(unfinished))
 	case !a.Timed:
 		sentences = append(sentences, a.withoutTimes()...)
 	case a.Incomplete || a.Error != "" || a.State.Partial():
@@ -71,64 +74,12 @@ func (a *Pass) story(c *inquiry) []string {
 		sentences[0] = strings.TrimSuffix(sentences[0], ".") + ", so " + c.effects[0].finding.clause + "."
 	}
 	if a.Timed && !c.wait.Known() && c.share.Value >= NoteShare {
-		sentences = append(sentences, fmt.Sprintf("That accounts for %s%s.", a.portion(c.share), a.inStages(c)))
+		sentences = append(sentences, fmt.Sprintf("That accounts for %s%s.", a.portion(c.share), a.inStages(c.byStage)))
 	}
 	if fixes := c.finding.Fixes; len(fixes) > 0 {
 		sentences = append(sentences, fixes[0].Advice)
 	}
 	return sentences
-}
-
-// inStages names the stage that has most of the work at stake, or else counts those that share it.
-func (a *Pass) inStages(c *inquiry) string {
-	shares, total := map[*plan.Stage]float64{}, 0.0
-	for _, op := range a.Operators {
-		if c.stake[op] {
-			shares[op.Stage] += op.Share.Value
-			total += op.Share.Value
-		}
-	}
-	busy, held := 0, 0.0
-	for _, s := range a.Stages {
-		if shares[s] > total/2 {
-			return a.inStage(s)
-		}
-		if shares[s] >= NoteShare*total {
-			busy++
-			held += shares[s]
-		}
-	}
-	const enough = 0.75 // with less in the busy stages, their count would hide how far the work is spread
-	if held < enough*total {
-		return ""
-	}
-	return ", over " + wording.Plural(busy, "stage")
-}
-
-const nearlyAll = 0.95
-
-// portion words a share as time: "1.4 s of the 3.3 s".
-func (a *Pass) portion(share plan.Figure) string {
-	whole := a.Clock.Work.As(plan.Exact)
-	part := whole.Scale(share.Value)
-	if a.Incomplete { // the whole is unknown
-		return share.Percent() + " of the " + a.Profile.Time
-	}
-	unit := " of CPU time"
-	if !a.Profile.TimeIsCPU {
-		whole, unit = a.Clock.Run.Or(whole), ""
-	}
-	if part.Value >= nearlyAll*whole.Value {
-		return "nearly all of the " + whole.Duration() + unit
-	}
-	return part.Duration() + " of the " + whole.Duration() + unit
-}
-
-func (a *Pass) inStage(s *plan.Stage) string {
-	if len(a.Stages) == 1 {
-		return ""
-	}
-	return ", in " + s.Name
 }
 
 // place names a hot spot. An exchange is better known by its rows than by its operator.
@@ -143,8 +94,33 @@ func (a *Pass) whereTheTimeGoes(spots []plan.Hotspot) string {
 	if len(spots) == 0 {
 		return ""
 	}
+	shares := stageShares{}
+	for _, op := range spots[0].Operators {
+		shares[op.Stage] += op.Share.Value
+	}
 	return fmt.Sprintf("The largest part, %s, goes to %s%s.",
-		a.portion(spots[0].Share), a.place(spots[0]), a.inStage(spots[0].Top.Stage))
+		a.portion(spots[0].Share), a.place(spots[0]), a.inStages(shares))
+}
+
+// busiestUnreported returns the stage whose unreported time is more than any other's or any hot spot's, or nil.
+func (a *Pass) busiestUnreported() (busiest *plan.Stage) {
+	most := 0.0
+	if a.Timed {
+		for _, spot := range a.Hotspots(1) {
+			most = a.timeOf(spot.Share).Value
+		}
+	}
+	for _, s := range a.Stages {
+		if time := unreported(a.Plan, s).Value; time > most {
+			busiest, most = s, time
+		}
+	}
+	return busiest
+}
+
+func (a *Pass) whereTasksStillRun(s *plan.Stage) string {
+	return fmt.Sprintf("%s had used %s. Its tasks report on their operators only when they end.",
+		s.Name, partOfTime(s.CPU, a.Totals.CPU, ofCPU))
 }
 
 // A hot spot that takes this many times the usual for a row is not accounted for by its rows.

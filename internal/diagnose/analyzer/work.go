@@ -8,13 +8,35 @@ import (
 
 // shareWork weighs the operators by the best figure that most of them have.
 func shareWork(p *plan.Plan) {
+	p.Work, p.AllWork = measureWork(p)
+	if p.Work == "" {
+		return
+	}
+	for _, op := range p.Operators {
+		share := p.Work.Of(op).Per(p.AllWork).As(plan.Exact)
+		if p.Incomplete {
+			share = share.Or(op.Share) // the engine's own, where it printed no time
+		}
+		op.Share, op.Stage.Share = share, op.Stage.Share.Plus(share)
+	}
+	if p.Work == plan.ByTime {
+		for _, s := range p.Stages {
+			s.Share = s.Share.Plus(unreported(p, s).Per(p.AllWork).As(plan.Exact))
+		}
+	}
+}
+
+// measureWork picks the metric that shares are taken by, and finds its whole.
+func measureWork(p *plan.Plan) (plan.Metric, plan.Figure) {
 	// Of an incomplete plan, only the engine's own percentages know the whole.
 	if p.Incomplete && slices.ContainsFunc(p.Operators, func(op *plan.Operator) bool { return op.Share.Value > 0 }) {
-		p.Work = plan.ByTime
+		var time, share plan.Figure
 		for _, op := range p.Operators {
-			op.Stage.Share = op.Stage.Share.Plus(op.Share)
+			if op.Time.Known() && op.Share.Known() {
+				time, share = time.Plus(op.Time), share.Plus(op.Share)
+			}
 		}
-		return
+		return plan.ByTime, time.Per(share).Larger(plan.ByTime.Total(p))
 	}
 	candidates := []plan.Metric{plan.ByCost, plan.ByRows}
 	if p.Analyzed {
@@ -30,27 +52,48 @@ func shareWork(p *plan.Plan) {
 				expected++
 			}
 		}
-		// Shares of a small part of the operators would point at the wrong place.
-		if total := metric.Total(p); total.Value > 0 && (3*known >= expected || metric == plan.ByTime) {
-			p.Work = metric
-			for _, op := range p.Operators {
-				op.Share = metric.Of(op).Per(total).As(plan.Exact)
-				op.Stage.Share = op.Stage.Share.Plus(op.Share)
+		total := metric.Total(p)
+		if total.Value > 0 && metric == plan.ByTime {
+			for _, s := range p.Stages {
+				total = total.Plus(unreported(p, s))
 			}
-			return
+			return metric, total
+		}
+		// Shares of a small part of the operators would point at the wrong place.
+		if total.Value > 0 && 3*known >= expected {
+			return metric, total
 		}
 	}
+	return "", plan.Figure{}
+}
+
+// unreported is the CPU time of a stage that its operators do not show, because a task reports on its operators only
+// when it ends. It is unknown for a query that finished.
+func unreported(p *plan.Plan, s *plan.Stage) plan.Figure {
+	if !p.State.Partial() || !s.CPU.Known() {
+		return plan.Figure{}
+	}
+	rest := s.CPU.Value
+	for _, op := range s.Operators {
+		rest -= op.Time.Value
+	}
+	return plan.Exactly(max(rest, 0))
 }
 
 func addTotals(p *plan.Plan) {
 	var read, rows, bytes plan.Sum
 	for _, op := range p.Operators {
 		if op.Reads != nil {
-			read.Add(op.RowsRead())
+			read.Add(p.RowsRead(op))
 		}
 		p.Totals.Spilled = p.Totals.Spilled.Plus(op.Spilled)
 	}
 	for _, x := range p.Exchanges {
+		if p.State.Partial() && !x.Measured { // an estimate is of the whole run
+			rows.Add(plan.Figure{})
+			bytes.Add(plan.Figure{})
+			continue
+		}
 		rows.Add(x.RowsMoved())
 		bytes.Add(x.BytesMoved())
 	}

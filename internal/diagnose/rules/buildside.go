@@ -70,12 +70,25 @@ func unfilteredProbe(a *pass, probe *operator) plan.Figure {
 	return rows
 }
 
+// explainBuildSide takes the rows that the two sides were judged by, which need not be those that were measured.
 func explainBuildSide(a *pass, join *operator, probed, held plan.Figure) *finding {
 	probe, build := join.Input(plan.Probe), join.Input(plan.Build)
-	f := say(join.Rows.Known(), "%s builds its hash table on the larger input", wording.Title(join)).
-		Because("It holds %s (%s) of %s, and probes with %s of %s.",
-			held.Rows(), analyzer.Origin(build).OutputBytes().Bytes(),
-			a.Describe(build), probed.Count(), a.Describe(probe))
+	f := say(join.Rows.Known(), "%s builds its hash table on the larger input", wording.Title(join))
+	verb, size, probing := "It is expected to hold", analyzer.Origin(build).OutputBytes(), probed
+	if f.Measured {
+		arrived := a.Arrived(build).Or(held)
+		size = size.Scale(arrived.Value / held.Value)
+		verb, held, probing = "It holds", arrived, a.Arrived(probe).Or(probed)
+	}
+	f.Because("%s %s (%s) of %s, against %s of %s on the probe side.",
+		verb, held.Rows(), size.Bytes(), a.Describe(build), probing.Count(), a.Describe(probe))
+	switch {
+	case probed.Count() == probing.Count():
+	case a.State.Partial():
+		f.Because("The optimizer expects %s there in all.", probed.Rows())
+	default:
+		f.Because("Without its dynamic filter, the optimizer expects %s there.", probed.Rows())
+	}
 	citeSetting(a, f, joinReordering)
 	if a.Profile.BuildsOnRight {
 		f.Fix(swapSides)

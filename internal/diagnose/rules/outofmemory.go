@@ -68,7 +68,7 @@ func whatIsHeld(a *pass, op *operator) string {
 		}
 		return held
 	case op.Kind == plan.Aggregate && feed != nil && len(op.By) > 0:
-		return "was holding " + rowsSoFar(a, feed) + " in groups by " + wording.Keys(op.By)
+		return "had taken in " + rowsSoFar(a, feed) + ", and was holding their groups by " + wording.Keys(op.By)
 	case (op.Kind == plan.Window || op.Kind == plan.Sort) && feed != nil:
 		return "was holding " + rowsSoFar(a, feed)
 	}
@@ -76,7 +76,7 @@ func whatIsHeld(a *pass, op *operator) string {
 }
 
 func rowsSoFar(a *pass, op *operator) string {
-	rows := analyzer.DistinctRows(op)
+	rows := a.Arrived(op)
 	if rows.Value == 0 {
 		return a.Describe(op)
 	}

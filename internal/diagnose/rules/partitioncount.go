@@ -34,8 +34,9 @@ func findPartitionCounts(a *pass) {
 					return say(a.Analyzed, "no partition of %s matches", tableOf(scan)).Because("None is scanned.").
 						Fix("Check the range of the filter.")
 				}
-				return say(a.Analyzed, "%s is read from %s partitions", tableOf(scan), partitions.Full()).
-					Because("Each is opened on its own, for %s.", read.Per(partitions).Rows()).
+				f := say(a.Analyzed, "%s is read from %s partitions", tableOf(scan), partitions.Full()).
+					Because("Each is opened on its own, for %s.", read.Per(partitions).Rows())
+				return describeGuessedRows(a, f, scans).
 					Fix("Filter on the partition key, or rewrite the table with coarser partitions.")
 			},
 		}

@@ -41,7 +41,7 @@ func failing(kind string) func(string) string {
 
 var records = []record{
 	{"failed-memory-limit-join", nil, "out-of-memory", plan.Sick,
-		[]string{"limit of 120 MB: in Fragment 1, InnerJoin on event_id was holding 1.8 M rows of events", "Filter or aggregate events"}},
+		[]string{"limit of 120 MB: in Fragment 1, InnerJoin on event_id was holding 1.3 M rows of events", "Filter or aggregate events"}},
 	{"failed-memory-forced-broadcast", nil, "out-of-memory", plan.Sick,
 		[]string{"on every worker. If the session or the cluster fixes", "The session set join_reordering_strategy to NONE"}},
 	{"failed-memory-limit", nil, "out-of-memory", plan.Sick, []string{"for its buffers", "LazyOutputBuffer (10.7 MB)"}},
@@ -49,7 +49,7 @@ var records = []record{
 	{"failed-time-limit", nil, "query-failed", plan.Sick, []string{"time limit of 6 s. The join compares every row", "UNION ALL"}},
 	{"failed-time-limit", failing("node"), "query-failed", plan.Sick, []string{"a worker was lost. Run it again."}},
 	{"failed-time-limit", failing("cancelled"), "cross-join", plan.Sick, []string{"was cancelled after", "figures are partial"}},
-	{"running", nil, "", plan.Unclear, []string{"was still running after 5.1 s"}},
+	{"running", nil, "", plan.Unclear, []string{"was still running after 5.1 s", "Fragment 1 had used nearly all of the 2.9 s of CPU time"}},
 	{"null-key-skew", nil, "skew", plan.Sick, []string{"one task gets 82% of the rows", "the key is NULL in"}},
 	{"writer-many-files", nil, "small-files", plan.Sick, []string{"at least 366 small files"}},
 	{"insert-iceberg", nil, "", plan.Unclear, nil},
@@ -64,10 +64,7 @@ var records = []record{
 
 func TestRecordsOfQueries(t *testing.T) {
 	for _, c := range records {
-		text, err := parser.Reduce(plantest.Query(t, c.name))
-		if err != nil {
-			t.Fatal(err)
-		}
+		text := recordOf(t, c.name)
 		if c.edit != nil {
 			text = c.edit(text)
 		}
@@ -75,6 +72,49 @@ func TestRecordsOfQueries(t *testing.T) {
 		unsaid := slices.ContainsFunc(c.says, func(words string) bool { return !strings.Contains(said(p), words) })
 		if firstWarning(p) != c.rule || p.Health != c.health || unsaid {
 			t.Errorf("%s: want %q, %s and %q, got %v, %s:\n%s", c.name, c.rule, c.health, c.says, plantest.Rules(p), p.Health, said(p))
+		}
+	}
+}
+
+func recordOf(t *testing.T, name string) string {
+	t.Helper()
+	text, err := parser.Reduce(plantest.Query(t, name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return text
+}
+
+func TestARunningStageHasItsShareOfTheWork(t *testing.T) {
+	p := analyze(t, recordOf(t, "running"))
+	if scan := p.Hottest(1)[0]; scan.Share.Percent() != "<1%" || p.Stages[1].Share.Percent() != "99%" {
+		t.Errorf("the scan has %v, and the running stage %v", scan.Share, p.Stages[1].Share)
+	}
+	if read := p.Totals.RowsRead.Count(); read != "≥150 k" {
+		t.Errorf("%s rows were read, by one scan that has ended", read)
+	}
+}
+
+func TestARunningStageWithSomeTasksEndedHasLostNoLines(t *testing.T) {
+	text := strings.Replace(recordOf(t, "running"), "CPU: 17.51ms, Sch", "CPU: 9.00s, Sch", 1)
+	if p := analyze(t, text); p.Incomplete || !strings.Contains(p.Verdict, "Fragment 2 had used") {
+		t.Error(p.Verdict, p.Notices)
+	}
+}
+
+func TestAStragglerIsComparedWithItsPeers(t *testing.T) {
+	p := analyze(t, recordOf(t, "writer-many-files"))
+	track := p.Timeline.Of(p.Stages[1])
+	if late := track.Stragglers()[0]; late.Rows.Value != 10_547 || track.Typical.Rows.Value != 12_212 {
+		t.Errorf("%v rows against %v", late.Rows, track.Typical.Rows)
+	}
+}
+
+func TestATimelineThatOutlastsItsQuerySaysSo(t *testing.T) {
+	for last, notices := range map[string]int{"60400ms": 0, "3660000ms": 1} {
+		p := analyze(t, withTasks(usualTask, "2.1, From: 0ms, To: "+last)(recordOf(t, "ok-tpch-q3")))
+		if len(p.Notices) != notices || notices > 0 && !strings.Contains(p.Notices[0].Message, "runs on for 1 h") {
+			t.Errorf("with a task until %s: %v", last, p.Notices)
 		}
 	}
 }

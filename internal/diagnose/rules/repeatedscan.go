@@ -219,8 +219,7 @@ func isPlainBranch(scan *operator) bool {
 
 // describeGuessedRows says why the scans' rows are more than the summary's total, which counts only printed ones.
 func describeGuessedRows(a *pass, f *finding, scans []*operator) *finding {
-	guessed := func(scan *operator) bool { return a.Examined(scan).Value > scan.RowsRead().Value }
-	if slices.ContainsFunc(scans, guessed) {
+	if slices.ContainsFunc(scans, a.Guessed) {
 		f.Because("That figure is inferred from the costs, as the plan does not print what a filter removed.")
 	}
 	return f

@@ -87,10 +87,21 @@ func heldUpBy(a *pass, op *operator) []*operator {
 	above := stageAbove(op)
 	next := above[len(above)-1].Consumer
 	above = slices.DeleteFunc(above, waits)
-	if waits(next) {
+	if waits(next) && !outlastsBusiest(a, next) {
 		return append(above, next)
 	}
 	return above
+}
+
+// outlastsBusiest reports whether a Motion waits far longer than the busiest of its senders ran, which their skew then
+// cannot explain. Only an uneven sender is known to be shown on its busiest worker.
+func outlastsBusiest(a *pass, motion *operator) bool {
+	sender := motion.Feed()
+	if sender == nil || motion.Waited.Known() || !sender.Elapsed.Known() {
+		return false
+	}
+	_, uneven := imbalanceOf(a, sender)
+	return uneven
 }
 
 func imbalanceOf(a *pass, op *operator) (m imbalance, uneven bool) {

@@ -8,14 +8,28 @@ import (
 	"github.com/planscope/planscope/wording"
 )
 
-func explainSkew(a *pass, op *operator, x *plan.Exchange, m imbalance) *finding {
-	part := "most"
-	if m.workers.Known() && !m.suspected {
-		part = m.busiest.Per(m.mean.Times(m.workers)).Percent()
+// part words how much of the rows the busiest worker has. Among hundreds of workers, even many times a fair share is a
+// tiny percentage, so a small one is given as that multiple.
+func (m imbalance) part() string {
+	const telling = 0.25
+	share := m.busiest.Per(m.mean.Times(m.workers))
+	part := share.Percent()
+	switch {
+	case !share.Known(), m.suspected && share.Value > 0.5:
+		part = "most"
+	case m.suspected:
+		part = plan.Exactly(m.factor()).As(plan.Approximate).Factor() + " the expected share"
+	case share.Value < telling:
+		part = plan.Exactly(m.factor()).Factor() + " an even share"
 	}
 	if m.busiest.Precision == plan.AtMost {
-		part = "up to " + part
+		return "up to " + part
 	}
+	return part
+}
+
+func explainSkew(a *pass, op *operator, x *plan.Exchange, m imbalance) *finding {
+	part := m.part()
 	if x != nil && len(x.By) > 0 {
 		return explainHotKey(a, x, m, part)
 	}
@@ -58,7 +72,7 @@ func describeImbalance(a *pass, f *finding, m imbalance) {
 		f.Because("The busiest of %s %ss has %s, against a mean of %s.",
 			m.workers.Count(), m.worker, m.busiest.Rows(), m.mean.Count())
 	default:
-		f.Because("%s rates the skew as high: the busiest %s has about %s.", a.Profile.Name, m.worker, m.busiest.Rows())
+		f.Because("%s rates the skew as high: the busiest %s has %s.", a.Profile.Name, m.worker, m.busiest.Rows())
 	}
 }
 
