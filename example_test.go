@@ -53,7 +53,7 @@ func ExampleCompare() {
 		log.Fatal(err)
 	}
 	fmt.Println(diff.Verdict)
-	// Output: The broadcast of customers is gone. Estimated rows moved fell from ≥3 M to 0. No longer shown: large-broadcast.
+	// Output: The broadcast of customers is gone. Estimated rows moved fell from ≥3 M to 0. The earlier warning is no longer shown, but the plans do not prove a fix.
 }
 
 func ExampleRedact() {

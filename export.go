@@ -134,11 +134,7 @@ func (doc document) export(format Format, d Drawing) (string, error) {
 		doc.prose(w)
 		return w.String(), nil
 	case DOT:
-		var dot strings.Builder
-		for _, f := range doc.annotated(doc.figures(d), d) {
-			dot.WriteString(f.DOT())
-		}
-		return dot.String(), nil
+		return graph.DOT(doc.annotated(doc.figures(d), d)...), nil
 	case SVG, HTML, Embed:
 		if d.Graphviz == nil {
 			return "", errors.New("drawing needs Drawing.Graphviz")

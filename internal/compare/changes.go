@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -13,23 +12,29 @@ import (
 
 // Change is one difference in how the query runs.
 type Change struct {
-	// One of join-method, join-condition, join-order, join-sides, join-size, distribution, pruning, table, filter,
-	// keys, spill and stages.
+	// One of join-method, join-condition, join-order, join-sides, join-size, step, reduction, distribution, pruning,
+	// table, filter, keys, expression, spill and stages.
 	Kind    string `json:"kind"`
 	Message string `json:"message"`
 
 	growth float64 // of the work that it can account for; below zero for a saving
 }
 
-// change describes a difference that accounts for the work of the given operators.
-func (c *Comparison) change(kind string, before, after []*plan.Operator, format string, args ...any) Change {
+// change describes a difference that accounts for the work of the given operators. An operator that both plans have
+// counts only by how much its work changed, even if it is given for just one of them.
+func (m *matching) change(kind string, before, after []*plan.Operator, format string, args ...any) Change {
 	change := Change{Kind: kind, Message: fmt.Sprintf(format, args...)}
-	for _, op := range after {
-		change.growth += c.work(op)
+	counted := map[*Pair]bool{}
+	count := func(s *side, operators []*plan.Operator) {
+		for _, op := range operators {
+			if pair := s.pairOf[op.Index]; !counted[pair] {
+				counted[pair] = true
+				change.growth += m.growth(pair)
+			}
+		}
 	}
-	for _, op := range before {
-		change.growth -= c.work(op)
-	}
+	count(m.before, before)
+	count(m.after, after)
 	return change
 }
 
@@ -50,10 +55,20 @@ func (change Change) pointing(direction float64) Change {
 // More of one kind than this are counted instead of named.
 const mostOfAKind = 5
 
+// topics words the kinds of change of which there can be many.
+var topics = map[string]string{
+	"join-method": "to the methods of joins", "join-condition": "to the conditions of joins",
+	"join-sides": "to the sides of joins", "join-size": "to the sizes of joins", "step": "to the kinds of steps",
+	"reduction": "to where rows are cut down", "distribution": "to how rows move", "pruning": "to how much is read",
+	"table": "of tables", "filter": "to filters", "keys": "to keys", "expression": "to expressions",
+	"spill": "to what spills",
+}
+
 func (m *matching) changes() []Change {
 	all := slices.Concat(m.joinMethods(), m.operatorChanges(), m.joinSizes())
 	if m.whole() { // these rest on what a plan lacks, or on sums over all of it
-		all = slices.Concat(m.subqueries(), all, m.exchangeChanges(), m.scanChanges(),
+		all = slices.Concat(m.subqueries(), all, m.reductionChanges(m.after, m.before),
+			m.reductionChanges(m.before, m.after), m.stepChanges(), m.exchangeChanges(), m.scanChanges(),
 			m.joinOrder(), m.joinSides(), m.stages())
 	}
 	sort.SliceStable(all, func(i, j int) bool { return math.Abs(all[i].growth) > math.Abs(all[j].growth) })
@@ -66,16 +81,12 @@ func (m *matching) changes() []Change {
 	}
 	for _, change := range all {
 		if counts[change.Kind] > mostOfAKind {
-			message := fmt.Sprintf("There are %d changes of the kind “%s” in all.", counts[change.Kind], change.Kind)
+			message := fmt.Sprintf("There are %d changes %s in all.", counts[change.Kind], topics[change.Kind])
 			changes = append(changes, Change{Kind: change.Kind, Message: message})
 			delete(counts, change.Kind)
 		}
 	}
 	return changes
-}
-
-func (s *side) tablesOf(op *plan.Operator) string {
-	return cmp.Or(wording.List(wording.Tables(s.lineage, op)), wording.Rows(s.lineage, op))
 }
 
 func (m *matching) pairChange(kind string, pair *Pair, format string, args ...any) Change {
@@ -110,14 +121,22 @@ func (m *matching) operatorChanges() (changes []Change) {
 			change := m.pairChange(d.kind, pair, "%s", d.sentence(m.after.tablesOf(pair.After)))
 			add(topic{feeds, d.subject}, change.minor())
 		}
+		addUnlessBusier := func(subject string, change Change) {
+			if m.busier(pair) {
+				change = change.minor()
+			}
+			add(topic{feeds, subject}, change)
+		}
+		if text, direction := m.callSentence(pair); text != "" {
+			addUnlessBusier(text, m.pairChange("expression", pair, "%s", text).pointing(direction))
+		}
 		if m.Measured() && spills(pair.Before) != spills(pair.After) {
 			verb, direction := "no longer spills", -1.0
 			if spills(pair.After) {
 				verb, direction = "now spills", 1
 			}
-			change := m.pairChange("spill", pair, "The %s of %s %s to disk.",
-				pair.After.Kind, m.after.tablesOf(pair.After), verb)
-			add(topic{feeds, "spill"}, change.pointing(direction))
+			change := m.pairChange("spill", pair, "The %s %s to disk.", m.after.title(pair.After), verb)
+			addUnlessBusier("spill", change.pointing(direction))
 		}
 	}
 	return changes
@@ -153,25 +172,38 @@ func (m *matching) joinMethods() (changes []Change) {
 	for _, pair := range m.joins() {
 		if was, is := pair.Before.Joins.Method, pair.After.Joins.Method; was != is {
 			changes = append(changes, m.change("join-method", withHelpers(pair.Before), withHelpers(pair.After),
-				"The join of %s is %s instead of %s.", m.after.tablesOf(pair.After), methods[is], methods[was]))
+				"The %s is %s instead of %s.", m.after.title(pair.After), methods[is], methods[was]))
 		}
 	}
 	return changes
 }
 
+var farMoreRows = gap{10, 10_000}
+
 // joinSizes names the joins that make far more or fewer rows, which all the operators above them must handle.
 func (m *matching) joinSizes() (changes []Change) {
 	for _, pair := range m.joins() {
-		was, is := m.Rows(pair.Before), m.Rows(pair.After)
-		if !(gap{10, 10_000}).parts(was, is) {
+		rows := m.shift(farMoreRows, m.Rows(pair.Before), m.Rows(pair.After))
+		if !rows.moved() {
 			continue
 		}
+		was, is := rows.was, rows.is
 		change := m.change("join-size", nil, nil,
-			"The join of %s makes %s instead of %s.", m.after.tablesOf(pair.After), is.Rows(), was.Count())
+			"The %s makes %s instead of %s.", m.after.title(pair.After), is.Rows(), was.Count())
 		change.growth = m.after.workFrom[pair.After.Index] - m.before.workFrom[pair.Before.Index]
-		changes = append(changes, change.pointing(is.Value-was.Value).minor())
+		// A join that multiplies no rows only hands on a change in its inputs, and a new method says more.
+		fansOut := m.multiplies(pair.Before) || m.multiplies(pair.After)
+		if !fansOut || pair.Before.Joins.Method != pair.After.Joins.Method {
+			change = change.minor()
+		}
+		changes = append(changes, change.pointing(is.Value-was.Value))
 	}
 	return changes
+}
+
+// multiplies reports whether a join puts out far more rows than it takes in.
+func (c *Comparison) multiplies(join *plan.Operator) bool {
+	return relief.grew(c.intake(join), c.Rows(join))
 }
 
 func (m *matching) subqueries() []Change {
@@ -212,7 +244,7 @@ func (m *matching) joinSides() (changes []Change) {
 		if built != m.before.feeds[was.Index] && built == m.before.feeds[wasProbe.Index] {
 			before, after := []*plan.Operator{pair.Before, was}, []*plan.Operator{pair.After, is}
 			changes = append(changes, m.change("join-sides", before, after, "The join builds on %s instead of %s.",
-				wording.Rows(m.after.lineage, is), wording.Rows(m.before.lineage, was)))
+				m.after.rowsOf(is), m.before.rowsOf(was)))
 		}
 	}
 	return changes
@@ -221,11 +253,21 @@ func (m *matching) joinSides() (changes []Change) {
 // joinOrder reports the first join that only the second plan has, if the first has one of its own too.
 func (m *matching) joinOrder() []Change {
 	was, is := m.before.ownJoins(m.after), m.after.ownJoins(m.before)
-	if was == nil || is == nil || !m.related {
+	if was == nil || is == nil || m.unrelated != "" {
 		return nil
 	}
-	return []Change{m.change("join-order", was, is, "The join order changed: it starts with %s instead of %s.",
-		m.after.tablesOf(is[len(is)-1]), m.before.tablesOf(was[len(was)-1]))}
+	text := fmt.Sprintf("The join order changed: it starts with %s instead of %s",
+		m.after.tablesOf(is[len(is)-1]), m.before.tablesOf(was[len(was)-1]))
+	mostRows := func(joins []*plan.Operator) (most plan.Figure) {
+		for _, join := range joins {
+			most = most.Larger(m.Rows(join))
+		}
+		return most
+	}
+	if rows := m.shift(farMoreRows, mostRows(was), mostRows(is)); rows.moved() {
+		text += fmt.Sprintf(", and the largest of those joins makes %s instead of %s", rows.is.Rows(), rows.was.Count())
+	}
+	return []Change{m.change("join-order", was, is, "%s.", text)}
 }
 
 // ownJoins lists, from the top down, the joins of tables that the other plan never has together.

@@ -2,6 +2,7 @@ package compare_test
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -160,24 +161,31 @@ func TestTheOutcomeWeighsElapsedAndCPUTime(t *testing.T) {
 	}
 }
 
-func TestAWarningCountsIfItIsWorseOrElsewhere(t *testing.T) {
+func TestAWarningCountsOnlyIfItsOwnTimeGrew(t *testing.T) {
 	for _, c := range []struct {
 		table    string
 		rows     int
 		severity plan.Severity
+		slower   bool // the broadcast takes twice as long
 		fate     compare.Fate
 	}{
-		{"shop.customers", 900_000, plan.Warning, compare.Remaining},
-		{"shop.customers", 1_000_000, plan.Critical, compare.Remaining},
-		{"shop.customers", 90_000, plan.Warning, compare.Remaining},
-		{"shop.customers", 1_500_000, plan.Critical, compare.Worse},
-		{"shop.customers", 3_600_000_000, plan.Warning, compare.Worse},
-		{"shop.suppliers", 900_000, plan.Warning, compare.Introduced},
-		{"staging.customers", 900_000, plan.Warning, compare.Introduced},
+		{"shop.customers", 900_000, plan.Warning, false, compare.Remaining},
+		{"shop.customers", 1_000_000, plan.Critical, false, compare.Remaining},
+		{"shop.customers", 90_000, plan.Warning, false, compare.Remaining},
+		{"shop.customers", 1_500_000, plan.Critical, true, compare.Worse},
+		{"shop.customers", 1_500_000, plan.Critical, false, compare.Remaining},
+		{"shop.customers", 3_600_000_000, plan.Warning, true, compare.Worse},
+		{"shop.suppliers", 900_000, plan.Warning, true, compare.Introduced},
+		{"staging.customers", 900_000, plan.Warning, true, compare.Introduced},
+		{"staging.customers", 900_000, plan.Warning, false, compare.Exposed},
 	} {
-		d := compared(t, warned(t, "shop.customers", 900_000, plan.Warning), warned(t, c.table, c.rows, c.severity))
-		fate := d.Warnings[len(d.Warnings)-1].Fate
-		if fate != c.fate || d.Reaches(plan.Warning) != (fate != compare.Remaining) || len(d.Fixed) > 0 {
+		after := warned(t, c.table, c.rows, c.severity)
+		if c.slower {
+			after.Operators[4].Time = after.Operators[4].Time.Scale(2)
+		}
+		d := compared(t, warned(t, "shop.customers", 900_000, plan.Warning), after)
+		fate, regressed := d.Warnings[len(d.Warnings)-1].Fate, c.fate == compare.Worse || c.fate == compare.Introduced
+		if fate != c.fate || d.Reaches(plan.Warning) != regressed || len(d.Fixed) > 0 {
 			t.Errorf("%v: %s: %s", c, fate, d.Verdict)
 		}
 	}
@@ -186,11 +194,28 @@ func TestAWarningCountsIfItIsWorseOrElsewhere(t *testing.T) {
 func TestExportsTellTheSidesAndWhatChanged(t *testing.T) {
 	text := broadcast("customers", 900)
 	d := compared(t, read(t, text), read(t, strings.Replace(text, "tier_1", "tier_2", 1)))
-	before, after, _ := strings.Cut(export(t, d, planscope.DOT), "\n}\n")
-	if !strings.Contains(before, `label="Before.`) || !strings.Contains(after, `label="After.`) {
-		t.Error(before, after)
+	dot := export(t, d, planscope.DOT)
+	before, after, _ := strings.Cut(dot, "cluster_plan2")
+	if strings.Count(dot, "digraph") != 1 || !strings.Contains(before, `label="Before.`) || !strings.Contains(after, `label="After.`) {
+		t.Error(dot)
+	}
+	for _, name := range regexp.MustCompile(`(?m)^ *(n\d+ \[|subgraph \w+ )`).FindAllString(before, -1) {
+		if strings.Contains(after, name) {
+			t.Errorf("both plans have %s, so Graphviz would merge them", name)
+		}
 	}
 	if markdown := export(t, d, planscope.Markdown); !strings.Contains(markdown, "| changed: tier = 'tier_1' → tier = 'tier_2' |") {
 		t.Error(markdown)
+	}
+}
+
+func TestMarkdownHasTheEvidenceAndTheFixes(t *testing.T) {
+	d := compared(t, read(t, "lessons/large-broadcast"), read(t, "lessons/before-and-after"))
+	markdown := strings.ReplaceAll(export(t, d, planscope.Markdown), `\`, "")
+	gone, present := d.Before.Findings[0], d.After.Findings[0]
+	for _, want := range []string{gone.Evidence, present.Evidence, present.Fixes[0].Advice, "```sql\n" + present.Fixes[0].SQL} {
+		if !strings.Contains(markdown, want) {
+			t.Errorf("want %q in %s", want, markdown)
+		}
 	}
 }

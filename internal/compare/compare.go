@@ -24,7 +24,7 @@ type Comparison struct {
 	Unconfirmed []string `json:"unconfirmed"`
 	Introduced  []string `json:"introduced"` // with those revealed
 	Worse       []string `json:"worse"`
-	Remaining   []string `json:"remaining"` // with those that are worse
+	Remaining   []string `json:"remaining"` // with those that are worse or exposed
 
 	Warnings []Warning `json:"warnings"`
 	Totals   []Total   `json:"totals"`
@@ -33,6 +33,8 @@ type Comparison struct {
 
 	Before *plan.Plan `json:"before"`
 	After  *plan.Plan `json:"after"`
+
+	workers [2]plan.Figure // of each plan: see boundingWorkers
 }
 
 // Plans compares two analyzed plans of the same engine.
@@ -43,10 +45,12 @@ func Plans(before, after *plan.Plan) (*Comparison, error) {
 			profile.Of(before).Name, profile.Of(after).Name)
 	}
 	c := &Comparison{Before: before, After: after, Cautions: []string{}, Totals: []Total{}, Warnings: []Warning{}}
+	c.workers = [2]plan.Figure{boundingWorkers(before), boundingWorkers(after)}
+	c.addTotals()
 	m := match(c)
+	m.unrelated = m.doubt()
 	c.Pairs = m.pairs()
 	c.Changes = m.changes()
-	c.addTotals()
 	c.addWarnings(m)
 	c.addCautions(m)
 	c.Outcome = c.outcome()
@@ -86,28 +90,6 @@ func cutOff(p *plan.Plan) bool {
 	return p.Incomplete || slices.ContainsFunc(p.Stages, func(s *plan.Stage) bool { return s.Missing })
 }
 
-// gap is how far apart two figures must be, both as a factor and as an amount, to count as different.
-type gap struct{ factor, amount float64 }
-
-var (
-	timeNoise   = gap{1.25, 50} // two runs of one plan differ by this much
-	manyRows    = gap{2, 100}
-	manyBytes   = gap{2, 1 << 20}
-	manySplits  = gap{2, 100}
-	anyQuantity = gap{1, 1}
-)
-
-// parts reports whether two figures are known and at least that far apart.
-func (g gap) parts(a, b plan.Figure) bool {
-	low, high := min(a.Value, b.Value), max(a.Value, b.Value)
-	return a.Known() && b.Known() && high >= g.factor*low && high-low >= g.amount
-}
-
-// grew reports whether after is above before by the gap.
-func (g gap) grew(before, after plan.Figure) bool {
-	return after.Value > before.Value && g.parts(before, after)
-}
-
 func (c *Comparison) addCautions(m *matching) {
 	caution := func(text string) { c.Cautions = append(c.Cautions, text) }
 	if !c.whole() {
@@ -130,7 +112,7 @@ func (c *Comparison) addCautions(m *matching) {
 	if was != is && was != "" && is != "" {
 		caution("One plan is ORCA's and the other the Postgres planner's. Their costs are on unrelated scales.")
 	}
-	if !m.related && c.whole() {
-		caution("These plans have no table in common, so they may be of different queries.")
+	if m.unrelated != "" {
+		caution("These plans " + m.unrelated + ", so they may be of different queries. No warning counts as fixed.")
 	}
 }

@@ -108,14 +108,18 @@ func TestSwappedSidesLeaveTheScansAndTheJoinMatched(t *testing.T) {
 	}
 }
 
-func TestAFixCanBringANewFinding(t *testing.T) {
-	c := diff(t, "lessons/large-broadcast", "lessons/before-and-after")
-	c.Before.Findings = []*plan.Finding{{Rule: "large-broadcast", Severity: plan.Warning}}
-	c.After.Findings = []*plan.Finding{{Rule: "redistribute", Severity: plan.Warning}}
-	c = compared(t, c.Before, c.After).Comparison
-	got := fmt.Sprint(c.Fixed, c.Introduced, c.Remaining)
-	if got != "[large-broadcast] [redistribute] []" || !strings.HasSuffix(c.Verdict, "New: redistribute.") {
-		t.Error(got, c.Verdict)
+func TestWhatAFixLeavesIsNoRegression(t *testing.T) {
+	for _, pair := range [][2]string{{"lessons/large-broadcast", "lessons/before-and-after"}, {"slow/greenplum-stale-stats", "fixed/greenplum-stale-stats"}} {
+		d := compared(t, read(t, pair[0]), read(t, pair[1]))
+		if got := fmt.Sprint(d.Fixed, d.Introduced, d.Remaining); got != "[misestimate large-broadcast] [] [redistribute]" {
+			t.Error(got)
+		}
+		if d.Reaches(plan.Warning) || d.Alarming() || !strings.Contains(d.Verdict, "Next to look at") {
+			t.Error(d.Verdict)
+		}
+		if undone := compared(t, d.After, d.Before); !undone.Reaches(plan.Warning) {
+			t.Error(undone.Verdict)
+		}
 	}
 }
 

@@ -15,11 +15,16 @@ type difference struct {
 	was, now string
 	// The kind of Change and its subject, such as "filter on", if it is worth a sentence of its own.
 	kind, subject string
+	partly        bool // was and now are the terms that differ, of a condition that has others too
 }
 
 // sentence tells the difference as one of the given tables.
 func (d difference) sentence(tables string) string {
 	switch {
+	case d.partly && d.was == "":
+		return fmt.Sprintf("The %s %s now also tests %s.", d.subject, tables, d.now)
+	case d.partly && d.now == "":
+		return fmt.Sprintf("The %s %s no longer tests %s.", d.subject, tables, d.was)
 	case d.was == "":
 		return fmt.Sprintf("There is a new %s %s: %s.", d.subject, tables, d.now)
 	case d.now == "":
@@ -49,15 +54,14 @@ func (m *matching) inKind(was, is *plan.Operator) (list []difference) {
 // inMeaning lists the differences in what two operators are asked to do.
 func (m *matching) inMeaning(was, is *plan.Operator) (list []difference) {
 	add := func(kind, subject, before, after string) {
-		list = append(list, difference{before, after, kind, subject})
+		list = append(list, difference{was: before, now: after, kind: kind, subject: subject})
 	}
 	if was.Kind == plan.Join && !m.sameCondition(was, is) {
 		add("join-condition", "join condition of",
 			conjunction(conditions(was), wording.Condition), conjunction(conditions(is), wording.Condition))
 	}
 	if m.before.likenesses[was.Index].filter != m.after.likenesses[is.Index].filter {
-		add("filter", "filter on",
-			conjunction(filters(was), wording.Expression), conjunction(filters(is), wording.Expression))
+		list = append(list, m.inFilter(filters(was), filters(is)))
 	}
 	if pushedDown(was) != pushedDown(is) {
 		add("filter", "pushed-down filter on", pushedDown(was), pushedDown(is))
@@ -85,6 +89,15 @@ func (m *matching) inMeaning(was, is *plan.Operator) (list []difference) {
 	return list
 }
 
+// inFilter tells two filters apart by the terms that they do not share.
+func (m *matching) inFilter(was, is []*plan.Expr) difference {
+	gone, come := m.before.only(was, is), m.after.only(is, was)
+	return difference{
+		was: conjunction(gone, wording.Expression), now: conjunction(come, wording.Expression),
+		kind: "filter", subject: "filter on", partly: len(gone) < len(was),
+	}
+}
+
 // pushedDown gives the condition that a connector took over, in the connector's own notation.
 func pushedDown(op *plan.Operator) string {
 	if op.Reads == nil {
@@ -100,7 +113,7 @@ func pushedDown(op *plan.Operator) string {
 }
 
 func conjunction(terms []*plan.Expr, word func(*plan.Expr) string) string {
-	const most, longest = 8, 160
+	const most, longest = 8, 100
 	var texts []string
 	for _, term := range terms[:min(len(terms), most)] {
 		if term.Is(plan.Or) && len(terms) > 1 {
@@ -127,8 +140,8 @@ func order(keys []*plan.Expr) string {
 // inSize lists the differences in how much two operators handle.
 func (m *matching) inSize(was, is *plan.Operator) (list []difference) {
 	add := func(g gap, before, after plan.Figure, format func(plan.Figure) string, noun string) {
-		if g.parts(before, after) {
-			list = append(list, difference{was: format(before) + noun, now: format(after) + noun})
+		if s := m.shift(g, before, after); s.moved() {
+			list = append(list, difference{was: format(s.was) + noun, now: format(s.is) + noun})
 		}
 	}
 	if m.Measured() && spills(was) != spills(is) {

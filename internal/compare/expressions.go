@@ -3,11 +3,13 @@ package compare
 // Whether the expressions of two plans mean the same.
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
 )
 
 // filters lists the conditions that op's rows must meet, whether an index or the operator tests them.
@@ -62,6 +64,42 @@ func (s *side) only(expressions, others []*plan.Expr) []*plan.Expr {
 	}
 	isShared := func(e *plan.Expr) bool { return shared[e.FingerprintBy(s.column)] }
 	return slices.DeleteFunc(slices.Clone(expressions), isShared)
+}
+
+// calls lists the functions that op calls for each row, each once.
+func calls(op *plan.Operator) (names []string) {
+	const most = 50
+	for _, e := range slices.Concat(op.Computes, filters(op)) {
+		for node := range e.Nodes() {
+			isOwn := node.Is(plan.Call) && !strings.HasPrefix(node.Name, "$") // Trino's internal ones start so
+			if isOwn && len(names) < most && !slices.Contains(names, node.Name) {
+				names = append(names, node.Name)
+			}
+		}
+	}
+	return names
+}
+
+// callSentence names the functions that only one operator of a pair calls, if there are any.
+// The direction is the one in which that can move the time, or 0 for either.
+func (m *matching) callSentence(pair *Pair) (text string, direction float64) {
+	if m.before.showsComputing != m.after.showsComputing { // only one was explained with VERBOSE
+		return "", 0
+	}
+	only := func(names, others []string) string {
+		isShared := func(name string) bool { return slices.Contains(others, name) }
+		return wording.List(slices.DeleteFunc(slices.Clone(names), isShared))
+	}
+	was, is := calls(pair.Before), calls(pair.After)
+	switch gone, come := only(was, is), only(is, was); {
+	case gone != "" && come != "":
+		return fmt.Sprintf("The %s calls %s instead of %s.", m.after.title(pair.After), come, gone), 0
+	case gone != "":
+		return fmt.Sprintf("The %s no longer calls %s.", m.after.title(pair.After), gone), -1
+	case come != "":
+		return fmt.Sprintf("The %s now calls %s.", m.after.title(pair.After), come), 1
+	}
+	return "", 0
 }
 
 func conditions(join *plan.Operator) []*plan.Expr {

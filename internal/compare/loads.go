@@ -61,7 +61,7 @@ func busiest(op *plan.Operator) plan.Figure {
 }
 
 // worsening says which figure of the warnings clearly grew, or nothing. Less is enough if the severity rose too.
-func worsening(before, after []*warning, graver bool) string {
+func (c *Comparison) worsening(before, after []*warning, graver bool) string {
 	// The largest, since one finding may mark an exchange at both ends, or the same rows at several operators.
 	largest := func(list []*warning, measure func(*plan.Operator) plan.Figure) (most plan.Figure) {
 		for _, w := range list {
@@ -76,8 +76,8 @@ func worsening(before, after []*warning, graver bool) string {
 		if graver {
 			enough.factor = timeNoise.factor
 		}
-		if enough.grew(was, is) {
-			return fmt.Sprintf("The %s rose from %s to %s.", load.name, load.format(was), load.format(is))
+		if s := c.shift(enough, was, is); s.trend == Rose {
+			return fmt.Sprintf("The %s rose from %s to %s.", load.name, load.format(s.was), load.format(s.is))
 		}
 	}
 	return ""

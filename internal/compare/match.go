@@ -4,6 +4,7 @@ package compare
 // renumbered stages, generated names and swapped sides change nothing.
 
 import (
+	"cmp"
 	"hash/maphash"
 	"slices"
 
@@ -18,13 +19,21 @@ type side struct {
 	feeds, places []uint64
 	likenesses    []likeness
 	partner       []*plan.Operator
+	pairOf        []*Pair
+	repeats       []bool    // it has no partner, since the other plan does the same thing fewer times
 	workFrom      []float64 // of the operator and all that its rows pass through
+
+	shared []*plan.Link // from each shared result to its readers
+	own    [stepKinds]ownSteps
+
+	showsComputing bool // the plan prints what its operators compute
 }
 
 type matching struct {
 	*Comparison
 	*catalog
 	before, after *side
+	unrelated     string // why the plans may be of different queries
 }
 
 // likeness is what two operators must share to be paired. One that is not compared is left empty.
@@ -36,6 +45,17 @@ type likeness struct {
 	filter      string
 	keys        string
 	movement    plan.Movement
+
+	// These tell like operators apart, so that branches which changed places are not matched crosswise.
+	branch  uint64 // a hash of the operator and all below it
+	purpose string // the keys of the nearest operator above it that has some
+	rows    float64
+}
+
+// alone drops what an operator has from its surroundings.
+func (l likeness) alone() likeness {
+	l.branch, l.purpose, l.rows = 0, "", 0
+	return l
 }
 
 func match(c *Comparison) *matching {
@@ -45,12 +65,37 @@ func match(c *Comparison) *matching {
 
 	// From the strictest likeness to the loosest. Within one, operators pair up in the order of the flow.
 	m.pairUp(func(l likeness) likeness { return l })
-	if !c.whole() {
-		return m // a looser likeness would stand in for the true partner, which is missing
+	m.pairUp(func(l likeness) likeness {
+		l.rows = 0
+		return l
+	})
+	m.pairUp(func(l likeness) likeness {
+		l.purpose, l.rows = "", 0
+		return l
+	})
+	m.pairUp(func(l likeness) likeness {
+		l.branch, l.rows = 0, 0
+		return l
+	})
+	m.pairUp(likeness.alone)
+	if c.whole() { // otherwise a looser likeness would stand in for the true partner, which is missing
+		m.pairUpLoosely()
 	}
+	m.before.findUnpaired(m.after)
+	m.after.findUnpaired(m.before)
+	return m
+}
+
+func (m *matching) pairUpLoosely() {
 	m.pairUp(func(l likeness) likeness {
 		l.table, l.filter = "", ""
-		return l
+		return l.alone()
+	})
+	m.pairUp(func(l likeness) likeness {
+		if l.keys == "" {
+			return likeness{}
+		}
+		return likeness{feeds: l.feeds, kind: l.kind, partial: l.partial, keys: l.keys}
 	})
 	m.pairUp(func(l likeness) likeness {
 		loose := likeness{feeds: l.feeds, kind: l.kind, partial: l.partial}
@@ -65,15 +110,33 @@ func match(c *Comparison) *matching {
 		}
 		return likeness{kind: l.kind, partial: l.partial, keys: l.keys}
 	})
-	return m
+}
+
+// findUnpaired sorts the operators that found no partner into repeats and steps of the plan's own.
+func (s *side) findUnpaired(other *side) {
+	branches := map[uint64]bool{}
+	for _, l := range other.likenesses {
+		branches[l.branch] = true
+	}
+	s.repeats = make([]bool, len(s.Operators))
+	for i, l := range s.likenesses {
+		s.repeats[i] = s.partner[i] == nil && branches[l.branch]
+	}
+	s.own = s.findOwnSteps()
 }
 
 func (m *matching) index(p *plan.Plan, seed maphash.Seed) *side {
 	s := &side{
 		Plan: p, lineage: plan.NewLineage(p), partner: make([]*plan.Operator, len(p.Operators)),
-		feeds: hashTables(p, seed, m.role), places: hashTables(p, seed, m.own),
-		workFrom: make([]float64, len(p.Operators)),
+		pairOf: make([]*Pair, len(p.Operators)), workFrom: make([]float64, len(p.Operators)),
 	}
+	s.showsComputing = slices.ContainsFunc(p.Operators, func(op *plan.Operator) bool { return len(op.Computes) > 0 })
+	for _, link := range p.Links {
+		if link.Kind == plan.SharedLink {
+			s.shared = append(s.shared, link)
+		}
+	}
+	s.feeds, s.places = s.hashTables(seed, m.role), s.hashTables(seed, m.own)
 	for _, op := range p.Flow {
 		s.workFrom[op.Index] = m.work(op)
 		if op.Consumer != nil {
@@ -81,12 +144,25 @@ func (m *matching) index(p *plan.Plan, seed maphash.Seed) *side {
 		}
 	}
 	s.likenesses = s.describeOperators()
+	m.addSurroundings(s, seed)
 	return s
 }
 
 // hashTables gives each operator the sum of its tables' hashes, which no order of joins or sides changes.
-func hashTables(p *plan.Plan, seed maphash.Seed, tableOf func(*plan.Operator) int) []uint64 {
-	hashes := make([]uint64, len(p.Operators))
+// The reader of a shared result has the tables that the result itself was made from.
+func (s *side) hashTables(seed maphash.Seed, tableOf func(*plan.Operator) int) []uint64 {
+	hashes := make([]uint64, len(s.Operators))
+	if len(s.shared) > 0 {
+		direct := sumTables(s.Plan, seed, tableOf, slices.Clone(hashes))
+		for _, link := range s.shared {
+			hashes[link.To.Index] = direct[link.From.Index]
+		}
+	}
+	return sumTables(s.Plan, seed, tableOf, hashes)
+}
+
+// sumTables adds to each operator's hash those of the tables below it.
+func sumTables(p *plan.Plan, seed maphash.Seed, tableOf func(*plan.Operator) int, hashes []uint64) []uint64 {
 	partial := cutOff(p)
 	for _, op := range slices.Backward(p.Flow) {
 		switch {
@@ -123,6 +199,23 @@ func (s *side) describeOperators() []likeness {
 		}
 	}
 	return list
+}
+
+func (m *matching) addSurroundings(s *side, seed maphash.Seed) {
+	list := s.likenesses
+	for _, op := range slices.Backward(s.Flow) {
+		l := list[op.Index].alone()
+		for _, in := range op.Inputs {
+			l.branch += list[in.Index].branch
+		}
+		list[op.Index].branch = maphash.Comparable(seed, l)
+	}
+	for _, op := range s.Flow {
+		list[op.Index].rows = m.Rows(op).Value
+		if up := op.Consumer; up != nil {
+			list[op.Index].purpose = cmp.Or(list[up.Index].keys, list[up.Index].purpose)
+		}
+	}
 }
 
 // pairUp pairs the operators that are still single and alike once loosened. The empty likeness pairs nothing.

@@ -44,9 +44,11 @@ func (m *matching) pairs() (pairs []*Pair) {
 	for _, op := range m.before.Operators {
 		pair := &Pair{Before: op, After: m.before.partner[op.Index], Status: removed}
 		pairs = append(pairs, pair)
+		m.before.pairOf[op.Index] = pair
 		if pair.After == nil {
 			continue
 		}
+		m.after.pairOf[pair.After.Index] = pair
 		pair.Status = Same
 		is := pair.After
 		pair.differences = slices.Concat(m.inKind(op, is), m.inMeaning(op, is), m.inSize(op, is))
@@ -60,7 +62,9 @@ func (m *matching) pairs() (pairs []*Pair) {
 	}
 	for _, op := range m.after.Operators {
 		if m.after.partner[op.Index] == nil {
-			pairs = append(pairs, &Pair{After: op, Status: added})
+			pair := &Pair{After: op, Status: added}
+			pairs = append(pairs, pair)
+			m.after.pairOf[op.Index] = pair
 		}
 	}
 	return pairs
@@ -69,13 +73,21 @@ func (m *matching) pairs() (pairs []*Pair) {
 // work is an operator's time if both plans were timed, and otherwise its rows.
 func (c *Comparison) work(op *plan.Operator) float64 {
 	if c.timed() && op != nil {
-		return op.Time.Value
+		return plan.ByTime.Of(op).Value
 	}
 	return c.Rows(op).Value
 }
 
 // growth is how much more work the pair does in the second plan.
 func (c *Comparison) growth(pair *Pair) float64 { return c.work(pair.After) - c.work(pair.Before) }
+
+// growthAt is the growth of some operators of one plan, each set against its partner.
+func (c *Comparison) growthAt(s *side, operators []*plan.Operator) (sum float64) {
+	for _, op := range operators {
+		sum += c.growth(s.pairOf[op.Index])
+	}
+	return sum
+}
 
 // Largest lists up to n pairs that differ most: in time if both plans were timed, and otherwise in rows.
 func (c *Comparison) Largest(n int) []*Pair {

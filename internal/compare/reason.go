@@ -3,10 +3,11 @@ package compare
 // Why the second run did better or worse.
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"strings"
 
-	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/profile"
 	"github.com/planscope/planscope/wording"
 )
@@ -45,9 +46,12 @@ func (m *matching) reason() string {
 			top = pair
 		}
 	}
+	if outside := c.outsideOperators(total); outside != "" {
+		return strings.TrimSpace(outside + " " + c.firstChange())
+	}
 	enough := max(total*tellingShare, 1)
 	for _, change := range c.Changes {
-		if change.growth*direction >= max(min(enough, c.growth(top)*direction/2), 1) {
+		if change.growth*direction >= max(min(enough, c.growth(top)*direction/2), c.growth(top)*direction/4, 1) {
 			return change.Message
 		}
 	}
@@ -55,6 +59,18 @@ func (m *matching) reason() string {
 		return c.firstChange()
 	}
 	return strings.TrimSpace(m.operatorSentence(top) + " " + c.sameness())
+}
+
+// outsideOperators says so if the operators, whose times moved by the given amount, do not account for the outcome.
+func (c *Comparison) outsideOperators(amount float64) string {
+	wall := c.total(wallTime)
+	switch {
+	case c.total(cpuTime).Trend == Steady:
+		return "The difference is in waiting, not in work."
+	case !profile.Of(c.After).TimeIsCPU && amount < math.Abs(wall.After.Value-wall.Before.Value)/4:
+		return "Most of the difference is outside the operators' times."
+	}
+	return ""
 }
 
 func (m *matching) operatorSentence(pair *Pair) string {
@@ -67,21 +83,18 @@ func (m *matching) operatorSentence(pair *Pair) string {
 	}
 	text := fmt.Sprintf("The largest difference is in the %s, whose %s went from %s to %s",
 		m.after.title(is), profile.Of(m.After).Time, was.Time.Duration(), is.Time.Duration())
+	rows := m.shift(manyRows, m.handled(was), m.handled(is))
+	busiestBefore, busiestAfter := busiest(cmp.Or(was.Feed(), was)), busiest(cmp.Or(is.Feed(), is))
 	switch {
-	case manyRows.parts(was.Rows, is.Rows):
-		text += fmt.Sprintf(" and rows from %s to %s", was.Rows.Count(), is.Rows.Count())
+	case rows.moved():
+		text += fmt.Sprintf(". It takes in %s instead of %s", rows.is.Rows(), rows.was.Count())
+	case manyRows.parts(busiestBefore, busiestAfter):
+		text += fmt.Sprintf(". Its busiest %s has %s instead of %s",
+			profile.Of(m.After).Worker, busiestAfter.Rows(), busiestBefore.Count())
 	case m.before.set(was.Computes) != m.after.set(is.Computes):
-		text += "; it computes other expressions"
+		text += ". It computes other expressions"
 	}
 	return text + "."
-}
-
-// title names an operator, with its tables if nothing else tells it from others of its kind.
-func (s *side) title(op *plan.Operator) string {
-	if op.Reads != nil || op.Kind == plan.Join || len(s.lineage.Tables(op)) == 0 {
-		return wording.Title(op)
-	}
-	return op.Name + " of " + s.tablesOf(op)
 }
 
 // sameness says that the plan is the same, if it is.

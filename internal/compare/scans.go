@@ -12,6 +12,7 @@ import (
 const (
 	partitionsRead = iota
 	timesRead
+	loopsRun
 	rowsScanned
 	splitsRead
 	columnsRead
@@ -30,6 +31,7 @@ var quantities = [readingMeasures]struct {
 }{
 	partitionsRead: {"The number of partitions read from", "partitions", anyQuantity, plan.Figure.Count, true},
 	timesRead:      {"The number of scans of", "scans", anyQuantity, plan.Figure.Count, true},
+	loopsRun:       {"The number of lookups in", "loops", gap{10, 1000}, plan.Figure.Count, false},
 	rowsScanned:    {"The number of rows read from", "rows read", gap{2, 10_000}, plan.Figure.Count, true},
 	splitsRead:     {"The number of splits of", "splits", manySplits, plan.Figure.Count, true},
 	columnsRead:    {"The number of columns read from", "columns", anyQuantity, plan.Figure.Count, false},
@@ -47,6 +49,7 @@ func (c *Comparison) reading(scan *plan.Operator) (r reading) {
 	r[rowsScanned] = reads.EstimatedRows
 	if c.Measured() {
 		r[rowsScanned], r[splitsRead], r[bytesRead] = reads.Rows, reads.Splits, reads.Bytes
+		r[loopsRun] = scan.Loops
 	}
 	if len(reads.Columns) > 0 {
 		r[columnsRead] = plan.Exactly(float64(len(reads.Columns)))
@@ -57,14 +60,19 @@ func (c *Comparison) reading(scan *plan.Operator) (r reading) {
 }
 
 // readings adds up a plan's scans by table, and lists for each table the operators that do the reading.
-func (m *matching) readings(p *plan.Plan) (totals []reading, readers [][]*plan.Operator) {
+func (m *matching) readings(s *side) (totals []reading, readers [][]*plan.Operator) {
 	totals, readers = make([]reading, len(m.tables)), make([][]*plan.Operator, len(m.tables))
 	collected := map[*plan.Operator]bool{}
-	for _, scan := range scans(p) {
+	for _, scan := range scans(s.Plan) {
 		id := m.role(scan)
 		readers[id] = append(readers[id], scan)
 		// The time of a table's partitions is often booked to the Append that collects them.
 		if up := scan.Consumer; up != nil && up.Kind == plan.Union && !collected[up] {
+			readers[id] = append(readers[id], up)
+			collected[up] = true
+		}
+		// A second scan brings with it all the work that is done a second time.
+		for up := scan.Consumer; up != nil && s.repeats[up.Index] && !collected[up]; up = up.Consumer {
 			readers[id] = append(readers[id], up)
 			collected[up] = true
 		}
@@ -81,8 +89,8 @@ func (m *matching) readings(p *plan.Plan) (totals []reading, readers [][]*plan.O
 
 // scanChanges names the tables that are read in another's place, and those of which more or less is read.
 func (m *matching) scanChanges() (changes []Change) {
-	before, readersBefore := m.readings(m.Before)
-	after, readersAfter := m.readings(m.After)
+	before, readersBefore := m.readings(m.before)
+	after, readersAfter := m.readings(m.after)
 	for id, table := range m.tables {
 		if copied, ok := m.copies[id]; ok {
 			changes = append(changes, m.change("table", readersBefore[copied], readersAfter[copied],
@@ -90,7 +98,8 @@ func (m *matching) scanChanges() (changes []Change) {
 		}
 		var candidates []Change
 		for i, q := range quantities {
-			if was, is := before[id][i], after[id][i]; q.gap.parts(was, is) {
+			if s := m.shift(q.gap, before[id][i], after[id][i]); s.moved() {
+				was, is := s.was, s.is
 				change := m.change("pruning", readersBefore[id], readersAfter[id],
 					"%s %s went from %s to %s.", q.subject, wording.Table(table), q.format(was), q.format(is))
 				candidates = append(candidates, change.pointing(is.Value-was.Value))

@@ -8,10 +8,12 @@ import (
 
 // catalog numbers the tables of both plans, from 1, in the order in which they are met.
 type catalog struct {
-	ids     map[plan.Table]int // as each plan has it
-	tables  []plan.Table       // by id, with the parts of the name that both plans show
-	copies  map[int]int        // a table that only the first plan reads, to the one in its place
-	related bool               // the plans share a table, or a copy of one
+	ids    map[plan.Table]int // as each plan has it
+	tables []plan.Table       // by id, with the parts of the name that both plans show
+	copies map[int]int        // a table that only the first plan reads, to the one in its place
+
+	// In these, a table and a copy that resembles it count as one.
+	sharesTable, eachHasOwnTable bool
 }
 
 func newCatalog(before, after *plan.Plan) *catalog {
@@ -118,7 +120,7 @@ func (k *catalog) findCopies(before, after *plan.Plan) {
 	come, is := k.traits(after)
 	gone = slices.DeleteFunc(gone, func(id int) bool { return is[id] != nil })
 	come = slices.DeleteFunc(come, func(id int) bool { return was[id] != nil })
-	k.related = len(gone) < len(was) || len(was)+len(is) == 0
+	k.sharesTable = len(gone) < len(was) || len(was)+len(is) == 0
 	if cutOff(before) || cutOff(after) {
 		return // a table that seems gone may be in the part that is missing
 	}
@@ -126,16 +128,23 @@ func (k *catalog) findCopies(before, after *plan.Plan) {
 	for _, id := range gone {
 		copied := likeliest(was[id], come, is)
 		if copied != 0 && likeliest(is[copied], gone, was) == id {
-			k.copies[id], k.related = copied, true
+			k.copies[id], k.sharesTable = copied, true
 		}
 	}
+	k.eachHasOwnTable = slices.ContainsFunc(gone, func(id int) bool { return likeliest(was[id], come, is) == 0 }) &&
+		slices.ContainsFunc(come, func(id int) bool { return likeliest(is[id], gone, was) == 0 })
 	// Where nothing else is left over, the one table must have taken the other's place.
+	for id, copied := range k.copies {
+		gone = slices.DeleteFunc(gone, func(other int) bool { return other == id })
+		come = slices.DeleteFunc(come, func(other int) bool { return other == copied })
+	}
 	if len(gone) == 1 && len(come) == 1 {
 		k.copies[gone[0]] = come[0]
 	}
 }
 
-// likeliest returns the candidate that shares the most traits, or 0 if none shares any.
+// likeliest returns the candidate that shares the most traits, or 0 if none shares enough to be a copy.
+// One column in common is not enough among many: tables that join to the same one have its key.
 func likeliest(traits map[trait]bool, candidates []int, theirs map[int]map[trait]bool) (best int) {
 	most := 0
 	for _, candidate := range candidates {
@@ -145,7 +154,8 @@ func likeliest(traits map[trait]bool, candidates []int, theirs map[int]map[trait
 				shared++
 			}
 		}
-		if shared > most {
+		fewest := min(len(traits), len(theirs[candidate])) - 1 // less the name, which a copy cannot share
+		if shared > most && 2*shared > fewest {
 			best, most = candidate, shared
 		}
 	}

@@ -14,7 +14,7 @@ const (
 	Fell    Trend = "fell"
 	Rose    Trend = "rose"
 	Steady  Trend = "steady"  // equal, or within noise
-	Unclear Trend = "unclear" // the figures differ, but the lower is only a lower bound
+	Unclear Trend = "unclear" // the figures differ, but are only bounds that may overlap
 )
 
 // Total is one figure of the whole query in both plans.
@@ -26,12 +26,14 @@ type Total struct {
 	Format func(plan.Figure) string `json:"-"`
 
 	measure measure
+	shift   shift
 }
 
 type measure int
 
 const (
-	wallTime measure = iota
+	resultRows measure = iota
+	wallTime
 	queueTime
 	planningTime
 	cpuTime
@@ -50,11 +52,22 @@ func (c *Comparison) addTotals() {
 	was, is := c.Before.Totals, c.After.Totals
 	add := func(m measure, name string, before, after plan.Figure, format func(plan.Figure) string, noise gap) {
 		if before.Known() && after.Known() {
-			c.Totals = append(c.Totals, Total{name, before, after, trend(before, after, noise), format, m})
+			s := c.shift(noise, before, after)
+			if m == rowsMoved {
+				s = shiftWithin(noise, before, after, c.leastMoved())
+			}
+			c.Totals = append(c.Totals, Total{name, before, after, s.trend, format, m, s})
 		}
 	}
 	count, bytes, duration := plan.Figure.Count, plan.Figure.Bytes, plan.Figure.Duration
 	comparable := c.alike() && c.finished()
+	if comparable && c.Measured() && c.whole() && writes(c.Before) == writes(c.After) {
+		name := "rows returned"
+		if writes(c.After) {
+			name = "rows written"
+		}
+		add(resultRows, name, result(c.Before), result(c.After), plan.Figure.Full, anyQuantity)
+	}
 	if comparable { // the engine prints it, so it holds for a plan that is cut off too
 		add(wallTime, "time", was.Execution, is.Execution, duration, timeNoise)
 		// That time leaves out queueing, and in most engines planning. They are listed only when they matter.
@@ -90,18 +103,44 @@ func (c *Comparison) addTotals() {
 	add(stageCount, "stages", stages(c.Before), stages(c.After), count, anyQuantity)
 }
 
-func trend(before, after plan.Figure, noise gap) Trend {
-	low, high, direction := after, before, Fell
-	if after.Value > before.Value {
-		low, high, direction = before, after, Rose
+// leastMoved gives the fewest rows that each plan can have moved. It is more than the bound of their sum allows,
+// since a broadcast's rows are exact.
+func (c *Comparison) leastMoved() (least [2]plan.Figure) {
+	for side, p := range []*plan.Plan{c.Before, c.After} {
+		for _, x := range p.Exchanges {
+			least[side] = least[side].Plus(c.least(side, x.RowsMoved()))
+		}
 	}
-	switch {
-	case !noise.parts(low, high):
-		return Steady
-	case low.Precision == plan.AtLeast && high.Precision != plan.AtLeast:
-		return Unclear
+	return least
+}
+
+func isWriter(op *plan.Operator) bool { return op.Kind == plan.Write }
+
+// writes reports whether a statement stores its rows. Greenplum prints no writer for CREATE TABLE AS, but its rows
+// then end on the segments, where only the busiest is counted.
+func writes(p *plan.Plan) bool {
+	endsOnWorkers := len(p.Flow) > 0 && p.Flow[0].Spread != nil && p.Flow[0].Rows.Precision == plan.AtMost
+	return endsOnWorkers || slices.ContainsFunc(p.Operators, isWriter)
+}
+
+// result is the number of rows that a query returned, or that a statement wrote.
+func result(p *plan.Plan) plan.Figure {
+	// A writer puts out only a count or nothing, and so do the writers above it.
+	for _, op := range slices.Backward(p.Flow) {
+		switch {
+		case !isWriter(op):
+		case op.Writes != nil && op.Writes.Rows.Known():
+			return op.Writes.Rows
+		case op.Feed() != nil:
+			return op.Feed().Rows
+		default:
+			return plan.Figure{}
+		}
 	}
-	return direction
+	if len(p.Flow) == 0 || p.Flow[0].Partial { // its last step is not printed
+		return plan.Figure{}
+	}
+	return p.Flow[0].Rows
 }
 
 // total returns the total of a measure. Its Trend is empty unless both plans have it.
@@ -114,7 +153,7 @@ func (c *Comparison) total(m measure) Total {
 	return Total{}
 }
 
-func (t Total) moved() bool { return t.Trend == Fell || t.Trend == Rose }
+func (t Total) moved() bool { return t.shift.moved() }
 
 // hidesRowsRead reports whether a scan prints only the rows that its filter kept. Those stay the same when a fix
 // spares it most of the table.

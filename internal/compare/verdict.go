@@ -44,35 +44,94 @@ func (c *Comparison) outcome() Outcome {
 
 var muchSlower = gap{1.5, 100}
 
-// Alarming reports whether the second run failed, is much slower or dearer, or has a new or worse warning.
-func (c *Comparison) Alarming() bool {
+// slowedDown reports whether the second run is much slower or dearer.
+func (c *Comparison) slowedDown() bool {
 	wall, cpu := c.total(wallTime), c.total(cpuTime)
-	return c.After.Error != "" || muchSlower.grew(wall.Before, wall.After) || muchSlower.grew(cpu.Before, cpu.After) ||
+	return muchSlower.grew(wall.Before, wall.After) || muchSlower.grew(cpu.Before, cpu.After)
+}
+
+// Alarming reports whether the second run failed, has another result, is much slower or dearer, or has a new or
+// worse warning.
+func (c *Comparison) Alarming() bool {
+	return c.After.Error != "" || c.total(resultRows).moved() || c.slowedDown() ||
 		slices.ContainsFunc(c.Warnings, Warning.Regressed)
 }
 
-// verdict gives the outcome, then its main reason, then what became of the warnings.
+// verdict gives what must be known first, then the outcome, its main reason, and what became of the warnings.
 func (m *matching) verdict() string {
 	c := m.Comparison
 	outcome, reason := c.outcomeSentence(), m.reason()
 	if c.samePlan() && (c.Outcome == Unchanged || c.Outcome == Unknown) {
 		outcome, reason = reason, outcome
 	}
-	sentences := []string{c.limits(), outcome, reason, c.mainTotal()}
-	unchanged := slices.DeleteFunc(c.rules(Remaining), func(rule string) bool { return slices.Contains(c.Worse, rule) })
-	for _, list := range []struct {
-		label string
-		rules []string
-	}{
-		{"Fixed", c.Fixed}, {"No longer shown", c.Unconfirmed},
-		{"New", c.rules(Introduced)}, {"Shown only in the second plan", c.rules(Revealed)}, {"Worse", c.Worse},
-		{"Still there", unchanged},
-	} {
-		if len(list.rules) > 0 {
-			sentences = append(sentences, list.label+": "+strings.Join(list.rules, ", ")+".")
-		}
+	sentences := []string{c.limits(), c.resultSentence(), outcome, reason, c.mainTotal()}
+	if m.unrelated != "" { // no change between two queries is a reason, and no warning of one is the other's
+		sentences = []string{c.limits(), c.resultSentence(), "These may be two different queries.", c.outcomeSentence()}
+	} else {
+		sentences = append(sentences, c.warningSentences()...)
 	}
 	return strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), " ")
+}
+
+// resultSentence says so if the two runs did not give the same number of rows. A faster wrong answer is no fix.
+func (c *Comparison) resultSentence() string {
+	switch t := c.total(resultRows); {
+	case !t.moved():
+		return ""
+	case writes(c.After):
+		return "The number of rows written changed " + t.span() + "."
+	default:
+		return "The number of result rows changed " + t.span() + ", so the two runs give different answers."
+	}
+}
+
+// warningSentences counts the warnings that went, and quotes the first of each kind that the second plan has.
+func (c *Comparison) warningSentences() (sentences []string) {
+	earlier := 0
+	for _, w := range c.Warnings {
+		if w.Before != nil {
+			earlier++
+		}
+	}
+	if n := len(c.withFate(Fixed)); n > 0 {
+		sentences = append(sentences, someWarnings(n, earlier)+" "+wording.IsOrAre(n)+" fixed.")
+	}
+	// One that only went to other tables is told of with those of the second plan.
+	hasMoved := func(w Warning) bool { return !slices.Contains(c.Unconfirmed, w.Rule) }
+	if n := len(slices.DeleteFunc(c.withFate(Unconfirmed), hasMoved)); n > 0 {
+		sentences = append(sentences,
+			someWarnings(n, earlier)+" "+wording.IsOrAre(n)+" no longer shown, but the plans do not prove a fix.")
+	}
+	for _, present := range []struct {
+		fate         Fate
+		one, several string
+	}{
+		{Introduced, "There is a new warning", "There are %d new warnings; the first"},
+		{Revealed, "Only the second plan can show this warning", "Only the second plan can show %d warnings; the first"},
+		{Worse, "One warning got worse", "There are %d warnings that got worse; the first"},
+		{Remaining, "One warning remains", "There are still %d warnings; the first"},
+		{Exposed, "Next to look at, though no slower than before", "There are %d things to look at next; the first"},
+	} {
+		if list := c.withFate(present.fate); len(list) > 0 {
+			sentences = append(sentences, byCount(len(list), present.one, present.several)+": "+list[0].After.Headline)
+		}
+	}
+	return sentences
+}
+
+// someWarnings is the subject for n of the first plan's warnings.
+func someWarnings(n, all int) string {
+	switch {
+	case all == 1:
+		return "The earlier warning"
+	case n == 2 && all == 2:
+		return "Both earlier warnings"
+	case n == all:
+		return fmt.Sprintf("All %d earlier warnings", n)
+	case n == 1:
+		return fmt.Sprintf("One of the %d earlier warnings", all)
+	}
+	return fmt.Sprintf("Of the %d earlier warnings, %d", all, n)
 }
 
 // limits says what keeps the plans from showing an outcome or a fix. Two estimates are left to a caution.
@@ -101,11 +160,19 @@ func (c *Comparison) limits() string {
 }
 
 func (t Total) span() string {
-	return fmt.Sprintf("from %s to %s", t.Format(t.Before), t.Format(t.After))
+	return fmt.Sprintf("from %s to %s", t.Format(t.shift.was), t.Format(t.shift.is))
 }
 
 // phrase says how the total moved: "time fell from 3 s to 1 s".
 func (t Total) phrase() string { return fmt.Sprintf("%s %s %s", t.Name, t.Trend, t.span()) }
+
+// aside adds to a sentence a total that did not clearly move, if both plans have it.
+func (t Total) aside() string {
+	if t.Trend == "" {
+		return ""
+	}
+	return fmt.Sprintf("; %s was %s and then %s", t.Name, t.Format(t.Before), t.Format(t.After))
+}
 
 // times gives the factor between the two figures and a space, or nothing if one is zero.
 func (t Total) times() string {
@@ -121,13 +188,10 @@ func (c *Comparison) outcomeSentence() string {
 	switch c.Outcome {
 	case Faster, Slower:
 		text := fmt.Sprintf("The second run is %s%s: %s", wall.times(), c.Outcome, wall.phrase())
-		switch {
-		case cpu.moved():
+		if cpu.moved() {
 			return text + ", and CPU time " + cpu.span() + "."
-		case cpu.Trend == Steady:
-			return text + ", with about the same CPU time."
 		}
-		return text + "."
+		return text + cpu.aside() + "."
 	case Cheaper, Dearer:
 		amount := "less"
 		if c.Outcome == Dearer {
@@ -142,13 +206,13 @@ func (c *Comparison) outcomeSentence() string {
 		return fmt.Sprintf("The result is mixed: %s, but %s.", wall.phrase(), cpu.phrase())
 	case Unchanged:
 		if wall.Trend != Steady {
-			wall = cpu
+			wall, cpu = cpu, Total{}
 		}
 		if wall.Before == wall.After && c.samePlan() {
 			return ""
 		}
-		return fmt.Sprintf("The %s is about the same: %s and then %s, which is within the noise between runs.",
-			wall.Name, wall.Format(wall.Before), wall.Format(wall.After))
+		return fmt.Sprintf("The %s is about the same: %s and then %s, which is within the noise between runs%s.",
+			wall.Name, wall.Format(wall.Before), wall.Format(wall.After), cpu.aside())
 	default:
 		return ""
 	}

@@ -1,7 +1,7 @@
 package compare
 
-// A warning is followed from one plan to the other by its rule and by the tables that it is about. Whether it got
-// worse is judged by the figures of its operators, since a share or a severity also moves when something else does.
+// A warning is followed from one plan to the other by its rule and by the tables that it is about. Whether it is a
+// regression is judged by its own time and figures, since a share or a severity also moves when something else does.
 
 import (
 	"slices"
@@ -18,6 +18,7 @@ const (
 	Unconfirmed Fate = "unconfirmed" // only the first plan has it, but the two cannot show that it was fixed
 	Introduced  Fate = "introduced"  // only the second plan has it, or has it on these tables
 	Revealed    Fate = "revealed"    // only the second plan has it, and the first could not have shown it
+	Exposed     Fate = "exposed"     // only the second plan has it, but its time did not grow: the rest shrank
 	Worse       Fate = "worse"
 	Remaining   Fate = "remaining"
 )
@@ -47,25 +48,28 @@ type warning struct {
 
 func (s *side) warnings() (list []*warning) {
 	for _, f := range s.Findings {
-		if !f.Alarms() {
-			continue
+		if f.Alarms() {
+			list = append(list, s.locate(f))
 		}
-		// A broadcast is about the table that is sent, even if the finding marks the join above it too.
-		above := map[*plan.Operator]bool{}
-		for _, op := range f.Operators {
-			for up := op.Consumer; up != nil && !above[up]; up = up.Consumer {
-				above[up] = true
-			}
-		}
-		w := &warning{f, map[uint64]*plan.Operator{}}
-		for _, op := range slices.Backward(f.Operators) {
-			if !above[op] {
-				w.places[s.places[op.Index]] = op
-			}
-		}
-		list = append(list, w)
 	}
 	return list
+}
+
+func (s *side) locate(f *plan.Finding) *warning {
+	// A broadcast is about the table that is sent, even if the finding marks the join above it too.
+	above := map[*plan.Operator]bool{}
+	for _, op := range f.Operators {
+		for up := op.Consumer; up != nil && !above[up]; up = up.Consumer {
+			above[up] = true
+		}
+	}
+	w := &warning{f, map[uint64]*plan.Operator{}}
+	for _, op := range slices.Backward(f.Operators) {
+		if !above[op] {
+			w.places[s.places[op.Index]] = op
+		}
+	}
+	return w
 }
 
 // ofRule picks the warnings of one rule.
@@ -108,12 +112,16 @@ func (c *Comparison) addWarnings(m *matching) {
 		c.Warnings = append(c.Warnings, m.present(is, before, after))
 	}
 	c.Fixed, c.Unconfirmed = c.rules(Fixed), c.rules(Unconfirmed)
-	c.Introduced, c.Worse, c.Remaining = c.rules(Introduced, Revealed), c.rules(Worse), c.rules(Remaining, Worse)
+	c.Introduced, c.Worse, c.Remaining = c.rules(Introduced, Revealed), c.rules(Worse), c.rules(Remaining, Worse, Exposed)
 	stillWarns := func(rule string) bool { return len(ofRule(after, rule)) > 0 }
 	c.Unconfirmed = slices.DeleteFunc(c.Unconfirmed, stillWarns)
 	c.Fixed = slices.DeleteFunc(c.Fixed, func(rule string) bool {
 		return stillWarns(rule) || slices.Contains(c.Unconfirmed, rule)
 	})
+}
+
+func (c *Comparison) withFate(fate Fate) []Warning {
+	return slices.DeleteFunc(slices.Clone(c.Warnings), func(w Warning) bool { return w.Fate != fate })
 }
 
 // rules lists the rules of the warnings that have one of the given fates.
@@ -131,13 +139,15 @@ func (c *Comparison) rules(fates ...Fate) []string {
 func (m *matching) gone(was *warning, sameRuleAfter, before []*warning) Warning {
 	w := Warning{Rule: was.Rule, Fate: Unconfirmed, Before: was.Finding, BeforeID: was.ID}
 	switch {
-	case !m.whole() || !m.finished() || !m.Measured() || !m.related: // as a caution says
+	case !m.whole() || !m.finished() || !m.Measured() || m.unrelated != "": // as a caution says
 	case !couldShow(m.After, m.Before, was.Finding):
 		w.Note = "The second plan lacks the figures that showed it."
 	case slices.ContainsFunc(sameRuleAfter, func(is *warning) bool { return len(is.counterparts(before)) == 0 }):
 		w.Note = "The same warning is now on other tables."
 	case m.untouched(was.Finding):
 		w.Note = "Its operators do the same work as before."
+	case m.slowedDown() && !m.tookLonger(m.before, m.after, was):
+		w.Note = "Its time did not fall. It is only a smaller part of a slower run."
 	default:
 		w.Fate = Fixed
 	}
@@ -153,14 +163,16 @@ func (m *matching) present(is *warning, before, after []*warning) Warning {
 		switch {
 		case !couldShow(m.Before, m.After, is.Finding):
 			w.Fate = Revealed
+		case !m.tookLonger(m.after, m.before, is):
+			w.Fate, w.Note = Exposed, "This work takes no longer than it did in the first plan."
 		case len(sameRule) > 0 && moved != nil:
 			w.Note = "The first plan did not have it on " + m.after.tablesOf(moved) + "."
 		}
 		return w
 	}
 	w.Fate, w.Before, w.BeforeID = Remaining, earlier[0].Finding, earlier[0].ID
-	if m.alike() && m.finished() {
-		w.Note = worsening(earlier, is.counterparts(after), w.After.Severity.Level() > w.Before.Severity.Level())
+	if m.alike() && m.finished() && m.tookLonger(m.after, m.before, is) {
+		w.Note = m.worsening(earlier, is.counterparts(after), w.After.Severity.Level() > w.Before.Severity.Level())
 	}
 	if w.Note != "" {
 		w.Fate = Worse

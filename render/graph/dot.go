@@ -24,46 +24,62 @@ func dotLabel(lines ...string) string {
 // The light side of the heat ramp in graph.css.
 var dotHeat = [...]string{"#ffffff", "#fff3d6", "#ffdd99", "#ffb75e", "#ff8a3d"}
 
+// dotWriter writes one graph. Its Scene and heat are those of the figure that it has come to.
 type dotWriter struct {
 	*Scene
 	strings.Builder
-	heat heat
-	ids  map[*card]int
+	heat     heat
+	ids      map[*card]int
+	clusters int
 }
 
 func (d *dotWriter) line(format string, args ...any) { fmt.Fprintf(&d.Builder, format+"\n", args...) }
 
-// DOT writes the figure for Graphviz's own tools, with a cluster for each stage. It needs no layout.
-func (f Figure) DOT() string {
-	s := f.Scene
-	d := &dotWriter{Scene: s, heat: s.heat(f.Metric), ids: map[*card]int{}}
+// DOT writes the figures as one graph for Graphviz's own tools, which draw only one graph to a file. Each stage is a
+// cluster, and so is each figure if there are several. It needs no layout.
+func DOT(figures ...Figure) string {
+	d := &dotWriter{ids: map[*card]int{}}
 	direction := "BT"
-	if s.sideways {
+	if figures[0].Scene.sideways {
 		direction = "LR"
 	}
 	d.line("digraph plan {")
-	d.line("  rankdir=%s; ordering=in; fontname=Helvetica; label=%s;",
-		direction, dotLabel(f.Caption, Legend(s.plan, f.Metric)))
-	for _, note := range f.Notes {
-		d.line("  // %s", strings.Join(strings.Fields(wording.Printable(note)), " "))
-	}
+	d.line("  rankdir=%s; ordering=in; fontname=Helvetica;", direction)
 	d.line(`  node [shape=box, style="rounded,filled", fontname=Helvetica, fontsize=11]; ` +
 		`edge [fontname=Helvetica, fontsize=10];`)
-	for i, b := range s.boxes {
-		d.cluster(i, b)
+	for i, f := range figures {
+		if len(figures) == 1 {
+			d.figure(f)
+			continue
+		}
+		d.line("  subgraph cluster_plan%d {", i+1)
+		d.figure(f)
+		d.line("  }")
 	}
-	d.edges()
 	d.line("}")
 	return d.String()
 }
 
-func (d *dotWriter) cluster(number int, b *box) {
+func (d *dotWriter) figure(f Figure) {
+	d.Scene, d.heat = f.Scene, f.Scene.heat(f.Metric)
+	d.line("  label=%s;", dotLabel(f.Caption, Legend(d.plan, f.Metric)))
+	for _, note := range f.Notes {
+		d.line("  // %s", strings.Join(strings.Fields(wording.Printable(note)), " "))
+	}
+	for _, b := range d.boxes {
+		d.cluster(b)
+	}
+	d.edges()
+}
+
+func (d *dotWriter) cluster(b *box) {
 	h := d.heat
 	heading := dotLabel() // a summary's card has it
 	if b.open {
 		heading = dotLabel(b.stage.Name+" "+h.label(h.of(b.stage.Operators)), b.stage.Distribution)
 	}
-	d.line("  subgraph cluster_%d {\n    style=rounded; label=%s;", number, heading)
+	d.line("  subgraph cluster_%d {\n    style=rounded; label=%s;", d.clusters, heading)
+	d.clusters++
 	for _, c := range b.cards {
 		if c.port {
 			continue

@@ -54,7 +54,7 @@ var Fates = []struct {
 }{
 	{compare.Fixed, "Fixed"}, {compare.Introduced, "Introduced"}, {compare.Worse, "Worse"},
 	{compare.Revealed, "Shown only in the second plan"}, {compare.Remaining, "Remaining"},
-	{compare.Unconfirmed, "No longer shown"},
+	{compare.Exposed, "Next to look at"}, {compare.Unconfirmed, "No longer shown"},
 }
 
 // Comparison writes the findings that went, came and stayed, the totals and the changes.

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/planscope/planscope/internal/compare"
@@ -22,13 +21,7 @@ func (w *Prose) Comparison(c *compare.Comparison) {
 	}
 	w.list("Cautions", cautions)
 	for _, group := range panel.Fates {
-		var items []string
-		for _, warning := range c.Warnings {
-			if warning.Fate == group.Fate {
-				items = append(items, warning.Rule+": "+cmp.Or(warning.After, warning.Before).Headline+" "+warning.Note)
-			}
-		}
-		w.list(group.Heading, items)
+		w.warnings(c, group.Fate, group.Heading)
 	}
 	rows := [][]string{{"Total", "Before", "After", "Trend"}}
 	for _, t := range c.Totals {
@@ -50,4 +43,20 @@ func (w *Prose) Comparison(c *compare.Comparison) {
 	if len(rows) > 1 {
 		w.table(rows)
 	}
+}
+
+// warnings writes those of one fate. The second plan's are still to be dealt with, so they have their evidence and
+// fixes. The first plan's have their evidence, to show what was wrong.
+func (w *Prose) warnings(c *compare.Comparison, fate compare.Fate, heading string) {
+	var gone []string
+	for _, warning := range c.Warnings {
+		switch {
+		case warning.Fate != fate:
+		case warning.After == nil:
+			gone = append(gone, warning.Before.Headline+" "+warning.Before.Evidence+" "+warning.Note)
+		default:
+			w.finding(c.After, warning.After, heading, warning.Note)
+		}
+	}
+	w.list(heading, gone)
 }

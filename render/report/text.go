@@ -41,7 +41,7 @@ func (w *Prose) Plan(p *plan.Plan, title string) {
 	w.list("Notices", notices)
 	for _, f := range p.Findings {
 		if f.Alarms() {
-			w.finding(p, f)
+			w.finding(p, f, panel.Label(f), "")
 		} else {
 			notes = append(notes, f.Headline+" "+f.Evidence)
 		}
@@ -125,9 +125,10 @@ func (w *Prose) settings(run *plan.Run) {
 	w.list("Session settings", settings)
 }
 
-func (w *Prose) finding(p *plan.Plan, f *plan.Finding) {
-	w.heading(3, fmt.Sprintf("%s (%s): %s", panel.Label(f), f.Rule, f.Headline))
-	evidence := f.Evidence + " " + f.Why + " " + f.Caveat + " " + panel.Basis(p, f)
+// finding writes f under a label. A remark, if there is one, comes before the evidence.
+func (w *Prose) finding(p *plan.Plan, f *plan.Finding, label, remark string) {
+	w.heading(3, fmt.Sprintf("%s (%s): %s", label, f.Rule, f.Headline))
+	evidence := remark + " " + f.Evidence + " " + f.Why + " " + f.Caveat + " " + panel.Basis(p, f)
 	evidence += seeLines(f.Lines)
 	w.paragraph(evidence)
 	for _, fix := range f.Fixes {

@@ -118,7 +118,7 @@ test("compares with a new run, with linked selection", async ({ app }) => {
   await expect(app.locator(".verdict")).toContainText(
     "The broadcast of refunds_stale is gone, and it is redistributed instead.",
   );
-  await expect(app.locator(".side h3")).toHaveText(["Fixed", "Introduced", "Totals", "What changed"]);
+  await expect(app.locator(".side h3")).toHaveText(["Fixed", "Next to look at", "Totals", "What changed"]);
   await expect(app.locator(".canvas .added").first()).toContainText("+ added");
   await app.locator('.figure[data-side="1"] [data-operator]', { hasText: "Hash Join" }).click();
   await expect(app.locator(".canvas .selected")).toHaveText([/Hash Join/, /Hash Join/]);
@@ -140,7 +140,7 @@ test("two plans in one paste can be chosen or compared, and the gallery has a pa
   await expect(app.locator(".verdict")).toContainText("went from 36 to 1");
   await button(app, "Lessons").click();
   await app.getByRole("button", { name: /^Before and after/ }).click();
-  await expect(app.locator(".verdict")).toContainText("Fixed: misestimate, large-broadcast");
+  await expect(app.locator(".verdict")).toContainText("Both earlier warnings are fixed.");
 });
 
 test("prints the whole graph and the findings, without the controls", async ({ app }) => {
