@@ -186,7 +186,8 @@ func (m *Mapping) call(e *plan.Expr) string {
 	open := len(e.Text) - len(arguments)
 	name := e.Text[:open]
 	bare := strings.ToLower(strings.ReplaceAll(name, `"`, ""))
-	if !functions()[strings.TrimPrefix(strings.TrimPrefix(bare, "pg_catalog."), "presto.default.")] {
+	bare = strings.TrimPrefix(strings.TrimPrefix(bare, "pg_catalog."), "presto.default.")
+	if sql.FunctionNamed(bare) == sql.UnknownFunction && !printedCalls()[bare] {
 		name = m.tokens(name, nil)
 	}
 	return name + m.around(e, open, len(e.Text), false)

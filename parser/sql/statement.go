@@ -26,6 +26,8 @@ type Statement struct {
 	Tokens   []Token // without comments, framing and the semicolon
 	Comments []Span  // those within it, before it, and at the end of the text
 	Err      error   // if it is past a limit. Then Root is one opaque node, and there are no Tokens
+
+	dialect dialect
 }
 
 // Statements yields the statements in text. An empty engine is read as PostgreSQL.
@@ -91,7 +93,8 @@ func (part passage) statements() (statements []*Statement) {
 	comments := part.comments
 	for p.more() {
 		first := p.at
-		s := &Statement{Text: part.text, Root: p.whole((*parser).statement, (*parser).seesNewStatement)}
+		s := &Statement{Text: part.text, dialect: part.dialect}
+		s.Root = p.whole((*parser).statement, (*parser).seesNewStatement)
 		own := slices.IndexFunc(comments, func(comment Span) bool { return comment.From > s.Root.To })
 		if own < 0 || !p.more() {
 			own = len(comments)

@@ -66,6 +66,7 @@ type dialect struct {
 	backslashes    bool // escape a quote in any string, not only in E'...'
 	hashNames      bool // #name is a temporary table
 	foldsQuoted    bool // even a quoted name ignores case
+	lateralAliases bool // any clause can use an output column's alias, and FROM another table's
 	lambdas        bool // -> makes a function, and does not look into JSON
 }
 
@@ -75,7 +76,10 @@ func dialectOf(engine plan.Engine) dialect {
 	case plan.Trino:
 		return dialect{foldsQuoted: true, lambdas: true}
 	case plan.Redshift:
-		return dialect{nestedComments: true, dollarQuotes: true, backslashes: true, hashNames: true, foldsQuoted: true}
+		return dialect{
+			nestedComments: true, dollarQuotes: true, backslashes: true, hashNames: true, foldsQuoted: true,
+			lateralAliases: true,
+		}
 	default:
 		return dialect{nestedComments: true, dollarQuotes: true}
 	}
