@@ -3,6 +3,7 @@
 import { download } from "./dom.ts";
 import type { Answer } from "./engine.ts";
 import { rasterize } from "./png.ts";
+import { trace } from "./tracing.ts";
 
 const types: Record<string, string> = {
   svg: "image/svg+xml",
@@ -19,6 +20,7 @@ export async function saveExport(
   const format = extension === "png" ? "svg" : extension;
   const answer = await ask(format);
   if (!answer) return;
-  const file = new Blob([answer.parts.file ?? ""], { type: types[format] });
+  const { picture, style = "", file: content = "" } = answer.parts;
+  const file = new Blob([picture ? trace(picture, style) : content], { type: types[format] });
   download(`plan.${extension}`, extension === "png" ? await rasterize(file) : file);
 }
