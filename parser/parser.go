@@ -44,20 +44,35 @@ type parser struct {
 
 // Parse returns the plans in text, of which there is at least one. An empty engine is detected.
 func Parse(text string, engine plan.Engine) ([]*plan.Plan, error) {
+	contents, err := Read(text, engine)
+	if err != nil {
+		return nil, err
+	}
+	return contents.Plans, nil
+}
+
+// Contents is what a text holds.
+type Contents struct {
+	Plans     []*plan.Plan
+	Omissions []Omission // each is also a notice of the plan next to it
+}
+
+// Read is Parse for a caller that accounts for every statement.
+func Read(text string, engine plan.Engine) (*Contents, error) {
 	source, err := Reduce(text)
 	if err != nil {
 		return nil, err
 	}
-	plans, err := parse(source, engine)
-	if source != text {
-		for _, p := range plans {
+	contents, err := parse(source, engine)
+	if err == nil && source != text {
+		for _, p := range contents.Plans {
 			p.Source = source
 		}
 	}
-	return plans, err
+	return contents, err
 }
 
-func parse(text string, engine plan.Engine) ([]*plan.Plan, error) {
+func parse(text string, engine plan.Engine) (*Contents, error) {
 	if len(text) > plan.MaxBytes {
 		return nil, plan.ErrTooLarge
 	}
@@ -95,7 +110,7 @@ func parse(text string, engine plan.Engine) ([]*plan.Plan, error) {
 	}
 	around.read(lines[from:], nil)
 	p.fileNotices(paste)
-	return p.plans, nil
+	return &Contents{p.plans, around.omissions}, nil
 }
 
 func (p *parser) allows(engines ...plan.Engine) bool {
@@ -105,7 +120,7 @@ func (p *parser) allows(engines ...plan.Engine) bool {
 // planAt reads the plan that lines start with, if they do, and returns the number of lines to move on by.
 func (p *parser) planAt(lines []plan.Line) (used int, err error) {
 	switch text := lines[0].Text; {
-	case text == "" || text == scan.Break:
+	case text == "" || text == scan.Break || scan.IsWholeQuery(text):
 		return 0, nil
 	case queryinfo.IsStart(text): // no other engine has one, whichever was set by hand
 		return p.read(plan.Trino, queryinfo.Read, lines)
@@ -221,6 +236,7 @@ func (p *parser) readJSON(lines []plan.Line) (int, error) {
 			return 0, err
 		}
 		buildArrowTree(result, out)
+		result.SQL = strings.TrimSpace(explained.Field("Query Text")) // auto_explain's
 		if err := p.add(result, out.Nodes[0].Line); err != nil {
 			return 0, err
 		}

@@ -231,9 +231,25 @@ func TestErrorMessageIsKept(t *testing.T) {
 }
 
 func TestErrorMessageBelongsToItsStatement(t *testing.T) {
-	plans, err := parser.Parse(small+"ERROR:  first\nSELECT 'ERROR: none';\nERROR:  second\nEXPLAIN SELECT 2;\n"+small, "")
+	plans, err := parser.Parse(small+"ERROR:  first\nSELECT 'ERROR: none';\nERROR:  second\nEXPLAIN SELECT 'ERROR: none';\n"+small, "")
 	if err != nil || len(plans) != 2 || plans[0].Error != "ERROR:  first" || plans[1].Error != "ERROR:  second" {
 		t.Fatal(plans, err)
+	}
+}
+
+func TestAnotherStatementsErrorIsNotThePlans(t *testing.T) {
+	for _, failed := range []string{"EXPLAIN SELECT x\n  FROM nosuch;", "selec 1;"} {
+		failure := failed + "\npsql:q.sql:1: ERROR:  no\nLINE 1: x\n        ^\n"
+		for _, text := range []string{failure + "EXPLAIN SELECT 2;\n" + small, "EXPLAIN SELECT 2;\n" + small + "\n" + failure} {
+			contents, err := parser.Read(text, "")
+			if err != nil {
+				t.Fatal(err)
+			}
+			p := contents.Plans[0]
+			if p.Error != "" || p.SQL != "EXPLAIN SELECT 2;" || len(p.Notices) != 1 || len(contents.Omissions) != 1 {
+				t.Errorf("%q, %q and %v from\n%s", p.Error, p.SQL, p.Notices, text)
+			}
+		}
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planscope/planscope/parser/queryinfo"
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/sqltext"
@@ -47,44 +48,17 @@ func cutPrompt(text string) (rest string, found bool) {
 
 func isChatter(text string) bool {
 	return scan.HasAnyPrefix(text, chatter...) ||
-		text == "SET" || text == "USE" || text == "BEGIN" || text == "ROLLBACK" ||
+		text == "SET" || text == "RESET" || text == "USE" || text == "BEGIN" || text == "ROLLBACK" ||
 		strings.HasPrefix(text, "Query ") && strings.Contains(text, ", FINISHED") ||
 		scan.Digit(text) && scan.ContainsAny(text, " rows/s, ", " row(s)", " rows affected", " rows in set")
 }
 
-// isError reports whether text starts an error message of an engine or of a driver.
-func isError(text string) bool {
-	if scan.HasAnyPrefix(text, "--", "Query Text:") {
-		return false
-	}
-	if scan.HasAnyPrefix(text, "SQL Error", "Query exceeded ", "Query exhausted ", "Query timeout", "Query failed") {
-		return true
-	}
-	if strings.Contains(scan.After(text, "Query "), " failed: ") {
-		return true
-	}
-	for _, label := range []string{"ERROR:", "FATAL:", "PANIC:", "Exception: ", "Error: ", "Invalid operation: "} {
-		if strings.Contains(text, label) && scan.Index(text, label) >= 0 {
-			return true
-		}
-	}
-	// Python names an exception with its module, and Trino an error with its code.
-	name, _, found := strings.Cut(text, ": ")
-	return found && !strings.Contains(name, " ") &&
-		scan.ContainsAny(name, ".errors.", ".exceptions.", "EXCEEDED_", "_ERROR")
-}
-
-func continuesError(line plan.Line) bool {
-	return errorFields[strings.ToLower(scan.Detail(line).Key)]
-}
-
-var errorFields = sqltext.Words("detail hint context error code query location process where")
-
 // surroundings gives the plans what stands between them.
 type surroundings struct {
-	chat     map[int]bool // the lines that need no notice
-	previous *plan.Plan
-	logged   bool // the plans are entries of a server's log, whose errors are other statements'
+	chat      map[int]bool // the lines that need no notice
+	previous  *plan.Plan
+	logged    bool // the plans are entries of a server's log, whose errors are other statements'
+	omissions []Omission
 }
 
 // read takes the lines between the previous plan and the next. After the last plan, next is nil.
@@ -93,24 +67,36 @@ func (s *surroundings) read(lines []plan.Line, next *plan.Plan) {
 	lines = readPrefaces(owner, s.readLogEntry(lines, next))
 	var sql []string
 	var skipped []plan.Line
+	var failures []failure
 	inStatement := false
+	latest := 0 // where in sql the statement starts that an error would be of
 	for i := 0; i < len(lines); i++ {
 		line := lines[i]
 		text, prompted := cutPrompt(line.Text)
+		id, cause, isPlanless := queryinfo.ReadPlanless(text)
 		switch {
 		case text == scan.Break || text == "" && !inStatement:
 			inStatement = false
+		case isPlanless:
+			s.omit(owner, Omission{line.Number, id, cause})
 		case !prompted && !s.logged && !startsStatement(text) && isError(text):
-			failed := owner
-			if sql == nil { // nothing else has been run since the previous plan
-				failed = cmp.Or(s.previous, next)
+			message, used := readError(lines[i:])
+			f := failure{line: line.Number, message: message, sqlStart: latest, sqlEnd: len(sql)}
+			f.statement = strings.Join(sql[latest:], "\n")
+			last := len(skipped) - 1
+			if last >= 0 && skipped[last] == lines[i-1] && strings.HasSuffix(skipped[last].Text, ";") {
+				// The statement starts with a word that is not known here, as a misspelt one does.
+				f.statement, f.sqlStart, skipped = skipped[last].Text, len(sql), skipped[:last]
 			}
-			i += readError(failed, lines[i:]) - 1
-			inStatement = false
+			failures = append(failures, f)
+			i, inStatement, latest = i+used-1, false, len(sql)
 		case !inStatement && isChatter(text):
 		case inStatement || startsStatement(text):
 			if !prompted {
 				text = indented(line)
+			}
+			if !inStatement {
+				latest = len(sql)
 			}
 			sql = append(sql, text)
 			inStatement = !strings.HasSuffix(text, ";")
@@ -118,8 +104,11 @@ func (s *surroundings) read(lines []plan.Line, next *plan.Plan) {
 			skipped = append(skipped, line)
 		}
 	}
+	sql = s.settleFailures(failures, sql, next)
 	if owner.SQL == "" {
 		owner.SQL = strings.TrimSpace(strings.Join(sql, "\n"))
+	} else if rest := excerpt(strings.Join(sql, "\n")); next == nil && strings.HasPrefix(strings.ToLower(rest), "explain") {
+		s.omit(owner, Omission{lines[len(lines)-1].Number, rest, Unanswered})
 	}
 	notifySkipped(owner, skipped)
 }
@@ -150,24 +139,6 @@ func (s *surroundings) readLogEntry(lines []plan.Line, next *plan.Plan) []plan.L
 		}
 	}
 	return lines[:end]
-}
-
-// readError keeps the message that lines start with, and returns how many it takes up.
-func readError(p *plan.Plan, lines []plan.Line) (used int) {
-	const longest = 300
-	parts := []string{lines[0].Text}
-	for used = 1; used < len(lines); used++ {
-		if continuesError(lines[used]) {
-			parts = append(parts, lines[used].Text)
-		} else if lines[used].Text != "" {
-			break
-		}
-	}
-	message := strings.Join(parts, "\n")
-	p.Error = cmp.Or(p.Error, message)
-	quoted := strings.Join(strings.Fields(wording.Shorten(message, longest)), " ")
-	p.Notify(lines[0].Number, "An error message was pasted with the plan: "+quoted)
-	return used
 }
 
 func notifySkipped(p *plan.Plan, skipped []plan.Line) {

@@ -6,10 +6,12 @@
 package queryinfo
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -116,7 +118,13 @@ func Transcribe(input io.Reader) (string, error) {
 		}
 		t.text.Write(t.head[:at])
 		t.head = t.head[at:]
-		if err := t.document(); err != nil {
+		err := t.document()
+		if _, damaged := errors.AsType[damageError](err); damaged && t.records > 0 { // those before it are whole
+			t.text.WriteString("\n")
+			t.addPlanless("number "+strconv.Itoa(t.queries+1)+", or of any after it", err)
+			return t.text.String(), nil
+		}
+		if err != nil {
 			return "", err
 		}
 	}
@@ -124,8 +132,8 @@ func Transcribe(input io.Reader) (string, error) {
 		return "", err
 	}
 	switch {
-	case t.records == 0 && t.refusal != nil:
-		return "", t.refusal
+	case t.records == 0 && t.planless != nil:
+		return "", t.planless
 	case t.text.Len() > plan.MaxBytes:
 		return "", plan.ErrTooLarge
 	}
@@ -137,7 +145,7 @@ type transcript struct {
 	head             []byte // taken from the input, and not used yet
 	text             strings.Builder
 	queries, records int
-	refusal          error // of the first query that has no plan
+	planless         NoPlansError
 }
 
 // Read fills the buffer, because the decoder doubles one that it has to fill again when it is three quarters full.
@@ -161,20 +169,36 @@ func (t *transcript) fill() error {
 // document transcribes a query, or a list of them.
 func (t *transcript) document() error {
 	decoder := newPicker(t, new(int))
+	read := t.query
+	if decoder.PeekKind() == '[' {
+		read = t.list
+	}
+	if err := read(decoder); err != nil {
+		return err
+	}
+	t.head = slices.Concat(decoder.UnreadBuffer(), t.head)
+	return nil
+}
+
+func (t *transcript) query(decoder picker) error {
 	document, err := decoder.value(field{fields: queryFields()}, 0)
 	if err != nil {
 		return refusal(err, decoder.InputOffset())
 	}
-	t.head = slices.Concat(decoder.UnreadBuffer(), t.head)
-	queries := []*jsontree.Value{document}
-	if len(document.Items) > 0 && document.Items[0].Key == "" {
-		queries = document.Items
+	if document == nil { // a null in a list
+		return nil
 	}
-	for _, query := range queries {
-		if err := t.add(query); err != nil {
+	return t.add(document)
+}
+
+func (t *transcript) list(decoder picker) error {
+	_, _ = decoder.ReadToken() // the bracket, which has been seen
+	for decoder.PeekKind() != ']' {
+		if err := t.query(decoder); err != nil {
 			return err
 		}
 	}
+	_, _ = decoder.ReadToken() // likewise
 	return nil
 }
 
@@ -188,11 +212,7 @@ func (t *transcript) add(document *jsontree.Value) error {
 	}
 	q := newQuery(document)
 	if !q.hasPlan() {
-		if t.refusal == nil {
-			t.refusal = q.refusal()
-		}
-		// Among other queries, this line becomes a notice.
-		t.text.WriteString(oneLine("No plan is in the JSON of query " + q.Run.ID))
+		t.addPlanless(cmp.Or(q.Run.ID, "number "+strconv.Itoa(t.queries)), q.refusal())
 		return nil
 	}
 	record, err := q.record()
@@ -202,6 +222,46 @@ func (t *transcript) add(document *jsontree.Value) error {
 		return errRecordTooLarge
 	}
 	return err
+}
+
+// Among other queries, one without a plan leaves a line that starts so.
+const planless = "No plan is in the JSON of query "
+
+func (t *transcript) addPlanless(id string, cause error) {
+	t.planless = append(t.planless, Planless{id, cause})
+	t.text.WriteString(oneLine(planless+id+": "+cause.Error()) + "\n")
+}
+
+// ReadPlanless reads the line that stands for a query without a plan.
+func ReadPlanless(line string) (name, cause string, found bool) {
+	rest, found := strings.CutPrefix(line, planless)
+	if !found {
+		return "", "", false
+	}
+	id, cause, _ := strings.Cut(rest, ": ")
+	return "query " + id, cmp.Or(cause, "its JSON has none"), true // older records give no cause
+}
+
+// Planless is a query whose JSON has no plan.
+type Planless struct {
+	ID    string
+	Cause error
+}
+
+// NoPlansError refuses JSON in which no query has a plan. Its message is that of the first.
+type NoPlansError []Planless
+
+func (e NoPlansError) Error() string { return e[0].Cause.Error() }
+
+// damageError refuses JSON that cannot be read to its end.
+type damageError struct {
+	fault  string
+	offset int64
+}
+
+func (e damageError) Error() string {
+	return fmt.Sprintf("the query's JSON is %s after %s; save it again as a file, unchanged, and open that",
+		e.fault, plan.Exactly(float64(e.offset)).Bytes())
 }
 
 func isSyntax(err error) bool {
@@ -224,6 +284,5 @@ func refusal(err error, offset int64) error {
 	case strings.Count(string(syntax.JSONPointer), "/") > jsontree.MaxNesting: // in a member that is passed over
 		return plan.ErrTooDeep
 	}
-	return fmt.Errorf("the query's JSON is %s after %s; save it again as a file, unchanged, and open that",
-		fault, plan.Exactly(float64(offset)).Bytes())
+	return damageError{fault, offset}
 }

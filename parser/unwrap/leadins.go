@@ -92,7 +92,7 @@ func (p *Paste) deepestArrow(i int) int {
 // leadIn returns what stands before the plan's text in line i, and whether that text is below the plan's top.
 func (p *Paste) leadIn(i int, inPlan bool) (lead string, nested bool) {
 	text := p.Lines[i].Text
-	if scan.HasAnyPrefix(scan.Unindent(text), "-> ", "├─ ", "└─ ") {
+	if scan.HasAnyPrefix(scan.Unindent(text), "-> ", "├─ ", "└─ ") || scan.IsWholeQuery(text) {
 		return "", false
 	}
 	if !inPlan { // within a plan, it would be just a literal

@@ -118,7 +118,7 @@ func (p *Paste) text(i int) string {
 // planLike reports whether a line is surely plan text, however it is wrapped.
 func planLike(text string) bool {
 	const shortest = 8
-	if len(text) < shortest {
+	if len(text) < shortest || scan.IsWholeQuery(text) {
 		return false
 	}
 	// Indentation is slow to search for a mark that starts with a space, so only its last column is kept.

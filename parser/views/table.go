@@ -3,9 +3,12 @@ package views
 // Telling a table of the views from other text, and cutting its rows into cells.
 
 import (
+	"cmp"
 	"encoding/csv"
 	"slices"
 	"strings"
+	"sync"
+	"unicode/utf8"
 
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/plan"
@@ -29,33 +32,86 @@ func (t table) startsRows(lines []plan.Line) bool {
 	return false
 }
 
-// startsColumnName knows the columns that the views have first.
-func startsColumnName(text string) bool {
-	if text == "" || strings.IndexByte("qunpcs", text[0]|0x20) < 0 { // it is asked of every line of every paste
-		return false
+// The columns that are read, by their names without underscores. Clients and spreadsheets write query_id as
+// "Query Id" or "QueryId".
+var knownColumns = sync.OnceValue(func() map[string]string {
+	known := map[string]string{}
+	for _, name := range slices.Concat(ActualColumns, scan.List(`query, query_id, userid, child_query_sequence, nodeid,
+		plan_node_id, parentid, plan_parent_id, plannode, info, plan_info, node_info, result_rows, step, step_id,
+		maxtime, is_diskbased`)) {
+		known[squeeze(name)] = name
 	}
-	start := strings.ToLower(text[:min(len(text), len("quer"))])
-	return scan.HasAnyPrefix(start, "quer", "user", "node", "plan", "chil", "seg", "stm", "slic", "step")
+	return known
+})
+
+func squeeze(name string) string {
+	return strings.Join(strings.FieldsFunc(name, func(r rune) bool { return r == '_' || r == ' ' }), "")
+}
+
+// mayBeHeader is a quick test, as it is asked of every line of every paste.
+func mayBeHeader(text string) bool {
+	const longest = 2000
+	return text != "" && len(text) <= longest && text[0] != '-' && text[0] < utf8.RuneSelf &&
+		strings.IndexByte(text, '(') < 0 && strings.IndexByte(text, ':') < 0 &&
+		scan.ContainsAny(text, "ode", "ODE", "tep", "TEP", "axtime", "AXTIME", "iskbased", "ISKBASED")
 }
 
 func header(text string) (table, bool) {
-	const longest = 2000
 	text = strings.TrimLeft(scan.Unindent(text), ` |"`)
-	if len(text) > longest || !startsColumnName(text) {
+	if !mayBeHeader(text) {
 		return table{}, false
 	}
 	for _, separator := range "|\t,;" {
 		t := table{separator: separator}
 		for name := range strings.SplitSeq(strings.ToLower(text), string(separator)) {
-			t.columns = append(t.columns, strings.Trim(name, ` "`))
+			name = strings.Trim(name, ` "`)
+			t.columns = append(t.columns, cmp.Or(knownColumns()[squeeze(name)], name))
 		}
-		isProse := slices.ContainsFunc(t.columns, func(name string) bool { return strings.ContainsAny(name, " (:") })
-		ofView := t.has("nodeid", "plan_node_id", "step", "step_id", "maxtime", "is_diskbased")
-		if len(t.columns) >= 3 && ofView && !isProse {
+		isProse := slices.ContainsFunc(t.columns, func(name string) bool { return strings.Contains(name, " ") })
+		ofSteps := t.has("nodeid", "plan_node_id", "step", "step_id", "maxtime", "is_diskbased") && !isProse &&
+			scan.HasAnyPrefix(t.columns[0], "quer", "user", "node", "plan", "chil", "seg", "stm", "slic", "step")
+		if len(t.columns) >= 3 && (ofSteps || t.isTree() && !strings.HasPrefix(t.columns[0], "select ")) {
 			return t, true
 		}
 	}
 	return table{}, false
+}
+
+func (t table) isTree() bool {
+	return t.has("nodeid", "plan_node_id") && t.has("parentid", "plan_parent_id")
+}
+
+// Header is the first line of a table that has the plans of queries, with their ids.
+type Header struct{ table }
+
+// ReadHeader returns nil for any other line.
+func ReadHeader(line string) *Header {
+	t, ok := header(line)
+	isSQL := t.separator == ',' && strings.HasSuffix(line, ",") && strings.Contains(line, ", ")
+	if !ok || isSQL || !t.isTree() || !t.has("query", "query_id") {
+		return nil
+	}
+	return &Header{t}
+}
+
+// Query returns the id of the query that a row is of, or "" if the line is no row.
+func (h *Header) Query(line string) string {
+	cells := h.cells(line)
+	number := func(names ...string) string {
+		at := h.column(names...)
+		if at >= len(cells) {
+			return ""
+		}
+		digits, rest := scan.Digits(integer(strings.TrimSpace(cells[at])))
+		if rest != "" {
+			return ""
+		}
+		return digits
+	}
+	if number("nodeid", "plan_node_id") == "" {
+		return ""
+	}
+	return number("query", "query_id")
 }
 
 func (t table) column(names ...string) int {

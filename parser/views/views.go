@@ -47,6 +47,9 @@ type node struct {
 	children         []*node
 }
 
+// query gives the id that the plans of all its child queries share.
+func (n *node) query() string { return scan.Before(n.plan, "/") }
+
 // rows is what a table holds.
 type rows struct {
 	nodes    []*node
@@ -59,8 +62,7 @@ type rows struct {
 func Transcribe(lines []plan.Line) ([]plan.Line, []plan.Notice, error) {
 	for start, line := range lines {
 		t, ok := header(line.Text)
-		isTree := ok && t.has("nodeid", "plan_node_id") && t.has("parentid", "plan_parent_id")
-		if !isTree || !t.startsRows(lines[start+1:]) {
+		if !ok || !t.isTree() || !t.startsRows(lines[start+1:]) {
 			continue
 		}
 		r, err := t.readRows(lines[start+1:])
@@ -94,7 +96,7 @@ func Empty(lines []plan.Line) bool {
 
 func (t table) readRows(lines []plan.Line) (r rows, err error) {
 	// The guide's own examples select substring(plannode, ...), which loses the column's name.
-	textAt := t.column("plannode", "plan_node", "substring", "trim", "btrim", "rtrim")
+	textAt := t.column("plannode", "substring", "trim", "btrim", "rtrim")
 	if textAt < 0 {
 		return r, errors.New("these rows lack the column with the plan's text; select plannode or plan_node too")
 	}
@@ -211,19 +213,13 @@ func splitInfo(info string) []string {
 func write(nodes []*node) (lines []plan.Line, notices []plan.Notice) {
 	order := map[string]int{}
 	for _, n := range nodes {
-		if _, seen := order[n.plan]; !seen {
-			order[n.plan] = len(order)
+		if _, seen := order[n.query()]; !seen {
+			order[n.query()] = len(order)
 		}
 	}
-	number := func(n *node) int {
-		id, _ := strconv.Atoi(n.id) // it only sorts
-		return id
-	}
+	byNumber := func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) }
 	slices.SortStableFunc(nodes, func(a, b *node) int {
-		if a.plan != b.plan {
-			return order[a.plan] - order[b.plan]
-		}
-		return number(a) - number(b)
+		return cmp.Or(order[a.query()]-order[b.query()], byNumber(a.plan, b.plan), byNumber(a.id, b.id))
 	})
 	byID := map[[2]string]*node{}
 	var roots []*node
