@@ -8,7 +8,6 @@ import (
 
 	"github.com/planscope/planscope"
 	"github.com/planscope/planscope/graphviz"
-	"github.com/planscope/planscope/internal/plantest"
 	"github.com/planscope/planscope/workload"
 )
 
@@ -62,7 +61,7 @@ func TestAMapThatFailsLeavesTheRestOfTheReport(t *testing.T) {
 }
 
 func TestKeysThatMoveNothingAreKept(t *testing.T) {
-	r := report(t, workload.Setup{}, plantest.File(t, "lessons/ds-collocated"))
+	r := report(t, workload.Setup{}, strings.Replace(redshiftSeed, "DS_DIST_BOTH", "DS_DIST_NONE", 1))
 	text, err := planscope.ExportWorkload(r, planscope.Text, nil)
 	if err != nil || !strings.Contains(text, "Keep the keys: the joins and groups move no rows.") {
 		t.Errorf("%v: %s", err, text)

@@ -72,11 +72,10 @@ func FuzzWorkload(f *testing.F) {
 		}
 		export(t, r, planscope.Markdown)
 
-		for i, section := range report(t, workload.Setup{}, text, text).Engines {
-			once := r.Engines[i]
-			if section.Runs != 2*once.Runs || len(section.Queries) != len(once.Queries) {
-				t.Fatalf("twice the file has %d runs of %d queries", section.Runs, len(section.Queries))
-			}
+		c.Add(r.Files[0], strings.NewReader(text))
+		twice, err := c.Report(workload.Setup{})
+		if err != nil || twice.Runs != r.Runs || twice.Repeats != r.Runs+2*r.Repeats {
+			t.Fatalf("the file given twice has %+v (%v)", twice, err)
 		}
 	})
 }

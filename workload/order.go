@@ -30,7 +30,7 @@ func (t *tally) adviseOrder(table *tableTally) *Order {
 	var best string
 	var dropped float64
 	for column, scans := range table.skippable {
-		rows := scans.rowsRead(table.size).Value - scans.kept.Value
+		rows := scans.rowsRead(table.size()).Value - scans.kept.Value
 		if !table.partitionKeys[column] && (rows > dropped || rows == dropped && column < best) {
 			best, dropped = column, rows
 		}
@@ -39,10 +39,10 @@ func (t *tally) adviseOrder(table *tableTally) *Order {
 		return nil
 	}
 	scans := table.skippable[best]
-	read := scans.rowsRead(table.size)
+	read := scans.rowsRead(table.size())
 	kept := scans.kept.Per(read)
 	if scans.scans < 2 || read.Value < orderedRows*float64(scans.scans) || kept.Value > keptShare ||
-		read.Value < agreeingShare*table.all.rowsRead(table.size).Value {
+		read.Value < agreeingShare*table.all.rowsRead(table.size()).Value {
 		return nil
 	}
 	name := sqltext.Quote(best)

@@ -34,6 +34,10 @@ type Prediction struct {
 	Exact       bool     `json:"exact"` // no allowed design is better by the model
 	Assumptions []string `json:"assumptions"`
 	Warnings    []string `json:"warnings,omitempty"` // against keys that the user chose
+	// Outweighed has the queries whose plans ask for other keys, and which these do not help.
+	Outweighed []int `json:"outweighed,omitempty"`
+	// Uneven has the tables whose keys stay, though a fix would spread their rows or their work more evenly.
+	Uneven []string `json:"uneven,omitempty"`
 
 	Keys  map[*Table]advisor.Key   `json:"-"`
 	Joins map[*Join]advisor.Change `json:"-"`
@@ -43,6 +47,8 @@ type Prediction struct {
 type Effect struct {
 	Query int      `json:"query"` // its ID
 	Rows  Movement `json:"rows_moved"`
+	// Serial says that it would run on one worker, which it does not now. It then loses, however little it moves.
+	Serial bool `json:"one_worker,omitempty"`
 }
 
 func movement(now, then float64) Movement {
@@ -67,8 +73,10 @@ func (s *Section) predict(instead map[int]advisor.Key) *Prediction {
 		Keys: map[*Table]advisor.Key{}, Joins: map[*Join]advisor.Change{},
 	}
 	for query, change := range answer.Queries {
-		effect := Effect{s.ranks[query], movement(change.Now.Rows, change.Then.Rows)}
+		effect := Effect{s.ranks[query], movement(change.Now.Rows, change.Then.Rows), answer.Serial[query]}
 		switch gain, notable := change.Now.Rows-change.Then.Rows, max(notableShare*change.Now.Rows, notableRows); {
+		case effect.Serial:
+			p.Losses = append(p.Losses, effect)
 		case gain >= notable:
 			p.Gains = append(p.Gains, effect)
 		case -gain >= notable:
@@ -79,6 +87,9 @@ func (s *Section) predict(instead map[int]advisor.Key) *Prediction {
 	for _, effects := range [][]Effect{p.Gains, p.Losses} {
 		sort.SliceStable(effects, func(i, j int) bool {
 			a, b := effects[i], effects[j]
+			if a.Serial != b.Serial {
+				return a.Serial
+			}
 			return cmp.Or(cmp.Compare(size(b), size(a)), a.Query-b.Query) < 0
 		})
 	}
@@ -158,9 +169,22 @@ func (c *Collector) readChoices(choices []Choice) (declared []advisor.Declaratio
 		if !c.hasTable(d) {
 			return nil, fmt.Errorf("no plan of Greenplum or Redshift has a table %s", choice.Table)
 		}
+		if err := c.checkKey(d); err != nil {
+			return nil, fmt.Errorf("%s cannot have the key %q: %w", choice.Table, choice.Key, err)
+		}
 		declared = append(declared, d)
 	}
 	return declared, nil
+}
+
+// checkKey refuses a key that the table's engine cannot have.
+func (c *Collector) checkKey(d advisor.Declaration) error {
+	for _, t := range c.engines {
+		if _, found := t.findTable(d.Table); found && t.profile.KeyIsOneColumn && len(d.Key.Columns) > 1 {
+			return errors.New(t.profile.Name + " distributes a table by one column only")
+		}
+	}
+	return nil
 }
 
 // redacted gives the user's names as the workload has them.

@@ -3,6 +3,7 @@ package workload
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/wording"
@@ -15,8 +16,10 @@ type Query struct {
 	Engine  plan.Engine `json:"engine"`
 	Runs    int         `json:"runs"`
 	Failed  int         `json:"failed,omitempty"`
-	Time    plan.Figure `json:"time_ms,omitzero"` // elapsed, over all runs
-	Share   plan.Figure `json:"share,omitzero"`   // of the engine's time
+	Time    plan.Figure `json:"time_ms,omitzero"`   // elapsed, over all runs
+	CPU     plan.Figure `json:"cpu_ms,omitzero"`    // in Trino, over all runs
+	Nested  plan.Figure `json:"nested_ms,omitzero"` // in statements that it called; the other times leave this out
+	Share   plan.Figure `json:"share,omitzero"`     // of the engine's time; in Trino, of its CPU time
 	Fastest plan.Figure `json:"fastest_ms,omitzero"`
 	Median  plan.Figure `json:"median_ms,omitzero"`
 	Slowest plan.Figure `json:"slowest_ms,omitzero"`
@@ -32,30 +35,38 @@ type Query struct {
 type Variant struct {
 	Runs  int   `json:"runs"`
 	Place Place `json:"place"` // of its first run
+	when  string
 }
 
 type queryTally struct {
 	Query
-	times []float64
-	total plan.Sum
-	moved float64 // rows; they rank the queries that have no times
+	times      []float64
+	total, cpu plan.Sum
+	mostCPU    float64 // of one run
+	moved      float64 // rows; they rank the queries that have no times
 }
 
 const longestVerdict = 600
 
-func (t *tally) countQuery(r run, s statement, place Place) (id int) {
+func (t *tally) countQuery(r run, a *arrival) (id int) {
+	s, place := a.statement, a.place
 	id, seen := t.byShape[s.shape]
 	if !seen {
 		id, t.queries = len(t.queries), append(t.queries, &queryTally{Query: Query{Engine: t.engine}})
 		t.byShape[s.shape] = id
 	}
 	q := t.queries[id]
-	if !seen || r.time.Value > q.Slowest.Value {
+	if !seen || cmp.Or(cmp.Compare(r.time.Value, q.Slowest.Value), cmp.Compare(r.cpu.Value, q.mostCPU)) > 0 {
 		q.Label = keep(cmp.Or(s.text, describe(r)), longestStatement)
-		q.Slowest, q.Verdict, q.Health, q.Place = r.time, keep(r.Verdict, longestVerdict), r.Health, place
+		q.Slowest, q.Verdict, q.Health, q.Place = r.time, keep(verdictOf(r), longestVerdict), r.Health, place
 	}
 	q.Runs++
 	q.total.Add(r.time)
+	q.cpu.Add(r.cpu)
+	q.mostCPU = max(q.mostCPU, r.cpu.Value)
+	if a.nested > 0 {
+		q.Nested = q.Nested.Plus(plan.Exactly(a.nested))
+	}
 	q.moved += r.Totals.RowsMoved.Value
 	if r.time.Known() {
 		q.times = append(q.times, r.time.Value)
@@ -70,10 +81,14 @@ func (t *tally) countQuery(r run, s statement, place Place) (id int) {
 	key := planKey{id, physicalShape(r.Plan)}
 	at, seen := t.byPlan[key]
 	if !seen {
-		at, q.Plans = len(q.Plans), append(q.Plans, Variant{Place: place})
+		at, q.Plans = len(q.Plans), append(q.Plans, Variant{Place: place, when: a.when})
 		t.byPlan[key] = at
 	}
-	q.Plans[at].Runs++
+	variant := &q.Plans[at]
+	variant.Runs++
+	if a.when != "" && a.when < variant.when {
+		variant.Place, variant.when = place, a.when
+	}
 	return id
 }
 
@@ -98,13 +113,21 @@ func describe(r run) string {
 func (t *tally) rankQueries() (queries []*Query, ranks []int) {
 	order := slices.Clone(t.queries)
 	slices.SortStableFunc(order, func(a, b *queryTally) int {
-		return cmp.Or(cmp.Compare(b.total.Total().Value, a.total.Total().Value), cmp.Compare(b.moved, a.moved))
+		// In Trino, elapsed time says more about the queue and the other queries than about this one.
+		return cmp.Or(cmp.Compare(b.cpu.Total().Value, a.cpu.Total().Value),
+			cmp.Compare(b.total.Total().Value, a.total.Total().Value), cmp.Compare(b.moved, a.moved))
 	})
 	for i, counted := range order {
 		counted.ID = i + 1
 		q := counted.Query
 		q.Time, q.Plans, q.PlanChanged = counted.total.Total(), append([]Variant{}, q.Plans...), len(q.Plans) > 1
-		q.Share = shareOf(q.Time, t.time.Total())
+		q.CPU, q.Share = counted.cpu.Total(), shareOf(q.Time, t.time.Total())
+		if t.cpu.Total().Known() {
+			q.Share = shareOf(q.CPU, t.cpu.Total())
+		}
+		if !slices.ContainsFunc(q.Plans, func(v Variant) bool { return v.when == "" }) {
+			sort.SliceStable(q.Plans, func(i, j int) bool { return q.Plans[i].when < q.Plans[j].when })
+		}
 		if n := len(counted.times); n > 0 {
 			times := counted.times
 			slices.Sort(times)

@@ -2,7 +2,6 @@ package workload
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/planscope/planscope/plan"
@@ -14,10 +13,11 @@ const Schema = 1
 
 // Report is what a workload comes to.
 type Report struct {
-	Schema int      `json:"schema"`
-	Runs   int      `json:"runs"`
-	Files  []string `json:"files"`
-	Unread []Unread `json:"unread"`
+	Schema  int      `json:"schema"`
+	Runs    int      `json:"runs"`
+	Repeats int      `json:"repeats"` // runs that were given again, and skipped
+	Files   []string `json:"files"`
+	Unread  []Unread `json:"unread"`
 	// Tables are those of all engines, and RowsMoved is the sum over the engines that have advice.
 	Tables    []*Table   `json:"tables"`
 	RowsMoved *Movement  `json:"rows_moved,omitempty"`
@@ -30,6 +30,7 @@ type Section struct {
 	Runs         int         `json:"runs"`
 	Incomplete   int         `json:"incomplete,omitempty"` // runs whose plan is only partly there
 	Time         plan.Figure `json:"time_ms,omitzero"`
+	CPU          plan.Figure `json:"cpu_ms,omitzero"` // in Trino
 	Queries      []*Query    `json:"queries"`
 	Fixes        []*Fix      `json:"fixes"`
 	Tables       []*Table    `json:"-"`
@@ -62,16 +63,14 @@ var ErrNoPlans = errors.New("no plan was found")
 // Report sums up what has been read. It can be called again with another setup.
 func (c *Collector) Report(setup Setup) (*Report, error) {
 	if c.plans == 0 {
-		if len(c.unread) == 0 {
-			return nil, ErrNoPlans
-		}
-		return nil, fmt.Errorf("%w; %s: %s", ErrNoPlans, c.unread[0].File, c.unread[0].Cause)
+		return nil, c.errNothingRead()
 	}
+	c.countHeld()
 	declared, err := c.declarations(setup)
 	if err != nil {
 		return nil, err
 	}
-	r := &Report{Schema: Schema, Runs: c.plans, Files: c.files, Tables: []*Table{}}
+	r := &Report{Schema: Schema, Runs: c.plans, Repeats: c.repeats, Files: c.files, Tables: []*Table{}}
 	r.Unread = append([]Unread{}, c.unread...)
 	for _, t := range c.engines {
 		r.Engines = append(r.Engines, t.section(declared, setup.Nodes))
@@ -94,15 +93,19 @@ func (c *Collector) Report(setup Setup) (*Report, error) {
 func (t *tally) section(declared []advisor.Declaration, nodes int) *Section {
 	s := &Section{Engine: t.engine, Runs: t.runs, Incomplete: t.partial, Time: t.time.Total(), Joins: t.rankJoins()}
 	s.Queries, s.ranks = t.rankQueries()
-	s.Fixes = t.rankFixes(s.ranks)
+	s.CPU = t.cpu.Total()
 	var tables []advisor.Table
 	for _, table := range t.tables {
-		tables = append(tables, advisor.Table{Name: table.name, Rows: table.size, Partitioned: table.partitioned})
+		tables = append(tables, advisor.Table{
+			Name: table.name, Rows: table.size(), Partitioned: table.partitioned,
+			OneCopy: table.oneCopy.best(), AllCopies: table.allCopies.best(),
+		})
 	}
 	s.advisor = advisor.New(&t.evidence, tables, declared, nodes)
 	s.Tables = t.rankTables(s.advisor)
 	if s.advisor != nil {
 		s.Distribution = s.predict(nil)
 	}
+	s.Fixes = t.rankFixes(s, t.reconcile(s))
 	return s
 }

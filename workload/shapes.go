@@ -6,10 +6,10 @@ package workload
 import (
 	"hash/fnv"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/planscope/planscope/plan"
-	"github.com/planscope/planscope/sqltext"
 	"github.com/planscope/planscope/workload/sqlwords"
 )
 
@@ -21,54 +21,7 @@ func digestOf(parts ...string) digest {
 	return digest(hash.Sum64())
 }
 
-// statement is what a plan's SQL tells.
-type statement struct {
-	shape  digest
-	text   string       // in one line, or empty
-	writes []plan.Table // by any statement that came with the plan
-	target int          // the index of the plan's own among them, or -1
-}
-
-const longestStatement = 400
-
-func readStatement(p *plan.Plan) statement {
-	s := statement{target: -1}
-	all := sqlwords.Statements(p.SQL)
-	own := slices.IndexFunc(all, func(words sqlwords.Words) bool { return words.Starts("explain") })
-	if own < 0 {
-		own = len(all) - 1
-	}
-	for i, words := range all {
-		writes := words.Explained().Writes()
-		if i == own && writes != nil {
-			s.target = len(s.writes) + len(writes) - 1
-		}
-		s.writes = append(s.writes, writes...)
-	}
-	if own < 0 || !isQuery(all[own].Explained()) {
-		s.shape = logicalShape(p)
-		return s
-	}
-	words := all[own].Explained()
-	s.shape, s.text = digestOf(words.Shape()), shown(p.SQL, words[0])
-	return s
-}
-
-var queryStarts = sqltext.Words("select with ( insert update delete merge create values table declare")
-
-func isQuery(words sqlwords.Words) bool {
-	return len(words) > 1 && queryStarts[words[0]]
-}
-
-// shown gives the SQL in one line, from the statement's first word on.
-func shown(sql, first string) string {
-	fields := strings.Fields(sql)
-	for _, word := range []string{"explain", first} {
-		at := slices.IndexFunc(fields, func(field string) bool { return strings.EqualFold(field, word) })
-		fields = fields[max(at, 0):]
-	}
-	return strings.TrimSuffix(strings.Join(fields, " "), ";")
-}
+func (d digest) String() string { return strconv.FormatUint(uint64(d), 16) }
 
 // logicalShape digests the tables, with the columns that filter, join and group them.
 func logicalShape(p *plan.Plan) digest {

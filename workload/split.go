@@ -5,21 +5,35 @@ package workload
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"strings"
 
 	"github.com/planscope/planscope/parser/queryinfo"
 	"github.com/planscope/planscope/parser/scan"
-	"github.com/planscope/planscope/parser/views"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/sqltext"
 )
 
 var errEndless = errors.New("one plan, with the text before it, is over the limit of 32 MB, " +
 	"so the rest of this file is left out")
 
 type piece struct {
-	text string
-	line int // of the file, where the piece's first line is or, with a header put before it, would be
+	text  string
+	line  int    // of the file, where the piece starts
+	fault string // why its text is of no use
+
+	// Of the rows of one query in Redshift's views, which have their header put before them.
+	query string
+	rows  []int // their lines in the file
+}
+
+// lineOf gives the line of the file for one of the piece, both from 1.
+func (p piece) lineOf(line int) int {
+	if p.rows == nil {
+		return p.line + line - 1
+	}
+	return p.rows[min(max(line-2, 0), len(p.rows)-1)]
 }
 
 // Plans with nothing but blank lines between them are cut apart only past this size, as a blank line proves little.
@@ -35,22 +49,27 @@ type splitter struct {
 	line     int // lines of the file that were looked at
 	first    int // the line that buffer starts with, from 0
 	hasPlan  bool
-	emitted  bool
 	cut      int // where the next piece starts if another plan follows, or 0
 	cutLine  int
-	previous byte // the last character of the line before, or 0 if that was blank
+	previous byte   // the last character of the line before, or 0 if that was blank
+	fault    string // of the piece that is being read
+	emitted  bool
+	isLog    bool // text between its plans is other messages
+	newlines bool // a line has ended with one, so a carriage return alone ends none
 
-	// In a table of Redshift's views, every piece needs the header.
-	header, query string
-	headerLine    int
-	candidate     string // the last line that could be one
+	explains int // since the last line of a plan
+	awaited  int // plans that may still come for the EXPLAINs before this one
+
+	afterEvent bool       // the line before was a query's JSON, whole or not
+	inList     bool       // the piece is a list in JSON, whose queries may each have a line
+	table      *viewTable // of Redshift's views, while its lines are being read
 }
 
 func (s *splitter) Write(text []byte) (int, error) {
-	searched := len(s.buffer)
+	searched := max(len(s.buffer)-1, s.scanned)
 	s.buffer = append(s.buffer, text...)
 	for {
-		at := bytes.IndexByte(s.buffer[searched:], '\n')
+		at := s.lineEnd(s.buffer[searched:])
 		if at < 0 {
 			break
 		}
@@ -62,10 +81,26 @@ func (s *splitter) Write(text []byte) (int, error) {
 	switch {
 	case len(s.buffer) <= plan.MaxQueryBytes:
 		return len(text), nil
+	case s.table != nil:
+		return 0, cmp.Or(s.endTable(s.scanned, s.line), errTable)
 	case queryinfo.Start(string(s.buffer[:queryinfo.HeadSize])) >= 0:
 		return 0, plan.ErrQueryTooLarge
 	}
 	return 0, errEndless
+}
+
+// lineEnd returns the offset of the last byte of text's first line, or -1 if it is not all there.
+func (s *splitter) lineEnd(text []byte) int {
+	if s.newlines {
+		return bytes.IndexByte(text, '\n')
+	}
+	for i, c := range text {
+		if c == '\n' || c == '\r' && i+1 < len(text) && text[i+1] != '\n' {
+			s.newlines = c == '\n'
+			return i
+		}
+	}
+	return -1
 }
 
 // Close emits the rest.
@@ -75,7 +110,10 @@ func (s *splitter) Close() error {
 			return err
 		}
 	}
-	if s.emitted && !s.hasPlan {
+	switch {
+	case s.table != nil:
+		return s.endTable(len(s.buffer), s.line)
+	case s.emitted && !s.hasPlan && (s.isLog || len(bytes.TrimSpace(s.buffer)) == 0):
 		return nil
 	}
 	return s.flush(len(s.buffer), s.line)
@@ -83,15 +121,35 @@ func (s *splitter) Close() error {
 
 // look takes the line that ends at the given offset.
 func (s *splitter) look(end int) error {
-	const telling = 2000 // bytes at the start of a line
 	whole := bytes.TrimRight(s.buffer[s.scanned:end], " \t\r\n")
+	length := end - s.scanned
+	isRow, err := s.followTable(whole)
+	switch {
+	case err != nil:
+		return err
+	case isRow:
+		s.scanned, s.line = s.scanned+length, s.line+1
+		return nil
+	}
+	return s.lookAtText(whole, length)
+}
+
+// This many bytes at the start of a line tell what it is.
+const telling = 2000
+
+func (s *splitter) lookAtText(whole []byte, length int) error {
 	text := string(whole[:min(len(whole), telling)])
-	startsRows, isRow := s.followViews(text)
-	if s.hasPlan && s.cut == 0 && (startsRows || s.header == "" && s.startsPiece(text)) {
+	kind := s.followEvents(text, whole)
+	isEvent := kind != noEvent
+	switch {
+	case !s.hasPlan || s.cut > 0:
+	case s.awaited > 0 && startsResult(text):
+	case isEvent || s.startsPiece(text):
 		s.cut, s.cutLine = s.scanned, s.line
 	}
-	planned, start := isRow || s.header == "" && showsPlan(text), s.scanned
-	s.scanned, s.line, s.previous = end, s.line+1, 0
+	planned, start := isEvent || showsPlan(text), s.scanned
+	s.countExplains(text, planned)
+	s.scanned, s.line, s.previous = start+length, s.line+1, 0
 	if len(whole) > 0 {
 		s.previous = whole[len(whole)-1]
 	}
@@ -100,22 +158,35 @@ func (s *splitter) look(end int) error {
 	case s.cut > 0 && planned:
 		err = s.flush(s.cut, s.cutLine)
 	case s.cut > 0 && s.scanned-s.cut > longPiece && isLogEntry(text):
-		err, s.hasPlan = s.flush(s.cut, s.cutLine), false
+		err, s.hasPlan, s.isLog = s.flush(s.cut, s.cutLine), false, true
 	case !s.hasPlan && s.scanned > longPiece && isLogEntry(text):
 		s.drop(start, s.line-1)
+		s.isLog = true
 	}
 	s.hasPlan = s.hasPlan || planned
+	if kind == headlessEvent { // the plan within it must not be read alone, without its id and its state
+		s.fault = lostStart
+	}
 	return err
+}
+
+// countExplains keeps a script's EXPLAINs in one piece with their plans, where all the statements come first.
+func (s *splitter) countExplains(text string, planned bool) {
+	switch {
+	case planned && s.explains > 0:
+		s.awaited, s.explains = s.explains-1, 0
+	case strings.EqualFold(firstWord(text), "explain"):
+		s.explains++
+	case s.explains == 0 && isHeader(text):
+		s.awaited = max(s.awaited-1, 0)
+	}
 }
 
 // flush emits the buffer up to an offset, at which the given line starts.
 func (s *splitter) flush(end, line int) error {
-	next := piece{string(s.buffer[:end]), s.first + 1}
-	if s.header != "" && s.first > s.headerLine {
-		next = piece{s.header + "\n" + next.text, s.first}
-	}
+	next := piece{text: string(s.buffer[:end]), line: s.first + 1, fault: s.fault}
 	s.drop(end, line)
-	s.emitted = true
+	s.emitted, s.fault = true, ""
 	return s.emit(next)
 }
 
@@ -123,51 +194,47 @@ func (s *splitter) drop(end, line int) {
 	s.buffer, s.scanned, s.first, s.cut = s.buffer[end:], s.scanned-end, line, 0
 }
 
+// showsPlan knows the formats that are refused too, so that they do not share a piece with a plan that can be read.
 func showsPlan(line string) bool {
 	text := scan.Unindent(line)
-	return strings.HasPrefix(line, "{") || scan.HasAnyPrefix(text, "->  ", "Fragment ", "Output[", "- Output[") ||
-		strings.Contains(text, "  (cost=")
+	return strings.HasPrefix(line, "{") || scan.ContainsAny(text, "  (cost=", " ms  plan:") ||
+		scan.HasAnyPrefix(text, "->  ", "Fragment ", "Output[", "- Output[", `"Node Type"`, "- Plan:", "<explain ")
 }
 
-func isLogEntry(line string) bool { return scan.ContainsAny(line, "LOG:  ", `,"LOG",`) }
+func isLogEntry(line string) bool { return scan.ContainsAny(line, "LOG:  ", `,"LOG",`, ",LOG,") }
 
 func (s *splitter) startsPiece(line string) bool {
-	title := strings.TrimSpace(line)
 	switch {
 	case line == "":
 		return false
 	case line[0] == '{':
 		return s.previous == '}' || s.previous == 0
-	case strings.EqualFold(title, "QUERY PLAN"), strings.HasPrefix(title, "Trino version: "):
+	case startsResult(line):
 		return true
 	case line[0] == ' ' || line[0] == '\t':
 		return false
 	case s.previous == 0 && s.scanned > longPiece && !strings.HasPrefix(line, "Fragment "), isLogEntry(line):
 		return true
 	}
-	word, rest, _ := strings.Cut(line, " ")
-	if strings.HasSuffix(word, "#") || strings.HasSuffix(word, ">") { // a prompt
-		word = scan.Before(rest, " ")
-	}
-	return strings.EqualFold(word, "explain")
+	word := firstWord(line)
+	// A statement that makes or fills a table goes with the plans after it. Its verb is not capitalised as a node is.
+	writes := writeVerbs[strings.ToLower(word)] && (word == strings.ToLower(word) || word == strings.ToUpper(word))
+	return strings.EqualFold(word, "explain") || writes && s.previous == 0
 }
 
-// followViews reports whether a line is a row from Redshift's views, and whether it is the first of its query.
-func (s *splitter) followViews(line string) (first, isRow bool) {
-	row := strings.TrimLeft(line, ` |"`)
-	query, _ := scan.Digits(row)
-	switch {
-	case s.header != "" && query == "":
-		return false, false
-	case s.header != "":
-	case strings.EqualFold(row[:min(len(row), len("query"))], "query"):
-		s.candidate, s.headerLine = line, s.line
-		return false, false
-	case query != "" && s.candidate != "" && views.Starts([]plan.Line{{Text: s.candidate}, {Text: line}}):
-		s.header, s.query = s.candidate, query
-	default:
-		return false, false
-	}
-	first, s.query = query != s.query, query
-	return first, true
+func isHeader(line string) bool { return strings.EqualFold(strings.TrimSpace(line), "QUERY PLAN") }
+
+func startsResult(line string) bool {
+	return isHeader(line) || strings.HasPrefix(strings.TrimSpace(line), "Trino version: ")
 }
+
+// firstWord passes over a prompt.
+func firstWord(line string) string {
+	word, rest, _ := strings.Cut(line, " ")
+	if strings.HasSuffix(word, "#") || strings.HasSuffix(word, ">") {
+		return scan.Before(rest, " ")
+	}
+	return word
+}
+
+var writeVerbs = sqltext.Words("create insert update delete truncate copy")

@@ -44,12 +44,16 @@ type Use struct {
 type tableTally struct {
 	name           plan.Table
 	runs, lastRun  int
-	time, size     plan.Figure
+	time           plan.Figure
 	all            reading
 	filters, joins uses
 	skippable      map[string]*reading // by the column that could have spared these scans some reading
 
-	countedSize, guessedSize, leastSize plan.Figure
+	// The size is kept apart for the scans that are known to be of a replicated table, and so count one copy of it.
+	oneCopy, allCopies sizing
+
+	keyScans   []keyScan
+	mostValues map[string]int // of each partition key, in one scan
 
 	partitioned, unmanaged bool
 	connector              string
@@ -63,6 +67,7 @@ func newTableTally(name string) *tableTally {
 	return &tableTally{
 		name:      plan.Table{Name: name},
 		skippable: map[string]*reading{}, partitionKeys: map[string]bool{}, partitions: map[string]float64{},
+		mostValues: map[string]int{},
 	}
 }
 
@@ -122,6 +127,10 @@ func (u *uses) count(column string, run int) {
 	}
 }
 
+func (u *uses) has(column string, run int) bool {
+	return u.byColumn[column] != nil && u.byColumn[column].last == run
+}
+
 // ranked lists the most used first.
 func (u *uses) ranked() []Use {
 	ranked := make([]Use, len(u.list))
@@ -152,8 +161,12 @@ func (t *tableTally) countScan(r run, scan *plan.Operator, number int) {
 	}
 	t.time, t.mostBytes = t.time.Plus(scan.Time), t.mostBytes.Larger(reads.Bytes)
 	t.all.add(scan)
-	t.noteSize(sizeFrom(r, scan))
-	t.noteSize(scan.Output().Per(scan.Loops.Larger(plan.Exactly(1))).As(plan.AtLeast))
+	size := &t.allCopies
+	if reads.Replicated {
+		size = &t.oneCopy
+	}
+	size.note(sizeFrom(r, scan))
+	size.note(scan.Output().Per(scan.Loops.Larger(plan.Exactly(1))).As(plan.AtLeast))
 	if reads.PartitionOf != "" {
 		t.notePartition(scan)
 	}
@@ -165,6 +178,7 @@ func (t *tableTally) countScan(r run, scan *plan.Operator, number int) {
 		t.partitionKeys[strings.Clone(key)] = true
 	}
 	t.countFilters(r, scan, number)
+	t.countPartitionFilters(r, scan, number)
 }
 
 func (t *tableTally) countFilters(r run, scan *plan.Operator, number int) {
@@ -234,26 +248,42 @@ func sizeFrom(r run, scan *plan.Operator) plan.Figure {
 // Redshift charges 0.0125 for reading a row and testing it once.
 const redshiftRowCost = 0.0125 * costMargin
 
-// noteSize prefers a count of the whole table to a guess, and a guess to a bound. Filters add to a scan's cost, so the
-// least guess is the best.
-func (t *tableTally) noteSize(size plan.Figure) {
+// sizing gathers what scans show of a table's rows.
+type sizing struct{ counted, guessed, least plan.Figure }
+
+// note keeps the least guess, because filters add to a scan's cost.
+func (s *sizing) note(size plan.Figure) {
 	switch {
 	case size.Precision == plan.AtLeast:
-		t.leastSize = t.leastSize.Larger(size)
+		s.least = s.least.Larger(size)
 	case size.Precision == plan.Exact:
-		t.countedSize = t.countedSize.Larger(size)
-	case size.Known() && (!t.guessedSize.Known() || size.Value < t.guessedSize.Value):
-		t.guessedSize = size
+		s.counted = s.counted.Larger(size)
+	case size.Known() && (!s.guessed.Known() || size.Value < s.guessed.Value):
+		s.guessed = size
 	}
-	t.size = t.countedSize.Or(t.guessedSize).Or(t.leastSize)
-	t.size.Value = max(t.size.Value, t.leastSize.Value)
+}
+
+// best prefers a count of the whole table to a guess, and a guess to a bound.
+func (s sizing) best() plan.Figure {
+	size := s.counted.Or(s.guessed).Or(s.least)
+	size.Value = max(size.Value, s.least.Value)
+	return size
+}
+
+// size is the table's as all its scans show it. Only the advisor can tell whether that counts copies.
+func (t *tableTally) size() plan.Figure {
+	all := t.allCopies
+	for _, size := range []plan.Figure{t.oneCopy.counted, t.oneCopy.guessed, t.oneCopy.least} {
+		all.note(size)
+	}
+	return all.best()
 }
 
 func (t *tableTally) notePartition(scan *plan.Operator) {
 	before := t.partitions[scan.Table]
 	if rows := scan.Output().Per(scan.Loops.Larger(plan.Exactly(1))).Value; rows > before {
 		t.partitions[strings.Clone(scan.Table)], t.inPartitions = rows, t.inPartitions+rows-before
-		t.noteSize(plan.Exactly(t.inPartitions).As(plan.AtLeast))
+		t.allCopies.note(plan.Exactly(t.inPartitions).As(plan.AtLeast))
 	}
 }
 
@@ -270,16 +300,17 @@ func (t *tally) rankTables(a *advisor.Advisor) []*Table {
 	for id, counted := range t.tables {
 		table := &Table{
 			Name: counted.name.Name, Qualified: sqltext.Table(counted.name), Label: t.label(id), id: id,
-			Engine: t.engine, Runs: counted.runs, Time: counted.time, Size: counted.size,
-			RowsRead: counted.all.rowsRead(counted.size), RowsKept: counted.all.kept,
-			Filters: counted.filters.ranked(), Joins: counted.joins.ranked(), Order: t.adviseOrder(counted),
+			Engine: t.engine, Runs: counted.runs, Time: counted.time, Size: counted.size(),
+			RowsRead: counted.all.rowsRead(counted.size()), RowsKept: counted.all.kept,
+			Filters: counted.filterUses(), Joins: counted.joins.ranked(), Order: t.adviseOrder(counted),
 		}
 		table.Present.Style, table.Advice.Style = advisor.Unknown, advisor.Keep
-		if table.Size.Precision == plan.Exact { // a plan gives the busiest worker's rows, or an estimate
-			table.Size = table.Size.As(plan.Approximate)
-		}
 		if a != nil {
 			table.Verdict, table.Advised = a.Verdict(id)
+			table.Size = a.Rows(id)
+		}
+		if table.Size.Precision == plan.Exact { // a plan gives the busiest worker's rows, or an estimate
+			table.Size = table.Size.As(plan.Approximate)
 		}
 		// A table that is only written to is listed if it matters to the advice.
 		if counted.runs > 0 || table.Advice.Style != advisor.Keep {

@@ -12,21 +12,21 @@ import (
 )
 
 type tally struct {
-	engine   plan.Engine
-	profile  *profile.Profile
-	runs     int
-	partial  int // runs whose plan is incomplete
-	time     plan.Sum
-	queries  []*queryTally
-	byShape  map[digest]int
-	byPlan   map[planKey]int // the index among its query's Plans
-	fixes    []*fixTally
-	byFix    map[string]*fixTally
-	tables   []*tableTally
-	byName   map[tableKey][]int
-	joins    []*joinTally
-	byEnds   map[[2]int]*joinTally
-	evidence advisor.Evidence
+	engine    plan.Engine
+	profile   *profile.Profile
+	runs      int
+	partial   int // runs whose plan is incomplete
+	time, cpu plan.Sum
+	queries   []*queryTally
+	byShape   map[digest]int
+	byPlan    map[planKey]int // the index among its query's Plans
+	fixes     []*fixTally
+	byFix     map[string]*fixTally
+	tables    []*tableTally
+	byName    map[tableKey][]int
+	joins     []*joinTally
+	byEnds    map[[2]int]*joinTally
+	evidence  advisor.Evidence
 }
 
 // A tableKey without a schema stands for all the tables of its name.
@@ -50,18 +50,26 @@ type run struct {
 	lineage *plan.Lineage
 	profile *profile.Profile
 	query   int
-	time    plan.Figure
+	time    plan.Figure     // elapsed, without the statements that it called
+	cpu     plan.Figure     // where the engine measures work so
+	tested  map[string]bool // as its statement has it
 }
 
-func (t *tally) add(p *plan.Plan, s statement, place Place) {
-	r := run{Plan: p, lineage: plan.NewLineage(p), profile: profile.Of(p)}
+func (t *tally) add(a *arrival) {
+	p, s := a.plan, a.statement
+	r := run{Plan: p, lineage: plan.NewLineage(p), profile: profile.Of(p), tested: s.tested}
 	r.time = p.Totals.Elapsed.Or(p.Totals.Execution)
+	r.time.Value = max(r.time.Value-a.nested, 0)
+	if r.profile.TimeIsCPU {
+		r.cpu = p.Totals.CPU
+	}
 	t.runs++
+	t.cpu.Add(r.cpu)
 	t.time.Add(r.time)
 	if p.Incomplete {
 		t.partial++
 	}
-	r.query = t.countQuery(r, s, place)
+	r.query = t.countQuery(r, a)
 	t.countFixes(r)
 	t.countTables(r)
 	if !r.profile.StoresByKey {

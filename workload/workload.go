@@ -9,13 +9,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
-	"github.com/planscope/planscope/internal/diagnose/analyzer"
-	"github.com/planscope/planscope/internal/diagnose/rules"
 	"github.com/planscope/planscope/internal/redact"
-	"github.com/planscope/planscope/parser"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/wording"
 )
@@ -39,14 +35,12 @@ type Collector struct {
 	unread  []Unread
 	engines []*tally
 	plans   int
-}
 
-// Unread is input that could not be read.
-type Unread struct {
-	File  string `json:"file"`
-	Line  int    `json:"line"`  // of the first such part
-	Parts int    `json:"parts"` // of the file that have this cause
-	Cause string `json:"cause"`
+	met       sightings
+	repeats   int
+	held      []*sighting // in the order in which they were met
+	outdated  bool
+	temporary map[string]bool // the tables that a statement has created for its session
 }
 
 // Place says where a plan is.
@@ -59,7 +53,7 @@ type Place struct {
 
 // New returns an empty workload.
 func New(options Options) *Collector {
-	c := &Collector{options: options}
+	c := &Collector{options: options, met: sightings{}, temporary: map[string]bool{}}
 	if options.Redact {
 		c.mapping = redact.NewMapping()
 	}
@@ -68,6 +62,10 @@ func New(options Options) *Collector {
 
 // Plans counts those that were read so far.
 func (c *Collector) Plans() int { return c.plans }
+
+// Outdated reports whether a run that an earlier Report counted in part has since come whole, as a query does that was
+// still running. A new Collector that is given all the files before its first Report counts the whole one.
+func (c *Collector) Outdated() bool { return c.outdated }
 
 // Add reads a file to its end. What cannot be read is listed in the report.
 func (c *Collector) Add(name string, content io.Reader) {
@@ -84,14 +82,17 @@ type File struct {
 	index     int
 	text      *textWriter
 	failed    bool
+	causes    map[string]int // the index of each among the collector's unread
+	previous  digest         // the identity of the latest plan
+	calls     calls
 }
 
 // Open starts a file, for a caller that cannot offer an io.Reader.
 func (c *Collector) Open(name string) *File {
+	f := &File{collector: c, index: len(c.files), causes: map[string]int{}, previous: digestOf(name), calls: calls{}}
 	if c.options.Redact {
 		name = fmt.Sprint("file ", len(c.files)+1)
 	}
-	f := &File{collector: c, index: len(c.files)}
 	c.files, f.text = append(c.files, name), newTextWriter(f.read)
 	return f
 }
@@ -111,7 +112,7 @@ func (f *File) Write(content []byte) (int, error) {
 // Fail gives up the rest of the file.
 func (f *File) Fail(cause error) {
 	if !f.failed {
-		f.list(f.text.lines.first+1, cause)
+		f.list(f.text.lines.first+1, "", cause.Error())
 	}
 	f.failed = true
 }
@@ -124,74 +125,6 @@ func (f *File) Close() {
 	if err := f.text.Close(); err != nil {
 		f.Fail(err)
 	}
-}
-
-// A file with more causes than this has the rest counted under the last.
-const mostCauses = 5
-
-func (f *File) list(line int, err error) {
-	c, name, cause := f.collector, f.collector.files[f.index], strings.Clone(err.Error())
-	if c.options.Redact && !errors.Is(err, errFull) { // a refusal may quote the text
-		cause = "it could not be read; without redaction the report says why"
-	}
-	first := len(c.unread)
-	for first > 0 && c.unread[first-1].File == name {
-		first--
-	}
-	own := c.unread[first:]
-	at := slices.IndexFunc(own, func(u Unread) bool { return u.Cause == cause })
-	switch {
-	case at >= 0:
-		own[at].Parts++
-	case len(own) >= mostCauses && !errors.Is(err, errFull):
-		own[len(own)-1].Parts++
-	default:
-		c.unread = append(c.unread, Unread{File: name, Line: line, Parts: 1, Cause: cause})
-	}
-}
-
-func (f *File) read(part piece) error {
-	c := f.collector
-	plans, err := parser.Parse(part.text, c.options.Engine)
-	if err != nil {
-		f.list(part.line, err)
-	}
-	for i, p := range plans {
-		if c.plans == MaxPlans {
-			return errFull
-		}
-		place := Place{File: f.index, Line: part.line, Piece: part.line, Index: i}
-		if p.Source == "" {
-			place.Line += p.Line - 1
-		}
-		if err := c.count(p, place); err != nil {
-			f.list(place.Line, err)
-		}
-	}
-	return nil
-}
-
-func (c *Collector) count(p *plan.Plan, place Place) error {
-	s := readStatement(p)
-	if c.mapping != nil {
-		c.mapping.Learn(p)
-		redacted, err := parser.Parse(c.mapping.Text(p), p.Engine)
-		if err != nil {
-			return err
-		}
-		p, s.text = redacted[0], ""
-		for i, table := range s.writes {
-			s.writes[i] = c.mapping.Table(table)
-		}
-	}
-	analyzer.Analyze(p, rules.All)
-	at := slices.IndexFunc(c.engines, func(t *tally) bool { return t.engine == p.Engine })
-	if at < 0 {
-		at, c.engines = len(c.engines), append(c.engines, newTally(p.Engine))
-	}
-	c.engines[at].add(p, s, place)
-	c.plans++
-	return nil
 }
 
 // keep makes a string fit to be kept.

@@ -191,7 +191,7 @@ func TestQueriesGoByShape(t *testing.T) {
 
 func TestFixesAreMerged(t *testing.T) {
 	stale := plantest.File(t, "lessons/large-broadcast")
-	fixes := report(t, workload.Setup{}, stale, stale, fixture(t, "shop-before.txt")).Engines[0].Fixes
+	fixes := report(t, workload.Setup{}, stale+stale, fixture(t, "shop-before.txt")).Engines[0].Fixes
 	analyze := slices.IndexFunc(fixes, func(f *workload.Fix) bool { return strings.HasPrefix(f.Title, "ANALYZE ") })
 	if analyze < 0 || fixes[analyze].Runs != 2 || fixes[0].Share.Value > 1 {
 		t.Fatalf("%+v", fixes[0])
@@ -290,7 +290,7 @@ func TestAPlanIsFoundAgain(t *testing.T) {
 		}
 		found, err := planscope.Read(finder.Text, "")
 		line := strings.Split(text, "\n")[q.Place.Line-1]
-		if err != nil || found.Plans[q.Place.Index].Verdict != q.Verdict || !strings.Contains(line, found.Plans[0].Operators[0].Name) {
+		if err != nil || !strings.HasPrefix(found.Plans[q.Place.Index].Verdict, q.Verdict) || !strings.Contains(line, found.Plans[0].Operators[0].Name) {
 			t.Errorf("query %d at %+v: %v", q.ID, q.Place, err)
 		}
 	}

@@ -37,10 +37,12 @@ type workloadOptions struct {
 	keys, whatIf []string
 	nodes        int
 	exportQuery  bool
+
+	names map[string]string // the first that was given for each file, by its real path
 }
 
 func runWorkload(arguments []string) error {
-	o := &workloadOptions{}
+	o := &workloadOptions{names: map[string]string{}}
 	flags := pflag.NewFlagSet("planscope workload", pflag.ContinueOnError)
 	flags.SortFlags = false
 	flags.SetOutput(io.Discard)
@@ -171,8 +173,23 @@ func (o *workloadOptions) collect(c *workload.Collector, root string) error {
 			return nil
 		}
 		defer func() { _ = file.Close() }() // it was only read
-		return o.collectFile(c, path, file)
+		return o.collectFile(c, o.nameOf(path), file)
 	})
+}
+
+// nameOf gives a file one name, however it is reached. A plan without times is known only by its file.
+func (o *workloadOptions) nameOf(path string) string {
+	resolved, err := filepath.Abs(path)
+	if err == nil {
+		resolved, err = filepath.EvalSymlinks(resolved)
+	}
+	if err != nil { // as for the pipe of a shell's <(...)
+		return path
+	}
+	if o.names[resolved] == "" {
+		o.names[resolved] = path
+	}
+	return o.names[resolved]
 }
 
 func (o *workloadOptions) collectFile(c *workload.Collector, name string, file *os.File) error {

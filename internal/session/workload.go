@@ -79,7 +79,8 @@ func (all *workloads) answer(request Request, graphviz graph.Graphviz) (Parts, e
 		return nil, errors.New("the workload has to be read again; try once more")
 	case r.Step == "read":
 		w.read(r.Chunks)
-		return Parts{"plans": wording.Plural(w.collector.Plans(), "plan")}, nil
+		outdated := strconv.FormatBool(w.collector.Outdated())
+		return Parts{"plans": wording.Plural(w.collector.Plans(), "plan"), "outdated": outdated}, nil
 	case r.Step == "seek":
 		return w.seek(r.Place)
 	case r.Step == "find":

@@ -4,6 +4,7 @@ package overview
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -71,6 +72,11 @@ func (d *document) rest(count, most int) {
 func Blocks(r *workload.Report, mostQueries int) []Block {
 	d := &document{report: r}
 	d.add(List{"Not read", unread(r)})
+	if r.Repeats == 1 {
+		d.say("Skipped 1 repeat of a run that was already counted.")
+	} else if r.Repeats > 1 {
+		d.say("Skipped %s of runs that were already counted.", wording.Plural(r.Repeats, "repeat"))
+	}
 	for _, s := range r.Engines {
 		d.summary(s)
 		d.distribution(s)
@@ -84,28 +90,13 @@ func Blocks(r *workload.Report, mostQueries int) []Block {
 
 // unread lists each cause once, with the files that have it.
 func unread(r *workload.Report) (items []string) {
-	const mostFiles = 20
-	var causes []string
-	places := map[string][]string{}
-	for _, u := range r.Unread {
-		place := u.File
-		if u.Line > 1 {
-			place += ":" + strconv.Itoa(u.Line)
-		}
-		if u.Parts > 1 {
-			place += " (" + wording.Plural(u.Parts, "part") + ")"
-		}
-		if places[u.Cause] == nil {
-			causes = append(causes, u.Cause)
-		}
-		places[u.Cause] = append(places[u.Cause], place)
+	const mostFiles, mostCauses = 20, 50
+	causes := workload.ByCause(r.Unread, mostFiles)
+	for _, cause := range first(causes, mostCauses) {
+		items = append(items, cause+".")
 	}
-	for _, cause := range causes {
-		files := strings.Join(first(places[cause], mostFiles), ", ")
-		if more := len(places[cause]) - mostFiles; more > 0 {
-			files += fmt.Sprintf(" and %d more, which the JSON lists", more)
-		}
-		items = append(items, files+": "+cause+".")
+	if more := len(causes) - mostCauses; more > 0 {
+		items = append(items, fmt.Sprintf("The JSON lists %d more causes.", more))
 	}
 	return items
 }
@@ -121,6 +112,9 @@ func (d *document) summary(s *workload.Section) {
 	title := profile.For(s.Engine).Name + ": " + wording.Plural(s.Runs, "run") + " of " + queries(len(s.Queries))
 	if s.Time.Known() {
 		title += ", " + s.Time.Duration() + " in all"
+	}
+	if s.CPU.Known() {
+		title += ", " + s.CPU.Duration() + " of CPU"
 	}
 	d.add(Heading{2, title})
 	if s.Incomplete > 0 {
@@ -143,11 +137,22 @@ func (d *document) distribution(s *workload.Section) {
 	switch {
 	case len(p.Statements) > 0:
 		d.add(moves("The advised keys", p))
+	case len(p.Uneven) > 0:
+		d.say("No allowed change saves enough of the %s (%s) that the joins and groups move.",
+			p.Rows.Now.Rows(), p.Bytes.Now.Bytes())
 	case p.Rows.Now.Known() && p.Rows.Now.Value == 0:
 		d.say("Keep the keys: the joins and groups move no rows.")
 	default:
 		d.say("Keep the keys: no allowed change gains enough. The joins and groups move %s (%s).",
 			p.Rows.Now.Rows(), p.Bytes.Now.Bytes())
+	}
+	if len(p.Uneven) > 0 {
+		d.say("The distribution of %s leaves most of the work to one %s. See Fixes for that.",
+			wording.List(p.Uneven), profile.For(s.Engine).Worker)
+	}
+	if len(p.Outweighed) > 0 {
+		d.say("Other keys might suit %s, but are ruled out or gain too little over the whole workload.",
+			queryNames(p.Outweighed))
 	}
 	if s.WhatIf != nil {
 		p = s.WhatIf
@@ -183,7 +188,11 @@ func (d *document) keys(s *workload.Section) {
 		if !t.Declared && t.Present.Style != advisor.Unknown {
 			present += " (inferred)"
 		}
-		row := []string{t.Label, t.Size.Count(), present, t.Advice.String()}
+		advice := t.Advice.String()
+		if slices.Contains(s.Distribution.Uneven, t.Label) {
+			advice = "see Fixes"
+		}
+		row := []string{t.Label, t.Size.Count(), present, advice}
 		if s.WhatIf != nil {
 			row = append(row, s.WhatIf.Keys[t].String())
 		}
@@ -207,10 +216,28 @@ func (d *document) effects(s *workload.Section, title string, effects []workload
 	}
 	d.add(Heading{4, title}, grid)
 	d.rest(len(effects), mostEffects)
+	var serial []int
+	for _, e := range effects {
+		if e.Serial {
+			serial = append(serial, e.Query)
+		}
+	}
+	if serial != nil {
+		d.say("%s would run on one %s, because of a replicated table. That can be slower although fewer rows move.",
+			queryNames(serial), profile.For(s.Engine).Worker)
+	}
 }
 
 // QueryName is what the report calls a query.
 func QueryName(id int) string { return "Q" + strconv.Itoa(id) }
+
+func queryNames(ids []int) string {
+	var names []string
+	for _, id := range ids {
+		names = append(names, QueryName(id))
+	}
+	return wording.List(names)
+}
 
 func (d *document) fixes(s *workload.Section) {
 	if len(s.Fixes) == 0 {
@@ -222,12 +249,8 @@ func (d *document) fixes(s *workload.Section) {
 		if fix.Share.Known() {
 			title += ", up to " + fix.Share.Percent() + " of the time"
 		}
-		var names []string
-		for _, id := range fix.Queries {
-			names = append(names, QueryName(id))
-		}
 		d.add(Heading{4, title})
-		d.say("%s %s See %s.", fix.Advice, fix.Caveat, wording.List(names))
+		d.say("%s %s See %s.", fix.Advice, fix.Caveat, queryNames(fix.Queries))
 		if fix.SQL != "" {
 			d.add(Code(fix.SQL))
 		}
@@ -276,15 +299,27 @@ func uses(list []workload.Use) string {
 	return strings.Join(names, ", ")
 }
 
+// Cost gives the time by which a query is ranked, and what that is called.
+func Cost(q *workload.Query) (time plan.Figure, name string) {
+	if q.CPU.Known() {
+		return q.CPU, "CPU time"
+	}
+	return q.Time, "time"
+}
+
 // Spread gives a query's times in words, or nothing if it has none.
 func Spread(q *workload.Query) string {
+	kind := ""
+	if q.CPU.Known() {
+		kind = "elapsed "
+	}
 	switch {
 	case !q.Median.Known():
 		return ""
 	case q.Runs == 1:
-		return q.Median.Duration()
+		return kind + q.Median.Duration()
 	}
-	return q.Fastest.Duration() + " to " + q.Slowest.Duration() + ", median " + q.Median.Duration()
+	return kind + q.Fastest.Duration() + " to " + q.Slowest.Duration() + ", median " + q.Median.Duration()
 }
 
 // Remark tells what sets a query's runs apart, or nothing.
@@ -292,6 +327,10 @@ func Remark(q *workload.Query) string {
 	var remarks []string
 	if q.PlanChanged {
 		remarks = append(remarks, "Plan changed: it had "+wording.Plural(len(q.Plans), "plan")+".")
+	}
+	if q.Nested.Known() {
+		remarks = append(remarks, "Its time leaves out "+q.Nested.Duration()+" in the statements that it called, "+
+			"which are listed by themselves.")
 	}
 	if q.Failed > 0 {
 		remarks = append(remarks, wording.Plural(q.Failed, "run")+" failed.")

@@ -107,16 +107,22 @@ func PlaceOf(reference string) (place workload.Place, ok bool) {
 }
 
 func (p *Page) queries(w *markup.Writer, q Queries) {
-	w.Add(`<div class="wide" tabindex="0"><table class="queries"><thead><tr><th>Query</th>` +
-		`<th class="number">Time</th><th class="number">Runs</th><th>Statement and verdict</th></tr></thead><tbody>`)
+	_, measure := Cost(q.List[0])
+	w.Add(`<div class="wide" tabindex="0"><table class="queries"><thead><tr><th>Query</th>`+
+		`<th class="number">{}</th><th class="number">Runs</th><th>Statement and verdict</th></tr></thead><tbody>`,
+		wording.Capitalize(measure))
 	for _, query := range q.List {
+		time := query.Time
+		if q.List[0].CPU.Known() {
+			time = query.CPU
+		}
 		label := markup.Of(`<code>{}</code>`, wording.Shorten(query.Label, 240))
 		if p.Live {
 			label = markup.Of(`<button class="statement" data-plans="{}">{}</button>`, Reference(query.Place), label)
 		}
 		w.Add(`<tr><th scope="row">{}</th><td class="number">{}<br><small>{}</small></td>`+
 			`<td class="number">{}</td><td>{}`,
-			QueryName(query.ID), query.Time.Duration(), query.Share.Percent(), query.Runs, label)
+			QueryName(query.ID), time.Duration(), query.Share.Percent(), query.Runs, label)
 		w.Add(`<p class="{}">{}</p><p><strong>{}</strong> `, "said "+string(query.Health), query.Verdict, Remark(query))
 		if p.Live && query.PlanChanged {
 			w.Add(`<button data-plans="{},{}">Compare the plans</button> `,

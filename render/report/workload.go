@@ -61,10 +61,10 @@ func (w *Prose) queries(list overview.Queries) {
 	const longest = 190
 	for _, q := range list.List {
 		title := overview.QueryName(q.ID) + ": " + wording.Plural(q.Runs, "run")
-		if q.Time.Known() {
-			title += fmt.Sprintf(", %s (%s of the time)", q.Time.Duration(), q.Share.Percent())
+		if time, name := overview.Cost(q); q.Share.Known() {
+			title += fmt.Sprintf(", %s (%s of the %s)", time.Duration(), q.Share.Percent(), name)
 		}
-		if q.Runs > 1 && q.Time.Known() {
+		if q.Time.Known() && (q.Runs > 1 || q.CPU.Known() || !q.Share.Known()) {
 			title += ", " + overview.Spread(q)
 		}
 		w.section(overview.Heading{Level: 4, Text: title})

@@ -35,7 +35,7 @@ func (a *Advisor) Verdict(table int) (v Verdict, alterable bool) {
 	if t.engines {
 		return v, false
 	}
-	if a.advised[table] != a.present[table] {
+	if a.Changes(table) {
 		v.Advice = t.options[a.advised[table]]
 	}
 	least := a.movedWith(table, a.advised[table])
@@ -54,6 +54,12 @@ func (a *Advisor) Verdict(table int) (v Verdict, alterable bool) {
 	}
 	return v, true
 }
+
+// Changes reports whether the advice gives a table another key.
+func (a *Advisor) Changes(table int) bool { return a.advised[table] != a.present[table] }
+
+// Rows gives a table's size, which for a replicated one is that of one copy.
+func (a *Advisor) Rows(table int) plan.Figure { return a.all[table].Rows }
 
 // movedWith gives the bytes that a table's queries would move if it took an option, and the others their advice.
 func (a *Advisor) movedWith(table, option int) (bytes float64) {
@@ -77,9 +83,6 @@ func (a *Advisor) Objection(table int, key Key) string {
 			return "no plan uses a column " + name + " of this table"
 		}
 	}
-	if len(key.Columns) > 1 && a.profile.KeyIsOneColumn {
-		return a.profile.Name + " distributes by one column only"
-	}
 	return a.objection(t, key)
 }
 
@@ -97,6 +100,7 @@ func (c Change) plus(other Change) Change {
 type Prediction struct {
 	Total   Change
 	Queries map[int]Change
+	Serial  map[int]bool // the queries that would come to run on one worker
 	Joins   map[[2]int]Change
 	Keys    []Key // of each table
 	// Statements bring the design about, and Checks should be run before them.
@@ -113,8 +117,11 @@ func (a *Advisor) Predict(instead map[int]Key) Prediction {
 			d[table] = a.all[table].option(key)
 		}
 	}
-	p := Prediction{Queries: map[int]Change{}, Joins: map[[2]int]Change{}}
+	p := Prediction{Queries: map[int]Change{}, Joins: map[[2]int]Change{}, Serial: map[int]bool{}}
 	for _, f := range a.flows {
+		if f.runsOnOneWorker(d) && !f.runsOnOneWorker(a.present) {
+			p.Serial[f.query] = true
+		}
 		// Where the keys make no difference to a query, its own plan is the better prediction.
 		unchanged := f.replan(d, nil) == f.replan(a.present, nil)
 		f.replan(d, func(n *node, moved Volume) {
@@ -185,11 +192,14 @@ func (a *Advisor) Assumptions() []string {
 			list = append(list, fmt.Sprintf(sentence, wording.Plural(runs, "run")))
 		}
 	}
-	var unexplained, unresolved int
+	var unexplained, unresolved, silent int
 	for _, f := range a.flows {
 		declared := slices.ContainsFunc(f.tables, func(table int) bool { return a.all[table].keyIsDeclared() })
 		if misfit := f.misfit(a.present); misfit >= missedMove || misfit > 0 && declared {
 			unexplained += int(f.runs)
+		}
+		if slices.ContainsFunc(f.nodes, func(n node) bool { return n.unseen.Rows > 0 }) {
+			silent += int(f.runs)
 		}
 		if f.unknown {
 			unresolved += int(f.runs)
@@ -198,6 +208,8 @@ func (a *Advisor) Assumptions() []string {
 	add(unexplained, "The present keys do not explain the exchanges of %s, so the prediction is less sure. "+
 		"Check them against the DDL, and leave out plans from before a key was changed.")
 	add(unresolved, "In %s, a join's column cannot be tied to a table, so it is not tried as a key.")
+	add(silent, "In %s, a GROUP BY is taken to move rows. Redshift prints neither that step nor the columns, "+
+		"and skips it if one of them is the table's key.")
 	add(a.estimated, "The rows of %s are the optimizer's estimates.")
 	add(a.unsized, "Left out, for having no rows at all: %s.")
 	add(a.oversized, "Left out, for having over 3,000 scans, joins, groups and key columns: %s.")

@@ -88,9 +88,11 @@ func (e *Evidence) Add(run Run) {
 
 // Table is what the caller knows about a table.
 type Table struct {
-	Name        plan.Table
-	Rows        plan.Figure
-	Partitioned bool
+	Name plan.Table
+	Rows plan.Figure
+	// OneCopy is the size by the scans that show the table to be replicated, and AllCopies by the others.
+	OneCopy, AllCopies plan.Figure
+	Partitioned        bool
 }
 
 // Advisor answers questions about one workload. It is not safe for concurrent use.
@@ -140,8 +142,8 @@ func New(e *Evidence, tables []Table, declared []Declaration, nodes int) *Adviso
 	a.listOptions()
 	a.inferPresent()
 	for i, t := range a.all {
-		if t.options[a.present[i]].Style == Replicated && !t.seenReplicated && a.infersReplicas() {
-			t.Rows = t.Rows.Scale(1 / a.copies) // every copy was counted
+		if t.options[a.present[i]].Style == Replicated {
+			t.Rows = a.sizeOfReplica(t)
 		}
 		if t.storedSkewed {
 			t.skewedKey = t.options[a.present[i]]
@@ -157,6 +159,19 @@ func New(e *Evidence, tables []Table, declared []Declaration, nodes int) *Adviso
 	}
 	a.advised, a.exact = a.choosing().solve()
 	return a
+}
+
+// sizeOfReplica gives the rows of one copy. Greenplum's plans count every copy, unless their shape betrays the table.
+func (a *Advisor) sizeOfReplica(t *table) plan.Figure {
+	others := t.AllCopies
+	if a.infersReplicas() {
+		others = others.Scale(1 / a.copies)
+	}
+	if t.OneCopy.Precision == plan.Exact || !others.Known() {
+		return t.OneCopy
+	}
+	others.Value = max(others.Value, t.OneCopy.Value)
+	return others
 }
 
 func (f *flow) now() (moved Volume) {

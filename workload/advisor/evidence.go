@@ -15,7 +15,7 @@ type facts struct {
 	samples []sample
 
 	written        bool
-	engines        bool     // the engine's own: a catalog, or a temporary result
+	engines        bool     // no DDL applies: it is a catalog, temporary or external
 	primary        []string // columns of its primary key, as far as lookups show them
 	hasPrimary     bool
 	seenReplicated bool
@@ -100,7 +100,7 @@ func (w witness) look() {
 func (w witness) lookAtScan(scan *plan.Operator) {
 	f := w.of(scan)
 	f.seenReplicated = f.seenReplicated || scan.Reads.Replicated
-	f.engines = f.engines || scan.Reads.Temporary || scan.Reads.External || isCatalog(scan.Table)
+	f.engines = f.engines || scan.Reads.Temporary || scan.Reads.External
 	if scan.Reads.Indexed && strings.Contains(scan.Printed, "_pkey") {
 		f.hasPrimary = true
 		for _, name := range lookedUp(scan.Reads.Lookup) {
@@ -115,11 +115,6 @@ func (w witness) lookAtScan(scan *plan.Operator) {
 			f.learn(c.Name)
 		}
 	}
-}
-
-func isCatalog(table string) bool {
-	prefix, _, found := strings.Cut(table, "_")
-	return found && slices.Contains([]string{"pg", "gp", "stl", "stv"}, prefix)
 }
 
 func (f *facts) learn(column string) {

@@ -15,6 +15,10 @@ type node struct {
 	step
 	by, sentBy []class
 	scans      []int // the scan steps at or below it
+	padded     []int // those of them whose columns an outer join may have made null
+	// solid has, for each input, the classes of this step's keys that no outer join has made null there.
+	solid  [][]class
+	unseen Volume // what a silent group moves under the present keys
 	// Of a scan: the class of each column that the query uses, and how its rows lie under each option of its table.
 	columns []namedClass
 	layouts []layout
@@ -83,6 +87,7 @@ func (a *Advisor) bind(t *trace) *flow {
 			n.scans = append(n.scans, f.nodes[in].scans...)
 		}
 		n.scans = n.scans[:min(len(n.scans), mostScans)]
+		n.padded = f.paddedScans(n)
 		n.movedBy = f.resolve(s.movedBy, i)
 		if len(s.inputs) > 0 {
 			n.keys = f.resolve(s.keys, s.inputs[0])
@@ -100,6 +105,10 @@ func (a *Advisor) bind(t *trace) *flow {
 	for i := range f.nodes {
 		n := &f.nodes[i]
 		n.by, n.sentBy = all.ofEach(n.keys), all.ofEach(n.movedBy)
+		for side, keys := range [][]column{n.keys, n.buildKeys}[:min(len(n.inputs), 2)] {
+			nullable := func(key column) bool { return slices.Contains(f.nodes[n.inputs[side]].padded, key.scan) }
+			n.solid = append(n.solid, all.ofEach(slices.DeleteFunc(slices.Clone(keys), nullable)))
+		}
 	}
 	for _, c := range all.listed {
 		f.names = append(f.names, c.name)
@@ -108,6 +117,17 @@ func (a *Advisor) bind(t *trace) *flow {
 		}
 	}
 	return f
+}
+
+func (f *flow) paddedScans(n *node) (padded []int) {
+	for side, in := range n.inputs {
+		if n.outer && (side == 0 && n.keepsBuild || side == 1 && n.keepsProbe) {
+			padded = append(padded, f.nodes[in].scans...)
+		} else {
+			padded = append(padded, f.nodes[in].padded...)
+		}
+	}
+	return padded[:min(len(padded), mostScans)]
 }
 
 // resolve ties each column that the plan left open to the first scan below whose table is known to have it.
@@ -148,7 +168,7 @@ func (f *flow) layoutOf(scan int, key Key) layout {
 		return l
 	}
 	// No join or group has such a column, yet rows that stay in place can be told by it.
-	return layout{hashed, []class{f.classOf(scan, "\x00"+strconv.Itoa(scan))}}
+	return hashedBy([]class{f.classOf(scan, "\x00"+strconv.Itoa(scan))})
 }
 
 func (f *flow) classOf(scan int, name string) class {

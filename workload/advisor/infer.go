@@ -24,23 +24,25 @@ func (f *flow) misfit(d design) (score float64) {
 			score += penalty
 		}
 	}
-	arrived := func(at int) layout {
-		lying, n := f.lying[at], &f.nodes[at]
-		switch n.moved {
+	arrivedAs := func(at int, lying layout) layout {
+		switch n := &f.nodes[at]; n.moved {
+		case plan.Gather:
+			return layout{place: together}
 		case plan.Broadcast:
 			count(lying.place == everywhere && len(n.scans) > 0, missedMove)
 			return layout{place: everywhere}
 		case plan.Redistribute:
-			count(lying.place == everywhere && len(n.scans) > 0 || lying.equal(layout{hashed, n.sentBy}), needlessMove)
-			return layout{hashed, n.sentBy}
+			count(lying.place == everywhere && len(n.scans) > 0 || lying.equal(hashedBy(n.sentBy)), needlessMove)
+			return hashedBy(n.sentBy)
 		}
 		return lying
 	}
+	arrived := func(at int) layout { return arrivedAs(at, f.lying[at]) }
 	for i := range f.nodes {
 		n := &f.nodes[i]
 		switch n.kind {
 		case joinStep:
-			probe, build := arrived(n.inputs[0]), arrived(n.inputs[1])
+			probe, build := arrivedAs(n.inputs[0], f.offered(n, 0)), arrivedAs(n.inputs[1], f.offered(n, 1))
 			result, met := n.meetInPlace(probe, build)
 			if !met {
 				// ORCA shows a replicated side that must be there only once as staying in place.
@@ -51,11 +53,15 @@ func (f *flow) misfit(d design) (score float64) {
 					result = build
 				}
 			}
-			f.lying[i] = result
+			f.lying[i] = f.joined(n, result)
 		case groupStep:
-			input := n.inputs[0]
-			count(f.nodes[input].moved != "" && f.lying[input].within(n.by), needlessMove)
-			f.lying[i] = arrived(input)
+			if n.silent { // it says nothing of the keys
+				f.lying[i], _ = f.replanGroup(n)
+				continue
+			}
+			input, lying := n.inputs[0], f.offered(n, 0)
+			count(f.nodes[input].moved != "" && lying.within(n.by), needlessMove)
+			f.lying[i] = arrivedAs(input, lying)
 			count(f.nodes[input].moved == "" && !f.lying[i].groups(n.by), missedMove)
 		case broadcastStep, shuffleStep, insertStep, modifyStep:
 			f.lying[i] = arrived(n.inputs[0])

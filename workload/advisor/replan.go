@@ -24,6 +24,28 @@ const (
 type layout struct {
 	place place
 	by    []class
+	// padded says that an outer join has since added rows with nulls, which lie wherever their other side did.
+	padded bool
+}
+
+func hashedBy(keys []class) layout { return layout{place: hashed, by: keys} }
+
+// offered gives how an input's rows lie, as far as step n can use that. After an outer join, the two columns that it
+// set equal are still alike to a join, in which a null matches nothing, unless the plan shows that the optimizer does
+// not see it. But a group needs its nulls together.
+func (f *flow) offered(n *node, side int) layout {
+	lying := f.lying[n.inputs[side]]
+	needsSolid := n.kind == groupStep || f.nodes[n.inputs[side]].moved == plan.Redistribute
+	if lying.padded && needsSolid && lying.within(n.by) && !lying.within(n.solid[side]) {
+		return layout{}
+	}
+	return lying
+}
+
+// joined gives the layout of a join's result.
+func (f *flow) joined(n *node, result layout) layout {
+	result.padded = n.outer || f.lying[n.inputs[0]].padded || f.lying[n.inputs[1]].padded
+	return result
 }
 
 // within reports whether rows that agree on the keys are on one worker because of their hash.
@@ -48,6 +70,7 @@ func (f *flow) replan(d design, each func(n *node, moved Volume)) (total Volume)
 		switch n.kind {
 		case joinStep:
 			f.lying[i], moved = f.replanJoin(n)
+			f.lying[i] = f.joined(n, f.lying[i])
 		case groupStep:
 			f.lying[i], moved = f.replanGroup(n)
 		case broadcastStep:
@@ -99,7 +122,7 @@ func (f *flow) passOn(at int, d design) layout {
 const orcaTwoStageGain = 2
 
 func (f *flow) replanGroup(n *node) (layout, Volume) {
-	input, lying := &f.nodes[n.inputs[0]], f.lying[n.inputs[0]]
+	input, lying := &f.nodes[n.inputs[0]], f.offered(n, 0)
 	if lying.groups(n.by) {
 		return lying, Volume{}
 	}
@@ -111,7 +134,7 @@ func (f *flow) replanGroup(n *node) (layout, Volume) {
 	if firstStage.Rows > 0 && firstStage.Rows*gain < moved.Rows {
 		moved = firstStage
 	}
-	return layout{hashed, f.hashKey(n, input)}, moved
+	return hashedBy(f.hashKey(n, input)), moved
 }
 
 // hashKey is what an exchange for n would hash by: as in the plan, which may use only a part of the keys.
@@ -119,7 +142,7 @@ func (f *flow) hashKey(n, input *node) []class {
 	switch {
 	case len(input.sentBy) > 0 && subset(input.sentBy, n.by):
 		return input.sentBy
-	case f.profile.KeyIsOneColumn:
+	case f.profile.KeyIsOneColumn && !n.silent:
 		return n.by[:min(len(n.by), 1)]
 	}
 	return n.by
@@ -157,6 +180,9 @@ func (f *flow) replanJoin(n *node) (layout, Volume) {
 	if result, met := n.meetInPlace(f.lying[n.inputs[0]], f.lying[n.inputs[1]]); met {
 		return result, Volume{}
 	}
+	if f.isSerial(n) {
+		return layout{place: together}, build.output
+	}
 	byKey, copyProbe, copyBuild := f.redistribute(n), impossible, impossible
 	if !n.keepsProbe {
 		copyProbe = f.broadcast(probe, f.lying[n.inputs[1]])
@@ -180,25 +206,57 @@ func (f *flow) replanJoin(n *node) (layout, Volume) {
 	return chosen.result, chosen.moved
 }
 
+// isSerial reports whether a join must gather its rows on one worker. It returns each row of a replicated side only
+// once, which Greenplum can share out by the join's key, if there is one.
+func (f *flow) isSerial(n *node) bool {
+	probe, build := f.lying[n.inputs[0]], f.lying[n.inputs[1]]
+	keepsCopies := n.keepsProbe && probe.place == everywhere && len(f.nodes[n.inputs[0]].scans) > 0
+	return keepsCopies && build.place < everywhere && (f.outerReplicaIsSerial() || len(n.by) == 0)
+}
+
+// runsOnOneWorker reports whether a design leaves a join, or the whole query, to one worker. The second happens when
+// all its tables are replicated, as any worker then has every row.
+func (f *flow) runsOnOneWorker(d design) bool {
+	f.replan(d, nil)
+	scans, replicated := 0, 0
+	for i := range f.nodes {
+		switch n := &f.nodes[i]; n.kind {
+		case joinStep:
+			if f.isSerial(n) {
+				return true
+			}
+		case outsideStep, insertStep, modifyStep:
+			scans++
+		case scanStep:
+			scans++
+			if f.lying[i].place == everywhere && len(n.by) == 0 { // a lookup by the key has always had one worker
+				replicated++
+			}
+		default:
+		}
+	}
+	return scans > 0 && replicated == scans
+}
+
 func (f *flow) redistribute(n *node) route {
 	if len(n.by) == 0 {
 		return impossible
 	}
 	sendBy := func(by []class) route {
-		r := route{result: layout{hashed, by}}
-		for _, in := range n.inputs {
+		r := route{result: hashedBy(by)}
+		for side, in := range n.inputs {
 			// ORCA has each segment keep its share of a replicated table.
 			filtered := f.lying[in].place == everywhere && f.optimizer == plan.ORCA
-			if !filtered && !f.lying[in].equal(r.result) {
+			if !filtered && !f.offered(n, side).equal(r.result) {
 				r.moved, r.price = r.moved.plus(f.nodes[in].output), r.price+f.nodes[in].estimated.Bytes
 			}
 		}
 		return r
 	}
 	best := impossible
-	for _, in := range n.inputs {
-		if f.lying[in].within(n.by) {
-			best = cheaper(best, sendBy(f.lying[in].by))
+	for side := range n.inputs {
+		if lying := f.offered(n, side); lying.within(n.by) {
+			best = cheaper(best, sendBy(lying.by))
 		}
 	}
 	return cheaper(best, sendBy(f.hashKey(n, &f.nodes[n.inputs[0]])))
@@ -262,21 +320,25 @@ func (f *flow) calibrate() {
 		switch n.kind {
 		case joinStep:
 			n.presentPrice = f.redistribute(n).price
+		case groupStep:
+			if n.silent {
+				_, n.unseen = f.replanGroup(n)
+			}
 		case insertStep:
 			n.presentInput = f.lying[n.inputs[0]]
 		}
 	}
 }
 
-// observed is what the plan's own exchanges brought to a step.
+// observed is what the plan's own exchanges brought to a step, and those that it does not print.
 func (f *flow) observed(n *node) (moved Volume) {
 	for _, in := range n.inputs {
 		switch input := &f.nodes[in]; input.moved {
-		case plan.Redistribute:
+		case plan.Redistribute, plan.Gather:
 			moved = moved.plus(input.output)
 		case plan.Broadcast:
 			moved = moved.plus(input.output.times(cmp.Or(input.sentTo, f.copies)))
 		}
 	}
-	return moved
+	return moved.plus(n.unseen)
 }

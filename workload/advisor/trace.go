@@ -50,6 +50,8 @@ type shape struct {
 	// keys are a join's on its probe side, a group's, or those by which a scan was sent to one worker.
 	keys, buildKeys        []column
 	keepsProbe, keepsBuild bool   // the join returns that side's rows without a match, or only once
+	outer                  bool   // the join fills the other side's columns of such rows with nulls
+	silent                 bool   // the plan does not show whether the group moved its rows
 	ends                   [2]int // the tables that a join connects
 	countedOnce            bool   // the parser knew that every worker has these rows
 	fromSeveral            bool   // a gather takes rows from more than one worker
@@ -85,6 +87,7 @@ func (t *trace) signature() string {
 	for _, s := range t.steps {
 		text = append(append(text, '\n'), s.moved...)
 		text = strconv.AppendBool(strconv.AppendBool(text, s.keepsProbe), s.keepsBuild)
+		text = strconv.AppendBool(text, s.outer)
 		add(int(s.kind), s.table, int(s.sentTo), len(s.inputs))
 		add(s.inputs...)
 		for _, c := range s.columns() {

@@ -5,6 +5,7 @@ package advisor
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/planscope/planscope/plan"
@@ -136,6 +137,8 @@ func (t *tracer) translate(op *plan.Operator) int {
 		return t.write(op, inputs[0])
 	case (op.Kind == plan.Aggregate || op.Kind == plan.Window) && len(op.By) > 0 && !isFirstStage(op):
 		return t.group(op, inputs[0])
+	case t.isSilentGroup(op):
+		return t.group(op, inputs[0])
 	case op.Relays() || op.Kind == plan.Sort || op.Reads != nil:
 		return inputs[0]
 	}
@@ -205,13 +208,17 @@ func lookedUp(conditions ...*plan.Expr) (names []string) {
 	return names
 }
 
+// Redshift's label for a join that gathers a whole side on one slice, because its outer table is replicated. Unlike
+// other gathers, that depends on the keys.
+const serialJoin = "DS_DIST_ALL_INNER"
+
 // send notes the exchange that takes op's rows.
 func (t *tracer) send(op *plan.Operator, at int) int {
 	x := op.Sent
-	switch x.Movement {
-	case plan.Gather:
+	switch {
+	case x.Movement == plan.Gather && x.Label != serialJoin:
 		return t.add(op, shape{kind: gatherStep, inputs: []int{at}, fromSeveral: op.Stage.Workers.Value > 1})
-	case plan.Redistribute, plan.Broadcast:
+	case x.Movement == plan.Gather, x.Movement == plan.Redistribute, x.Movement == plan.Broadcast:
 		t.measure(at, op)
 		s := &t.steps[at]
 		s.moved, s.movedBy, s.sentTo = x.Movement, t.columns(x.By, op), x.Copies.Value
@@ -278,9 +285,40 @@ func (t *tracer) group(op *plan.Operator, input int) int {
 	}
 	at := t.add(op, shape{kind: groupStep, inputs: []int{input}, keys: t.columns(op.By, op)})
 	if op.Kind == plan.Aggregate && t.steps[input].moved == "" {
-		t.steps[at].partial = t.steps[at].output
+		t.steps[at].partial, t.steps[at].silent = t.steps[at].output, t.isSilentGroup(op)
+	}
+	if len(op.By) > 0 {
+		return at
+	}
+	t.steps[at].keys = []column{unprintedKey(at)}
+	if sort := op.Feed(); sort != nil && sort.Kind == plan.Sort && len(sort.By) > 0 {
+		t.steps[at].keys = t.columns(sort.By, sort)
 	}
 	return at
+}
+
+// isSilentGroup reports whether op is a GROUP BY of Redshift, which prints neither its keys nor the exchange within it.
+func (t *tracer) isSilentGroup(op *plan.Operator) bool {
+	return t.run.Plan.Engine == plan.Redshift && op.Kind == plan.Aggregate && op.Name != "Aggregate" &&
+		op.Stage.Placement != plan.External && op.Stage.Placement != plan.Single
+}
+
+// unprintedKey stands for whatever a step groups by that the plan does not show.
+func unprintedKey(step int) column {
+	return column{scan: none, name: "\x00" + strconv.Itoa(step), computed: true}
+}
+
+// revealKeys takes the columns by which a silent group is joined to be among its keys. If its rows could stay where
+// they were for the join, those are all the keys.
+func (t *tracer) revealKeys(at int, joinedBy []column, stayed bool) {
+	s := &t.steps[at]
+	if len(joinedBy) == 0 || !slices.Equal(s.keys, []column{unprintedKey(at)}) {
+		return
+	}
+	if stayed {
+		s.keys = nil
+	}
+	s.keys = slices.Concat(joinedBy, s.keys)
 }
 
 func (t *tracer) join(op *plan.Operator, inputs []int) int {
@@ -288,11 +326,15 @@ func (t *tracer) join(op *plan.Operator, inputs []int) int {
 	s := shape{
 		kind: joinStep, inputs: inputs, ends: t.run.Ends(op),
 		keepsProbe: j.Type != "inner" && j.Type != "right", keepsBuild: j.Type == "right" || j.Type == "full",
+		outer: j.Type == "left" || j.Type == "right" || j.Type == "full",
 	}
 	if !j.NotIn { // a null anywhere in the list decides it, so every worker needs the whole list
 		probe, build := JoinKeys(t.run.Lineage, op)
 		s.keys, s.buildKeys = t.columns(probe, op.Input(plan.Probe)), t.columns(build, op.Input(plan.Build))
 	}
+	byKey := t.steps[inputs[1]].moved != plan.Broadcast && !t.steps[inputs[1]].countedOnce
+	t.revealKeys(inputs[0], s.keys, byKey && t.steps[inputs[0]].moved == "")
+	t.revealKeys(inputs[1], s.buildKeys, byKey && t.steps[inputs[1]].moved == "")
 	return t.add(op, s)
 }
 
