@@ -24,6 +24,8 @@ import (
 	"github.com/planscope/planscope/internal/compare"
 	"github.com/planscope/planscope/internal/plantest"
 	"github.com/planscope/planscope/internal/teach"
+	"github.com/planscope/planscope/parser/pgtree"
+	"github.com/planscope/planscope/parser/trino"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/wording"
 )
@@ -102,6 +104,9 @@ func TestGlossaryHasEveryOperatorAndLabel(t *testing.T) {
 	for _, s := range load(t) {
 		for _, op := range s.report.Plans[0].Operators {
 			terms := []string{op.Name}
+			if !pgtree.IsOwnName(op.Name) && !trino.IsOwnName(op.Name) && s.report.Plans[0].Engine != plan.Kognitio {
+				t.Errorf("%s: redaction would hide the name %q", s.name, op.Name)
+			}
 			// A notice tells of a label that is clipped.
 			if op.Joins != nil && op.Joins.Label != "" && len(s.report.Plans[0].Notices) == 0 {
 				terms = append(terms, op.Joins.Label)

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/planscope/planscope/internal/teach"
 	"github.com/planscope/planscope/parser/pgtree"
 	"github.com/planscope/planscope/parser/scan"
+	"github.com/planscope/planscope/parser/trino"
 	"github.com/planscope/planscope/plan"
 )
 
@@ -123,10 +123,10 @@ func (w *printer) arrowDetail(d plan.Detail) string {
 	return keep(detailForms(), d.String())
 }
 
-// operatorName keeps a name that the glossary knows, and otherwise what makes the operator one of its kind.
+// operatorName keeps a name that is the engine's own, and otherwise what makes the operator one of its kind.
 func operatorName(op *plan.Operator) string {
 	switch {
-	case teach.Define(op.Name) != "":
+	case pgtree.IsOwnName(op.Name), trino.IsOwnName(op.Name):
 		return op.Name
 	case op.Kind == plan.Scan:
 		return "Unknown Scan"
@@ -147,7 +147,7 @@ func (w *printer) arrowHead(op *plan.Operator) string {
 	head := site + operatorName(op) + w.target(op, strings.TrimSpace(rest[:figures]))
 	kept := brackets(rest[figures:])
 	// A plan must start with something that is plainly a node.
-	unclear := teach.Define(op.Name) == "" || len(op.Children) == 0 && op.Table == ""
+	unclear := !pgtree.IsOwnName(op.Name) || len(op.Children) == 0 && op.Table == ""
 	if op.Index == 0 && kept == "" && unclear {
 		kept = "  (cost=…)"
 	}

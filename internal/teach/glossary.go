@@ -58,7 +58,7 @@ var variants = map[string]string{
 }
 
 // The words that may stand before any operator's name. Each has its own entry in the glossary.
-var prefixes = []string{"Parallel", "Partial", "Finalize", "Streaming", "Dynamic", "S3"}
+var prefixes = []string{"Parallel", "Partial", "Finalize", "Streaming", "Async", "Dynamic", "S3"}
 
 // Define explains an operator's name or a distribution label. It returns "" for a name with any unknown word.
 func Define(name string) string {

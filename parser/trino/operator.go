@@ -1,6 +1,7 @@
 package trino
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/planscope/planscope/parser/scan"
@@ -34,6 +35,18 @@ func listClasses() tree.Classes {
 		DynamicFilterSource, AdaptivePlan`)
 	c.Add(plan.Other, tree.Leaf, "Values")
 	return c
+}
+
+// unclassed lists the engine's other operators, whose kind or number of inputs is not fixed.
+var unclassed = []string{
+	"TableFunction", "TableFunctionProcessor",
+	"InnerJoin Unnest", "LeftJoin Unnest", "RightJoin Unnest", "FullJoin Unnest",
+}
+
+// IsOwnName reports whether an operator's name is the engine's. Any other may hold words of the user's.
+func IsOwnName(name string) bool {
+	_, classed := classes[name]
+	return classed || slices.Contains(unclassed, name)
 }
 
 func variantOf(name string) plan.Variant {
