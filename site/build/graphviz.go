@@ -27,23 +27,29 @@ func buildGraphviz() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, err = run(api.BuildOptions{
+	source, err := run(api.BuildOptions{
 		EntryPoints: []string{"site/build/trim-graphviz.ts"}, Outfile: tool, Write: true,
 		Platform: api.PlatformNode, Format: api.FormatESModule, Packages: api.PackagesExternal,
 	})
 	if err != nil {
 		return nil, err
 	}
-	graphs, err := sampleGraphs()
+	packages, err := os.ReadFile("package-lock.json") // has the version of binaryen
 	if err != nil {
 		return nil, err
 	}
-	command := exec.Command("node", tool, filepath.Join(library, "internal/wasm/graphviz.wasm"), trimmed)
-	command.Stdin, command.Stderr = bytes.NewReader(graphs), os.Stderr
-	if err := command.Run(); err != nil {
-		return nil, fmt.Errorf("trimming Graphviz: %w", err)
-	}
-	return os.ReadFile(trimmed)
+	return cached("graphviz", [][]byte{[]byte(library), []byte(source), packages}, func() ([]byte, error) {
+		graphs, err := sampleGraphs()
+		if err != nil {
+			return nil, err
+		}
+		command := exec.Command("node", tool, filepath.Join(library, "internal/wasm/graphviz.wasm"), trimmed)
+		command.Stdin, command.Stderr = bytes.NewReader(graphs), os.Stderr
+		if err := command.Run(); err != nil {
+			return nil, fmt.Errorf("trimming Graphviz: %w", err)
+		}
+		return os.ReadFile(trimmed)
+	})
 }
 
 // sampleGraphs lists, as JSON, what Graphviz is asked for plans and join maps of many shapes. Any new use of

@@ -5,9 +5,11 @@ import (
 	"compress/gzip"
 	"encoding/base64"
 	"fmt"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/planscope/planscope/site/build/optimize"
@@ -54,7 +56,7 @@ var inlined = []string{
 }
 
 func buildGo() ([]byte, error) {
-	const built = ".tools/planscope.wasm"
+	const built = ".tools/planscope.wasm" // site/tests/modules.spec.ts compares the shipped module with this
 	arguments := []string{"build", "-trimpath", "-ldflags=-s -w", "-o", built, "-gcflags=all=-l"}
 	for _, packages := range inlined {
 		arguments = append(arguments, "-gcflags="+packages+"=")
@@ -66,11 +68,22 @@ func buildGo() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return optimize.Module(module)
+	// build.sh compiles this program with the same Go as the module.
+	if !optimize.Supports(runtime.Version()) {
+		log.Printf("The WebAssembly rewriting is tested on %s, and this is %s, so the site is built without it. "+
+			"It works the same, but is larger and a little slower.", optimize.TestedGo, runtime.Version())
+	}
+	return cached("planscope", [][]byte{module}, func() ([]byte, error) {
+		return optimize.Module(module, runtime.Version())
+	})
 }
 
 // script holds both modules as gzip and base64, for where they cannot be fetched.
 func (m modules) script() ([]byte, error) {
+	return cached("modules", [][]byte{m.planscope, m.graphviz}, m.pack)
+}
+
+func (m modules) pack() ([]byte, error) {
 	var packed [2]string
 	for i, module := range [][]byte{m.planscope, m.graphviz} {
 		var buffer bytes.Buffer

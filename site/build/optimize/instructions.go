@@ -32,16 +32,12 @@ const (
 	opF32Const    = 0x43
 	opF64Const    = 0x44
 	opI32IsZero   = 0x45
-	opI32Above    = 0x4b
 	opI64IsZero   = 0x50
 	opI32Add      = 0x6a
-	opI32Sub      = 0x6b
 	opI64Add      = 0x7c
 	opNarrow      = 0xa7 // i32.wrap_i64
 	opWiden       = 0xad // i64.extend_i32_u
 	opPrefixed    = 0xfc
-
-	noResult = 0x40 // of a block
 )
 
 // instruction is an opcode with the numbers that follow it. A float's number is its bits.

@@ -9,7 +9,7 @@ import (
 	"slices"
 )
 
-const importSection, codeSection, dataSection = 2, 10, 11
+const codeSection, dataSection = 10, 11
 
 // findSection returns a reader that starts at a section's size.
 func findSection(module []byte, id byte) *reader {
@@ -29,20 +29,17 @@ func rewriteSection(module []byte, id byte, rewrite func(*reader) ([]byte, error
 	return slices.Concat(before, sized(content), r.rest), err
 }
 
-// rewriteCode lets edit change a module's functions. Their indexes follow those of the imports, which in Go's
-// modules are all functions.
-func rewriteCode(module []byte, edit func(functions []function, firstIndex int)) ([]byte, error) {
-	imports := findSection(module, importSection).numbers(2)[1]
-	return rewriteSection(module, codeSection, func(r *reader) (content []byte, err error) {
-		functions := make([]function, r.number())
-		for i := range functions {
-			if functions[i], err = decode(r.take(r.number())); err != nil {
+// rewriteCode replaces the code of each of a module's functions.
+func rewriteCode(module []byte, rewrite func([]instruction) []instruction) ([]byte, error) {
+	return rewriteSection(module, codeSection, func(r *reader) ([]byte, error) {
+		count := r.number()
+		content := appendNumber(nil, count)
+		for range count {
+			f, err := decode(r.take(r.number()))
+			if err != nil {
 				return nil, err
 			}
-		}
-		edit(functions, imports)
-		content = appendNumber(nil, len(functions))
-		for _, f := range functions {
+			f.code = rewrite(f.code)
 			content = append(content, sized(f.encode())...)
 		}
 		return content, nil

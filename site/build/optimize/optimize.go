@@ -5,14 +5,22 @@
 // and compile every instruction before a first graph appears.
 package optimize
 
-// Module rewrites what Go's linker wrote.
-func Module(module []byte) ([]byte, error) {
-	module, err := rewriteCode(module, func(functions []function, firstIndex int) {
-		for i := range functions {
-			f := &functions[i]
-			f.code = shortenPhrases(foldAddresses(shortenJumps(f.code)))
-		}
-		shortenCalls(functions, firstIndex)
+import "go/version"
+
+// TestedGo is the release of Go whose output the rewriting has been tested on. It rests on conventions that any
+// release may change without a word. To move on, change this and run ./build.sh test.
+const TestedGo = "go1.26"
+
+// Supports reports whether the output of a version of Go, such as "go1.26.8", can be rewritten.
+func Supports(goVersion string) bool { return version.Lang(goVersion) == TestedGo }
+
+// Module rewrites what Go's linker wrote. That of a version which it does not support is returned as it is.
+func Module(module []byte, goVersion string) ([]byte, error) {
+	if !Supports(goVersion) {
+		return module, nil
+	}
+	module, err := rewriteCode(module, func(code []instruction) []instruction {
+		return shortenPhrases(foldAddresses(shortenJumps(code)))
 	})
 	if err != nil {
 		return nil, err

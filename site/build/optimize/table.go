@@ -12,6 +12,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strings"
 )
 
 const tableMagic = "\xf1\xff\xff\xff\x00\x00\x01\x08"
@@ -87,15 +88,21 @@ func dropUnusedHints(table []byte, functions int) error {
 	return nil
 }
 
-// dropNames keeps those of the runtime, which knows its own goroutines by them. All other functions get one name.
-// It has a method's form, because the runtime takes a name apart when a method is called on nil.
+// isLookedUp reports whether the runtime knows a function by its name. It does so with its own goroutines, and with
+// the two stubs of package reflect, whose arguments it could otherwise neither collect nor move.
+func isLookedUp(name string) bool {
+	return strings.HasPrefix(name, "runtime.") || name == "reflect.makeFuncStub" || name == "reflect.methodValueCall"
+}
+
+// dropNames gives all the functions that are not looked up one name. It has a method's form, because the runtime
+// takes a name apart when a method is called on nil.
 func dropNames(entries [][]byte, names []byte) {
 	const sharedAt = 1 // 0 stands for no name
 	kept := []byte("\x00main.(*some).function\x00")
 	for _, entry := range entries {
 		name, _, _ := bytes.Cut(names[word(entry, nameAt):], []byte{0})
 		at := sharedAt
-		if bytes.HasPrefix(name, []byte("runtime.")) {
+		if isLookedUp(string(name)) {
 			at, kept = len(kept), append(append(kept, name...), 0)
 		}
 		binary.LittleEndian.PutUint32(entry[nameAt:], uint32(at))
