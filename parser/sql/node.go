@@ -96,9 +96,20 @@ const (
 	Assignment // : Identifier..., the value
 	MergeCase  // "update", "delete", "insert" or "nothing": [Where] its Assignment... or Identifier... and Values
 	Returning  // : Output...
-	Create     // "table" or "view": Target, Phrase... for its options, [Query]
+	Create     // "table" or "view": Target, ColumnDefinition, Constraint and Option..., [Query] Option...
 	Setting    // the setting, or "use" for USE: its values
 	Command    // the first word of any other statement: [the Target... that it changes] [the statement that it runs]
+
+	// DDL, beside Create. These, and Create, have in Path the optional keywords that were written: see Says.
+	CreateIndex      // its name, or "": Table, Option...
+	CreateSchema     // : [Identifier] Option..., the statements that create things in it
+	Alter            // "table", "view", "index" or "schema": the Table that names it, an Option for each action
+	Drop             // the same: a Table for each name, [Option]
+	ColumnDefinition // the column: [Type] Option...
+	Constraint       // : Option...
+	Option           // the keywords that it starts with, as forms.go lists them: what follows them
+	Property         // its name, in lower case: [the value]
+	Type             // as written
 )
 
 // Node is a part of a statement. Its methods accept nil, which stands for a part that is absent.

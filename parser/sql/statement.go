@@ -141,6 +141,8 @@ func (p *parser) statement() *Node {
 		return p.explain()
 	case "create":
 		return p.create()
+	case "alter", "drop":
+		return p.alterOrDrop()
 	case "set", "use":
 		return p.setting()
 	default:
