@@ -33,7 +33,7 @@ type side struct {
 	options   graph.Options // of the scene
 	walk      *teach.Walk
 	statement *statement.Statement
-	haystack  []string // each operator's text in lower case
+	haystack  []string // each operator's searchable text
 }
 
 // load brings the document up to the view, and the view within the document.

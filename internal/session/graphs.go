@@ -112,15 +112,19 @@ func (c *call) markOf(side int, op *plan.Operator, class string) Mark {
 	return Mark{side, string(markup.Of(`[data-operator="{}"]`, id)), class}
 }
 
+func (c *call) markOfStage(side int, stage *plan.Stage, class string) Mark {
+	if len(stage.Roots) > 0 && c.scene(side).Grouped(stage.Roots[0]) {
+		return c.markOf(side, stage.Roots[0], class)
+	}
+	return Mark{side, string(markup.Of(`[data-stage="{}"]`, stage.ID)), class}
+}
+
 // mark lights up the subject and, in a comparison, its partner.
 func (c *call) mark() {
 	const most = 300
 	side, subject := c.view.Side, c.subject()
 	if stage := c.selectedStage(); stage != nil {
-		c.response.Marks = []Mark{{side, string(markup.Of(`[data-stage="{}"]`, stage.ID)), "selected"}}
-		if len(stage.Roots) > 0 && c.scene(side).Grouped(stage.Roots[0]) {
-			c.response.Marks[0] = c.markOf(side, stage.Roots[0], "selected")
-		}
+		c.response.Marks = []Mark{c.markOfStage(side, stage, "selected")}
 	}
 	for _, op := range subject[:min(len(subject), most)] {
 		if mark := c.markOf(side, op, "selected"); !slices.Contains(c.response.Marks, mark) {

@@ -9,46 +9,114 @@ import (
 	"github.com/planscope/planscope/wording"
 )
 
-// matches lists the operators that have the searched words in their text. The scans of a table of that name come
-// first, then scans of tables that have it in their name, operators that have it in their title, and the rest.
-func (c *call) matches() []*plan.Operator {
-	s, needle := c.current(), strings.ToLower(strings.TrimSpace(c.Search))
+// match is an operator, or else a stage, that has the searched words.
+type match struct {
+	operator *plan.Operator
+	stage    *plan.Stage
+}
+
+// The ranks of matches, in the order in which they are listed.
+const (
+	byWholeName = iota // of a table or a stage
+	byTable
+	byTitle
+	byText
+	noMatch
+)
+
+var withoutQuotes = strings.NewReplacer(`"`, "", "`", "")
+
+// searchable drops what nobody means to search by: case, spacing and the quotes around names.
+func searchable(text string) string {
+	return strings.Join(strings.Fields(strings.ToLower(withoutQuotes.Replace(text))), " ")
+}
+
+// searchText joins names and detail lines so that no search can run from one into the next.
+func searchText(details []plan.Detail, names ...string) string {
+	for _, d := range details {
+		names = append(names, d.String())
+	}
+	for i, name := range names {
+		names[i] = searchable(name)
+	}
+	return strings.Join(names, "\n")
+}
+
+// matches lists what has the searched words, either as the plan printed it or as the page names it.
+func (c *call) matches() []match {
+	s, needle := c.current(), searchable(c.Search)
 	if needle == "" {
 		return nil
 	}
 	for _, op := range s.plan.Operators[len(s.haystack):] {
-		var text strings.Builder
-		text.WriteString(op.Printed + "\n" + op.Table)
-		for _, d := range op.Details {
-			text.WriteString("\n" + d.Value)
-		}
-		s.haystack = append(s.haystack, strings.ToLower(text.String()))
+		s.haystack = append(s.haystack, searchText(op.Details, op.Printed, op.Heading, op.Qualified, wording.Title(op)))
 	}
-	var ranks [4][]*plan.Operator
+	var ranks [noMatch + 1][]match
 	for i, op := range s.plan.Operators {
-		if !strings.Contains(s.haystack[i], needle) {
-			continue
-		}
-		rank := 3
-		switch table := strings.ToLower(op.Table); {
-		case table == needle:
-			rank = 0
-		case strings.Contains(table, needle):
-			rank = 1
-		case strings.Contains(strings.ToLower(wording.Title(op)), needle):
-			rank = 2
-		}
-		ranks[rank] = append(ranks[rank], op)
+		rank := rankOperator(op, s.haystack[i], needle)
+		ranks[rank] = append(ranks[rank], match{operator: op})
 	}
-	return slices.Concat(ranks[:]...)
+	for _, stage := range s.plan.Stages {
+		rank := rankStage(stage, needle)
+		ranks[rank] = append(ranks[rank], match{stage: stage})
+	}
+	return slices.Concat(ranks[:noMatch]...)
+}
+
+func rankOperator(op *plan.Operator, text, needle string) int {
+	dot := strings.LastIndexByte(needle, '.')
+	switch {
+	case namesTable(needle, op):
+		return byWholeName
+	case dot > 0 && namesColumn(needle[:dot], needle[dot+1:], op, text):
+		return byTable
+	case !strings.Contains(text, needle):
+		return noMatch
+	case strings.Contains(searchable(op.Qualified), needle):
+		return byTable
+	case strings.Contains(searchable(wording.Title(op)), needle):
+		return byTitle
+	}
+	return byText
+}
+
+// namesTable reports whether op scans that table. Either the user or the plan may leave out its schema or catalog.
+func namesTable(name string, op *plan.Operator) bool {
+	if op.Table == "" {
+		return false
+	}
+	table := searchable(op.Qualified)
+	return strings.EqualFold(name, op.Table) ||
+		strings.HasSuffix("."+table, "."+name) || strings.HasSuffix(name, "."+table)
+}
+
+// namesColumn reports whether op scans the table and mentions the column, which a scan prints without its table.
+func namesColumn(table, column string, op *plan.Operator, text string) bool {
+	return (namesTable(table, op) || strings.EqualFold(table, op.Alias)) && strings.Contains(text, column)
+}
+
+// rankStage looks only at a stage's heading. Its other lines are figures, whose names every stage has.
+func rankStage(stage *plan.Stage, needle string) int {
+	switch {
+	case searchable(stage.Name) == needle:
+		return byWholeName
+	case strings.Contains(searchable(stage.Name+" ["+stage.Distribution+"]"), needle):
+		return byText
+	}
+	return noMatch
 }
 
 // markMatches marks the cards that show a match, or the folds that hide one.
-func (c *call) markMatches(matches []*plan.Operator) {
+func (c *call) markMatches(matches []match) {
 	const most = 300
 	marked := map[Mark]bool{}
-	for _, op := range matches {
-		mark := c.markOf(c.view.Side, op, "match")
+	for _, m := range matches {
+		var mark Mark
+		if m.stage != nil {
+			mark = c.markOfStage(c.view.Side, m.stage, "match")
+		} else {
+			mark = c.markOf(c.view.Side, m.operator, "match")
+		}
 		if !marked[mark] && len(marked) < most {
 			marked[mark] = true
 			c.response.Marks = append(c.response.Marks, mark)
@@ -65,16 +133,36 @@ func search(c *call) error {
 	c.response.Focus = nil
 	var w markup.Writer
 	if strings.TrimSpace(c.Search) != "" {
-		w.Add(`<p class="quiet" role="status">{}</p>`, wording.Plural(len(matches), "operator"))
+		w.Add(`<p class="quiet" role="status">{}</p>`, tally(matches))
 	}
 	listed := min(len(matches), max(c.number(), 0)+batch)
-	for _, op := range matches[:listed] {
-		w.Add(`<button data-match="{}" tabindex="-1">{} <small>{}</small></button>`,
-			op.ID, wording.Title(op), op.Stage.Name)
+	for _, m := range matches[:listed] {
+		const row = `<button data-match="{}" tabindex="-1">{} <small>{}</small></button>`
+		if m.stage != nil {
+			w.Add(row, "s"+m.stage.ID, m.stage.Name, wording.Plural(len(m.stage.Operators), "operator"))
+		} else {
+			w.Add(row, m.operator.ID, wording.Title(m.operator), m.operator.Stage.Name)
+		}
 	}
 	if listed < len(matches) {
 		w.Add(`<button class="more" tabindex="-1">{} more…</button>`, len(matches)-listed)
 	}
 	c.parts["results"] = string(w.Raw())
 	return nil
+}
+
+func tally(matches []match) string {
+	stages := 0
+	for _, m := range matches {
+		if m.stage != nil {
+			stages++
+		}
+	}
+	switch stages {
+	case 0:
+		return wording.Plural(len(matches), "operator")
+	case len(matches):
+		return wording.Plural(stages, "stage")
+	}
+	return wording.Plural(len(matches)-stages, "operator") + " and " + wording.Plural(stages, "stage")
 }
