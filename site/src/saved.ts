@@ -8,6 +8,9 @@ import { storageProblem, unpack } from "./stored.ts";
 const PREFIX = "planscope:saved:";
 const FORMAT = "planscope-saved";
 
+/** What this tab has saved, by name, until it is deleted. */
+const ours = new Map<string, string>();
+
 export function names(): string[] {
   const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
   return keys.map((key) => key.slice(PREFIX.length)).sort();
@@ -32,11 +35,27 @@ function placeFor(wanted: string, packed: string): string {
 export function add(wanted: string, packed: string): string {
   const name = placeFor(wanted, packed);
   localStorage.setItem(PREFIX + name, packed);
+  ours.set(name, packed);
   return name;
+}
+
+/**
+ * Follows what another tab did to the storage. A tab sees the others' writes late, even under a lock, so two can take
+ * the same free name, and the later write wins. The tab that lost saves its plan again, and returns both its names.
+ */
+export function reconcile({ key, newValue }: StorageEvent): { taken: string; instead: string } | undefined {
+  if (key === null) ours.clear();
+  if (!key?.startsWith(PREFIX)) return undefined;
+  const name = key.slice(PREFIX.length);
+  const packed = ours.get(name);
+  if (packed === undefined || localStorage.getItem(key) === packed) return undefined;
+  ours.delete(name);
+  return newValue === null ? undefined : { taken: name, instead: add(name, packed) };
 }
 
 export function remove(name: string): void {
   localStorage.removeItem(PREFIX + name);
+  ours.delete(name);
 }
 
 export function rename(old: string, wanted: string): string {

@@ -100,6 +100,16 @@ export function setUpShelf(dialog: HTMLDialogElement, opener: HTMLElement, scope
     if (file) void attempt(() => importFile(file));
     picker.value = "";
   });
+  addEventListener("storage", (event) => {
+    if (event.storageArea !== localStorage) return;
+    try {
+      const moved = saved.reconcile(event);
+      if (moved) status.textContent = `Saved as “${moved.instead}”, since another tab just took “${moved.taken}”.`;
+      if (dialog.open) refresh();
+    } catch (error) {
+      scope.fail(`Another tab took the name of the plan that you saved, so save it again. ${storageProblem(error)}`);
+    }
+  });
   opener.addEventListener("click", () => {
     dialog.showModal();
     void attempt(() => undefined); // lists the plans, or says that storage is blocked

@@ -71,3 +71,37 @@ test("format 1 of an export imports whole, and a bad file says what is wrong", a
   await expect(app.getByLabel("Which plan to compare with")).toHaveValue("1");
   await expect(app.locator(".outline")).toBeVisible();
 });
+
+test("two tabs that save one name at the same moment both keep their plan", async ({ app, context }) => {
+  const other = await context.newPage();
+  await other.goto(app.url());
+  const tabs = [app, other];
+  for (const [i, tab] of tabs.entries()) {
+    await show(tab, [sick, skew][i]);
+    await button(tab, "Saved").click();
+    await tab.keyboard.type("nightly");
+  }
+  // Each tab's first write waits for this moment, so that both have found the name free.
+  const moment = Date.now() + 2000;
+  for (const tab of tabs) {
+    await tab.evaluate((until) => {
+      const { setItem } = Storage.prototype;
+      Storage.prototype.setItem = function (...item) {
+        while (this === localStorage && Date.now() < until);
+        setItem.apply(this, item);
+      };
+    }, moment);
+  }
+  await Promise.all(tabs.map((tab) => tab.keyboard.press("Enter")));
+  for (const tab of tabs) await expect(names(tab)).toHaveText(["nightly", "nightly (2)"]);
+  expect((await Promise.all(tabs.map((tab) => status(tab).textContent()))).join()).toContain("Saved as “nightly (2)”");
+  const { plans } = JSON.parse(await downloaded(other, button(other, "Export all")));
+  expect(plans[0].stored).not.toBe(plans[1].stored);
+
+  // What one tab deletes, the other does not bring back.
+  other.on("dialog", (dialog) => dialog.accept());
+  for (const name of ["nightly", "nightly (2)"]) await button(other, `Delete ${name}`).click();
+  await button(other, "Close").click();
+  await save(other, sick + skew, "nightly");
+  await expect(names(app)).toHaveText(["nightly"]);
+});
