@@ -10,7 +10,10 @@ import (
 	"github.com/planscope/planscope/wording"
 )
 
-const sourcePage = 400
+const (
+	sourcePage    = 400
+	deepestIndent = 8000 // characters, which is enough for the limit of 1,000 levels
+)
 
 // sourceLine is a line of the Text view, with what it is about.
 type sourceLine struct {
@@ -60,13 +63,21 @@ func (w *Panel) Source(paste string, at Place) {
 		} else if line.stage != nil {
 			w.Add(` data-op="s{}"`, line.stage.ID)
 		}
-		w.Add(`><i>{}</i>{}</div>`, number, wording.Shorten(strings.TrimRight(line.text, " "), longestLine))
+		indent, words := cutIndent(line.text)
+		w.Add(`><i>{}</i>{}<span class="words">{}</span></div>`,
+			number, indent, wording.Shorten(strings.TrimRight(words, " "), longestLine))
 		for _, message := range notices[number][:min(len(notices[number]), 5)] {
 			w.Add(`<div class="margin"><i>!</i>{}</div>`, message)
 		}
 	}
 	w.Add(`</div>`)
 	w.pager(v, "Lines")
+}
+
+// cutIndent parts a line where its words start, which is where the page scrolls to.
+func cutIndent(line string) (indent, words string) {
+	words = strings.TrimLeft(line, " \t\u00a0|│├└─->")
+	return wording.Shorten(line[:len(line)-len(words)], deepestIndent), words
 }
 
 // linesAsPasted gives a line that several operators share to the selected one, or else to the first.
