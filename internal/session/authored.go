@@ -31,7 +31,7 @@ func drawFigure(c *call) error {
 
 // embedCode takes the address of planscope.js.
 func embedCode(c *call) error {
-	shown, err := c.outgoing()
+	shown, err := c.shared()
 	if err != nil {
 		return err
 	}

@@ -8,8 +8,9 @@ type Request struct {
 	Key      string `json:"key"` // of the element
 	Action   string `json:"action"`
 	Argument string `json:"argument"`
-	Side     int    `json:"side"`   // of the control, or -1 if it has none
-	Redact   bool   `json:"redact"` // for sharing and exports
+	Side     int    `json:"side"`            // of the control, or -1 if it has none
+	Redact   bool   `json:"redact"`          // for sharing and exports
+	Whole    bool   `json:"whole,omitempty"` // share the plans of a paste that are not shown too
 	Dark     bool   `json:"dark"`
 	Search   string `json:"search"` // what is in the search box; links do not store it
 	View     View   `json:"view"`
