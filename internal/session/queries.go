@@ -10,17 +10,18 @@ import (
 	"github.com/planscope/planscope/render/panel"
 )
 
-// These need no plan.
+// These need no open plan.
 var standalone = map[string]func(*call) error{
 	"help":    func(c *call) error { return c.dialog(func(w *panel.Panel) { w.Help(c.Argument) }) },
 	"lessons": func(c *call) error { return c.dialog((*panel.Panel).Lessons) },
 	"lesson":  lesson,
+	"check":   checkPaste,
+	"follow":  followEdit,
 }
 
 // These leave the view as it is.
 var queries = map[string]func(*call) error{
 	"search": search, "share": share, "export": export, "figure": drawFigure, "embed": embedCode,
-	"check": func(*call) error { return nil }, // fails unless the texts are plans
 }
 
 func (c *call) dialog(write func(*panel.Panel)) error {

@@ -1,8 +1,8 @@
 // What becomes of a document when one of its plans is replaced, dropped or moved to the other side.
 // These work on refused texts too, which is why they are not asked of Go.
 
+import type { Stored } from "./document.ts";
 import type { View } from "./protocol.ts";
-import type { Stored } from "./stored.ts";
 
 /** 0 is the plan, or the one before; 1 is the one after. */
 export type Side = 0 | 1;
@@ -20,12 +20,13 @@ export function hasTwoPlans({ after, view }: Stored): boolean {
   return !!(after || view.pair);
 }
 
-export function sameTexts(a: Stored, b: Stored): boolean {
-  return a.text === b.text && textOf(a, 1) === textOf(b, 1);
-}
-
 export function withText(stored: Stored, side: Side, text: string): Stored {
   return side === 0 ? { ...stored, text } : { ...stored, after: text || undefined };
+}
+
+export function unselected(stored: Stored): Stored {
+  const { selected, finding, step, ...view } = stored.view;
+  return { ...stored, view };
 }
 
 /** How the user likes to look at plans, without what is particular to one. */

@@ -1,21 +1,22 @@
 // The open document and everything that changes its texts. Each change goes through the history, and the
 // editors only show what is there, so nothing can overwrite a plan for good.
 
-import { alone, habits, hasTwoPlans, type Side, swapped, textOf, together, withText } from "./comparing.ts";
+import { alone, habits, hasTwoPlans, type Side, swapped, textOf, together, unselected, withText } from "./comparing.ts";
 import { showControls } from "./controls.ts";
+import type { Stored } from "./document.ts";
 import { find, messageOf } from "./dom.ts";
 import { Editor } from "./editor.ts";
 import { type Entry, History } from "./history.ts";
-import { packedIn } from "./links.ts";
+import { packedIn, unpackLink } from "./links.ts";
 import type { View } from "./protocol.ts";
 import type { Screen } from "./screen.ts";
-import { type Stored, unpack } from "./stored.ts";
 
 export interface Reader {
   /** Draws the open document. byHand is an engine that was set for the plan that a new one is compared with. */
   draw(byHand?: string): Promise<boolean>;
   decode(file: Blob): Promise<string | undefined>;
-  isPlan(text: string): Promise<boolean>;
+  /** Whether a paste is a plan of its own, and not a part of the text around it. */
+  isPlan(pasted: string, head?: string, tail?: string): Promise<boolean>;
   /** The view that the element's attributes ask for. */
   authoredView(): View;
 }
@@ -32,16 +33,16 @@ export class Desk {
   #awaiting = false;
   #fault: { side: Side; line: number } | undefined;
   /** The text as it would be, had the last paste been inserted. */
-  #insertion: { side: Side; stored: Stored } | undefined;
+  #insertion: { side: Side; stored: Stored; editOf?: Stored } | undefined;
 
   constructor(screen: Screen, reader: Reader) {
     this.#screen = screen;
     this.#reader = reader;
     const editor = (side: Side): Editor =>
       new Editor(find(screen.root, `.box[data-text="${side}"]`), {
-        replaced: (text) => void (packedIn(text) ? this.paste(text, side) : this.#replace(text, side)),
+        replaced: (text) => void (packedIn(text).length > 0 ? this.paste(text, side) : this.#replace(text, side)),
         edited: (text, continued) => void this.#edit(text, side, continued),
-        inserted: (text, pasted) => void this.#insert(text, pasted, side),
+        inserted: (head, pasted, tail) => void this.#insert(head, pasted, tail, side),
       });
     this.#editors = [editor(0), editor(1)];
   }
@@ -92,9 +93,9 @@ export class Desk {
   }
 
   /** A damaged link leaves the open document as it is. */
-  async openPacked(packed: string, side?: Side): Promise<void> {
+  async openLink(readings: string[], side?: Side): Promise<void> {
     try {
-      await this.take(await unpack(packed), side);
+      await this.take(await unpackLink(readings), side);
     } catch (error) {
       this.#screen.alert(messageOf(error));
     }
@@ -102,10 +103,12 @@ export class Desk {
 
   /** Takes a plan or a link from the user. Unless it is aimed at a box, it goes to the second while that shows. */
   async paste(text: string, side = this.#pasteSide): Promise<void> {
-    const packed = packedIn(text);
-    if (packed) {
+    const link = packedIn(text);
+    // A plan may have a link in a comment or a literal.
+    const isLink = link.length > 0 && !(await this.#reader.isPlan(text));
+    if (isLink) {
       this.#editors[side].text = textOf(this.stored, side);
-      return this.openPacked(packed, side);
+      return this.openLink(link, side);
     }
     for (const editor of this.#editors) editor.close();
     const drawn = await this.#replace(text, side);
@@ -133,6 +136,12 @@ export class Desk {
   redo(): void {
     if (!this.history.canRedo) return;
     this.history.redo();
+    void this.reopen();
+  }
+
+  /** Leaves a refusal for the last document that could be drawn. */
+  goBack(): void {
+    this.history.goBack();
     void this.reopen();
   }
 
@@ -169,6 +178,18 @@ export class Desk {
     void this.open(swapped(this.stored));
   }
 
+  /** Reads a document that is not drawn as another engine's. */
+  retry(engine: string): Promise<boolean> {
+    this.history.amend(this.#readAs(engine));
+    return this.#draw();
+  }
+
+  /** An engine that cannot read the open plan makes a step, so that there is a way back to the plan as it was. */
+  refuseEngine(engine: string): void {
+    this.history.push(this.#readAs(engine));
+    this.#showControls();
+  }
+
   /** Notes the line that a refusal names. */
   blame(side: Side, line: number): void {
     this.#fault = { side, line };
@@ -181,8 +202,8 @@ export class Desk {
 
   insertInstead(): void {
     if (!this.#insertion) return;
-    const { side, stored } = this.#insertion;
-    this.history.amend(stored);
+    const { side, stored, editOf } = this.#insertion;
+    this.history.revise(stored, { edited: true, editOf });
     void this.#draw();
     this.#editors[side].catchUp();
     this.#editors[side].open();
@@ -200,6 +221,10 @@ export class Desk {
     return this.#comparing && this.stored.text.trim() ? 1 : 0;
   }
 
+  #readAs(engine: string): Stored {
+    return { ...this.stored, view: { ...this.stored.view, engine } };
+  }
+
   /** A new plan keeps the user's habits and the plan on the other side, but not an engine that was set by hand. */
   #replace(text: string, side: Side): Promise<boolean> {
     const open = this.stored;
@@ -212,24 +237,27 @@ export class Desk {
   }
 
   #edit(text: string, side: Side, continued: boolean): Promise<boolean> {
-    const stored = withText(this.stored, side, text);
+    // The selection is a number, which may now be another operator's. It comes back once the edit has been read.
+    const stored = unselected(withText(this.stored, side, text));
+    const about = { edited: true, editOf: this.history.current.editOf ?? this.stored };
     this.#awaiting = this.#comparing;
-    if (continued) this.history.amend(stored);
-    else this.history.push(stored, { edited: true });
+    if (continued) this.history.revise(stored, about);
+    else this.history.push(stored, about);
     return this.#draw();
   }
 
   /** Inserts at once, so that later keys land behind the paste. If it proves to be a plan itself, it is opened. */
-  async #insert(text: string, pasted: string, side: Side): Promise<void> {
+  async #insert(head: string, pasted: string, tail: string, side: Side): Promise<void> {
+    const text = head + pasted + tail;
     const before = this.stored;
-    const isPlan = this.#reader.isPlan(pasted);
+    const isPlan = this.#reader.isPlan(pasted, head, tail);
     void this.#edit(text, side, false);
-    const stored = this.stored;
+    const { stored, editOf } = this.history.current;
     if (!(await isPlan) || textOf(this.stored, side) !== text) return;
     this.history.amend(before);
     await this.paste(pasted, side);
     if (textOf(this.stored, side) !== pasted || !this.#screen.drawn) return;
-    this.#insertion = { side, stored };
+    this.#insertion = { side, stored, editOf };
     this.#screen.notice("What you pasted is a plan itself, so it was opened.", {
       label: "Insert it instead",
       data: { do: "insert" },

@@ -62,6 +62,18 @@ export function scrollWithin(box: Element, element: Element | null): void {
   box.scrollTop += inner.top - outer.top - Math.max((outer.height - inner.height) / 2, 8);
 }
 
+/** Scrolls sideways until the start of an element can be read. */
+export function scrollAcross(box: Element, element: Element | null | undefined): void {
+  const gutter = 64; // for line numbers, which stay in sight
+  const enough = 320;
+  if (!element) return;
+  const outer = box.getBoundingClientRect();
+  const inner = element.getBoundingClientRect();
+  const left = inner.left - outer.left;
+  if (left >= gutter - 12 && left + Math.min(inner.width, enough) <= box.clientWidth) return;
+  box.scrollLeft += left - Math.max(gutter, box.clientWidth / 5);
+}
+
 export function download(name: string, content: Blob): void {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(content);
@@ -70,23 +82,28 @@ export function download(name: string, content: Blob): void {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-/** Copies text, and says on the button whether that worked. */
-export async function copy(button: HTMLElement, text: string): Promise<void> {
+/** Copies text, and says on the button whether that worked. Plain HTTP has no clipboard, and a frame may be denied it. */
+export async function copy(button: HTMLElement, text: string): Promise<boolean> {
   button.dataset.label ??= button.textContent;
+  let copied = true;
   try {
     await navigator.clipboard.writeText(text);
-    button.textContent = "Copied";
   } catch {
-    button.textContent = "Blocked: copy it by hand";
+    copied = false;
   }
+  button.textContent = copied ? "Copied" : "Blocked: copy it by hand";
   setTimeout(() => {
     button.textContent = button.dataset.label ?? "";
   }, 2000);
+  return copied;
 }
 
-/** Copies the SQL that a Copy button follows. */
-export function copyCode(button: HTMLElement): Promise<void> {
-  return copy(button, button.previousElementSibling?.textContent ?? "");
+/** Copies the SQL that a Copy button follows, or else selects it. */
+export async function copyCode(button: HTMLElement): Promise<void> {
+  const code = button.previousElementSibling;
+  if (!code) return;
+  const copied = await copy(button, code.textContent);
+  if (!copied) getSelection()?.selectAllChildren(code);
 }
 
 /** Not toLocaleString, whose first call holds up a paste for 10 ms. */

@@ -2,9 +2,9 @@
 
 import { alone, hasTwoPlans, type Side } from "./comparing.ts";
 import type { Desk } from "./desk.ts";
+import { isBlank, type Stored } from "./document.ts";
 import { closest, find, sizeOf } from "./dom.ts";
 import type { Entry } from "./history.ts";
-import type { Stored } from "./stored.ts";
 
 interface Row {
   stored: Stored;
@@ -21,19 +21,18 @@ function samePlan(a: Stored, b: Stored): boolean {
   return a.text === b.text && (a.view.plan ?? 0) === (b.view.plan ?? 0);
 }
 
-/** Each plan once, oldest first, as it was last looked at. Of a run of edits, only the result is listed. */
+/** Each plan once, oldest first, as it was last looked at. */
 function rowsOf(entries: Entry[]): Row[] {
   const rows: Row[] = [];
   const inOrder = [...entries].sort((a, b) => a.time - b.time);
-  for (const [i, entry] of inOrder.entries()) {
-    if (entry.edited && inOrder[i + 1]?.edited) continue;
+  for (const entry of inOrder) {
     const sides: Side[] = hasTwoPlans(entry.stored) ? [0, 1] : [0];
     for (const side of sides) {
       const stored = alone(entry.stored, side);
       const same = rows.find((row) => samePlan(row.stored, stored));
       const title = (entry.titles?.[side] ?? opening(stored.text)) + (entry.edited ? " (edited)" : "");
-      if (same) same.stored = stored;
-      else if (stored.text.trim()) rows.push({ stored, title, time: entry.time });
+      if (same && !entry.refused) same.stored = stored;
+      if (!same && !isBlank(stored)) rows.push({ stored, title, time: entry.time });
     }
   }
   return rows;
@@ -55,9 +54,9 @@ export class EarlierDialog {
   }
 
   open(): void {
-    const { earlier, current } = this.#desk.history;
+    const { entries, current } = this.#desk.history;
     const template = find<HTMLTemplateElement>(this.#dialog, "template");
-    this.#rows = rowsOf([...earlier, current]);
+    this.#rows = rowsOf(entries);
     const items = this.#rows.map(({ stored, title, time }, i) => {
       const item = document.importNode(template.content, true);
       const isOpen = stored.text === current.stored.text || stored.text === current.stored.after;

@@ -17,8 +17,8 @@ interface EditorEvents {
   replaced(text: string): void;
   /** The text was edited, or with `continued`, edited further. */
   edited(text: string, continued: boolean): void;
-  /** A paste went into the middle of the text. */
-  inserted(text: string, pasted: string): void;
+  /** A paste went in between the head and the tail of the text. */
+  inserted(head: string, pasted: string, tail: string): void;
 }
 
 export class Editor {
@@ -189,11 +189,14 @@ export class Editor {
     if (!pasted || !this.isOpen || this.#allSelected) return;
     event.preventDefault();
     const area = this.#area;
+    const head = area.value.slice(0, area.selectionStart);
+    const tail = area.value.slice(area.selectionEnd);
     area.setRangeText(pasted, area.selectionStart, area.selectionEnd, "end");
     this.#text = area.value;
     this.#continued = false;
     this.#load();
-    this.#events.inserted(this.#text, pasted);
+    // The textarea may have changed the paste's line ends.
+    this.#events.inserted(head, this.#text.slice(head.length, this.#text.length - tail.length), tail);
   }
 
   /** Writes the numbers of only the lines in sight, since a text can have millions. */

@@ -2,7 +2,8 @@
 
 import type { PlanScopeElement } from "../planscope.d.ts";
 import type { Desk } from "./desk.ts";
-import type { Stored } from "./stored.ts";
+import type { Stored } from "./document.ts";
+import { messageOf } from "./dom.ts";
 import { engine, Workbench } from "./workbench.ts";
 
 export class PlanScope extends HTMLElement implements PlanScopeElement {
@@ -10,7 +11,7 @@ export class PlanScope extends HTMLElement implements PlanScopeElement {
   readonly desk: Desk = this.#workbench.desk;
 
   connectedCallback(): void {
-    engine.prepare().catch((error) => this.fail(`Planscope's WebAssembly could not be loaded: ${error.message}.`));
+    engine.prepare().catch((error) => this.fail(messageOf(error)));
   }
 
   get text(): string {

@@ -2,6 +2,7 @@
 // between any two: that is the only way to cancel Go, or to get WebAssembly's memory back.
 
 import type { Modules } from "./compile.ts";
+import { messageOf } from "./dom.ts";
 import { loadModules } from "./modules.ts";
 import { MAX_QUERY_BYTES, type Request, type Response } from "./protocol.ts";
 import type { Job, Progress, Reply } from "./worker.ts";
@@ -68,10 +69,10 @@ export class Engine {
     return reply && "response" in reply ? { response: JSON.parse(reply.response), parts: reply.parts } : undefined;
   }
 
-  /** Whether a text is a plan by itself. */
-  async isPlan(text: string): Promise<boolean> {
+  /** Whether a paste is a plan of its own, and not a part of the text around it. */
+  async isPlan(pasted: string, head = "", tail = ""): Promise<boolean> {
     const request = bareRequest("pasted text", "check");
-    const answer = await this.ask(request, [text]).catch(() => undefined);
+    const answer = await this.ask(request, [head, pasted, tail]).catch(() => undefined);
     this.#held.delete(request.key);
     void this.#tell(request.key, "close");
     return answer !== undefined && !answer.response.error;
@@ -119,7 +120,7 @@ export class Engine {
     this.#worker ??= this.#spawn();
     const modules = await this.#modules.catch((error) => {
       this.#modules = undefined; // the next job tries again
-      throw error;
+      throw new Error(`Planscope's WebAssembly could not be loaded. ${messageOf(error)}`);
     });
     this.#worker ??= this.#spawn();
     if (!this.#workerHasModules) this.#worker.postMessage(modules);
@@ -168,8 +169,9 @@ export class Engine {
       const worker = await this.#ready();
       if (this.#running === task) worker.postMessage(job);
     } catch (error) {
-      const cause = error instanceof Error ? error.message : error;
-      if (this.#running === task) this.#finish({ crash: `its WebAssembly could not be loaded (${cause})` });
+      if (this.#running !== task) return;
+      this.#stop(); // it never got the texts that it is thought to hold
+      this.#finish({ refusal: messageOf(error) });
     }
   }
 

@@ -5,7 +5,7 @@ import { closest, copyCode, find, hasOpenDialog } from "./dom.ts";
 import { filterTerms } from "./glossary.ts";
 import { handleKey, zoomBy } from "./keyboard.ts";
 import type { Screen } from "./screen.ts";
-import { goToFix } from "./sight.ts";
+import { copyFix, goToFix } from "./sight.ts";
 import { timelineKey } from "./timeline.ts";
 
 interface Controller {
@@ -33,6 +33,7 @@ export function listen(screen: Screen, desk: Desk, controller: Controller): void
     copy: copyCode,
     fix: () => goToFix(screen),
     undo: () => desk.undo(),
+    back: () => desk.goBack(),
     redo: () => desk.redo(),
     earlier: () => controller.earlier(),
     compare: () => desk.toggleComparison(),
@@ -72,7 +73,7 @@ export function listen(screen: Screen, desk: Desk, controller: Controller): void
       act: (action: string, argument?: string) =>
         void controller.act(action, argument, action === "move" ? sideOf(event) : -1),
       search: () => controller.search(),
-      copyFix: () => goToFix(screen)?.click(),
+      copyFix: () => copyFix(screen),
       viewports: screen.viewports,
     };
     const ours = screen.drawn && (timelineKey(event) || handleKey(event, commands));

@@ -1,6 +1,6 @@
 // The full workbench, over the page that a figure is in.
 
-import { sameTexts } from "./comparing.ts";
+import { sameTexts } from "./document.ts";
 import { find } from "./dom.ts";
 import type { View } from "./protocol.ts";
 import { Workbench } from "./workbench.ts";

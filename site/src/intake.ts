@@ -54,8 +54,10 @@ export function listenForIntake(surface: HTMLElement, scope: HTMLElement, desk: 
   surface.addEventListener("keydown", (event) => {
     const key = (event.ctrlKey || event.metaKey) && !event.altKey ? event.key.toLowerCase() : "";
     const redoes = key === "y" || (key === "z" && event.shiftKey);
-    const possible = redoes ? desk.history.canRedo : key === "z" && desk.history.canUndo;
-    if (!possible || !isOurs(event)) return;
+    if (!(redoes || key === "z") || !isOurs(event)) return;
+    // Typing that the browser has undone in a box is the browser's to redo.
+    if (redoes && !desk.history.canRedo && pathOf(event)[0]?.matches("textarea")) return;
+    // Even with nothing to undo, since the browser would reach back to old typing from anywhere on the page.
     event.preventDefault();
     if (redoes) desk.redo();
     else desk.undo();

@@ -21,7 +21,7 @@ export async function loadModules(): Promise<Modules> {
   if (!BUILD.inline) await loadScript(BUILD.modules);
   else if (!globalThis.planscopeModules) await documentParsed(); // they come later in the same file
   const packed = globalThis.planscopeModules;
-  if (!packed) throw new Error("this file is incomplete");
+  if (!packed) throw new Error("This file is incomplete.");
   const headers = { "content-type": "application/wasm" };
   return compileBoth((name) => new Response(gunzip(fromBase64(packed[name])), { headers }));
 }

@@ -3,9 +3,10 @@
 import { closest, find, messageOf } from "./dom.ts";
 import { PlanScope } from "./element.ts";
 import { listenForIntake } from "./intake.ts";
+import { packedIn, unpackLink } from "./links.ts";
 import { keepOffline } from "./offline.ts";
 import { setUpShelf } from "./shelf.ts";
-import { isPacked, storageProblem, unpack } from "./stored.ts";
+import { storageProblem } from "./stored.ts";
 import { keepInTab, recall } from "./tab.ts";
 import { setUpTheme } from "./theme.ts";
 import { setUpWorkload } from "./workload.ts";
@@ -14,9 +15,8 @@ const scope = find<PlanScope>(document, "plan-scope");
 const motto = find(document, "header p");
 const usualMotto = motto.textContent;
 
-function linkedIn(address: string): string | undefined {
-  const hash = new URL(address).hash.slice(1);
-  return isPacked(hash) ? hash : undefined;
+function linkedIn(address: string): string[] {
+  return packedIn(new URL(address).hash);
 }
 
 /** Once the tab holds the plan, the address need not. It would only go stale. */
@@ -35,7 +35,7 @@ async function start(): Promise<void> {
   const resumed = scope.desk.history.resume(await recall());
   keepInTab(scope, wasKept, wasNotKept);
   try {
-    if (link) await scope.desk.open(await unpack(link));
+    if (link.length > 0) await scope.desk.open(await unpackLink(link));
     else if (resumed) await scope.desk.reopen();
   } catch (error) {
     await scope.desk.reopen();
@@ -56,7 +56,7 @@ scope.addEventListener("click", (event) => {
 });
 addEventListener("hashchange", ({ newURL }) => {
   const link = linkedIn(newURL); // wasKept may have cleared the address since
-  if (link) void scope.desk.openPacked(link);
+  if (link.length > 0) void scope.desk.openLink(link);
 });
 void start();
 keepOffline();

@@ -1,6 +1,6 @@
 // Puts Go's answers into an element's shadow root.
 
-import { find, replace, resetMenus, scrollWithin, styleSheet } from "./dom.ts";
+import { closest, find, replace, resetMenus, scrollAcross, scrollWithin, styleSheet } from "./dom.ts";
 import css from "./element.css";
 import html from "./element.html";
 import type { Answer } from "./engine.ts";
@@ -46,6 +46,8 @@ export class Screen {
   /** Whether Go chooses the detail, so that the room matters. */
   #fitted = true;
   #refitting = false;
+  /** The line or row of the pane that was just clicked, which the user is looking at already. */
+  #clicked: string | undefined;
   #patience: ReturnType<typeof setTimeout> | undefined;
 
   constructor(host: HTMLElement, act: Act) {
@@ -53,6 +55,9 @@ export class Screen {
     this.root.adoptedStyleSheets = [sheet];
     this.root.innerHTML = html;
     this.app = find(this.root, ".app");
+    this.part("pane").addEventListener("click", (event) => {
+      this.#clicked = closest(event, "[data-op]")?.dataset.op;
+    });
     const ownsScrolling = (): boolean => host.hasAttribute("app") && this.app.scrollHeight <= this.app.clientHeight;
     this.#viewports = [...this.root.querySelectorAll<HTMLElement>(".figure")].map(
       (figure, side) =>
@@ -169,9 +174,17 @@ export class Screen {
     for (const { side, selector } of response.focus ?? []) this.#viewports[side]?.reveal(selector);
     if (parts.pane && (turned || !focusWasInTimeline)) {
       if (turned) pane.scrollTo(0, 0);
-      scrollWithin(pane, pane.querySelector(".target") ?? pane.querySelector(".selected"));
+      this.#scrollToSelection(pane);
     }
+    this.#clicked = undefined;
     if (parts.side !== undefined && (response.view.selected || response.view.step)) this.part("side").scrollTop = 0;
+  }
+
+  #scrollToSelection(pane: HTMLElement): void {
+    const row = pane.querySelector<HTMLElement>(".target") ?? pane.querySelector<HTMLElement>(".selected");
+    scrollWithin(pane, row);
+    const wasClicked = this.#clicked !== undefined && row?.dataset.op === this.#clicked;
+    if (!wasClicked) scrollAcross(pane, row?.querySelector(".words"));
   }
 
   /** The bars of buttons and menus are often the same for the next plan, and menus are slow to build. */
@@ -193,11 +206,14 @@ export class Screen {
     for (const bar of this.#bars.keys()) resetMenus(bar);
   }
 
-  /** Unfolds a finding in the list, and folds the others. */
+  /** Unfolds a finding and folds the others, if the list has it. */
   showFinding(side: number, id: string): void {
     const list = this.part("side");
-    for (const finding of list.querySelectorAll("details")) finding.open = finding.dataset.id === `${side}-${id}`;
-    scrollWithin(list, list.querySelector("details[open]"));
+    const findings = [...list.querySelectorAll<HTMLDetailsElement>("details.finding")];
+    const wanted = findings.find((finding) => finding.dataset.id === `${side}-${id}`);
+    if (!wanted) return;
+    for (const finding of findings) finding.open = finding === wanted;
+    scrollWithin(list, wanted);
   }
 
   showDialog(content: string): void {

@@ -1,5 +1,7 @@
 // Where this script is, and how it loads others from beside it.
 
+import { missingFile } from "./missing.ts";
+
 function findScript(): string {
   if (document.currentScript instanceof HTMLScriptElement) return document.currentScript.src;
   if (BUILD.inline) return "";
@@ -21,7 +23,7 @@ export function loadScript(name: string): Promise<unknown> {
   script.src = new URL(name, scriptURL).href;
   return new Promise((done, fail) => {
     script.onload = done;
-    script.onerror = () => fail(new Error(`${name} did not load`));
+    script.onerror = () => fail(new Error(missingFile(name)));
     document.head.append(script);
   }).finally(() => script.remove());
 }

@@ -9,7 +9,8 @@ const MARGIN = 8;
 
 export function follow(screen: Screen, action: string, { response: { view }, parts }: Answer): void {
   const { app } = screen;
-  if (action === "next" && view.finding) screen.showFinding(view.side ?? 0, view.finding);
+  // A new list has its first finding open, whichever the view is of.
+  if (view.finding && (action === "next" || parts.side !== undefined)) screen.showFinding(view.side ?? 0, view.finding);
   if (parts.statement) scrollWithin(find(app, ".statement"), app.querySelector(".statement mark"));
   if (action === "open") app.scrollTop = 0;
   else if (action === "line" || action === "cite" || (parts.side !== undefined && (view.selected || view.step))) {
@@ -46,4 +47,15 @@ export function goToFix(screen: Screen): HTMLElement | null {
   control.focus({ preventScroll: true });
   for (const box of [side, screen.app]) scrollWithin(box, control);
   return copy;
+}
+
+export function copyFix(screen: Screen): void {
+  const copy = goToFix(screen);
+  if (copy) {
+    copy.click();
+    return;
+  }
+  const hasFinding = screen.part("side").querySelector("details.finding");
+  screen.notice(`There is nothing to copy: ${hasFinding ? "this finding has no SQL to run" : "no finding is shown"}.`);
+  scrollWithin(screen.app, find(screen.app, ".alerts"));
 }

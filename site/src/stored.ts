@@ -3,15 +3,12 @@
 // Version 1 is "v1." and then base64url of gzip of JSON. Every version must open for ever: add the next
 // beside it, and keep its fixture in testdata/stored.
 
+import { parseDocument, type Stored } from "./document.ts";
 import { messageOf } from "./dom.ts";
 import { fromBase64, gunzip } from "./packing.ts";
-import { MAX_BYTES, type View } from "./protocol.ts";
+import { MAX_BYTES } from "./protocol.ts";
 
-export interface Stored {
-  text: string;
-  after?: string;
-  view: View;
-}
+export type { Stored };
 
 /** Two plans at the limit, with room for JSON's escapes. */
 const MOST_BYTES = 3 * MAX_BYTES;
@@ -41,9 +38,7 @@ export async function unpack(packed: string): Promise<Stored> {
       if (size > MOST_BYTES) throw new RangeError();
       chunks.push(next.value);
     }
-    const { text, after, view } = JSON.parse(await new Blob(chunks).text());
-    if (typeof text !== "string" || typeof (after ?? "") !== "string") throw new TypeError();
-    return { text, after, view: view ?? {} };
+    return parseDocument(await new Blob(chunks).text());
   } catch {
     if (size > MOST_BYTES) throw new Error("This link expands past the limit of 32 MB, so it was not opened.");
     throw new Error("This link is cut off or damaged. Ask for it again, or for the plan as a file.");

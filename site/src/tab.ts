@@ -1,12 +1,13 @@
 // Keeps the open document and the history for a reload, in storage that ends with the tab.
 //
-// One item holds the open document, in the format of stored.ts. Another holds the history: {version: 1, open, earlier},
-// where `open` is about that document, and each of `earlier` has its own in `stored`.
+// One item holds the open document, in the format of stored.ts. Another holds the history:
+// {version: 2, open, before, undone, aside}, as in history.ts. `open` is about that document, and each entry of the
+// lists has its own in `stored`. Version 1 has one list, `earlier`. testdata/stored has a fixture of each.
 
-import { sameTexts, textOf } from "./comparing.ts";
+import { blankDocument, characters, isBlank, parseDocument, type Stored, sameTexts } from "./document.ts";
 import type { PlanScope } from "./element.ts";
-import type { Entry } from "./history.ts";
-import { isPacked, pack, type Stored, unpack } from "./stored.ts";
+import type { Entry, Steps } from "./history.ts";
+import { isPacked, pack, unpack } from "./stored.ts";
 
 const OPEN_KEY = "planscope:tab";
 const HISTORY_KEY = "planscope:tab:history";
@@ -15,7 +16,7 @@ const KEEP_AFTER_MS = 150;
 /** Characters. Browsers give a tab about five million. */
 const FITS_UNPACKED = 500_000;
 
-type Kept = Pick<Entry, "time" | "titles" | "edited"> & { stored: string };
+type Kept = Pick<Entry, "time" | "titles" | "edited" | "refused"> & { stored: string };
 
 /** Each entry's document as it was last packed. */
 const packs = new WeakMap<Entry, { of: Stored; packed: string }>();
@@ -25,58 +26,78 @@ const packs = new WeakMap<Entry, { of: Stored; packed: string }>();
  * A large text might not fit that way, and rather loses its last change of view.
  */
 function keptForm(entry: Entry): Kept {
-  const { stored, time, titles, edited } = entry;
+  const { stored, time, titles, edited, refused } = entry;
   const last = packs.get(entry);
-  const large = stored.text.length + textOf(stored, 1).length > FITS_UNPACKED;
+  const large = characters(stored) > FITS_UNPACKED;
   const usable = last && (last.of === stored || (large && sameTexts(last.of, stored)));
-  return { stored: usable ? last.packed : JSON.stringify(stored), time, titles, edited };
+  return { stored: usable ? last.packed : JSON.stringify(stored), time, titles, edited, refused };
 }
 
 async function entryOf(kept: Kept): Promise<Entry> {
-  if (!isPacked(kept.stored)) return { ...kept, stored: JSON.parse(kept.stored) };
+  if (!isPacked(kept.stored)) return { ...kept, stored: parseDocument(kept.stored) };
   const entry = { ...kept, stored: await unpack(kept.stored) };
   packs.set(entry, { of: entry.stored, packed: kept.stored });
   return entry;
 }
 
-/** What the tab had before this page was loaded, with the open document last. */
-export async function recall(): Promise<Entry[]> {
-  let kept: Kept[];
-  try {
-    const { open, earlier = [] } = JSON.parse(sessionStorage.getItem(HISTORY_KEY) ?? "{}");
-    const stored = sessionStorage.getItem(OPEN_KEY) ?? '{"text": "", "view": {}}';
-    kept = [...earlier, { time: Date.now(), ...open, stored }];
-  } catch {
-    return []; // storage is blocked, which the first paste reports
-  }
-  const results = await Promise.allSettled(kept.map(entryOf));
+/** A damaged entry does not take the others with it. */
+async function entriesOf(list: Kept[]): Promise<Entry[]> {
+  const results = await Promise.allSettled(list.map(entryOf));
   return results.filter((result) => result.status === "fulfilled").map((result) => result.value);
 }
 
+function read(): Steps<Kept> {
+  const history = JSON.parse(sessionStorage.getItem(HISTORY_KEY) ?? "{}");
+  const stored = sessionStorage.getItem(OPEN_KEY) ?? JSON.stringify(blankDocument());
+  const open: Kept = { time: Date.now(), ...history.open, stored };
+  if (history.version !== 1) return { before: [], undone: [], aside: [], ...history, open };
+  // What is newer than the open document must have been undone.
+  const earlier: Kept[] = history.earlier;
+  const wasUndone = (kept: Kept): boolean => kept.time > open.time;
+  return { open, before: earlier.filter((kept) => !wasUndone(kept)), undone: earlier.filter(wasUndone), aside: [] };
+}
+
+/** What the tab had before this page was loaded. */
+export async function recall(): Promise<Steps> {
+  const blank = { stored: blankDocument(), time: 0 };
+  try {
+    const { open, before, undone, aside } = read();
+    return {
+      open: await entryOf(open).catch(() => blank),
+      before: await entriesOf(before),
+      undone: await entriesOf(undone),
+      aside: await entriesOf(aside),
+    };
+  } catch {
+    return { open: blank, before: [], undone: [], aside: [] }; // storage is blocked, which the first paste reports
+  }
+}
+
 /** The largest entries give way until the rest fit. */
-function writeHistory(open: Omit<Kept, "stored">, earlier: Kept[]): void {
+function writeHistory(open: Omit<Kept, "stored">, lists: Omit<Steps<Kept>, "open">): void {
   for (;;) {
     try {
-      sessionStorage.setItem(HISTORY_KEY, JSON.stringify({ version: 1, open, earlier }));
+      sessionStorage.setItem(HISTORY_KEY, JSON.stringify({ version: 2, open, ...lists }));
       return;
     } catch {
-      if (earlier.length === 0) return;
-      const sizes = earlier.map((kept) => kept.stored.length);
-      earlier.splice(sizes.indexOf(Math.max(...sizes)), 1);
+      const all = Object.values(lists);
+      const [largest] = all.flat().sort((a, b) => b.stored.length - a.stored.length);
+      if (!largest) return;
+      const list = all.find((one) => one.includes(largest));
+      list?.splice(list.indexOf(largest), 1);
     }
   }
 }
 
 /** The open document has first call on the room, and throws if it does not fit. */
-function write(current: Entry, history: Entry[]): void {
-  const { stored, ...open } = keptForm(current);
-  const earlier = history.map(keptForm);
+function write({ open, before, undone, aside }: Steps): void {
+  const { stored, ...about } = keptForm(open);
   sessionStorage.removeItem(HISTORY_KEY);
   sessionStorage.removeItem(OPEN_KEY); // an older paste must not come back in place of one that does not fit
   try {
-    if (current.stored.text || current.stored.after) sessionStorage.setItem(OPEN_KEY, stored);
+    if (!isBlank(open.stored)) sessionStorage.setItem(OPEN_KEY, stored);
   } finally {
-    writeHistory(open, earlier);
+    writeHistory(about, { before: before.map(keptForm), undone: undone.map(keptForm), aside: aside.map(keptForm) });
   }
 }
 
@@ -88,15 +109,15 @@ export function keepInTab(scope: PlanScope, kept: () => void, failed: (error: un
   let written = 0;
   const store = (): void => {
     try {
-      write(history.current, history.earlier);
+      write(history.steps);
       written = changes;
       kept();
     } catch (error) {
-      if (scope.text) failed(error);
+      if (!isBlank(scope.stored)) failed(error);
     }
   };
   const packAndStore = async (change: number): Promise<void> => {
-    for (const entry of [history.current, ...history.earlier]) {
+    for (const entry of history.entries) {
       const { stored } = entry;
       if (packs.get(entry)?.of !== stored) packs.set(entry, { of: stored, packed: await pack(stored) });
     }
@@ -108,7 +129,7 @@ export function keepInTab(scope: PlanScope, kept: () => void, failed: (error: un
     timer = setTimeout(packAndStore, KEEP_AFTER_MS, changes);
   };
   scope.addEventListener("plan-change", changed);
-  if (scope.text) changed();
+  if (!isBlank(scope.stored)) changed();
   addEventListener("pagehide", () => {
     if (written !== changes) store();
   });

@@ -2,11 +2,12 @@
 // Its desk has the open document; all that it knows of plans it asks of Go.
 
 import { authoredOrigins, authoredView } from "./authored.ts";
-import { textsOf } from "./comparing.ts";
+import { type Side, textOf, textsOf } from "./comparing.ts";
 import { Desk } from "./desk.ts";
+import { pointsIntoPlan, type Stored } from "./document.ts";
 import { find, messageOf } from "./dom.ts";
 import { EarlierDialog } from "./earlier.ts";
-import { type Answer, Engine } from "./engine.ts";
+import { type Answer, bareRequest, Engine } from "./engine.ts";
 import { listen } from "./events.ts";
 import { listenForIntake } from "./intake.ts";
 import { linkTo } from "./links.ts";
@@ -14,9 +15,8 @@ import { isLargeJSON, Loader, type Origin, originOf } from "./loading.ts";
 import type { Response, View } from "./protocol.ts";
 import { type Offer, Screen } from "./screen.ts";
 import { Search } from "./search.ts";
-import { ShareDialog } from "./share.ts";
+import { type Choices, ShareDialog } from "./share.ts";
 import { follow } from "./sight.ts";
-import type { Stored } from "./stored.ts";
 import { themeOf } from "./theme.ts";
 
 export const engine = new Engine();
@@ -54,12 +54,12 @@ export class Workbench {
     this.desk = new Desk(this.#screen, {
       draw: (byHand) => this.#draw(byHand),
       decode: async (file) => (await this.#loader.load([file]))?.[0],
-      isPlan: (text) => engine.isPlan(text),
+      isPlan: (pasted, head, tail) => engine.isPlan(pasted, head, tail),
       authoredView: view,
     });
     const share = new ShareDialog(
       find(this.#screen.root, "dialog.share"),
-      (action, argument, redact) => this.#queue.then(() => this.#ask(action, argument, -1, redact)),
+      (action, argument, choices) => this.#queue.then(() => this.#ask(action, argument, -1, choices)),
       (packed) => linkTo(packed, this.#host.hasAttribute("app")),
     );
     const earlier = new EarlierDialog(find(this.#screen.root, "dialog.earlier"), this.desk);
@@ -150,9 +150,29 @@ export class Workbench {
       this.#screen.alert();
       return Promise.resolve(false);
     }
-    const done = this.#act("open", byHand, -1);
+    const done = this.#open(byHand);
     this.#queue = done;
     return done;
+  }
+
+  async #open(byHand: string): Promise<boolean> {
+    const texts = this.#texts;
+    const { editOf } = this.desk.history.current;
+    if (editOf && pointsIntoPlan(editOf.view)) {
+      const view = await this.#viewAfterEdit(editOf);
+      if (texts !== this.#texts) return false;
+      if (view) this.desk.view = view;
+    }
+    return this.#act("open", byHand, -1);
+  }
+
+  /** Asks what an edit has made of a document's view. If the new text is refused, drawing it will say so. */
+  async #viewAfterEdit(old: Stored): Promise<View | undefined> {
+    const request = { ...bareRequest(this.#key, "follow"), view: { ...old.view, engine: this.stored.view.engine } };
+    const sides: Side[] = old.after ? [0, 1] : [0];
+    const texts = sides.flatMap((side) => [textOf(old, side), textOf(this.stored, side)]);
+    const answer = await engine.ask(request, texts).catch(() => undefined);
+    return answer?.response.error ? undefined : answer?.response.view;
   }
 
   /** origins is a function, so that its error is shown as that of the load. */
@@ -170,7 +190,7 @@ export class Workbench {
     }
   }
 
-  async #ask(action: string, argument: string, side: number, redact = false): Promise<Answer | undefined> {
+  async #ask(action: string, argument: string, side: number, choices?: Choices): Promise<Answer | undefined> {
     const dark = action === "export" && themeOf(this.#host) === "dark";
     const room = this.#screen.room(action, this.#texts.length);
     const request = {
@@ -178,11 +198,12 @@ export class Workbench {
       action,
       argument,
       side,
-      redact,
+      redact: false,
       dark,
       search: this.#search.words,
       view: this.stored.view,
       ...room,
+      ...choices,
     };
     const answer = await engine.ask(request, this.#texts);
     if (answer?.response.error) throw new Refusal(answer.response);
@@ -192,10 +213,7 @@ export class Workbench {
   async #act(action: string, argument: string, side: number): Promise<boolean> {
     const screen = this.#screen;
     const texts = this.#texts;
-    if (action === "engine" && !screen.drawn) {
-      this.desk.view = { ...this.stored.view, engine: argument };
-      return this.#draw();
-    }
+    if (action === "engine" && !screen.drawn) return this.desk.retry(argument);
     screen.busy = true;
     try {
       const answer = await this.#ask(action, argument, side);
@@ -204,14 +222,20 @@ export class Workbench {
       if (action === "open") screen.state = "empty";
     } catch (error) {
       if (texts !== this.#texts) return false;
-      if (action === "engine") this.desk.view = { ...this.stored.view, engine: argument };
-      if (action === "open" || action === "engine") this.#clearPicture();
+      if (action === "engine") this.desk.refuseEngine(argument);
+      if (action === "open" || action === "engine") this.#refuse(error);
       screen.alert(messageOf(error), ...(error instanceof Refusal ? this.#waysOut(error.response) : []));
     } finally {
       if (texts === this.#texts || !this.stored.text.trim()) screen.busy = false;
     }
     screen.resetMenus();
     return false;
+  }
+
+  #refuse(error: unknown): void {
+    this.desk.history.current.refused = error instanceof Refusal; // any other failure may pass
+    this.#clearPicture();
+    this.#host.dispatchEvent(new Event("plan-change"));
   }
 
   /** The buttons beside a refusal. */
@@ -222,8 +246,8 @@ export class Workbench {
       this.desk.blame(side ? 1 : 0, line);
       offers.push({ label: `Go to line ${line}`, data: { do: "line" } });
     }
-    if (this.desk.history.canUndo && !this.#screen.drawn) {
-      offers.push({ label: "Back to what was open", data: { do: "undo" } });
+    if (this.desk.history.canGoBack && !this.#screen.drawn) {
+      offers.push({ label: "Back to what was open", data: { do: "back" } });
     }
     return offers;
   }
@@ -246,7 +270,10 @@ export class Workbench {
       this.desk.reduce(side, record);
     }
     this.desk.view = response.view;
-    if (response.titles) this.desk.history.current.titles = response.titles;
+    const entry = this.desk.history.current;
+    entry.titles = response.titles ?? entry.titles;
+    entry.refused = undefined;
+    entry.editOf = undefined;
     if (action !== "resize") screen.alert(); // a message itself changes the picture's room
     screen.state = "drawn";
     screen.show(answer);

@@ -121,3 +121,43 @@ test("text that arrives a line at a time is one step", async ({ app }) => {
   await expectTexts(app, sick);
   await expect(button(app, "Undo")).toBeDisabled();
 });
+
+for (const [name, whole, cut] of [
+  ["Greenplum", sick, sick.lastIndexOf("\n", sick.indexOf("->  Hash  ")) + 1],
+  ["Trino", skew, skew.indexOf("Fragment 2")],
+]) {
+  test(`the missing end of a cut ${name} plan completes it`, async ({ app }) => {
+    await pressPaste(app, whole.slice(0, cut));
+    await expect(app.locator(".notices")).toBeVisible();
+    await button(app, "Edit").click();
+    await app.keyboard.press("Control+End");
+    await pressPaste(app, whole.slice(cut));
+    await expect(app.locator(".notices")).toHaveCount(0);
+    await app.keyboard.press("Enter"); // lands only if the editor is still open
+    await expectTexts(app, `${whole}\n`);
+  });
+}
+
+test("the selection stays on its operator through edits, and ends with it", async ({ app }) => {
+  const title = app.locator(".side h2");
+  const selectLine = (table) =>
+    box(app).evaluate((area, name) => {
+      const at = area.value.indexOf(` on ${name} `);
+      area.setSelectionRange(area.value.lastIndexOf("\n", at) + 1, area.value.indexOf("\n", at) + 1);
+    }, table);
+  await pressPaste(app, wide(4));
+  await app.locator("[data-operator]", { hasText: "t2" }).click();
+  await expect(title).toHaveText("Seq Scan on t2");
+  await button(app, "Edit").click();
+  await selectLine("t0");
+  await app.keyboard.press("Delete");
+  await expect(app.locator("[data-operator]")).toHaveCount(4);
+  await expect(title).toHaveText("Seq Scan on t2");
+  await app.keyboard.type("  ->  Result  (cost=0.00..1.00 rows=1 width=4)\n");
+  await expect(app.locator("[data-operator]")).toHaveCount(5);
+  await expect(app.locator(".canvas .selected")).toContainText("t2");
+  await selectLine("t2");
+  await app.keyboard.press("Delete");
+  await expect(app.locator("[data-operator]")).toHaveCount(4);
+  await expect(app.locator(".canvas .selected")).toHaveCount(0);
+});

@@ -223,3 +223,71 @@ test.describe("on a phone", () => {
     expect((await frame.boundingBox()).height).toBeGreaterThanOrEqual(300);
   });
 });
+
+test("the flame graph paints the selection, in both themes", async ({ app }) => {
+  await pasteAndWait(app, broadcast);
+  await turnTo(app, "4", "Flame");
+  const frame = (id) => app.locator(`.flame [data-op="${id}"] > rect`);
+  await frame(4).click({ position: { x: 3, y: 3 } });
+  for (const [colorScheme, accent] of [
+    ["light", "rgb(29, 91, 191)"],
+    ["dark", "rgb(138, 182, 255)"],
+  ]) {
+    await app.emulateMedia({ colorScheme });
+    await expect(frame(4)).toHaveCSS("stroke", accent);
+    await expect(frame(4)).toHaveCSS("stroke-width", "6px");
+    await expect(frame(3)).not.toHaveCSS("stroke", accent);
+  }
+});
+
+test("search finds a detail by its label, and a stage by its name", async ({ app }) => {
+  await pasteAndWait(app, broadcast);
+  await pick(app, "Hash Cond", "Hash Join");
+  await pasteAndWait(app, sixWay);
+  await pick(app, "Fragment 7", "Fragment 7");
+  await expect(app.locator(".canvas .selected")).toBeInViewport();
+});
+
+test("the text scrolls sideways to the selection and back, but not under a click", async ({ app }) => {
+  const lines = Array.from({ length: 50 }, (_, i) => {
+    const lead = i === 0 ? "" : `${" ".repeat(6 * i - 4)}->  `;
+    return `${lead}Subquery Scan on step${i}x  (cost=0.00..${100 - i}.00 rows=5 width=4)`;
+  });
+  await pasteAndWait(app, lines.join("\n"));
+  await turnTo(app, "5", "Text");
+  const pane = app.locator(".pane");
+  const isReadable = (name) =>
+    pane.evaluate((box, words) => {
+      const texts = document.createTreeWalker(box.querySelector(".selected"), NodeFilter.SHOW_TEXT);
+      while (texts.nextNode() && !texts.currentNode.data.includes(words));
+      const range = new Range();
+      range.setStart(texts.currentNode, texts.currentNode.data.indexOf("Subquery"));
+      range.setEnd(texts.currentNode, texts.currentNode.data.indexOf(words) + words.length);
+      const [inner, outer] = [range.getBoundingClientRect(), box.getBoundingClientRect()];
+      return inner.left >= outer.left && inner.right <= outer.right;
+    }, name);
+  for (const name of ["step45x", "step2x", "step30x"]) {
+    await press(app, "/");
+    await app.keyboard.type(`${name}\n`);
+    await expect(pane.locator(".selected")).toContainText(name);
+    expect(await isReadable(name)).toBe(true);
+    await expect(pane.locator(".selected i")).toBeInViewport();
+    await press(app, "Escape");
+  }
+  const scrolled = await pane.evaluate((box) => box.scrollLeft);
+  await pane.locator(".line", { hasText: "step20x" }).dispatchEvent("click");
+  await expect(pane.locator(".selected")).toContainText("step20x");
+  expect(await pane.evaluate((box) => box.scrollLeft)).toBe(scrolled);
+});
+
+test("c says so when there is nothing to copy", async ({ app }) => {
+  const said = app.locator(".alerts [role=status]");
+  await pasteAndWait(app, wide(2));
+  await press(app, "c");
+  await expect(said).toContainText("nothing to copy: no finding is shown");
+  await pasteAndWait(app, fixture("advice/scan-wait"));
+  await expect(said).toHaveCount(0);
+  await expect(app.locator(".side .finding").first().locator(".code")).toHaveCount(0);
+  await press(app, "c");
+  await expect(said).toContainText("nothing to copy: this finding has no SQL");
+});

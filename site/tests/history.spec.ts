@@ -115,16 +115,35 @@ test("the history outlives a reload, lists what was undone, and compares any two
   await expect(rows).toHaveCount(1);
 });
 
-test("format 1 of the tab's history opens whole", async ({ app }) => {
-  const history = readFileSync(join(root, "testdata/stored/tab-history-v1.json"), "utf8");
-  const home = app.url();
-  await app.goto(`${home}notices.txt`);
-  await app.evaluate((items) => Object.assign(sessionStorage, items) && 0, {
+async function loadWithHistory(page, name) {
+  const home = page.url();
+  await page.goto(`${home}notices.txt`);
+  await page.evaluate((items) => Object.assign(sessionStorage, items) && 0, {
     "planscope:tab": stored,
-    "planscope:tab:history": history,
+    "planscope:tab:history": readFileSync(join(root, "testdata/stored", name), "utf8"),
   });
-  await app.goto(home);
-  await expect(button(app, "Swap")).toBeVisible();
+  await page.goto(home);
+  await expect(button(page, "Swap")).toBeVisible();
+}
+
+test("format 2 of the tab's history opens whole", async ({ app }) => {
+  await loadWithHistory(app, "tab-history-v2.json");
+  for (const table of ["orders", "refunds"]) {
+    await button(app, "Redo").click();
+    await expect(operators(app)).toContainText([table]);
+  }
+  await expect(button(app, "Redo")).toBeDisabled();
+  for (let i = 0; i < 3; i++) await button(app, "Undo").click();
+  await expectTexts(app, "no plan");
+  await button(app, "Back to what was open").click();
+  await expect(operators(app)).toContainText("shops");
+  await expect(app.getByLabel("Engine")).toHaveValue("greenplum");
+  await button(app, "History").click();
+  await expect(app.locator(".earlier li", { hasText: "stock" })).toBeVisible();
+});
+
+test("format 1 of the tab's history opens whole", async ({ app }) => {
+  await loadWithHistory(app, "tab-history-v1.json");
   await button(app, "Undo").click();
   await expect(operators(app)).toContainText("orders");
   await button(app, "Undo").click();
@@ -264,4 +283,60 @@ test("a lesson fills After while a comparison waits for it, as a paste does", as
   expect(await textOf(app)).toBe(skew);
   await button(app, "Stop comparing").click();
   await expectTexts(app, skew);
+});
+
+async function typeAtEnd(page, words) {
+  await page.locator("textarea").first().click();
+  await page.keyboard.press("Control+End");
+  await page.keyboard.type(words);
+}
+
+test("an edit that was undone stays listed when another plan is edited", async ({ app }) => {
+  await pressPaste(app, sick);
+  await pressPaste(app, skew);
+  await typeAtEnd(app, "-- b");
+  await button(app, "Undo").click();
+  await button(app, "Undo").click();
+  await typeAtEnd(app, "-- a");
+  await button(app, "History").click();
+  await app.getByRole("button", { name: /^3\..*edited/ }).click();
+  await expectTexts(app, `${skew}-- b`);
+});
+
+test("typing on after an edit was taken back does not overwrite the step before", async ({ app }) => {
+  await pressPaste(app, sick);
+  await typeAtEnd(app, "-- a");
+  await app.locator("h1").click();
+  await typeAtEnd(app, "b");
+  await app.keyboard.press("Backspace");
+  await app.keyboard.type("c");
+  await button(app, "Undo").click();
+  await expectTexts(app, `${sick}-- a`);
+});
+
+test("Undo and Redo keep their directions through a reload", async ({ app }) => {
+  for (const text of [sick, skew, spill]) await pressPaste(app, text);
+  await button(app, "Undo").click();
+  await app.reload();
+  await expectTexts(app, skew);
+  await app.keyboard.press("Control+Z");
+  await expectTexts(app, sick);
+  for (const text of [skew, spill]) {
+    await app.keyboard.press("Control+Shift+Z");
+    await expectTexts(app, text);
+  }
+});
+
+test("the way back from wrong engines leads to the same plan, as it was", async ({ app }) => {
+  await pressPaste(app, skew);
+  await pressPaste(app, sick);
+  await app.locator('[data-operator="4"]').click();
+  for (const engine of ["trino", "kognitio"]) {
+    await app.getByLabel("Engine").selectOption(engine);
+    await expect(app.getByRole("alert")).toBeVisible();
+  }
+  await button(app, "Back to what was open").click();
+  await expectTexts(app, sick);
+  await expect(app.locator(".side h2")).toContainText("Hash Join");
+  await expect(app.getByLabel("Engine")).toHaveValue("");
 });

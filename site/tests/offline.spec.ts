@@ -1,7 +1,19 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { button, codeBlock, downloaded, expect, fixture, root, show, singleFile, test } from "./harness.ts";
+import {
+  button,
+  codeBlock,
+  downloaded,
+  escapeHTML,
+  expect,
+  fixture,
+  root,
+  show,
+  singleFile,
+  test,
+  wide,
+} from "./harness.ts";
 
 const installed = (page) => page.waitForFunction(() => navigator.serviceWorker.controller);
 
@@ -109,3 +121,19 @@ test("the policy blocks a request to another origin, and from the single file to
   }
   expect(other.requests).toEqual([]);
 });
+
+for (const [what, gone, address] of [
+  ["the page's script", /\/page-/, "planscope/"],
+  ["the WebAssembly", /\.wasm$|\/modules-/, "planscope/"],
+  ["an embed's script", /\/workbench-/, "embed.html"],
+  ["an embed's WebAssembly", /\.wasm$|\/modules-/, "embed.html"],
+]) {
+  test(`if an update has taken away ${what}, the reader is told to reload`, async ({ page, course, host }) => {
+    const folder = course({
+      "embed.html": `<script src="planscope/planscope.js"></script><plan-scope>${escapeHTML(wide(2))}</plan-scope>`,
+    });
+    const server = await host(folder, (path) => (gone.test(path) ? { status: 404, body: "" } : undefined));
+    await page.goto(server.url + address);
+    await expect(page.getByRole("alert")).toContainText(/may have been updated.*Reload the page\./);
+  });
+}

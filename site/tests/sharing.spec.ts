@@ -259,6 +259,7 @@ test("a comparison's embed code selects the operator on the side that was select
   await app.locator('.figure[data-side="1"] [data-operator]', { hasText: "Redistribute Motion" }).last().click();
   await expect(app.locator(".side h2")).toContainText("Redistribute Motion");
   await button(app, "Share").click();
+  await app.getByLabel("Include all the plans").check();
   await link(app);
   await button(app, "Copy embed code").click();
   await expect(button(app, "Copied")).toBeVisible();
@@ -305,4 +306,92 @@ test("nothing that is shipped or exported needs light-dark(), and both themes st
       await expect(app.locator(".stage > rect").first()).toHaveCSS("fill", stage);
     }
   }
+});
+
+test("sharing one plan of several leaves the others out, unless they are asked for", async ({ app, context }) => {
+  const all = fixture("lessons/spill") + sick + fixture("lessons/no-pruning");
+  await pressPaste(app, all);
+  await app.getByLabel("Which plan of the paste").selectOption("1");
+  await app.locator('[data-operator="4"]', { hasText: "Hash Join" }).click();
+  await button(app, "Share").click();
+  const url = await link(app);
+  expect(contents(url).text.trim()).toBe(
+    sick
+      .trim()
+      .replace(/\(\d+ rows\)$/, "")
+      .trim(),
+  );
+  expect(String(await downloaded(app, button(app, "Plan text")))).toBe(contents(url).text);
+  await expect(app.locator("dialog.share")).toContainText("leave out 2 other plans");
+
+  await app.getByLabel("Include all the plans").check();
+  await expect(app.locator("dialog.share")).toContainText("also hold 2 other plans");
+  expect(contents(await link(app))).toMatchObject({ text: all, view: { plan: 1 } });
+  await app.keyboard.press("Escape");
+  await button(app, "Share").click();
+  expect(await link(app)).toBe(url);
+
+  const reader = await context.newPage();
+  await reader.goto(url);
+  await expect(reader.locator(".side h2")).toContainText("Hash Join");
+  await expect(reader.getByLabel("Which plan of the paste")).toHaveCount(0);
+});
+
+test("a link opens among other words, pasted or in the address bar", async ({ app }) => {
+  const packed = gzipSync(JSON.stringify({ text: sick })).toString("base64url");
+  const url = `${app.url()}#v1.${packed}`;
+  const wrapped = (width, lead = "") => url.replace(new RegExp(`.{${width}}`, "g"), `$&\n${lead}`);
+  for (const message of [
+    `${url}.`,
+    `Have a look at ${url}`,
+    `Is "the plan" in #ops (${url}) any better?`,
+    `[the plan](${url})`,
+    `see ${url} and tell me\nThanks`,
+    `> Look:\n> ${wrapped(70, "> ")}\n> Thanks`,
+    `${wrapped(url.length - 5)} is slow`,
+  ]) {
+    await show(app, wide(2));
+    await pressPaste(app, message);
+    await expectTexts(app, sick);
+  }
+  await show(app, wide(2));
+  await app.goto(`${url}.`);
+  await expectTexts(app, sick);
+  await show(app, wide(2));
+  await app.goto("about:blank");
+  await app.goto(`${url}),`);
+  await expectTexts(app, sick);
+
+  const commented = `-- was ${url}\n${wide(3)}`;
+  await pressPaste(app, commented);
+  await expectTexts(app, commented);
+});
+
+test("a link to a finding opens that finding", async ({ app, context }) => {
+  await show(app, sick);
+  const second = app.locator(".side .finding").nth(1);
+  await second.locator("summary").click();
+  await button(app, "Share").click();
+  const reader = await context.newPage();
+  await reader.goto(await link(app));
+  await expect(reader.locator(".side .finding[open]")).toHaveAttribute("data-id", await second.getAttribute("data-id"));
+});
+
+test("without a clipboard, the embed code is shown, and what was to be copied is selected", async ({ app }) => {
+  await app.evaluate(() => Object.defineProperty(navigator, "clipboard", { value: undefined }) && 0);
+  await show(app, sick);
+  await app.keyboard.press("c");
+  const selected = () => app.evaluate(() => String(getSelection()));
+  await expect.poll(selected).toContain("ANALYZE");
+  await button(app, "Share").click();
+  const url = await link(app);
+  await button(app, "Copy link").click();
+  await expect.poll(selected).toBe(url);
+  await button(app, "Copy embed code").click();
+  const code = app.getByRole("textbox", { name: "Embed code" });
+  await expect(code).toBeInViewport();
+  await expect(code).toHaveValue(/<plan-scope[\s\S]*refunds_stale/);
+  await expect.poll(selected).toContain("<plan-scope");
+  await app.getByLabel("Redact names").check();
+  await expect(code).toHaveCount(0);
 });
