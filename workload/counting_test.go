@@ -171,6 +171,18 @@ func TestAScriptsPlansMayFollowAllItsStatements(t *testing.T) {
 	}
 }
 
+func TestALoggedStatementMayHaveAnyLines(t *testing.T) {
+	const sql = "\nexplain analyze\n\ninsert into t\nselect 1"
+	entry := func(second int) string {
+		return fmt.Sprintf(`2027-01-04 10:00:0%d.000 UTC,"ann","shop",7,LOG,00000,"duration: 5.000 ms  plan:`, second) +
+			"\nQuery Text: " + sql + "\nResult  (cost=0.00..0.01 rows=1 width=4)\",,\"" + sql + "\",0\n"
+	}
+	r := report(t, workload.Setup{}, entry(1)+entry(2))
+	if s := r.Engines[0]; s.Time.Value != 10 || s.Queries[0].Runs != 2 || s.Queries[0].Label != "insert into t select 1" || len(r.Unread) > 0 {
+		t.Errorf("%+v, %v", s.Queries[0], r.Unread)
+	}
+}
+
 func TestDamageCostsOnlyItsOwnQuery(t *testing.T) {
 	line := func(id int) string { return withID(event(t, "event-or-join"), id) }
 	pruned, failed := event(t, "pruned-by-history"), event(t, "failed-analysis")

@@ -11,6 +11,9 @@ import (
 	"github.com/planscope/planscope/plan"
 )
 
+// The end of the first line of an entry.
+const entryMark = " ms  plan:"
+
 // entry is auto_explain's message about one statement.
 type entry struct {
 	line     int     // of its piece, from 1
@@ -24,13 +27,13 @@ type entry struct {
 
 // readEntries finds the entries of a piece, in the text, CSV or JSON form of the log.
 func readEntries(text string) (entries []entry) {
-	if !strings.Contains(text, " ms  plan:") {
+	if !strings.Contains(text, entryMark) {
 		return nil
 	}
 	number, inEntry := 0, false
 	for line := range strings.Lines(text) {
 		number++
-		head, rest, isHeading := strings.Cut(line, " ms  plan:")
+		head, rest, isHeading := strings.Cut(line, entryMark)
 		at := strings.LastIndex(head, "duration: ")
 		switch {
 		case isHeading && at >= 0:

@@ -44,22 +44,24 @@ const longPiece = 256 << 10
 type splitter struct {
 	emit func(piece) error
 
-	buffer   []byte
-	scanned  int // bytes of buffer that are whole lines, and were looked at
-	line     int // lines of the file that were looked at
-	first    int // the line that buffer starts with, from 0
-	hasPlan  bool
-	cut      int // where the next piece starts if another plan follows, or 0
-	cutLine  int
-	previous byte   // the last character of the line before, or 0 if that was blank
-	fault    string // of the piece that is being read
-	emitted  bool
-	isLog    bool // text between its plans is other messages
-	newlines bool // a line has ended with one, so a carriage return alone ends none
+	buffer       []byte
+	scanned      int // bytes of buffer that are whole lines, and were looked at
+	line         int // lines of the file that were looked at
+	first        int // the line that buffer starts with, from 0
+	hasPlan      bool
+	cut          int // where the next piece starts if another plan follows, or 0
+	cutLine      int
+	previous     byte   // the last character of the line before, or 0 if that was blank
+	fault        string // of the piece that is being read
+	afterComment bool
+	emitted      bool
+	isLog        bool // text between its plans is other messages
+	newlines     bool // a line has ended with one, so a carriage return alone ends none
 
 	explains int // since the last line of a plan
 	awaited  int // plans that may still come for the EXPLAINs before this one
 
+	inEntry    bool       // the latest plan is in a server's log
 	afterEvent bool       // the line before was a query's JSON, whole or not
 	inList     bool       // the piece is a list in JSON, whose queries may each have a line
 	table      *viewTable // of Redshift's views, while its lines are being read
@@ -149,6 +151,7 @@ func (s *splitter) lookAtText(whole []byte, length int) error {
 	}
 	planned, start := isEvent || showsPlan(text), s.scanned
 	s.countExplains(text, planned)
+	s.afterComment = strings.HasPrefix(text, "-- ")
 	s.scanned, s.line, s.previous = start+length, s.line+1, 0
 	if len(whole) > 0 {
 		s.previous = whole[len(whole)-1]
@@ -164,6 +167,7 @@ func (s *splitter) lookAtText(whole []byte, length int) error {
 		s.isLog = true
 	}
 	s.hasPlan = s.hasPlan || planned
+	s.inEntry = strings.Contains(text, entryMark) || s.inEntry && !startsResult(text)
 	if kind == headlessEvent { // the plan within it must not be read alone, without its id and its state
 		s.fault = lostStart
 	}
@@ -197,7 +201,7 @@ func (s *splitter) drop(end, line int) {
 // showsPlan knows the formats that are refused too, so that they do not share a piece with a plan that can be read.
 func showsPlan(line string) bool {
 	text := scan.Unindent(line)
-	return strings.HasPrefix(line, "{") || scan.ContainsAny(text, "  (cost=", " ms  plan:") ||
+	return strings.HasPrefix(line, "{") || scan.ContainsAny(text, "  (cost=", entryMark) ||
 		scan.HasAnyPrefix(text, "->  ", "Fragment ", "Output[", "- Output[", `"Node Type"`, "- Plan:", "<explain ")
 }
 
@@ -207,6 +211,8 @@ func (s *splitter) startsPiece(line string) bool {
 	switch {
 	case line == "":
 		return false
+	case s.inEntry: // its statement may have lines of any kind
+		return isLogEntry(line) || startsResult(line) || s.previous == '}' && strings.HasPrefix(line, `{"`)
 	case line[0] == '{':
 		return s.previous == '}' || s.previous == 0
 	case startsResult(line):
@@ -219,7 +225,7 @@ func (s *splitter) startsPiece(line string) bool {
 	word := firstWord(line)
 	// A statement that makes or fills a table goes with the plans after it. Its verb is not capitalised as a node is.
 	writes := writeVerbs[strings.ToLower(word)] && (word == strings.ToLower(word) || word == strings.ToUpper(word))
-	return strings.EqualFold(word, "explain") || writes && s.previous == 0
+	return strings.EqualFold(word, "explain") || writes && (s.previous == 0 || s.afterComment)
 }
 
 func isHeader(line string) bool { return strings.EqualFold(strings.TrimSpace(line), "QUERY PLAN") }
@@ -237,4 +243,4 @@ func firstWord(line string) string {
 	return word
 }
 
-var writeVerbs = sqltext.Words("create insert update delete truncate copy")
+var writeVerbs = sqltext.Words("create drop insert update delete truncate copy")
