@@ -72,7 +72,7 @@ export class WorkloadClient {
       if (text) return { text, view: { plan: Number(index) } };
       this.#progress(done, "");
     }
-    throw new Error("That plan is no longer in its file. Start again to read the files as they are now.");
+    throw new Error("That plan could not be found in its file again.");
   }
 
   /** Reads only what is new, if Go still has the rest. */
@@ -82,15 +82,23 @@ export class WorkloadClient {
     if (kept === sources.length) return;
     this.#read = [];
     if (kept === 0) await this.#ask({ step: "start" });
-    await this.#send(sources.slice(kept), false);
+    const outdated = await this.#send(sources.slice(kept), false);
+    if (outdated) {
+      await this.#ask({ step: "start" });
+      await this.#send(sources, false);
+    }
     this.#read = sources;
   }
 
-  async #send(sources: Source[], redact: boolean): Promise<void> {
+  /** Returns whether a run has come whole that an earlier report counted in part. */
+  async #send(sources: Source[], redact: boolean): Promise<boolean> {
+    let outdated = false;
     for (const { batch, done } of batches(sources)) {
-      const { plans = "" } = await this.#ask({ step: "read", ...(await batch) }, redact);
-      this.#progress(done, plans);
+      const answer = await this.#ask({ step: "read", ...(await batch) }, redact);
+      outdated = answer.outdated === "true";
+      this.#progress(done, answer.plans ?? "");
     }
+    return outdated;
   }
 
   async #ask({ bytes, ...step }: Step, redact = false): Promise<Answer["parts"]> {

@@ -6,7 +6,7 @@ import { closest, copyCode, download, find, messageOf, styleSheet } from "./dom.
 import css from "./workload.css";
 import template from "./workload.html";
 import { Cancelled, type Choice, type Setup, WorkloadClient } from "./workload-client.ts";
-import { picked, type Source } from "./workload-files.ts";
+import { picked, type Source, withKnownNames } from "./workload-files.ts";
 import { WorkloadReport } from "./workload-report.ts";
 
 const NO_SETUP: Setup = { ddl: "", nodes: 0, keys: [], whatIf: [] };
@@ -91,9 +91,19 @@ export class WorkloadDialog {
       const fresh = sources.filter(({ identity }) => !known.has(identity));
       if (sources.length === 0) throw new Error("There are no files in that.");
       if (fresh.length === 0) throw new Error("That is in the workload already.");
-      await this.#update([...old, ...fresh], adds ? this.#setup : NO_SETUP);
+      if (!adds && !this.#mayDiscard("Replace it with a report on the new plans?")) return;
+      await this.#update([...old, ...withKnownNames(fresh, old)], adds ? this.#setup : NO_SETUP);
       if (!adds) this.#part(".body").scrollTop = 0;
     });
+  }
+
+  /** Asks before a report is lost, unless it was exported as it is. */
+  #mayDiscard(question: string): boolean {
+    return !this.hasReport || this.#exported || confirm(`The workload’s report has not been exported. ${question}`);
+  }
+
+  async #startAgain(): Promise<void> {
+    if (this.#mayDiscard("Discard it and start again?")) await this.#update([], NO_SETUP);
   }
 
   #part<T extends HTMLElement = HTMLElement>(selector: string): T {
@@ -154,7 +164,7 @@ export class WorkloadDialog {
   readonly #actions: Record<string, () => void> = {
     files: () => this.#part("[name=files]").click(),
     folder: () => this.#part("[name=folder]").click(),
-    clear: () => this.#work(() => this.#update([], NO_SETUP)),
+    clear: () => this.#work(() => this.#startAgain()),
     export: () => this.#work(() => this.#export()),
     close: () => this.dialog.close(),
     cancel: () => this.#client.cancel(),

@@ -1,5 +1,6 @@
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import { button, downloaded, expect, fixture, pressPaste, root, singleFile, test } from "./harness";
 
 const data = (name) => readFileSync(join(root, "workload/testdata", name), "utf8");
@@ -54,7 +55,8 @@ test("a dropped folder is reported by engine, with what could not be read", asyn
   await drop(app, [folder]);
   await expect(dialog.getByRole("alert")).toHaveText("That is in the workload already.");
   await pressPaste(app, fixture("lessons/group-by"));
-  await expect(dialog).toContainText("Trino: 2 runs of 1 query");
+  await expect(dialog).toContainText("Skipped 1 repeat");
+  await expect(dialog).toContainText("Trino: 1 run of 1 query");
 });
 
 test("a query opens its plan or its two plans, and the report is still there", async ({ app }) => {
@@ -124,7 +126,7 @@ test("the single file takes several files too", async ({ page }, info) => {
   await page.goto(singleFile);
   const folder = folderOf(info, { "a.txt": shop, "b.txt": shop });
   await drop(page, [join(folder, "a.txt"), join(folder, "b.txt")]);
-  await expect(dialogOf(page)).toContainText("54 runs of 21 queries");
+  await expect(dialogOf(page)).toContainText(/Skipped 27 repeats.*27 runs of 21 queries/);
 });
 
 test("a reload asks before it loses a report, unless that was exported", async ({ app }) => {
@@ -140,4 +142,73 @@ test("a reload asks before it loses a report, unless that was exported", async (
   await app.reload();
   await expect(button(app, "Report on all these plans")).toBeVisible();
   expect(questions).toEqual([]);
+});
+
+const seqScan = (table) => `EXPLAIN select * from ${table};\nSeq Scan on ${table}  (cost=0.00..1.00 rows=5 width=4)\n`;
+
+test("the report keeps what it read from a file that then grows", async ({ app }, info) => {
+  const folder = folderOf(info, { "shop.txt": shop, "z.txt": seqScan("t") });
+  await drop(app, [folder]);
+  const dialog = dialogOf(app);
+  await expect(dialog).toContainText("27 runs of 21 queries");
+  appendFileSync(join(folder, "shop.txt"), seqScan("u"));
+  await dialog.getByRole("combobox", { name: "Format of the export" }).selectOption("json");
+  await dialog.getByRole("checkbox", { name: "Redact" }).check();
+  expect(JSON.parse(String(await downloaded(app, button(dialog, "Export"))))).toMatchObject({ runs: 28, unread: [] });
+  await drop(app, [join(folder, "shop.txt"), join(folder, "z.txt")]);
+  await expect(dialog).toContainText(/Skipped 28 repeats.*27 runs of 21 queries.*PostgreSQL: 2 runs of 2 queries/s);
+  await dialog.getByRole("button", { name: /^SELECT s.region, p.brand/ }).click();
+  await expect(app.locator("[data-operator]").first()).toBeVisible();
+});
+
+test("an unexported report is replaced only after a question", async ({ app }, info) => {
+  const dialog = await reportOnShop(app);
+  const folder = folderOf(info, { "a.txt": seqScan("t") });
+  async function answer(reply, act) {
+    const [question] = await Promise.all([
+      app.waitForEvent("dialog").then(async (asked) => {
+        await asked[reply]();
+        return asked.message();
+      }),
+      act(),
+    ]);
+    expect(question).toContain("has not been exported");
+  }
+  await answer("dismiss", () => button(dialog, "Start again").click());
+  await button(dialog, "Close").click();
+  await answer("dismiss", () => drop(app, [folder]));
+  await button(dialog, "Close").click();
+  await pressPaste(app, `${seqScan("t")}\n${seqScan("u")}`);
+  await answer("dismiss", () => button(app, "Report on all these plans").click());
+  await expect(dialog).toContainText("27 runs of 21 queries");
+  await button(dialog, "Close").click();
+  await answer("accept", () => button(app, "Report on all these plans").click());
+  await expect(dialog).toContainText("2 runs of 2 queries");
+  await downloaded(app, button(dialog, "Export"));
+  await button(dialog, "Start again").click();
+  await expect(dialog.getByText("Drop many plans here")).toBeVisible();
+});
+
+test("picked files are read in the order of their names", async ({ app }) => {
+  await button(app, "Workload").click();
+  const dialog = dialogOf(app);
+  const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+  const fixed = seqScan("t").replace("Seq Scan on", "Index Scan using i on");
+  await dialog.locator("[name=files]").setInputFiles([file("2.txt", fixed), file("1.txt", seqScan("t"))]);
+  await button(dialog, "Compare the plans").click();
+  await expect.poll(() => app.locator("plan-scope").evaluate(({ stored }) => stored.after)).toContain("Index Scan");
+});
+
+test("a finished query replaces the snapshot that an earlier report counted", async ({ app }) => {
+  await button(app, "Workload").click();
+  const dialog = dialogOf(app);
+  const add = (name) => {
+    const json = String(gunzipSync(readFileSync(join(root, "testdata/queries", `${name}.json.gz`))));
+    const buffer = Buffer.from(json.replaceAll(/\d{8}_\d{6}_\d{5}_\w{5}/g, "20270101_000000_00001_aaaaa"));
+    return dialog.locator("[name=files]").setInputFiles({ name, mimeType: "application/json", buffer });
+  };
+  await add("running");
+  await expect(dialog).toContainText("running:1");
+  await add("ok-tpch-q3");
+  await expect(dialog).toContainText(/Skipped 1 repeat.*1 run of 1 query.*ok-tpch-q3:1/s);
 });
