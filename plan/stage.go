@@ -45,6 +45,19 @@ type Stage struct {
 	Received  []*Exchange `json:"-"`
 }
 
+// Unreported is the CPU time of a stage that its operators do not show, because a task reports on its operators only
+// when it ends. It is unknown for a query that finished.
+func (p *Plan) Unreported(s *Stage) Figure {
+	if !p.State.Partial() || !s.CPU.Known() {
+		return Figure{}
+	}
+	rest := s.CPU.Value
+	for _, op := range s.Operators {
+		rest -= op.Time.Value
+	}
+	return Exactly(max(rest, 0))
+}
+
 // Movement is how an exchange routes rows.
 type Movement string
 

@@ -2,21 +2,26 @@ package graph
 
 import (
 	"math"
+	"slices"
 
 	"github.com/planscope/planscope/plan"
 )
 
 // heat weighs cards and stages by one metric.
 type heat struct {
+	plan    *plan.Plan
 	metric  plan.Metric
 	total   plan.Figure
-	hottest float64 // of the cards
+	hottest float64 // of the cards, and of the work that no card has yet
 }
 
 func (s *Scene) heat(metric plan.Metric) heat {
-	h := heat{metric: metric, total: metric.Total(s.plan)}
+	h := heat{plan: s.plan, metric: metric, total: metric.Total(s.plan)}
 	if metric == s.plan.Work {
 		h.total = s.plan.AllWork
+	}
+	for _, stage := range s.plan.Stages {
+		h.hottest = max(h.hottest, h.unreported(stage).Value)
 	}
 	for _, b := range s.boxes {
 		for _, c := range b.cards {
@@ -34,7 +39,18 @@ func (h heat) of(operators []*plan.Operator) (value plan.Figure) {
 			value = value.Plus(h.metric.Of(op))
 		}
 	}
+	if len(operators) > 0 && slices.Equal(operators, operators[0].Stage.Operators) {
+		return value.Plus(h.unreported(operators[0].Stage))
+	}
 	return value
+}
+
+// unreported is the weight that a stage has beyond its operators'.
+func (h heat) unreported(stage *plan.Stage) plan.Figure {
+	if h.metric != plan.ByTime {
+		return plan.Figure{}
+	}
+	return h.plan.Unreported(stage)
 }
 
 func (h heat) ofCard(c *card) plan.Figure {

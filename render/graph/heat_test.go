@@ -18,3 +18,12 @@ func TestACardOfACutPlanHasTheShareThatTheListHas(t *testing.T) {
 		t.Errorf("the card has %s and the list %s, of a true %s", card, top.Share.Percent(), want)
 	}
 }
+
+func TestARunningStageOutweighsTheOperatorThatHasReported(t *testing.T) {
+	s := draw(t, plantest.Query(t, "running"), Options{Expand: All})
+	h := s.heat(plan.ByTime)
+	stage, scan := h.long(h.of(s.plan.Stages[1].Operators)), h.level(plan.ByTime.Of(s.plan.Hottest(1)[0]))
+	if stage != "2.9 s · 99%" || scan != 0 {
+		t.Errorf("the stage has %q, and the scan the heat %d", stage, scan)
+	}
+}

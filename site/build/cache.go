@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"crypto/sha256"
-	"fmt"
 	"os"
 	"path/filepath"
 	"sync"
@@ -28,7 +27,8 @@ func cached(name string, inputs [][]byte, step func() ([]byte, error)) ([]byte, 
 	}
 	hash := sha256.New()
 	for _, input := range append(inputs, program) {
-		fmt.Fprintf(hash, "%x", sha256.Sum256(input))
+		sum := sha256.Sum256(input)
+		hash.Write(sum[:])
 	}
 	key, path := hash.Sum(nil), filepath.Join(".tools", name+".cache")
 	stored, _ := os.ReadFile(path) // a file that cannot be read is made again

@@ -111,7 +111,7 @@ func (a *Pass) busiestUnreported() (busiest *plan.Stage) {
 		}
 	}
 	for _, s := range a.Stages {
-		if time := unreported(a.Plan, s).Value; time > most {
+		if time := a.Unreported(s).Value; time > most {
 			busiest, most = s, time
 		}
 	}

@@ -21,7 +21,7 @@ func shareWork(p *plan.Plan) {
 	}
 	if p.Work == plan.ByTime {
 		for _, s := range p.Stages {
-			s.Share = s.Share.Plus(unreported(p, s).Per(p.AllWork).As(plan.Exact))
+			s.Share = s.Share.Plus(p.Unreported(s).Per(p.AllWork).As(plan.Exact))
 		}
 	}
 }
@@ -55,7 +55,7 @@ func measureWork(p *plan.Plan) (plan.Metric, plan.Figure) {
 		total := metric.Total(p)
 		if total.Value > 0 && metric == plan.ByTime {
 			for _, s := range p.Stages {
-				total = total.Plus(unreported(p, s))
+				total = total.Plus(p.Unreported(s))
 			}
 			return metric, total
 		}
@@ -65,19 +65,6 @@ func measureWork(p *plan.Plan) (plan.Metric, plan.Figure) {
 		}
 	}
 	return "", plan.Figure{}
-}
-
-// unreported is the CPU time of a stage that its operators do not show, because a task reports on its operators only
-// when it ends. It is unknown for a query that finished.
-func unreported(p *plan.Plan, s *plan.Stage) plan.Figure {
-	if !p.State.Partial() || !s.CPU.Known() {
-		return plan.Figure{}
-	}
-	rest := s.CPU.Value
-	for _, op := range s.Operators {
-		rest -= op.Time.Value
-	}
-	return plan.Exactly(max(rest, 0))
 }
 
 func addTotals(p *plan.Plan) {
