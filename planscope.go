@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/planscope/planscope/internal/bind"
 	"github.com/planscope/planscope/internal/diagnose/analyzer"
 	"github.com/planscope/planscope/internal/diagnose/rules"
 	"github.com/planscope/planscope/internal/redact"
@@ -35,14 +36,23 @@ func Load(file io.Reader, progress func(read int64)) (string, error) {
 	return parser.Load(file, progress)
 }
 
-// Read parses and analyzes the plans in text. An empty engine is detected.
+// WithSQL returns a plan's text with the statement that it is of, for Read. The plan's lines keep their numbers.
+func WithSQL(text, sql string) string { return parser.Add(text, parser.Added{SQL: sql}) }
+
+// Read parses and analyzes the plans in text, with what the facts tell of their tables. An empty engine is detected.
 // The error, if any, names the cause and the next step in words for the user.
-func Read(text string, engine plan.Engine) (*Report, error) {
+func Read(text string, engine plan.Engine, facts ...Facts) (*Report, error) {
 	plans, err := parser.Parse(text, engine)
 	if err != nil {
 		return nil, err
 	}
+	catalogs := catalogs{facts: facts}
 	for _, p := range plans {
+		tables, err := catalogs.of(p)
+		if err != nil {
+			return nil, err
+		}
+		bind.Plan(p, tables)
 		analyzer.Analyze(p, rules.All)
 	}
 	return &Report{Schema, plans}, nil

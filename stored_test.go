@@ -16,6 +16,7 @@ import (
 
 	"github.com/planscope/planscope/graphviz"
 	"github.com/planscope/planscope/internal/plantest"
+	"github.com/planscope/planscope/internal/plantest/analyzed"
 	"github.com/planscope/planscope/internal/session"
 )
 
@@ -105,5 +106,13 @@ func TestAStoredExerciseKeepsItsPairStepAndFolds(t *testing.T) {
 	parts := openLink(t, l, view)
 	if before, after := drawn(parts["graph0"]), drawn(parts["graph1"]); before != "1 2 3" || after != "1 2" {
 		t.Errorf("operators %s are drawn before, and %s after", before, after)
+	}
+}
+
+func TestAddedSQLIsReadBack(t *testing.T) {
+	plans := analyzed.Report(t, plantest.File(t, "stored/added-sql-v1")).Plans
+	want := []string{"select *\n\nfrom shop.orders -- the large ones\nwhere total > 100", "select * from refunds;"}
+	if diff := cmp.Diff(want, []string{plans[0].SQL, plans[1].SQL}); diff != "" || !plans[0].Bound() || !plans[1].Bound() {
+		t.Error(diff, plans[0].Notices, plans[1].Notices)
 	}
 }

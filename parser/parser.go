@@ -59,17 +59,28 @@ type Contents struct {
 
 // Read is Parse for a caller that accounts for every statement.
 func Read(text string, engine plan.Engine) (*Contents, error) {
+	text, added, err := CutAdded(text)
+	if err != nil {
+		return nil, err
+	}
 	source, err := Reduce(text)
 	if err != nil {
 		return nil, err
 	}
 	contents, err := parse(source, engine)
-	if err == nil && source != text {
+	if err != nil {
+		return nil, err
+	}
+	giveAdded(contents.Plans, added)
+	if source != text {
+		for _, sql := range added {
+			source = Add(source, sql)
+		}
 		for _, p := range contents.Plans {
 			p.Source = source
 		}
 	}
-	return contents, err
+	return contents, nil
 }
 
 func parse(text string, engine plan.Engine) (*Contents, error) {

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/planscope/planscope/parser/pgtree"
 	"github.com/planscope/planscope/parser/scan"
+	"github.com/planscope/planscope/parser/trino"
 	"github.com/planscope/planscope/parser/views"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/profile"
@@ -14,11 +16,11 @@ import (
 )
 
 var (
+	errSQL = errors.New("this is SQL without its plan; run it with EXPLAIN or EXPLAIN ANALYZE in front, " +
+		"and paste the result")
 	errEmpty        = errors.New("the input is empty; paste the output of EXPLAIN or EXPLAIN ANALYZE")
 	errWrappedQuery = errors.New("this is a query's JSON within other text, such as a table, a string or " +
 		"quoted mail; save the JSON as a file of its own, and open that")
-	errSQL = errors.New("this is SQL without its plan; run it with EXPLAIN or EXPLAIN ANALYZE in front, " +
-		"and paste the result")
 	errTypeIO = errors.New("this is the output of EXPLAIN (TYPE IO), which lists tables and holds no plan; " +
 		"run plain EXPLAIN or EXPLAIN ANALYZE")
 	errValidate = errors.New("this looks like the output of EXPLAIN (TYPE VALIDATE), which holds no plan; " +
@@ -138,9 +140,19 @@ func noPlan(lines []plan.Line, engine plan.Engine) error {
 			cause = errNoPlan
 		}
 	}
-	if engine != "" && errors.Is(cause, errNoPlan) {
+	if engine != "" && (errors.Is(cause, errNoPlan) || errors.Is(cause, errSQL) && holdsPlan(lines)) {
 		return fmt.Errorf("no %s plan was found; choose another engine, or let Planscope detect it",
 			profile.For(engine).Name)
 	}
 	return cause
+}
+
+// holdsPlan reports whether any engine's plan starts among the lines.
+func holdsPlan(lines []plan.Line) bool {
+	for at := range lines {
+		if trino.Starts(lines[at:]) || pgtree.Starts(lines[at:]) {
+			return true
+		}
+	}
+	return false
 }

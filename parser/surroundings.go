@@ -11,6 +11,7 @@ import (
 
 	"github.com/planscope/planscope/parser/queryinfo"
 	"github.com/planscope/planscope/parser/scan"
+	"github.com/planscope/planscope/parser/sql"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/sqltext"
 	"github.com/planscope/planscope/wording"
@@ -35,12 +36,7 @@ func startsStatement(text string) bool {
 // cutPrompt removes "shop=# ", "shop-> " or "trino:shop> ".
 func cutPrompt(text string) (rest string, found bool) {
 	word, rest, _ := strings.Cut(text, " ")
-	if len(word) < 2 {
-		return text, false
-	}
-	end, before := word[len(word)-1], word[len(word)-2]
-	if (end == '#' || end == '>') && strings.IndexByte("=-(*'", before) >= 0 ||
-		end == '>' && scan.HasAnyPrefix(word, "trino", "presto") {
+	if sql.IsPrompt(word) {
 		return rest, true
 	}
 	return text, false
@@ -65,52 +61,63 @@ type surroundings struct {
 func (s *surroundings) read(lines []plan.Line, next *plan.Plan) {
 	owner := cmp.Or(next, s.previous)
 	lines = readPrefaces(owner, s.readLogEntry(lines, next))
-	var sql []string
+	var statements []string
 	var skipped []plan.Line
 	var failures []failure
 	inStatement := false
-	latest := 0 // where in sql the statement starts that an error would be of
+	latest := 0 // where among them the statement starts that an error would be of
+	commentsEnd, commented := 0, false
 	for i := 0; i < len(lines); i++ {
 		line := lines[i]
 		text, prompted := cutPrompt(line.Text)
 		id, cause, isPlanless := queryinfo.ReadPlanless(text)
+		if !inStatement && (i > commentsEnd || i == commentsEnd && !commented) {
+			commentsEnd, commented = leadingComments(lines, i, statements != nil)
+		}
 		switch {
+		case i < commentsEnd && commented:
+			statements = append(statements, asTyped(line))
 		case text == scan.Break || text == "" && !inStatement:
 			inStatement = false
 		case isPlanless:
 			s.omit(owner, Omission{line.Number, id, cause})
 		case !prompted && !s.logged && !startsStatement(text) && isError(text):
 			message, used := readError(lines[i:])
-			f := failure{line: line.Number, message: message, sqlStart: latest, sqlEnd: len(sql)}
-			f.statement = strings.Join(sql[latest:], "\n")
+			f := failure{line: line.Number, message: message, sqlStart: latest, sqlEnd: len(statements)}
+			f.statement = strings.Join(statements[latest:], "\n")
 			last := len(skipped) - 1
 			if last >= 0 && skipped[last] == lines[i-1] && strings.HasSuffix(skipped[last].Text, ";") {
 				// The statement starts with a word that is not known here, as a misspelt one does.
-				f.statement, f.sqlStart, skipped = skipped[last].Text, len(sql), skipped[:last]
+				f.statement, f.sqlStart, skipped = skipped[last].Text, len(statements), skipped[:last]
 			}
 			failures = append(failures, f)
-			i, inStatement, latest = i+used-1, false, len(sql)
+			i, inStatement, latest = i+used-1, false, len(statements)
 		case !inStatement && isChatter(text):
-		case inStatement || startsStatement(text):
-			if !prompted {
-				text = indented(line)
-			}
+		case inStatement || startsStatement(text) || i == commentsEnd && commented:
 			if !inStatement {
-				latest = len(sql)
+				latest = len(statements)
 			}
-			sql = append(sql, text)
+			statements = append(statements, asTyped(line))
 			inStatement = !strings.HasSuffix(text, ";")
 		case !prompted && !s.chat[line.Number]:
 			skipped = append(skipped, line)
 		}
 	}
-	sql = s.settleFailures(failures, sql, next)
+	statements = s.settleFailures(failures, statements, next)
 	if owner.SQL == "" {
-		owner.SQL = strings.TrimSpace(strings.Join(sql, "\n"))
-	} else if rest := excerpt(strings.Join(sql, "\n")); next == nil && strings.HasPrefix(strings.ToLower(rest), "explain") {
+		owner.SQL = strings.TrimSpace(strings.Join(statements, "\n"))
+	} else if rest := excerpt(strings.Join(statements, "\n")); next == nil && strings.HasPrefix(strings.ToLower(rest), "explain") {
 		s.omit(owner, Omission{lines[len(lines)-1].Number, rest, Unanswered})
 	}
 	notifySkipped(owner, skipped)
+}
+
+// asTyped gives a line of SQL without its prompt.
+func asTyped(line plan.Line) string {
+	if text, prompted := cutPrompt(line.Text); prompted {
+		return text
+	}
+	return indented(line)
 }
 
 func indented(line plan.Line) string { return strings.Repeat(" ", min(line.Indent, 40)) + line.Text }
@@ -123,12 +130,12 @@ func (s *surroundings) readLogEntry(lines []plan.Line, next *plan.Plan) []plan.L
 	end := len(lines)
 	for i := end - 1; i >= 0 && lines[i].Text != scan.Break; i-- {
 		if statement, found := strings.CutPrefix(lines[i].Text, "Query Text:"); found {
-			sql := []string{statement}
+			statements := []string{statement}
 			for _, line := range lines[i+1 : end] {
 				line.Indent = max(line.Indent-lines[i].Indent, 0)
-				sql = append(sql, indented(line))
+				statements = append(statements, indented(line))
 			}
-			next.SQL, end = strings.TrimSpace(strings.Join(sql, "\n")), i
+			next.SQL, end = strings.TrimSpace(strings.Join(statements, "\n")), i
 		}
 		if ms, found := scan.LoggedDuration(lines[i].Text); found {
 			s.logged = true

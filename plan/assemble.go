@@ -81,7 +81,7 @@ func (p *Plan) AddExchange(x *Exchange) {
 // Connect fills in Flow, once all operators and exchanges are added. An edited paste can make fragments
 // read each other; such a circle is cut and noticed, so that no walk over Inputs is endless.
 func (p *Plan) Connect() {
-	p.markNamesakes()
+	p.MarkNamesakes()
 	p.Flow = make([]*Operator, 0, len(p.Operators))
 	seen := make([]bool, len(p.Operators))
 	var stack []*Operator

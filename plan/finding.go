@@ -30,10 +30,11 @@ type Finding struct {
 	Operators []*Operator `json:"operators"` // empty for one about the whole query
 	Headline  string      `json:"headline"`
 	Evidence  string      `json:"evidence"`
-	Lines     []int       `json:"lines"`             // that hold the evidence
-	Measured  bool        `json:"measured"`          // rests on actuals, not estimates
-	Share     Figure      `json:"share,omitzero"`    // of the plan's work that a fix could save at most
-	Saves     Figure      `json:"saves_ms,omitzero"` // elapsed time that a fix could save at most
+	Lines     []int       `json:"lines"`               // that hold the evidence
+	SQLLines  []Lines     `json:"sql_lines,omitempty"` // that its operators carry out
+	Measured  bool        `json:"measured"`            // rests on actuals, not estimates
+	Share     Figure      `json:"share,omitzero"`      // of the plan's work that a fix could save at most
+	Saves     Figure      `json:"saves_ms,omitzero"`   // elapsed time that a fix could save at most
 	Why       string      `json:"why"`
 	Caveat    string      `json:"caveat,omitempty"` // what the plan cannot tell
 	Fixes     []Fix       `json:"fixes,omitempty"`

@@ -108,6 +108,7 @@ type Operator struct {
 	Share          Figure  `json:"share,omitzero"`    // of the plan's work, 0 to 1
 
 	Details []Detail `json:"details,omitempty"`
+	Binding
 
 	Index    int         `json:"-"` // in Plan.Operators
 	Children []*Operator `json:"-"` // in the printed tree

@@ -45,6 +45,8 @@ type Plan struct {
 	StagesInferred bool    `json:"stages_inferred"`      // the engine printed no stages
 	Incomplete     bool    `json:"incomplete,omitempty"` // part of it is not in the paste, as a notice says
 	SQL            string  `json:"sql,omitempty"`        // the statement, if it was pasted too
+	AddedSQL       string  `json:"-"`                    // that was given apart from the plan. It takes the place of SQL if it fits
+	Label          string  `json:"label,omitempty"`      // what the statement's tool calls it, such as a dbt model
 	Error          string  `json:"error,omitempty"`      // the error message, if one was pasted too
 	Verdict        string  `json:"verdict"`
 	Health         Health  `json:"health"`
@@ -66,6 +68,7 @@ type Plan struct {
 	Findings  []*Finding  `json:"findings"` // most important first
 	Strengths []Strength  `json:"strengths"`
 	Notices   []Notice    `json:"notices"`
+	Parts     []*Part     `json:"sql_parts,omitempty"` // in the order of the SQL, if it fits the plan
 
 	Details  []Detail `json:"details,omitempty"`  // header and footer lines
 	Warnings []Detail `json:"warnings,omitempty"` // the engine's own

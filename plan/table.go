@@ -5,10 +5,11 @@ import "strings"
 // Table is a table as its user knows it: a partition counts as its parent. The parts have no quotes, and one
 // that the plan does not show is empty. Within a plan, two values are equal if they are one table.
 type Table struct {
-	Catalog  string `json:"catalog,omitempty"`
-	Schema   string `json:"schema,omitempty"`
-	Name     string `json:"name"`
-	Namesake bool   `json:"-"` // the plan has another table of this name
+	Catalog   string `json:"catalog,omitempty"`
+	Schema    string `json:"schema,omitempty"`
+	Name      string `json:"name"`
+	Ambiguous bool   `json:"ambiguous,omitempty"` // the SQL names it in several schemas, and this may be any of them
+	Namesake  bool   `json:"-"`                   // the plan has another table of this name
 }
 
 // TableOf takes a table's name with as many of its schema and catalog as precede it.
@@ -62,7 +63,8 @@ func PartitionParent(table string) (parent, suffix string, ok bool) {
 	return table[:i], table[i:], true
 }
 
-func (p *Plan) markNamesakes() {
+// MarkNamesakes notes which tables need their schemas to be told apart.
+func (p *Plan) MarkNamesakes() {
 	first := map[string]*Table{}
 	shared := map[string]bool{}
 	for _, op := range p.Operators {
@@ -70,6 +72,7 @@ func (p *Plan) markNamesakes() {
 			continue
 		}
 		table := &op.Reads.Table
+		table.Namesake = false
 		if other := first[table.Name]; other == nil {
 			first[table.Name] = table
 		} else if *other != *table {

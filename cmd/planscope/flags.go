@@ -19,7 +19,7 @@ const usage = `Planscope reads the EXPLAIN output of Trino, Greenplum, Redshift 
 that ran on Trino, and says where the work is, what is wrong and how to fix it. Nothing leaves this machine.
 
 Usage:
-  planscope [OPTIONS] [FILE]               reads standard input if there is no FILE
+  planscope [OPTIONS] [FILE] [SQL]         reads standard input if there is no FILE
   planscope diff [OPTIONS] BEFORE AFTER    compares two plans
   planscope workload [OPTIONS] PATH...     reports on many plans; it has its own --help
 
@@ -27,6 +27,7 @@ Options:
 %s
 Examples:
   psql -c 'EXPLAIN ANALYZE SELECT ...' | planscope
+  planscope --sql model.sql plan.txt
   planscope -o plan.svg plan.txt
   planscope --redact --format md plan.txt
   planscope diff --fail-on warning before.txt after.txt
@@ -41,6 +42,7 @@ type options struct {
 	room                                    graph.Room
 	authored                                figure.Authored
 	script                                  string
+	sqlPaths, factPaths                     []string
 
 	texts []string // what the lines of each input count in
 }
@@ -63,6 +65,9 @@ func parseFlags(arguments []string) (*options, *pflag.FlagSet, error) {
 	}
 	choice(&o.format, "format", "the `FORMAT`, if -o's extension does not say", names(planscope.Formats)...)
 	choice(&o.engine, "engine", "set the `ENGINE` instead of detecting it", names(plan.Engines)...)
+	flags.Func("sql", "read the plan's statement from `FILE`; a diff takes one for both plans, or two", appendTo(&o.sqlPaths))
+	flags.Func("facts", "read the tables' DDL from `FILE`; it can be repeated", appendTo(&o.factPaths))
+	flags.Func("ddl", "the same as --facts `FILE`", appendTo(&o.factPaths))
 	choice(&o.failOn, "fail-on", "exit 1 on a finding of this `LEVEL`, or in a diff on a new one",
 		string(plan.Warning), string(plan.Critical))
 	flags.BoolVar(&o.redact, "redact", false, "replace names, literals, paths and the SQL")
@@ -89,6 +94,13 @@ func parseFlags(arguments []string) (*options, *pflag.FlagSet, error) {
 		o.format, choices = string(format), append(choices, err)
 	}
 	return o, flags, errors.Join(append(choices, o.checkAuthorFlags())...)
+}
+
+func appendTo(list *[]string) func(string) error {
+	return func(value string) error {
+		*list = append(*list, value)
+		return nil
+	}
 }
 
 func names[T ~string](values []T) (list []string) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"golang.org/x/term"
 
@@ -21,21 +22,25 @@ func (o *options) analyze(arguments []string) (result, error) {
 		return nil, errors.New("diff takes two files, BEFORE and AFTER")
 	case diff:
 		arguments = arguments[1:]
-	case len(arguments) > 1:
-		return nil, errors.New("give one file; to compare two, use planscope diff BEFORE AFTER, " +
-			"and for many, planscope workload PATH")
+	case len(arguments) > 2:
+		return nil, errManyFiles
 	case len(arguments) == 0:
 		arguments = []string{"-"}
 	}
-	reports := make([]*planscope.Report, len(arguments))
-	var err error
-	for i, path := range arguments {
-		reports[i], err = o.read(path)
-		if err != nil {
-			return nil, err
-		}
-		if n := len(reports[i].Plans); diff && n > 1 {
-			return nil, fmt.Errorf("%s holds %d plans; diff takes one in each file", path, n)
+	inputs, err := o.load(arguments)
+	if err == nil && !diff && len(inputs) == 2 {
+		inputs, err = joinPlanAndSQL(inputs[0], inputs[1])
+	}
+	if err != nil {
+		return nil, err
+	}
+	reports, err := o.read(inputs)
+	if err != nil {
+		return nil, err
+	}
+	for i, report := range reports {
+		if n := len(report.Plans); diff && n > 1 {
+			return nil, fmt.Errorf("%s holds %d plans; diff takes one in each file", inputs[i].name, n)
 		}
 	}
 	if o.record && diff {
@@ -50,8 +55,8 @@ func (o *options) analyze(arguments []string) (result, error) {
 	}
 	// Only now, since the notices of the original may quote it.
 	if o.format == string(planscope.SVG) || o.format == string(planscope.DOT) {
-		for i, path := range arguments {
-			printNotices(path, reports[i])
+		for i, in := range inputs {
+			printNotices(in.name, reports[i])
 		}
 	}
 	if err := o.checkPins(reports); err != nil {
@@ -63,13 +68,69 @@ func (o *options) analyze(arguments []string) (result, error) {
 	return reports[0], nil
 }
 
-func (o *options) read(path string) (*planscope.Report, error) {
+var errManyFiles = errors.New("give one plan, with or without its SQL; to compare two, use planscope diff BEFORE AFTER, " +
+	"and for many, planscope workload PATH")
+
+// input is a file's text.
+type input struct{ name, text string }
+
+// joinPlanAndSQL takes two files in either order.
+func joinPlanAndSQL(first, second input) ([]input, error) {
+	if parser.IsSQL(first.text) {
+		first, second = second, first
+	}
+	if !parser.IsSQL(second.text) {
+		return nil, errManyFiles
+	}
+	return []input{{first.name, planscope.WithSQL(first.text, second.text)}}, nil
+}
+
+// read analyzes each input, with the SQL and the facts that the options name.
+func (o *options) read(inputs []input) (reports []*planscope.Report, err error) {
+	if len(o.sqlPaths) > len(inputs) {
+		return nil, errors.New("--sql takes one file for each plan")
+	}
+	more, err := o.load(slices.Concat(o.sqlPaths, o.factPaths))
+	if err != nil {
+		return nil, err
+	}
+	statements := more[:len(o.sqlPaths)]
+	var facts []planscope.Facts
+	for _, file := range more[len(o.sqlPaths):] {
+		facts = append(facts, planscope.Facts{Name: file.name, Text: file.text})
+	}
+	for i, in := range inputs {
+		if len(statements) > 0 {
+			in.text = planscope.WithSQL(in.text, statements[min(i, len(statements)-1)].text)
+		}
+		report, err := planscope.Read(in.text, plan.Engine(o.engine), facts...)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", in.name, err)
+		}
+		reports, o.texts = append(reports, report), append(o.texts, in.text)
+	}
+	return reports, nil
+}
+
+func (o *options) load(paths []string) ([]input, error) {
+	inputs := make([]input, len(paths))
+	for i, path := range paths {
+		var err error
+		inputs[i], err = o.loadFile(path)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return inputs, nil
+}
+
+func (o *options) loadFile(path string) (input, error) {
 	file, name := os.Stdin, standardInput
 	if path != "-" {
 		var err error
 		file, err = os.Open(path)
 		if err != nil {
-			return nil, err
+			return input{}, err
 		}
 		defer func() { _ = file.Close() }() // it was only read
 		name = path
@@ -78,32 +139,24 @@ func (o *options) read(path string) (*planscope.Report, error) {
 		fmt.Fprintln(os.Stderr, "planscope: paste the plan, then press Ctrl+D on an empty line")
 	}
 	if info, err := file.Stat(); err == nil && info.Size() > plan.MaxQueryBytes {
-		return nil, fmt.Errorf("%s: %w", name, parser.TooLarge(file))
+		return input{}, fmt.Errorf("%s: %w", name, parser.TooLarge(file))
 	}
-	var input fingerprint
-	text, err := planscope.Load(io.TeeReader(file, &input), nil)
-	var report *planscope.Report
-	if err == nil {
-		report, err = planscope.Read(text, plan.Engine(o.engine))
-	}
+	var content fingerprint
+	text, err := planscope.Load(io.TeeReader(file, &content), nil)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return input{}, fmt.Errorf("%s: %w", name, err)
 	}
-	if o.overwrites(input) {
-		return nil, fmt.Errorf("-o would overwrite the plan in %s; choose another file", o.output)
+	if o.overwrites(content) {
+		return input{}, fmt.Errorf("-o would overwrite the input in %s; choose another file", o.output)
 	}
-	o.texts = append(o.texts, text)
-	return report, nil
+	return input{name, text}, nil
 }
 
 // printNotices serves a picture, which has no place for notices and must not pass for the whole truth.
-func printNotices(path string, report *planscope.Report) {
-	if path == "-" {
-		path = standardInput
-	}
+func printNotices(name string, report *planscope.Report) {
 	for _, p := range report.Plans {
 		for _, notice := range p.Notices {
-			fmt.Fprintf(os.Stderr, "planscope: %s:%d: %s\n", path, notice.Line, wording.Printable(notice.Message))
+			fmt.Fprintf(os.Stderr, "planscope: %s:%d: %s\n", name, notice.Line, wording.Printable(notice.Message))
 		}
 	}
 }

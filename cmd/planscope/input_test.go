@@ -19,7 +19,7 @@ func TestAHugeFileIsRefusedByItsSize(t *testing.T) {
 		if err := errors.Join(os.WriteFile(path, []byte(start), 0o666), os.Truncate(path, plan.MaxQueryBytes+1)); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := (&options{}).read(path); !errors.Is(err, want) {
+		if _, err := (&options{}).loadFile(path); !errors.Is(err, want) {
 			t.Errorf("got %v, want %v", err, want)
 		}
 	}

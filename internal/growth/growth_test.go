@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/planscope/planscope"
+	"github.com/planscope/planscope/internal/bind"
 	"github.com/planscope/planscope/internal/compare"
 	"github.com/planscope/planscope/internal/diagnose/analyzer"
 	"github.com/planscope/planscope/internal/diagnose/rules"
@@ -19,7 +20,6 @@ import (
 	"github.com/planscope/planscope/parser"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/panel"
-	"github.com/planscope/planscope/render/statement"
 	"github.com/planscope/planscope/render/timeline"
 )
 
@@ -31,7 +31,7 @@ type feature struct {
 
 var features = []feature{
 	{"analyze", analysis}, {"compare", comparison}, {"walk", walk}, {"panels", panels},
-	{"statement", marking}, {"timeline", tracks}, {"reports", reports},
+	{"statement", binding}, {"timeline", tracks}, {"reports", reports},
 }
 
 func BenchmarkGrowth(b *testing.B) {
@@ -121,9 +121,9 @@ func panels(b *testing.B, text string) func() {
 	}
 }
 
-func marking(b *testing.B, text string) func() {
+func binding(b *testing.B, text string) func() {
 	p := analyzed.Plan(b, text)
-	return func() { statement.New(p.SQL).Find(p.Operators...) }
+	return func() { bind.Plan(p, nil) }
 }
 
 // tracks gives each operator of a plan a task, of which every tenth straggles.

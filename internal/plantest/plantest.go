@@ -25,11 +25,17 @@ func root() string {
 // File reads a fixture by its name, such as "trino/six-way-join.analyze" or "lessons/skew".
 func File(tb testing.TB, name string) string {
 	tb.Helper()
+	return Read(tb, name+".txt")
+}
+
+// Read is File for a name with its extension.
+func Read(tb testing.TB, name string) string {
+	tb.Helper()
 	folder := "testdata"
 	if strings.HasPrefix(name, "lessons/") {
 		folder = "internal/teach"
 	}
-	text, err := os.ReadFile(filepath.Join(root(), folder, name+".txt"))
+	text, err := os.ReadFile(filepath.Join(root(), folder, name))
 	if err != nil {
 		tb.Fatal(err)
 	}

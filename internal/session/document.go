@@ -13,7 +13,6 @@ import (
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/figure"
 	"github.com/planscope/planscope/render/graph"
-	"github.com/planscope/planscope/render/statement"
 )
 
 // document is one element's texts, and what has been worked out from them.
@@ -27,13 +26,12 @@ type document struct {
 }
 
 type side struct {
-	plan      *plan.Plan
-	text      string
-	scene     *graph.Scene
-	options   graph.Options // of the scene
-	walk      *teach.Walk
-	statement *statement.Statement
-	haystack  []string // each operator's searchable text
+	plan     *plan.Plan
+	text     string
+	scene    *graph.Scene
+	options  graph.Options // of the scene
+	walk     *teach.Walk
+	haystack []string // each operator's searchable text
 }
 
 // load brings the document up to the view, and the view within the document.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/planscope/planscope"
+	"github.com/planscope/planscope/parser"
 	"github.com/planscope/planscope/plan"
 )
 
@@ -19,6 +20,7 @@ const mostTrailingLines = 6
 
 // excerpt returns the text of plans[from:to]. It fails if they share lines, or a heading, with the others.
 func excerpt(text string, plans []*plan.Plan, from, to int, engine plan.Engine) (string, bool) {
+	text, _, _ = parser.CutAdded(text) // it has been read, so it is sound
 	lines := strings.SplitAfter(strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(text), "\n")
 	wanted := plans[from:to]
 	earliest, latest := 0, len(lines)
@@ -46,6 +48,11 @@ func excerpt(text string, plans []*plan.Plan, from, to int, engine plan.Engine) 
 	for _, start := range starts {
 		for _, end := range ends {
 			cut := strings.Join(lines[start:end], "")
+			for i, p := range wanted {
+				if p.AddedSQL != "" {
+					cut = parser.Add(cut, parser.Added{SQL: p.AddedSQL, Plan: i + 1})
+				}
+			}
 			report, err := planscope.Read(cut, engine)
 			if err == nil && slices.EqualFunc(report.Plans, wanted, readAlike) {
 				return cut, true

@@ -6,7 +6,6 @@ import (
 
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/panel"
-	"github.com/planscope/planscope/render/statement"
 	"github.com/planscope/planscope/render/timeline"
 )
 
@@ -107,9 +106,6 @@ func (c *call) statement(w *panel.Panel) {
 	if s.plan.SQL == "" {
 		return
 	}
-	if s.statement == nil {
-		s.statement = statement.New(s.plan.SQL)
-	}
 	// A finding lists first what it is about, and then what only suffers from it.
 	if i := slices.IndexFunc(operators, func(op *plan.Operator) bool { return !op.Relays() }); i >= 0 {
 		kind := operators[i].Kind
@@ -118,7 +114,7 @@ func (c *call) statement(w *panel.Panel) {
 	if stage := c.selectedStage(); stage != nil {
 		operators = slices.DeleteFunc(slices.Clone(stage.Operators), (*plan.Operator).Relays)
 	}
-	w.Statement(s.statement.Find(operators...))
+	w.Statement(plan.SpansOf(operators))
 }
 
 func (c *call) pane(w *panel.Panel) {

@@ -36,6 +36,7 @@ type Block struct {
 	Sources    []*Source
 	Branches   []*Block // of a set operation
 	Subqueries []*Block // in its expressions
+	Merged     []Merged
 	Results    []*Result
 	Open       []*Source // those whose other, unknown columns it returns too, with a star
 
@@ -57,6 +58,12 @@ type Source struct {
 	Used map[string]bool // the columns that the statement names; "*" for all
 
 	renamed map[string]*Result // by the names in its alias
+}
+
+// Merged is one column of a join's USING.
+type Merged struct {
+	Join, Name *Node
+	Sides      [2]Reference
 }
 
 // Result is one column of a block's result.

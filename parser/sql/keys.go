@@ -147,9 +147,9 @@ func (r *resolver) equalities(b *Block) (list []equality, understood bool) {
 			addCondition(join.Child(On).First(), optionalSide(join))
 		}
 	}
-	for _, merged := range b.merged {
-		if merged.join.Name != "full" {
-			add([2]column{columnFor(merged.sides[0]), columnFor(merged.sides[1])}, [2]bool{}, optionalSide(merged.join))
+	for _, merged := range b.Merged {
+		if merged.Join.Name != "full" {
+			add([2]column{columnFor(merged.Sides[0]), columnFor(merged.Sides[1])}, [2]bool{}, optionalSide(merged.Join))
 		}
 	}
 	return list, true

@@ -39,7 +39,7 @@ func (l *lexer) next() Token {
 	startsLine := l.skipSpaces()
 	rest := l.text[l.offset:]
 	if rest == "" {
-		return Token{Span: Span{l.offset, l.offset}}
+		return Token{Span: Span{From: l.offset, To: l.offset}}
 	}
 	kind, length := Framing, 0
 	if !l.printed {
@@ -48,7 +48,7 @@ func (l *lexer) next() Token {
 	if length == 0 {
 		kind, length = l.measure(rest)
 	}
-	t := Token{Span: Span{l.offset, l.offset + length}, Kind: kind, word: l.wordOf(kind, rest[:length])}
+	t := Token{Span: Span{From: l.offset, To: l.offset + length}, Kind: kind, word: l.wordOf(kind, rest[:length])}
 	l.offset += length
 	l.client.note(t)
 	return t

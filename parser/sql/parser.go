@@ -175,7 +175,7 @@ func (p *parser) node(kind Kind, name string, from int, args ...*Node) *Node {
 	}
 	n := &p.spare[0]
 	p.spare = p.spare[1:]
-	*n = Node{Span: Span{min(from, p.done()), p.done()}, Kind: kind, Name: name, Args: args}
+	*n = Node{Span: Span{From: min(from, p.done()), To: p.done()}, Kind: kind, Name: name, Args: args}
 	for _, arg := range args {
 		n.From, n.height = min(n.From, arg.From), max(n.height, arg.height+1)
 	}

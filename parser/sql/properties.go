@@ -21,17 +21,10 @@ type Properties struct {
 
 	allUsed bool
 	derived bool
-	merged  []mergedColumn
 }
 
-// mergedColumn is one column of a join's USING.
-type mergedColumn struct {
-	join  *Node
-	sides [2]Reference
-}
-
-// nodes yields the nodes of b's own clauses, without the inside of its subqueries and CTEs.
-func (b *Block) nodes() iter.Seq[*Node] {
+// Nodes yields the nodes of b's own clauses, without the inside of its subqueries and CTEs.
+func (b *Block) Nodes() iter.Seq[*Node] {
 	root := b.Query
 	if root == nil {
 		root = b.Node
@@ -41,8 +34,8 @@ func (b *Block) nodes() iter.Seq[*Node] {
 	})
 }
 
-// inputs yields the blocks that b reads.
-func (b *Block) inputs() []*Block {
+// Inputs lists the blocks that b reads.
+func (b *Block) Inputs() []*Block {
 	inputs := slices.Concat(b.Branches, b.Subqueries)
 	for _, source := range b.Sources {
 		if source.Block != nil {
@@ -59,7 +52,7 @@ func (b *Block) isDistinct() bool {
 
 func (r *resolver) derive(b *Block) {
 	multiplies := r.deriveFromNodes(b)
-	for _, input := range b.inputs() {
+	for _, input := range b.Inputs() {
 		if !input.derived {
 			input.Recursive = true
 			continue
@@ -80,7 +73,7 @@ func (r *resolver) derive(b *Block) {
 func (r *resolver) deriveFromNodes(b *Block) (multiplies bool) {
 	b.Deterministic, b.Grouped = true, b.Node.Child(GroupBy) != nil || b.Node.Child(Having) != nil
 	windowed := map[*Node]bool{}
-	for n := range b.nodes() {
+	for n := range b.Nodes() {
 		switch n.Kind {
 		case Opaque:
 			b.Unsure, b.Deterministic, multiplies = true, false, true

@@ -202,7 +202,7 @@ func (r *resolver) using(s *scope, join *Node, left, right []*Source) {
 		sides := [2]Reference{r.among(s, left, name.Name), r.among(s, right, name.Name)}
 		use(sides[0])
 		use(sides[1])
-		s.block.merged = append(s.block.merged, mergedColumn{join, sides})
+		s.block.Merged = append(s.block.Merged, Merged{join, name, sides})
 		switch join.Name {
 		case "full":
 			s.columns[name.Name] = Reference{Name: name.Name}

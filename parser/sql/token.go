@@ -6,14 +6,8 @@ import (
 	"github.com/planscope/planscope/plan"
 )
 
-// Span is a part of a text, in bytes.
-type Span struct{ From, To int }
-
-// In returns the part of text that s stands for.
-func (s Span) In(text string) string { return text[s.From:s.To] }
-
-// Holds reports whether other lies within s.
-func (s Span) Holds(other Span) bool { return s.From <= other.From && other.To <= s.To }
+// Span is a part of the text that was read.
+type Span = plan.Excerpt
 
 // TokenKind is what a token looks like.
 type TokenKind uint8

@@ -62,7 +62,7 @@ func useByPlace(b, branch *Block) {
 // useSubqueries leaves out only the columns under EXISTS, which nothing reads.
 func (r *resolver) useSubqueries(b *Block) {
 	tested := map[*Block]bool{}
-	for n := range b.nodes() {
+	for n := range b.Nodes() {
 		if n.Kind == Exists {
 			tested[r.Subqueries[n.First()]] = true
 		}

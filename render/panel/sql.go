@@ -1,13 +1,13 @@
 package panel
 
 import (
+	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/markup"
-	"github.com/planscope/planscope/render/statement"
 	"github.com/planscope/planscope/wording"
 )
 
 // Statement writes the SQL with some of its parts marked. Of a huge one, it writes the part around the first mark.
-func (w *Panel) Statement(marks []statement.Span) {
+func (w *Panel) Statement(marks []plan.Excerpt) {
 	const most = 200_000
 	sql := w.Plan.SQL
 	from := 0

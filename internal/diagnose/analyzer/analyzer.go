@@ -70,6 +70,7 @@ func Analyze(p *plan.Plan, rules []*Rule) {
 	a.measurePace()
 	a.setWaitsAside()
 	shareWork(p)
+	shareParts(p)
 	a.Timed = p.Work == plan.ByTime
 	addTotals(p)
 	markCriticalPath(p)

@@ -83,7 +83,7 @@ func (a *Pass) explain() {
 		f := c.first.Explain()
 		c.finding = f
 		f.ID, f.Rule, f.Why = "f"+strconv.Itoa(i+1), c.rule.ID, c.rule.Why
-		f.Severity, f.Operators = c.severity, c.marked
+		f.Severity, f.Operators, f.SQLLines = c.severity, c.marked, plan.SQLLinesOf(c.marked)
 		f.Measured = f.Measured && !slices.ContainsFunc(c.marked, restsOnEstimates)
 		a.addStake(f, c)
 		if c.cause != nil {

@@ -1,0 +1,163 @@
+package bind
+
+// Whether the SQL is the plan's at all. People paste the wrong tab.
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/planscope/planscope/parser/sql"
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
+)
+
+// Planners add conditions and keys of their own, and fold others away, so not all need be found.
+const leastFound, mostMissing = 0.7, 1
+
+// fit counts the tables, conditions and keys that one side has, and those of them that the other has too.
+type fit struct {
+	all, found float64
+	unnamed    []string // the plan's tables that the SQL does not name
+}
+
+func (f *fit) count(found bool) {
+	f.all++
+	if found {
+		f.found++
+	}
+}
+
+func (f fit) share() float64 { return (f.found + 1) / (f.all + 1) }
+
+func (f fit) holds() bool {
+	return f.found >= leastFound*f.all || f.all-f.found <= mostMissing && f.found > 0 && f.unnamed == nil
+}
+
+// doubt says what speaks against a fit that does not hold.
+func (f fit) doubt() string {
+	if len(f.unnamed) > 0 {
+		return "the plan reads " + wording.List(f.unnamed) + ", which the SQL does not name"
+	}
+	return "their conditions and keys differ"
+}
+
+func (b *binder) measureFit() (f fit) {
+	if len(b.readers) == 0 { // as when storage deletes whole partitions
+		return f
+	}
+	b.countTables(&f)
+	b.countPrinted(&f)
+	if !b.plan.Incomplete {
+		b.countAsked(&f)
+	}
+	if b.comparisons < 0 { // the search was given up, so that what is missing proves nothing
+		f.all = f.found
+	}
+	return f
+}
+
+// countTables leaves out the tables that may lie behind a view: a name that the SQL has and the plan does not.
+func (b *binder) countTables(f *fit) {
+	seen := map[string]bool{}
+	for _, reader := range b.readers {
+		if reader.Reads == nil || reader.name == "" || reader.Reads.Temporary || seen[reader.name] {
+			continue
+		}
+		seen[reader.name] = true
+		named := len(reader.sources) > 0 && !reader.behindView
+		if !named {
+			f.unnamed = append(f.unnamed, reader.name)
+		}
+		if named || len(b.views) == 0 && !b.callsTableFunction() {
+			f.count(named)
+		}
+	}
+}
+
+// callsTableFunction reports whether the SQL reads a function of the user's, which a planner may inline.
+func (b *binder) callsTableFunction() bool {
+	return slices.ContainsFunc(b.ordered, func(in *block) bool {
+		return slices.ContainsFunc(in.Sources, func(source *sql.Source) bool {
+			call := source.Node.First()
+			return source.Node.Kind == sql.TableFunction && call != nil && call.Function() == sql.UnknownFunction
+		})
+	})
+}
+
+var addedByPlanners = addName(nil, "IS NOT NULL")
+
+// countPrinted counts the conditions and keys that the plan has on the SQL's tables.
+func (b *binder) countPrinted(f *fit) {
+	isKnown := func(column printedColumn) bool {
+		return column.reader != nil && len(column.reader.sources) > 0 && !column.reader.behindView
+	}
+	counted := map[*term]bool{} // each partition repeats its table's conditions
+	understood := b.statement.Root.Understood()
+	for i := range b.operators {
+		for _, e := range b.operators[i].expressions {
+			if e.use != asCondition && e.use != asKey || slices.Equal(e.words, addedByPlanners) {
+				continue
+			}
+			like := b.markPrinted(e)
+			if slices.ContainsFunc(e.columns, isKnown) && !counted[like] && (like != nil || understood) {
+				f.count(like != nil)
+				counted[like] = like != nil
+			}
+		}
+	}
+}
+
+// markPrinted marks the terms that are like e, and returns one. A key may be any column that the SQL compares, since
+// joins sort and group by those.
+func (b *binder) markPrinted(e expression) (like *term) {
+	for _, u := range addAll(nil, 2, e.use, asCondition) {
+		for t := range b.candidates(e.printed, u) {
+			likeness := likeness(e.printed, t.written)
+			if likeness > alike || likeness > 0 && u != e.use {
+				t.printed, like = t.printed || u == e.use, cmp.Or(like, t)
+			}
+		}
+	}
+	return like
+}
+
+// countAsked counts the SQL's conditions, and the keys of its groupings where the plan prints such keys.
+func (b *binder) countAsked(f *fit) {
+	words, printsKeys := map[word]bool{}, false
+	for i := range b.operators {
+		for _, e := range b.operators[i].expressions {
+			printsKeys = printsKeys || e.use == asKey && b.operators[i].Kind == plan.Aggregate
+			for _, each := range e.words {
+				words[each] = each.literal && len(each.text) > 1
+			}
+		}
+	}
+	isPrinted := func(w word) bool { return words[w] }
+	hiding := b.hidingSources()
+	for _, asked := range b.terms.all {
+		isKey := asked.use == asKey && asked.step.kind == groups && !asked.optional && printsKeys
+		if asked.use != asCondition && !isKey || len(asked.columns) == 0 {
+			continue
+		}
+		found := asked.printed || len(f.unnamed) > 0 && slices.ContainsFunc(asked.words, isPrinted)
+		if found || !slices.ContainsFunc(asked.columns[0].origins, func(o origin) bool { return hiding[o.source] }) {
+			f.count(found)
+		}
+	}
+}
+
+// hidingSources returns the tables whose conditions the plan need not print, because storage applies them. A view may
+// rename its columns, which is believed of the statement that was explained.
+func (b *binder) hidingSources() map[*sql.Source]bool {
+	hiding := map[*sql.Source]bool{}
+	for _, reader := range b.readers {
+		reads := reader.Reads
+		skips := reads != nil && (reads.Partitioned || reads.PartitionOf != "" || reads.PushedDown != "" && reads.Lookup == nil)
+		if reader.behindView && b.statement.Root.Kind == sql.Explain || !reader.behindView && skips {
+			for _, source := range reader.sources {
+				hiding[source] = true
+			}
+		}
+	}
+	return hiding
+}
