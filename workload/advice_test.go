@@ -37,6 +37,31 @@ func TestAnOuterJoinsNullableKeyIsNotColocated(t *testing.T) {
 	}
 }
 
+// A full join leaves rows with a null key wherever their other side lay, so even a join must move its output.
+func TestAFullJoinsOutputIsNotHashed(t *testing.T) {
+	const text = `Gather Motion 4:1  (slice3; segments: 4)  (cost=0.00..9.00 rows=2000000 width=16)
+  ->  Hash Join  (cost=0.00..9.00 rows=2000000 width=16)
+        Hash Cond: (p.id = c.id)
+        ->  Hash KIND Join  (cost=0.00..9.00 rows=2000000 width=16)
+              Hash Cond: (p.id = i.id)
+              ->  Seq Scan on parcels p  (cost=0.00..9.00 rows=2000000 width=16)
+              ->  Hash  (cost=0.00..9.00 rows=1500000 width=8)
+                    ->  Seq Scan on invoices i  (cost=0.00..9.00 rows=1500000 width=8)
+        ->  Hash  (cost=0.00..9.00 rows=1500000 width=8)
+              ->  Redistribute Motion 4:4  (slice2; segments: 4)  (cost=0.00..9.00 rows=1500000 width=8)
+                    Hash Key: c.id
+                    ->  Seq Scan on claims c  (cost=0.00..9.00 rows=1500000 width=8)
+ Optimizer: Postgres query optimizer
+`
+	setup := workload.Setup{Keys: choices("parcels=id invoices=id claims=random"), WhatIf: choices("parcels=id invoices=id claims=id")}
+	for kind, moved := range map[string]float64{"Left": 0, "Full": 8e6} {
+		r := report(t, setup, strings.Replace(text, "KIND", kind, 1))
+		if got := r.Engines[0].WhatIf.Rows.Advised.Value; got != moved {
+			t.Errorf("%v rows move after a %s join, want %v", got, kind, moved)
+		}
+	}
+}
+
 func TestRedshiftsGroupMovesRowsUnseen(t *testing.T) {
 	const text = `XN Hash Join DS_DIST_NONE  (cost=0.00..9.00 rows=20000000 width=40)
   Hash Cond: ("outer".buyer = "inner".buyer)

@@ -110,6 +110,7 @@ func startOf(p *plan.Plan, part piece, e *entry) string {
 
 // prepare redacts and analyzes a plan.
 func (c *Collector) prepare(a *arrival) error {
+	a.statement.nameSchemas(a.plan)
 	c.markTemporary(a)
 	if c.mapping != nil {
 		if err := c.redact(a); err != nil {
@@ -145,39 +146,6 @@ const temporarySchema = "pg_temp"
 func isCatalog(table string) bool {
 	prefix, _, found := strings.Cut(table, "_")
 	return found && slices.Contains([]string{"pg", "gp", "stl", "stv"}, prefix)
-}
-
-// redact replaces a plan with its redacted form, and hands on what only the real names showed.
-func (c *Collector) redact(a *arrival) error {
-	original, s := a.plan, &a.statement
-	c.mapping.Learn(original)
-	redacted, err := parser.Parse(c.mapping.Text(original), original.Engine)
-	if err != nil {
-		return err
-	}
-	a.plan, s.text = redacted[0], ""
-	for i, op := range a.plan.Operators[:min(len(a.plan.Operators), len(original.Operators))] {
-		if reads := original.Operators[i].Reads; reads != nil && op.Reads != nil {
-			op.Reads.Table, op.Reads.Temporary = c.mapping.Table(reads.Table), reads.Temporary
-			op.Reads.Table.Namesake = reads.Table.Namesake
-		}
-	}
-	for i, table := range s.writes {
-		s.writes[i] = c.mapping.Table(table)
-	}
-	if s.tested == nil {
-		return nil
-	}
-	tested := map[string]bool{}
-	for _, op := range original.Operators {
-		if op.Reads != nil {
-			for _, key := range op.Reads.PartitionKeys {
-				tested[c.mapping.Name(key)] = s.tested[key]
-			}
-		}
-	}
-	s.tested = tested
-	return nil
 }
 
 func (c *Collector) count(a *arrival) {

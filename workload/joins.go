@@ -26,7 +26,14 @@ type Join struct {
 
 type joinTally struct {
 	Join
-	lastRun int
+	runs runSet
+}
+
+func (j *joinTally) noteCondition(text string) {
+	const most = 4
+	if text != "" && !slices.Contains(j.On, text) && len(j.On) < most {
+		j.On = append(j.On, strings.Clone(text))
+	}
 }
 
 // ends returns the tables whose columns a join compares, the lower number first. Where the plan does not say whose a
@@ -80,16 +87,10 @@ func (t *tally) countJoin(r run, join *plan.Operator) {
 		edge = &joinTally{Join: Join{ends: ends, On: []string{}}}
 		t.byEnds[ends], t.joins = edge, append(t.joins, edge)
 	}
-	if edge.lastRun != t.runs {
-		edge.Runs, edge.lastRun = edge.Runs+1, t.runs
-	}
-	const mostConditions = 4
+	edge.runs = edge.runs.with(t.runs)
 	sides := []string{wording.Keys(probe), wording.Keys(build)}
 	slices.Sort(sides)
-	text := strings.Join(slices.Compact(sides), " = ")
-	if text != "" && !slices.Contains(edge.On, text) && len(edge.On) < mostConditions {
-		edge.On = append(edge.On, strings.Clone(text))
-	}
+	edge.noteCondition(strings.Join(slices.Compact(sides), " = "))
 	for _, side := range []*plan.Operator{join.Input(plan.Probe), join.Input(plan.Build)} {
 		rows, bytes := plan.Exactly(0), plan.Exactly(0)
 		if x := analyzer.Arrival(side); x != nil {
@@ -105,6 +106,7 @@ func (t *tally) rankJoins() []*Join {
 	joins := []*Join{}
 	for _, counted := range t.joins {
 		join := counted.Join
+		join.Runs = counted.runs.count()
 		join.Tables = [2]string{t.label(join.ends[0]), t.label(join.ends[1])}
 		joins = append(joins, &join)
 	}

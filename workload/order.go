@@ -31,7 +31,7 @@ func (t *tally) adviseOrder(table *tableTally) *Order {
 	var dropped float64
 	for column, scans := range table.skippable {
 		rows := scans.rowsRead(table.size()).Value - scans.kept.Value
-		if !table.partitionKeys[column] && (rows > dropped || rows == dropped && column < best) {
+		if !table.partitionKeys[column] && column != table.sortedBy && (rows > dropped || rows == dropped && column < best) {
 			best, dropped = column, rows
 		}
 	}
@@ -54,7 +54,7 @@ func (t *tally) adviseOrder(table *tableTally) *Order {
 	}
 	const rowGroupBytes = 128 << 20 // a sorted file is skipped in parts of this size
 	tooSmall := table.connector == plan.Iceberg && table.mostBytes.Known() && table.mostBytes.Value < rowGroupBytes
-	if remedy := t.profile.Remedies.Order[table.connector]; remedy.Offered() && !tooSmall {
+	if remedy := t.profile.Remedies.Order[table.connector]; remedy.Offered() && !tooSmall && !table.name.Ambiguous {
 		order.Advice, order.Caveat = remedy.Advice, remedy.Caveat
 		order.SQL = remedy.Statement(sqltext.Table(table.name), name, sqltext.String(name))
 	}

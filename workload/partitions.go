@@ -64,10 +64,7 @@ func valuesRead(op *plan.Operator, key string) int {
 // A few more can come with time alone.
 func (t *tableTally) filterUses() []Use {
 	var all uses
-	for _, use := range t.filters.list {
-		all.count(use.Column, 0)
-		all.byColumn[use.Column].Runs = use.Runs
-	}
+	all.absorb(t.filters)
 	for _, s := range t.keyScans {
 		if s.values == 1 || s.values > 0 && s.values <= t.mostValues[s.key]/2 {
 			all.count(s.key, s.run)

@@ -1,19 +1,16 @@
 package workload
 
-// The advisor's answers in the report's terms, and the user's keys in the advisor's.
+// The advisor's answers in the report's terms.
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"sort"
-	"strings"
 
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/workload/advisor"
-	"github.com/planscope/planscope/workload/sqlwords"
 )
 
 // Movement is what redistributions and broadcasts move, with all copies: now, and under the keys in question.
@@ -69,7 +66,7 @@ func (s *Section) predict(instead map[int]advisor.Key) *Prediction {
 		Rows: movement(now.Rows, then.Rows), Bytes: movement(now.Bytes, then.Bytes),
 		Checks: append([]string{}, answer.Checks...), Statements: append([]string{}, answer.Statements...),
 		Caveat: answer.Caveat, Gains: []Effect{}, Losses: []Effect{},
-		Exact: s.advisor.Exact() && instead == nil, Assumptions: s.advisor.Assumptions(),
+		Exact: s.advisor.Exact() && instead == nil, Assumptions: slices.Concat(s.Doubts, s.advisor.Assumptions()),
 		Keys: map[*Table]advisor.Key{}, Joins: map[*Join]advisor.Change{},
 	}
 	for query, change := range answer.Queries {
@@ -112,91 +109,19 @@ func (s *Section) predict(instead map[int]advisor.Key) *Prediction {
 // Try predicts what would move if some tables had other keys than the advised ones, and puts that into the report's
 // WhatIf. It does not search, so it answers at once.
 func (c *Collector) Try(r *Report, choices []Choice) error {
-	declared, err := c.readChoices(choices)
+	var settled []*tally
+	for _, s := range r.Engines {
+		settled = append(settled, s.tally)
+	}
+	instead, err := c.readChoices(choices, settled)
 	if err != nil {
 		return err
 	}
 	for _, s := range r.Engines {
-		instead := map[int]advisor.Key{}
-		counted := c.engines[slices.IndexFunc(c.engines, func(t *tally) bool { return t.engine == s.Engine })]
-		for _, d := range declared {
-			if id, found := counted.findTable(d.Table); found && s.advisor != nil {
-				instead[id] = d.Key
-			}
-		}
 		s.WhatIf = nil
-		if len(instead) > 0 {
-			s.WhatIf = s.predict(instead)
+		if keys := instead[s.tally]; keys != nil && s.advisor != nil {
+			s.WhatIf = s.predict(keys)
 		}
 	}
 	return nil
-}
-
-func (c *Collector) declarations(setup Setup) (declared []advisor.Declaration, err error) {
-	if strings.TrimSpace(setup.DDL) != "" {
-		declared, err = advisor.ReadDDL(setup.DDL)
-		if err != nil {
-			return nil, fmt.Errorf("the DDL cannot be used: %w", err)
-		}
-		for i := range declared {
-			declared[i] = c.redacted(declared[i])
-		}
-		if !slices.ContainsFunc(declared, c.hasTable) {
-			return nil, errors.New("the DDL is of none of the tables in the plans of Greenplum or Redshift")
-		}
-	}
-	keys, err := c.readChoices(setup.Keys)
-	keys = slices.DeleteFunc(keys, func(d advisor.Declaration) bool { return d.Key.Style == advisor.Keep })
-	return append(declared, keys...), err
-}
-
-func (c *Collector) hasTable(d advisor.Declaration) bool {
-	return slices.ContainsFunc(c.engines, func(t *tally) bool {
-		_, found := t.findTable(d.Table)
-		return found && t.profile.StoresByKey
-	})
-}
-
-func (c *Collector) readChoices(choices []Choice) (declared []advisor.Declaration, err error) {
-	for _, choice := range choices {
-		var d advisor.Declaration
-		d.Table, _ = slices.Concat(sqlwords.Statements(choice.Table)...).Table()
-		d.Key, err = advisor.ReadKey(choice.Key)
-		if err != nil {
-			return nil, fmt.Errorf("%s cannot have the key %q: %w", choice.Table, choice.Key, err)
-		}
-		d = c.redacted(d)
-		if !c.hasTable(d) {
-			return nil, fmt.Errorf("no plan of Greenplum or Redshift has a table %s", choice.Table)
-		}
-		if err := c.checkKey(d); err != nil {
-			return nil, fmt.Errorf("%s cannot have the key %q: %w", choice.Table, choice.Key, err)
-		}
-		declared = append(declared, d)
-	}
-	return declared, nil
-}
-
-// checkKey refuses a key that the table's engine cannot have.
-func (c *Collector) checkKey(d advisor.Declaration) error {
-	for _, t := range c.engines {
-		if _, found := t.findTable(d.Table); found && t.profile.KeyIsOneColumn && len(d.Key.Columns) > 1 {
-			return errors.New(t.profile.Name + " distributes a table by one column only")
-		}
-	}
-	return nil
-}
-
-// redacted gives the user's names as the workload has them.
-func (c *Collector) redacted(d advisor.Declaration) advisor.Declaration {
-	if c.mapping == nil {
-		return d
-	}
-	d.Table = c.mapping.Table(d.Table)
-	for _, names := range slices.Concat(d.Unique, [][]string{d.Columns, d.Key.Columns}) {
-		for i, name := range names {
-			names[i] = c.mapping.Name(name)
-		}
-	}
-	return d
 }

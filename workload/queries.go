@@ -11,8 +11,9 @@ import (
 
 // Query is all the runs of one shape.
 type Query struct {
-	ID      int         `json:"id"`    // its rank, from 1
-	Label   string      `json:"label"` // its statement, or else its tables
+	ID      int         `json:"id"`             // its rank, from 1
+	Label   string      `json:"label"`          // its statement, or else its tables
+	Name    string      `json:"name,omitempty"` // what its tool calls it, such as a dbt model. Label then starts with it
 	Engine  plan.Engine `json:"engine"`
 	Runs    int         `json:"runs"`
 	Failed  int         `json:"failed,omitempty"`
@@ -57,7 +58,11 @@ func (t *tally) countQuery(r run, a *arrival) (id int) {
 	}
 	q := t.queries[id]
 	if !seen || cmp.Or(cmp.Compare(r.time.Value, q.Slowest.Value), cmp.Compare(r.cpu.Value, q.mostCPU)) > 0 {
-		q.Label = keep(cmp.Or(s.text, describe(r)), longestStatement)
+		label := cmp.Or(s.text, describe(r))
+		if s.name != "" {
+			label = s.name + ": " + label
+		}
+		q.Name, q.Label = keep(s.name, longestStatement), keep(label, longestStatement)
 		q.Slowest, q.Verdict, q.Health, q.Place = r.time, keep(verdictOf(r), longestVerdict), r.Health, place
 	}
 	q.Runs++

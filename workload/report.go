@@ -37,24 +37,12 @@ type Section struct {
 	Joins        []*Join     `json:"joins"`
 	Distribution *Prediction `json:"distribution,omitempty"` // under the advice
 	WhatIf       *Prediction `json:"what_if,omitempty"`
+	// Doubts has a sentence for each name that is ambiguous, and one for those that were settled without proof.
+	Doubts []string `json:"doubts,omitempty"`
 
+	tally   *tally
 	advisor *advisor.Advisor
 	ranks   []int
-}
-
-// Setup is what the user knows and the plans do not show. The zero value will do.
-type Setup struct {
-	DDL   string   // of the tables as they are
-	Keys  []Choice // present keys, which go before the DDL's
-	Nodes int      // of a Redshift cluster
-	// WhatIf has keys to try in place of the advised ones.
-	WhatIf []Choice
-}
-
-// Choice gives a table a key, both as a user types them: "shop.orders", and "order_id" or "replicated".
-type Choice struct {
-	Table string `json:"table"`
-	Key   string `json:"key"`
 }
 
 // ErrNoPlans refuses a workload without any.
@@ -66,14 +54,18 @@ func (c *Collector) Report(setup Setup) (*Report, error) {
 		return nil, c.errNothingRead()
 	}
 	c.countHeld()
-	declared, err := c.declarations(setup)
+	settled, unread, err := c.applyDDL(setup)
+	if err != nil {
+		return nil, err
+	}
+	keys, err := c.readChoices(setup.Keys, settled)
 	if err != nil {
 		return nil, err
 	}
 	r := &Report{Schema: Schema, Runs: c.plans, Repeats: c.repeats, Files: c.files, Tables: []*Table{}}
-	r.Unread = append([]Unread{}, c.unread...)
-	for _, t := range c.engines {
-		r.Engines = append(r.Engines, t.section(declared, setup.Nodes))
+	r.Unread = append(append([]Unread{}, c.unread...), unread...)
+	for _, t := range settled {
+		r.Engines = append(r.Engines, c.section(t, keys[t], setup.Nodes))
 	}
 	slices.SortStableFunc(r.Engines, func(a, b *Section) int { return b.Runs - a.Runs })
 	for _, s := range r.Engines {
@@ -90,22 +82,28 @@ func (c *Collector) Report(setup Setup) (*Report, error) {
 	return r, c.Try(r, setup.WhatIf)
 }
 
-func (t *tally) section(declared []advisor.Declaration, nodes int) *Section {
+// section takes a tally that is settled, and the present keys that the user typed.
+func (c *Collector) section(t *tally, keys map[int]advisor.Key, nodes int) *Section {
 	s := &Section{Engine: t.engine, Runs: t.runs, Incomplete: t.partial, Time: t.time.Total(), Joins: t.rankJoins()}
 	s.Queries, s.ranks = t.rankQueries()
 	s.CPU = t.cpu.Total()
-	var tables []advisor.Table
-	for _, table := range t.tables {
-		tables = append(tables, advisor.Table{
-			Name: table.name, Rows: table.size(), Partitioned: table.partitioned,
-			OneCopy: table.oneCopy.best(), AllCopies: table.allCopies.best(),
-		})
+	s.tally, s.Doubts = t, c.doubts(t)
+	tables := make([]advisor.Table, len(t.tables))
+	for id := range tables {
+		tables[id].Home = t.home(id)
+		if tables[id].Home == id {
+			tables[id] = c.advisorTable(t, id)
+		}
+		if key, typed := keys[id]; typed && key.Style != advisor.Keep {
+			tables[id].Declared.Key = key
+		}
 	}
-	s.advisor = advisor.New(&t.evidence, tables, declared, nodes)
+	s.advisor = advisor.New(&t.evidence, tables, nodes)
 	s.Tables = t.rankTables(s.advisor)
 	if s.advisor != nil {
 		s.Distribution = s.predict(nil)
 	}
 	s.Fixes = t.rankFixes(s, t.reconcile(s))
+	t.withholdStatements(s.Fixes, tables)
 	return s
 }

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/planscope/planscope/plan"
-	"github.com/planscope/planscope/workload/sqlwords"
 )
 
 type digest uint64
@@ -95,10 +94,4 @@ func movementOf(op *plan.Operator) string {
 		return ""
 	}
 	return string(op.Sent.Movement)
-}
-
-// writtenTable returns the table that an operator's line names, if it names one.
-func writtenTable(write *plan.Operator) plan.Table {
-	table, _ := slices.Concat(sqlwords.Statements(write.Subject)...).Table()
-	return table
 }

@@ -8,14 +8,16 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/planscope/planscope/internal/bind"
+	"github.com/planscope/planscope/parser/sql"
 	"github.com/planscope/planscope/plan"
-	"github.com/planscope/planscope/sqltext"
-	"github.com/planscope/planscope/workload/sqlwords"
 )
 
 type statement struct {
 	shape     digest
 	text      string       // in one line, or empty
+	name      string       // that a tool gave it in a comment
+	end       int          // of the plan's own in the SQL, or 0 if that is not known
 	writes    []plan.Table // by any statement that came with the plan
 	target    int          // the index of the plan's own among them, or -1
 	temporary []plan.Table // that any of them creates
@@ -28,33 +30,80 @@ const longestStatement = 400
 
 func readStatement(p *plan.Plan) statement {
 	s := statement{target: -1, shape: logicalShape(p)}
-	all, texts := splitStatements(p.SQL)
+	all := statementsOf(p)
 	own, certain := ownStatement(all, p)
-	for i, words := range all {
-		if i != own && words.Starts("explain") {
-			s.planless = append(s.planless, textOf(all, i, texts))
+	var searched []string
+	for _, each := range all {
+		if each != own && explains(each) {
+			s.planless = append(s.planless, textOf(each))
 			continue
 		}
-		writes := words.Explained().Writes()
-		if i == own && writes != nil {
-			s.target = len(s.writes) + len(writes) - 1
+		if schemas, sets := each.SearchPath(); sets {
+			searched = schemas
 		}
-		s.writes = append(s.writes, writes...)
-		if table, isTemporary := temporaryTable(words.Explained()); isTemporary {
-			s.temporary = append(s.temporary, table)
+		for _, table := range each.Writes() {
+			if each == own {
+				s.target = len(s.writes)
+			}
+			s.noteWrite(table, searched)
+		}
+		made := each.Explained()
+		if target := made.Child(sql.Target); target != nil && (made.Says("temp") || made.Says("temporary")) {
+			s.temporary = append(s.temporary, target.Table())
+		}
+	}
+	at := slices.IndexFunc(p.Operators, func(op *plan.Operator) bool { return op.Kind == plan.Write })
+	if s.target < 0 && at >= 0 {
+		if table := tableNamed(p.Operators[at].Subject, p.Engine); table.Name != "" {
+			s.target = len(s.writes)
+			s.noteWrite(table, nil)
 		}
 	}
 	switch {
-	case own < 0:
+	case own == nil:
 	case certain:
-		words := all[own].Explained()
-		s.shape, s.text, s.tested = digestOf(words.Shape()), textOf(all, own, texts), testedNames(words)
+		s.name, s.text, s.end, s.tested = own.Label(), textOf(own), own.Root.To, testedNames(own)
+		s.shape = digestOf(own.Shape(), s.name)
 	default: // it goes by its plan, so that two statements never pass for one whose plan changed
-		s.shape = digestOf(slices.Concat(all...).Shape(), s.shape.String(), physicalShape(p).String(), widths(p))
-		s.text = "One of these statements: " + oneLine(p.SQL)
+		shapes := []string{s.shape.String(), physicalShape(p).String(), widths(p)}
+		for _, each := range all {
+			shapes = append(shapes, each.Shape())
+		}
+		s.shape, s.text = digestOf(shapes...), "One of these statements: "+oneLine(p.SQL)
 	}
 	return s
 }
+
+// noteWrite takes the search_path that the table was named under.
+func (s *statement) noteWrite(table plan.Table, searched []string) {
+	table.Name, _, _ = plan.PartitionParent(table.Name)
+	if table.Schema == "" && len(searched) == 1 && !strings.ContainsAny(searched[0], "$,") {
+		table.Schema = searched[0]
+	}
+	s.writes = append(s.writes, table)
+}
+
+// nameSchemas gives the plan's tables the schemas that its statement names.
+func (s *statement) nameSchemas(p *plan.Plan) {
+	lacksSchema := func(op *plan.Operator) bool { return isTable(op) && op.Reads.Table.Schema == "" }
+	if s.end > 0 && slices.ContainsFunc(p.Operators, lacksSchema) {
+		p.SQL = p.SQL[:s.end] // bind takes the last statement for the plan's
+		bind.Plan(p, nil)
+	}
+}
+
+// statementsOf leaves out what could not be read at the end of a statement, as where a log has cut it short.
+func statementsOf(p *plan.Plan) (all []*sql.Statement) {
+	for s := range sql.Statements(p.SQL, p.Engine) {
+		if start := s.Root.First(); s.Root.Is(sql.Opaque) && start != nil {
+			s.Root = start
+		}
+		all = append(all, s)
+	}
+	return all
+}
+
+func explains(s *sql.Statement) bool { return s.Root.Is(sql.Explain) }
 
 // dealStatements shares out the EXPLAINs that stand before one plan, if as many plans follow without any between them.
 func dealStatements(plans []*plan.Plan) {
@@ -63,12 +112,11 @@ func dealStatements(plans []*plan.Plan) {
 			continue
 		}
 		var scripts []string // each EXPLAIN, after the other statements that precede it
-		script := ""
-		all, texts := splitStatements(p.SQL)
-		for at, words := range all {
-			script += texts[at] + ";"
-			if words.Starts("explain") {
-				scripts, script = append(scripts, script), ""
+		from := 0
+		for _, s := range statementsOf(p) {
+			if explains(s) {
+				to := s.Tokens[len(s.Tokens)-1].To
+				scripts, from = append(scripts, strings.TrimLeft(p.SQL[from:to], "; \n")+";"), to
 			}
 		}
 		hasOwn := func(p *plan.Plan) bool { return p.SQL != "" }
@@ -81,50 +129,21 @@ func dealStatements(plans []*plan.Plan) {
 	}
 }
 
-// splitStatements returns each statement's words and its text. A semicolon ends one unless it is in a string or a
-// comment, which would swallow a word after it too.
-func splitStatements(sql string) (all []sqlwords.Words, texts []string) {
-	const mostTries = 50 // each reads the statement again
-	start, end, tries := 0, 0, 0
-	for part := range strings.SplitAfterSeq(sql, ";") {
-		end, tries = end+len(part), tries+1
-		if end < len(sql) && (tries > mostTries || !endsStatement(sql[start:end])) {
-			continue
-		}
-		for _, words := range sqlwords.Statements(sql[start:end]) {
-			all, texts = append(all, words), append(texts, strings.TrimSuffix(sql[start:end], ";"))
-		}
-		start, tries = end, 0
-	}
-	return all, texts
-}
-
-func endsStatement(text string) bool {
-	all := sqlwords.Statements(text + "next")
-	return len(all) > 0 && slices.Equal(all[len(all)-1], sqlwords.Words{"next"})
-}
-
-var queryStarts = sqltext.Words("select with ( insert update delete merge create values table declare")
-
-func isQuery(words sqlwords.Words) bool {
-	return len(words) > 1 && queryStarts[words[0]]
-}
-
-// ownStatement returns the index of the statement that a plan is of, or -1. A log gives all the statements that a
-// client sent together, with each of their plans. A transcript has an EXPLAIN without a plan wherever one failed.
-func ownStatement(all []sqlwords.Words, p *plan.Plan) (own int, certain bool) {
-	explained := slices.ContainsFunc(all, func(words sqlwords.Words) bool { return words.Starts("explain") })
+// ownStatement returns the statement that a plan is of, or nil. A log gives all the statements that a client sent
+// together, with each of their plans. A transcript has an EXPLAIN without a plan wherever one failed.
+func ownStatement(all []*sql.Statement, p *plan.Plan) (own *sql.Statement, certain bool) {
+	explained := slices.ContainsFunc(all, explains)
 	traits := traitsOf(p)
-	own, best := -1, math.MinInt
-	for i, words := range all {
-		if words.Starts("explain") != explained || !isQuery(words.Explained()) {
+	best := math.MinInt
+	for _, s := range all {
+		if explains(s) != explained || s.Query() == nil {
 			continue
 		}
-		switch fit := traits.fit(words); {
+		switch fit := traits.fit(s); {
 		case fit > best:
-			own, best, certain = i, fit, true
+			own, best, certain = s, fit, true
 		case fit == best: // of two EXPLAINs, the later one stands right above the plan
-			own, certain = i, explained || certain && words.Shape() == all[own].Shape()
+			own, certain = s, explained || certain && s.Shape() == own.Shape()
 		}
 	}
 	return own, certain
@@ -158,18 +177,18 @@ func traitsOf(p *plan.Plan) traits {
 }
 
 // fit counts the names that a statement shares with the plan, less the clauses that only one of them has.
-func (t traits) fit(words sqlwords.Words) int {
-	shared := map[string]bool{}
-	for i := range words {
-		if t.names[words.Name(i)] {
-			shared[words.Name(i)] = true
+func (t traits) fit(s *sql.Statement) int {
+	shared, has := map[string]bool{}, map[sql.Kind]bool{}
+	for n := range s.Root.Nodes() {
+		has[n.Kind] = true
+		if n.Name != "" && t.names[n.Name] {
+			shared[n.Name] = true
 		}
 	}
-	has := func(word string) bool { return words.Index(word) >= 0 }
 	fit := len(shared)
 	for _, agrees := range []bool{
-		t.filters == has("where"), t.groups == (has("group") || has("distinct")), t.limits == has("limit"),
-		t.writes == (words.Explained().Writes() != nil),
+		t.filters == has[sql.Where], t.groups == (has[sql.GroupBy] || has[sql.Distinct]), t.limits == has[sql.Limit],
+		t.writes == (s.Writes() != nil),
 	} {
 		if !agrees {
 			fit--
@@ -187,45 +206,21 @@ func widths(p *plan.Plan) string {
 	return strings.Join(slices.Compact(all), " ")
 }
 
-// textOf gives one of the statements in one line, from its first word on.
-func textOf(all []sqlwords.Words, at int, texts []string) string {
-	fields := strings.Fields(texts[at])
-	words := all[at].Explained()
-	for _, word := range slices.Concat([]string{"explain"}, words[:min(len(words), 1)]) {
-		start := slices.IndexFunc(fields, func(field string) bool { return strings.EqualFold(field, word) })
-		fields = fields[max(start, 0):]
-	}
-	return strings.Join(fields, " ")
+// textOf gives a statement in one line, without its EXPLAIN.
+func textOf(s *sql.Statement) string {
+	return strings.Join(strings.Fields(s.Text[s.Explained().From:s.Tokens[len(s.Tokens)-1].To]), " ")
 }
 
-// temporaryTable returns the table that a statement creates for its session alone.
-func temporaryTable(words sqlwords.Words) (table plan.Table, found bool) {
-	at := words.Index("table")
-	if !words.Starts("create") || at < 0 || words[at-1] != "temp" && words[at-1] != "temporary" {
-		return table, false
-	}
-	table, _ = words[at:].Table()
-	return table, true
-}
-
-// testedNames returns the names in a statement's WHERE clauses.
-func testedNames(words sqlwords.Words) map[string]bool {
+// testedNames returns the columns that a statement's WHERE clauses test.
+func testedNames(s *sql.Statement) map[string]bool {
 	names := map[string]bool{}
-	inWhere := []bool{false} // for each open bracket
-	for i, word := range words {
-		top := len(inWhere) - 1
-		switch word {
-		case "(":
-			inWhere = append(inWhere, inWhere[top])
-		case ")":
-			inWhere = inWhere[:max(top, 1)]
-		case "where":
-			inWhere[top] = true
-		case "select", "group", "order", "window", "limit":
-			inWhere[top] = false
-		default:
-			if inWhere[top] {
-				names[words.Name(i)] = true
+	for clause := range s.Root.Nodes() {
+		if clause.Kind != sql.Where {
+			continue
+		}
+		for n := range clause.OwnNodes() {
+			if n.Kind == sql.Column {
+				names[n.Name] = true
 			}
 		}
 	}

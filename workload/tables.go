@@ -15,9 +15,10 @@ import (
 
 // Table sums up a table's scans. A partition counts as its parent.
 type Table struct {
-	Name      string      `json:"name"`      // no schema, no quotes
-	Qualified string      `json:"qualified"` // ready for SQL
-	Label     string      `json:"-"`         // with the schema, if another table has its name
+	Name      string      `json:"name"`                // no schema, no quotes
+	Qualified string      `json:"qualified"`           // ready for SQL
+	Label     string      `json:"-"`                   // with the schema, if another table has its name
+	Ambiguous bool        `json:"ambiguous,omitempty"` // several schemas have the name, and these scans may be of any
 	Engine    plan.Engine `json:"engine"`
 	Runs      int         `json:"runs"`
 	Time      plan.Figure `json:"time_ms,omitzero"` // of its scans; in Trino, CPU
@@ -38,12 +39,11 @@ type Table struct {
 type Use struct {
 	Column string `json:"column"`
 	Runs   int    `json:"runs"`
-	last   int    // run
 }
 
 type tableTally struct {
 	name           plan.Table
-	runs, lastRun  int
+	runs           runSet
 	time           plan.Figure
 	all            reading
 	filters, joins uses
@@ -61,11 +61,16 @@ type tableTally struct {
 	partitionKeys          map[string]bool
 	partitions             map[string]float64 // the most rows that each has given
 	inPartitions           float64
+
+	// Only the sum over a table's names has these.
+	id       int
+	named    *namedTable
+	sortedBy string // the first column of its sort key
 }
 
-func newTableTally(name string) *tableTally {
+func newTableTally(name plan.Table) *tableTally {
 	return &tableTally{
-		name:      plan.Table{Name: name},
+		name:      name,
 		skippable: map[string]*reading{}, partitionKeys: map[string]bool{}, partitions: map[string]float64{},
 		mostValues: map[string]int{},
 	}
@@ -109,33 +114,36 @@ func readsAll(scan *plan.Operator) bool {
 
 // uses counts the runs that use each column in one way.
 type uses struct {
-	list     []*Use // in the order in which they were met
-	byColumn map[string]*Use
+	columns []string // in the order in which they were met
+	runs    map[string]runSet
 }
 
 func (u *uses) count(column string, run int) {
-	use := u.byColumn[column]
-	if use == nil {
-		if u.byColumn == nil {
-			u.byColumn = map[string]*Use{}
-		}
-		use = &Use{Column: strings.Clone(column)}
-		u.byColumn[use.Column], u.list = use, append(u.list, use)
+	if u.runs == nil {
+		u.runs = map[string]runSet{}
 	}
-	if use.last != run {
-		use.Runs, use.last = use.Runs+1, run
+	column = strings.Clone(column) // a map takes its key anew at each assignment
+	if u.runs[column] == nil {
+		u.columns = append(u.columns, column)
 	}
+	u.runs[column] = u.runs[column].with(run)
 }
 
-func (u *uses) has(column string, run int) bool {
-	return u.byColumn[column] != nil && u.byColumn[column].last == run
+func (u *uses) has(column string, run int) bool { return u.runs[column].endsWith(run) }
+
+func (u *uses) absorb(other uses) {
+	for _, column := range other.columns {
+		for _, run := range other.runs[column] {
+			u.count(column, int(run))
+		}
+	}
 }
 
 // ranked lists the most used first.
 func (u *uses) ranked() []Use {
-	ranked := make([]Use, len(u.list))
-	for i, use := range u.list {
-		ranked[i] = *use
+	ranked := make([]Use, len(u.columns))
+	for i, column := range u.columns {
+		ranked[i] = Use{column, u.runs[column].count()}
 	}
 	sort.SliceStable(ranked, func(i, j int) bool { return ranked[i].Runs > ranked[j].Runs })
 	return ranked
@@ -156,9 +164,7 @@ func (t *tally) countTables(r run) {
 
 func (t *tableTally) countScan(r run, scan *plan.Operator, number int) {
 	reads := scan.Reads
-	if t.lastRun != number {
-		t.runs, t.lastRun = t.runs+1, number
-	}
+	t.runs = t.runs.with(number)
 	t.time, t.mostBytes = t.time.Plus(scan.Time), t.mostBytes.Larger(reads.Bytes)
 	t.all.add(scan)
 	size := &t.allCopies
@@ -168,7 +174,7 @@ func (t *tableTally) countScan(r run, scan *plan.Operator, number int) {
 	size.note(sizeFrom(r, scan))
 	size.note(scan.Output().Per(scan.Loops.Larger(plan.Exactly(1))).As(plan.AtLeast))
 	if reads.PartitionOf != "" {
-		t.notePartition(scan)
+		t.notePartition(scan.Table, scan.Output().Per(scan.Loops.Larger(plan.Exactly(1))).Value)
 	}
 	t.partitioned = t.partitioned || reads.Partitioned || reads.PartitionOf != ""
 	t.unmanaged = t.unmanaged || reads.Temporary || reads.External ||
@@ -273,24 +279,24 @@ func (s sizing) best() plan.Figure {
 // size is the table's as all its scans show it. Only the advisor can tell whether that counts copies.
 func (t *tableTally) size() plan.Figure {
 	all := t.allCopies
-	for _, size := range []plan.Figure{t.oneCopy.counted, t.oneCopy.guessed, t.oneCopy.least} {
-		all.note(size)
-	}
+	all.absorb(t.oneCopy)
 	return all.best()
 }
 
-func (t *tableTally) notePartition(scan *plan.Operator) {
-	before := t.partitions[scan.Table]
-	if rows := scan.Output().Per(scan.Loops.Larger(plan.Exactly(1))).Value; rows > before {
-		t.partitions[strings.Clone(scan.Table)], t.inPartitions = rows, t.inPartitions+rows-before
+func (t *tableTally) notePartition(name string, rows float64) {
+	if before := t.partitions[name]; rows > before {
+		t.partitions[strings.Clone(name)], t.inPartitions = rows, t.inPartitions+rows-before
 		t.allCopies.note(plan.Exactly(t.inPartitions).As(plan.AtLeast))
 	}
 }
 
 func (t *tally) label(id int) string {
 	name := t.tables[id].name
-	if len(t.byName[tableKey{name: name.Name}]) > 1 {
-		return strings.Join(name.Parts(), ".")
+	switch {
+	case name.Ambiguous:
+		return dotted(name) + " (ambiguous)"
+	case t.namesakes[name.Name] > 1:
+		return dotted(name)
 	}
 	return name.Name
 }
@@ -298,9 +304,12 @@ func (t *tally) label(id int) string {
 func (t *tally) rankTables(a *advisor.Advisor) []*Table {
 	tables := []*Table{}
 	for id, counted := range t.tables {
+		if id != counted.id {
+			continue
+		}
 		table := &Table{
 			Name: counted.name.Name, Qualified: sqltext.Table(counted.name), Label: t.label(id), id: id,
-			Engine: t.engine, Runs: counted.runs, Time: counted.time, Size: counted.size(),
+			Engine: t.engine, Ambiguous: counted.name.Ambiguous, Runs: counted.runs.count(), Time: counted.time, Size: counted.size(),
 			RowsRead: counted.all.rowsRead(counted.size()), RowsKept: counted.all.kept,
 			Filters: counted.filterUses(), Joins: counted.joins.ranked(), Order: t.adviseOrder(counted),
 		}
@@ -313,7 +322,7 @@ func (t *tally) rankTables(a *advisor.Advisor) []*Table {
 			table.Size = table.Size.As(plan.Approximate)
 		}
 		// A table that is only written to is listed if it matters to the advice.
-		if counted.runs > 0 || table.Advice.Style != advisor.Keep {
+		if table.Runs > 0 || table.Advice.Style != advisor.Keep {
 			tables = append(tables, table)
 		}
 	}

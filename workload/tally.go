@@ -4,7 +4,6 @@ package workload
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/profile"
@@ -23,14 +22,16 @@ type tally struct {
 	fixes     []*fixTally
 	byFix     map[string]*fixTally
 	tables    []*tableTally
-	byName    map[tableKey][]int
+	byName    map[plan.Table]int
 	joins     []*joinTally
 	byEnds    map[[2]int]*joinTally
 	evidence  advisor.Evidence
-}
 
-// A tableKey without a schema stands for all the tables of its name.
-type tableKey struct{ name, schema string }
+	// Only a settled tally has these.
+	naming    *naming
+	namesakes map[string]int // how many tables have each name
+	ambiguous map[string]bool
+}
 
 type planKey struct {
 	query int
@@ -40,7 +41,7 @@ type planKey struct {
 func newTally(engine plan.Engine) *tally {
 	return &tally{
 		engine: engine, profile: profile.For(engine), byShape: map[digest]int{}, byFix: map[string]*fixTally{},
-		byName: map[tableKey][]int{}, byEnds: map[[2]int]*joinTally{}, byPlan: map[planKey]int{},
+		byName: map[plan.Table]int{}, byEnds: map[[2]int]*joinTally{}, byPlan: map[planKey]int{},
 	}
 }
 
@@ -82,37 +83,16 @@ func (t *tally) add(a *arrival) {
 	})
 }
 
-// tableID numbers a table. A plan without VERBOSE omits the schema, so a bare name is taken for the first table that
-// has it.
+// tableID numbers a table's name. A table may have several, which settle puts together.
 func (t *tally) tableID(name plan.Table) int {
-	id, found := t.findTable(name)
+	name.Namesake = false
+	id, found := t.byName[name]
 	if !found {
-		bare := strings.Clone(name.Name)
-		id, t.tables = len(t.tables), append(t.tables, newTableTally(bare))
-		all, inSchema := tableKey{name: bare}, tableKey{bare, strings.Clone(name.Schema)}
-		t.byName[all] = append(t.byName[all], id)
-		if inSchema != all {
-			t.byName[inSchema] = append(t.byName[inSchema], id)
-		}
-	}
-	known := &t.tables[id].name
-	if len(name.Parts()) > len(known.Parts()) {
-		known.Catalog, known.Schema = strings.Clone(name.Catalog), strings.Clone(name.Schema)
+		name = keepName(name)
+		id, t.tables = len(t.tables), append(t.tables, newTableTally(name))
+		t.byName[name] = id
 	}
 	return id
-}
-
-func (t *tally) findTable(name plan.Table) (id int, found bool) {
-	// Only the first of a name can have been met without its schema.
-	if all := t.byName[tableKey{name: name.Name}]; all != nil && advisor.SameTable(t.tables[all[0]].name, name) {
-		return all[0], true
-	}
-	for _, id := range t.byName[tableKey{name.Name, name.Schema}] {
-		if advisor.SameTable(t.tables[id].name, name) {
-			return id, true
-		}
-	}
-	return 0, false
 }
 
 // markWritten returns the table that the plan itself writes, or -1. ORCA does not print it, so the statement must.
@@ -129,13 +109,8 @@ func (t *tally) markWritten(r run, s statement) (target int) {
 	if target >= 0 || at < 0 {
 		return target
 	}
-	write := r.Operators[at]
-	scans := r.lineage.Scans(write)
-	if table := writtenTable(write); table.Name != "" {
-		target = t.tableID(table)
-		t.evidence.Written(target)
-	} else if write.Name != "Insert" { // it is one of those that are read
-		for _, scan := range scans {
+	if write := r.Operators[at]; write.Name != "Insert" { // it is one of those that are read
+		for _, scan := range r.lineage.Scans(write) {
 			t.evidence.Written(t.tableID(scan.Reads.Table))
 		}
 	}

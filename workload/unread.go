@@ -46,12 +46,14 @@ func (u Unread) Where() string {
 	return place + " (" + listed + ")"
 }
 
+const hiddenCause = "it could not be read; without redaction the report says why"
+
 // list notes a part of the file that was not read. name may be empty.
 func (f *File) list(line int, name, cause string) {
 	const longestName = 100
 	c := f.collector
 	if c.options.Redact && cause != errFull.Error() { // a refusal may quote the text
-		name, cause = "", "it could not be read; without redaction the report says why"
+		name, cause = "", hiddenCause
 	}
 	at, seen := f.causes[cause]
 	if !seen {

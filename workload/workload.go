@@ -29,12 +29,13 @@ type Options struct {
 
 // Collector gathers a workload.
 type Collector struct {
-	options Options
-	mapping *redact.Mapping // nil unless it redacts
-	files   []string
-	unread  []Unread
-	engines []*tally
-	plans   int
+	options   Options
+	mapping   *redact.Mapping           // nil unless it redacts
+	realNames map[plan.Table]plan.Table // of the tables, by their redacted names
+	files     []string
+	unread    []Unread
+	engines   []*tally
+	plans     int
 
 	met       sightings
 	repeats   int
@@ -55,7 +56,7 @@ type Place struct {
 func New(options Options) *Collector {
 	c := &Collector{options: options, met: sightings{}, temporary: map[string]bool{}}
 	if options.Redact {
-		c.mapping = redact.NewMapping()
+		c.mapping, c.realNames = redact.NewMapping(), map[plan.Table]plan.Table{}
 	}
 	return c
 }

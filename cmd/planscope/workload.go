@@ -33,7 +33,7 @@ A KEY is columns with commas between them, or replicated, random or keep.
 
 type workloadOptions struct {
 	options
-	ddl          string
+	ddl          []string
 	keys, whatIf []string
 	nodes        int
 	exportQuery  bool
@@ -50,7 +50,8 @@ func runWorkload(arguments []string) error {
 	flags.StringVar(&o.format, "format", "", "the `FORMAT` to write: "+oneOf(planscope.WorkloadFormats))
 	flags.StringVar(&o.engine, "engine", "", "set the `ENGINE` instead of detecting it: "+oneOf(plan.Engines))
 	flags.BoolVar(&o.redact, "redact", false, "replace names and literals, and leave out the SQL and the paths")
-	flags.StringVar(&o.ddl, "ddl", "", "read the present keys from the CREATE TABLE statements in `FILE`")
+	flags.StringArrayVar(&o.ddl, "ddl", nil, "read the tables' DDL from `FILE`; it can be repeated")
+	flags.Var(flags.Lookup("ddl").Value, "facts", "the same as --ddl `FILE`")
 	flags.StringArrayVar(&o.keys, "key", nil, "correct a present key: `TABLE=KEY`; it can be repeated")
 	flags.StringArrayVar(&o.whatIf, "what-if", nil, "predict with this key instead of the advised one: `TABLE=KEY`")
 	flags.IntVar(&o.nodes, "nodes", 0, "the `NUMBER` of a Redshift cluster's nodes, which its plans do not show")
@@ -111,8 +112,6 @@ func (o *workloadOptions) check() (format planscope.Format, err error) {
 		err = fmt.Errorf("--engine cannot be %q; choose %s", o.engine, oneOf(plan.Engines))
 	case o.nodes < 0:
 		err = errors.New("--nodes cannot be negative")
-	case o.isOutput(os.Stat(o.ddl)):
-		err = fmt.Errorf("-o would overwrite the DDL in %s; choose another file", o.output)
 	}
 	return format, err
 }
@@ -130,14 +129,24 @@ func (o *workloadOptions) setup() (setup workload.Setup, err error) {
 		return list
 	}
 	setup.Keys, setup.WhatIf = choices(o.keys), choices(o.whatIf)
-	if err != nil || o.ddl == "" {
+	if err != nil {
 		return setup, err
 	}
-	content, err := os.ReadFile(o.ddl)
-	if err == nil {
-		setup.DDL, err = planscope.Decode(content)
+	for _, path := range o.ddl {
+		if o.isOutput(os.Stat(path)) {
+			return setup, fmt.Errorf("-o would overwrite the DDL in %s; choose another file", o.output)
+		}
+		content, err := os.ReadFile(path)
+		if err != nil {
+			return setup, err
+		}
+		text, err := planscope.Decode(content)
+		if err != nil {
+			return setup, fmt.Errorf("%s: %w", path, err)
+		}
+		setup.DDLFiles = append(setup.DDLFiles, workload.DDLFile{Name: path, Text: text})
 	}
-	return setup, err
+	return setup, nil
 }
 
 func (o *workloadOptions) isOutput(info fs.FileInfo, err error) bool {

@@ -44,7 +44,7 @@ func (a *Advisor) Verdict(table int) (v Verdict, alterable bool) {
 			continue
 		}
 		v.Options = append(v.Options, key)
-		reason := a.objection(t, key)
+		reason := a.ruledOut(t, key)
 		if reason == "" {
 			continue
 		}
@@ -56,7 +56,10 @@ func (a *Advisor) Verdict(table int) (v Verdict, alterable bool) {
 }
 
 // Changes reports whether the advice gives a table another key.
-func (a *Advisor) Changes(table int) bool { return a.advised[table] != a.present[table] }
+func (a *Advisor) Changes(table int) bool {
+	home := a.all[table].Home
+	return a.advised[home] != a.present[home]
+}
 
 // Rows gives a table's size, which for a replicated one is that of one copy.
 func (a *Advisor) Rows(table int) plan.Figure { return a.all[table].Rows }
@@ -83,8 +86,11 @@ func (a *Advisor) Objection(table int, key Key) string {
 			return "no plan uses a column " + name + " of this table"
 		}
 	}
-	return a.objection(t, key)
+	return a.ruledOut(t, key)
 }
+
+// ruledOut says why a table cannot be given a key, or should not be.
+func (a *Advisor) ruledOut(t *table, key Key) string { return cmp.Or(t.Barred, a.objection(t, key)) }
 
 // Exact reports whether the search proved that no allowed design is better.
 func (a *Advisor) Exact() bool { return a.exact }
@@ -147,7 +153,7 @@ func (a *Advisor) Predict(instead map[int]Key) Prediction {
 func (a *Advisor) writeStatements(p *Prediction, d design) {
 	var changed []int
 	for i, t := range a.all {
-		if d[i] != a.present[i] && !t.engines {
+		if d[i] != a.present[i] && !t.engines && t.Barred == "" {
 			changed = append(changed, i)
 		}
 	}

@@ -89,10 +89,23 @@ func (e *Evidence) Add(run Run) {
 // Table is what the caller knows about a table.
 type Table struct {
 	Name plan.Table
-	Rows plan.Figure
+	// Home is the number that the table goes by. If that is not its own, it is only another name of that table.
+	Home   int
+	Rivals []int // the tables that it may be, if its name is ambiguous
+	Rows   plan.Figure
 	// OneCopy is the size by the scans that show the table to be replicated, and AllCopies by the others.
 	OneCopy, AllCopies plan.Figure
 	Partitioned        bool
+	Declared           Declaration
+	Unmanaged          bool   // it has no distribution to advise on, as it is external or temporary
+	Barred             string // why no statement can change its distribution, if none can
+}
+
+// Declaration is what the user has said about a table.
+type Declaration struct {
+	Key     Key // its Style is empty if none was given
+	Columns []string
+	Unique  [][]string // the primary key and the unique indexes
 }
 
 // Advisor answers questions about one workload. It is not safe for concurrent use.
@@ -113,21 +126,19 @@ const fewestNodes = 2
 
 // New infers the present keys, apart from those that are declared, and finds the best ones. nodes is the number of
 // copies that a broadcast makes, for plans that do not show it; it may be 0. New returns nil if no plan has rows.
-func New(e *Evidence, tables []Table, declared []Declaration, nodes int) *Advisor {
+func New(e *Evidence, tables []Table, nodes int) *Advisor {
 	if len(e.traces) == 0 {
 		return nil
 	}
+	e = e.merged(tables)
 	a := &Advisor{Evidence: e, copies: e.workers}
 	if a.copies <= 1 {
 		a.copies, a.assumed = float64(cmp.Or(nodes, fewestNodes)), nodes == 0
 	}
-	byName := map[string][]Declaration{}
-	for _, d := range declared {
-		byName[d.Table.Name] = append(byName[d.Table.Name], d)
-	}
 	for i, known := range tables {
 		t := &table{Table: known, facts: e.facts(i), options: []Key{{Style: Unknown}, {Style: Replicated}}}
-		t.declared, t.partnerRows = declarationOf(known.Name, byName[known.Name.Name]), map[string]float64{}
+		t.declared, t.partnerRows = known.Declared, map[string]float64{}
+		t.engines = t.engines || known.Unmanaged
 		if t.keyIsDeclared() {
 			t.option(t.declared.Key)
 		}
@@ -237,7 +248,7 @@ func (a *Advisor) choosing() *problem {
 		least := max(shareOfWorkload*total, shareOfQueries*ofQueries[i], leastGainBytes)
 		rewrite := shareOfRewrite * t.Rows.Value * usualRowBytes
 		for option, key := range t.options {
-			if option == a.present[i] || t.engines || !key.advisable() || a.objection(t, key) != "" {
+			if option == a.present[i] || t.engines || !key.advisable() || a.ruledOut(t, key) != "" {
 				continue
 			}
 			// Of two keys that gain the same, the one that was listed first wins.

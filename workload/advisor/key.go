@@ -1,9 +1,11 @@
 package advisor
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
+	"github.com/planscope/planscope/parser/sql"
 	"github.com/planscope/planscope/sqltext"
 )
 
@@ -67,4 +69,28 @@ func (k Key) quoted() string {
 		names[i] = sqltext.Quote(column)
 	}
 	return strings.Join(names, ", ")
+}
+
+var errNoKey = errors.New("a key is columns with commas between them, or replicated, random or keep")
+
+// ReadKey reads a key as a user types it: columns with commas between them, or replicated, random or keep.
+func ReadKey(text string) (Key, error) {
+	text = strings.TrimSpace(text)
+	switch strings.ToLower(text) {
+	case "replicated", "all":
+		return Key{Style: Replicated}, nil
+	case "random", "randomly", "even":
+		return Key{Style: Random}, nil
+	case "keep":
+		return Key{Style: Keep}, nil
+	}
+	if !strings.HasPrefix(text, "(") {
+		text = "(" + text + ")"
+	}
+	statements := slices.Collect(sql.Statements("ALTER TABLE t ADD UNIQUE "+text, ""))
+	list := statements[0].Root.Option("add").Child(sql.Constraint).Option("unique")
+	if len(statements) > 1 || list.Names() == nil || !list.Understood() || list.To != len(statements[0].Text) {
+		return Key{}, errNoKey
+	}
+	return hashOf(list.Names()...), nil
 }

@@ -14,7 +14,7 @@ func randomWorkload(r *rand.Rand, tables, queries, mostJoined int) *Advisor {
 	e := &Evidence{engine: plan.Greenplum, profile: profile.For(plan.Greenplum), workers: 4}
 	known := make([]Table, tables)
 	for i := range known {
-		known[i].Rows = plan.Exactly(math.Pow(10, 3+4*r.Float64()))
+		known[i].Home, known[i].Rows = i, plan.Exactly(math.Pow(10, 3+4*r.Float64()))
 		e.facts(i).lookedUpOften = true
 	}
 	keys := func(scan, count int) (list []column) {
@@ -50,7 +50,7 @@ func randomWorkload(r *rand.Rand, tables, queries, mostJoined int) *Advisor {
 		add(shape{kind: groupStep, table: none, inputs: []int{top}, keys: by}, 1)
 		e.traces = append(e.traces, t)
 	}
-	return New(e, known, nil, 0)
+	return New(e, known, 0)
 }
 
 func totalCost(p *problem, d design) (cost float64) {
