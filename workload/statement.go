@@ -14,14 +14,15 @@ import (
 )
 
 type statement struct {
-	shape     digest
-	text      string       // in one line, or empty
-	name      string       // that a tool gave it in a comment
-	end       int          // of the plan's own in the SQL, or 0 if that is not known
-	writes    []plan.Table // by any statement that came with the plan
-	target    int          // the index of the plan's own among them, or -1
-	temporary []plan.Table // that any of them creates
-	planless  []string     // the other EXPLAINs, whose plans are not there
+	shape digest
+	text  string // in one line, or empty
+	name  string // that a tool gave it in a comment
+	// qualifiedTo is where the plan's own statement ends in the SQL, if that says anything of schemas. Otherwise it is 0.
+	qualifiedTo int
+	writes      []plan.Table // by any statement that came with the plan
+	target      int          // the index of the plan's own among them, or -1
+	temporary   []plan.Table // that any of them creates
+	planless    []string     // the other EXPLAINs, whose plans are not there
 	// tested has the names that follow a WHERE. It is nil if the statement is not known.
 	tested map[string]bool
 }
@@ -62,7 +63,10 @@ func readStatement(p *plan.Plan) statement {
 	switch {
 	case own == nil:
 	case certain:
-		s.name, s.text, s.end, s.tested = own.Label(), textOf(own), own.Root.To, testedNames(own)
+		s.name, s.text, s.tested = own.Label(), textOf(own), testedNames(own)
+		if searched != nil || namesSchema(own) {
+			s.qualifiedTo = own.Root.To
+		}
 		s.shape = digestOf(own.Shape(), s.name)
 	default: // it goes by its plan, so that two statements never pass for one whose plan changed
 		shapes := []string{s.shape.String(), physicalShape(p).String(), widths(p)}
@@ -74,6 +78,15 @@ func readStatement(p *plan.Plan) statement {
 	return s
 }
 
+func namesSchema(s *sql.Statement) bool {
+	for n := range s.Root.Nodes() {
+		if (n.Kind == sql.Table || n.Kind == sql.Target) && n.Path != nil {
+			return true
+		}
+	}
+	return false
+}
+
 // noteWrite takes the search_path that the table was named under.
 func (s *statement) noteWrite(table plan.Table, searched []string) {
 	table.Name, _, _ = plan.PartitionParent(table.Name)
@@ -83,11 +96,12 @@ func (s *statement) noteWrite(table plan.Table, searched []string) {
 	s.writes = append(s.writes, table)
 }
 
-// nameSchemas gives the plan's tables the schemas that its statement names.
+// nameSchemas gives the plan's tables the schemas that its statement names. Binding is slow enough to be worth skipping
+// where it can tell nothing.
 func (s *statement) nameSchemas(p *plan.Plan) {
 	lacksSchema := func(op *plan.Operator) bool { return isTable(op) && op.Reads.Table.Schema == "" }
-	if s.end > 0 && slices.ContainsFunc(p.Operators, lacksSchema) {
-		p.SQL = p.SQL[:s.end] // bind takes the last statement for the plan's
+	if s.qualifiedTo > 0 && slices.ContainsFunc(p.Operators, lacksSchema) {
+		p.SQL = p.SQL[:s.qualifiedTo] // bind takes the last statement for the plan's
 		bind.Plan(p, nil)
 	}
 }

@@ -71,12 +71,6 @@ func (e *Evidence) Add(run Run) {
 		e.estimated++
 	}
 	witness{e, run}.look()
-	signature := t.signature()
-	if same := e.known[signature]; same != nil {
-		same.absorb(t)
-		return
-	}
-	e.known[signature], e.traces = t, append(e.traces, t)
 	for _, s := range t.steps {
 		for _, c := range s.columns() {
 			if c.scan != none {
@@ -84,6 +78,17 @@ func (e *Evidence) Add(run Run) {
 			}
 		}
 	}
+	e.keep(t)
+}
+
+// keep adds a trace to the one that has its signature, if there is one.
+func (e *Evidence) keep(t *trace) {
+	signature := t.signature()
+	if same := e.known[signature]; same != nil {
+		same.absorb(t)
+		return
+	}
+	e.known[signature], e.traces = t, append(e.traces, t)
 }
 
 // Table is what the caller knows about a table.

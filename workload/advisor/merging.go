@@ -16,7 +16,7 @@ func (e *Evidence) merged(tables []Table) *Evidence {
 		return tables[table].Home
 	}
 	merged := *e
-	merged.tables, merged.traces, merged.known = nil, nil, nil
+	merged.tables, merged.traces, merged.known = nil, nil, map[string]*trace{}
 	for i, own := range e.tables {
 		merged.facts(home(i)).absorb(own)
 	}
@@ -36,7 +36,7 @@ func (e *Evidence) merged(tables []Table) *Evidence {
 				s.ends = [2]int{min(a, b), max(a, b)}
 			}
 		}
-		merged.traces = append(merged.traces, &renumbered)
+		merged.keep(&renumbered)
 	}
 	return &merged
 }
