@@ -112,6 +112,7 @@ func startOf(p *plan.Plan, part piece, e *entry) string {
 func (c *Collector) prepare(a *arrival) error {
 	a.statement.nameSchemas(a.plan)
 	c.markTemporary(a)
+	c.noteUnqualified(a)
 	if c.mapping != nil {
 		if err := c.redact(a); err != nil {
 			return err
@@ -119,6 +120,21 @@ func (c *Collector) prepare(a *arrival) error {
 	}
 	analyzer.Analyze(a.plan, rules.All)
 	return nil
+}
+
+// noteUnqualified remembers the tables that the SQL reaches with no schema, which are on the user's search_path.
+func (c *Collector) noteUnqualified(a *arrival) {
+	tables := slices.Clone(a.statement.writes)
+	for _, op := range a.plan.Operators {
+		if isTable(op) {
+			tables = append(tables, op.Reads.Table)
+		}
+	}
+	for _, table := range tables {
+		if qualified, named := a.statement.qualified[table.Name]; named && !qualified {
+			c.unqualified[keepName(table)] = true
+		}
+	}
 }
 
 // markTemporary keeps DDL away from the tables that are gone with their session, and from the engine's catalog. Each

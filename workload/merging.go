@@ -19,7 +19,7 @@ func (c *Collector) settle(t *tally, tables *catalog.Catalog) *tally {
 		names[id] = c.realName(table.name)
 	}
 	settled := *t
-	settled.naming, settled.tables = nameTables(names, tables), make([]*tableTally, len(t.tables))
+	settled.naming, settled.tables = nameTables(names, c.unqualified, tables), make([]*tableTally, len(t.tables))
 	settled.namesakes, settled.ambiguous = map[string]int{}, map[string]bool{}
 	for _, table := range settled.naming.tables {
 		sum := newTableTally(c.shown(table.name))

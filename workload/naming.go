@@ -18,21 +18,25 @@ type namedTable struct {
 	ids     []int          // of those names, in the tally
 	parts   map[int]bool   // the ids that are of its partitions
 	known   *catalog.Table // nil if the DDL does not have it
-	rivals  []plan.Table   // the tables that an ambiguous name may stand for, as far as they are known
+	rivals  []plan.Table   // the tables that it may be, if its name leaves that open
 	guessed bool           // a name with no schema was taken for it, because it is the only one that has that name
 }
 
 type naming struct {
-	catalog *catalog.Catalog
-	tables  []*namedTable
-	byName  map[plan.Table]*namedTable
-	fuller  map[plan.Table][]*namedTable // the tables whose names end so, and say more
-	unclear []*catalog.Table             // those whose DDL names no schema, while the plans have them in several
+	catalog     *catalog.Catalog
+	unqualified map[plan.Table]bool // as the collector has it
+	tables      []*namedTable
+	byName      map[plan.Table]*namedTable
+	fuller      map[plan.Table][]*namedTable // the tables whose names end so, and say more
+	unclear     []*catalog.Table             // those whose DDL names no schema, while the plans have them in several
 }
 
 // nameTables takes the names in the order of their ids.
-func nameTables(names []plan.Table, tables *catalog.Catalog) *naming {
-	n := &naming{catalog: tables, byName: map[plan.Table]*namedTable{}, fuller: map[plan.Table][]*namedTable{}}
+func nameTables(names []plan.Table, unqualified map[plan.Table]bool, tables *catalog.Catalog) *naming {
+	n := &naming{
+		catalog: tables, unqualified: unqualified,
+		byName: map[plan.Table]*namedTable{}, fuller: map[plan.Table][]*namedTable{},
+	}
 	// The fullest names come first, since they are what the others can stand for. Next come those that the SQL made
 	// ambiguous, which shows that the same name is ambiguous elsewhere too.
 	rank := func(name plan.Table) int {
@@ -90,11 +94,16 @@ func (n *naming) tableOf(name plan.Table) *namedTable {
 	case name.Ambiguous || len(candidates) > 1:
 		table = n.add(unsure)
 		table.rivals = candidates
-	case len(candidates) == 1:
-		table = n.add(candidates[0])
-		table.guessed = table.guessed || !declared && name.Schema == ""
-	default:
+	case len(candidates) == 0:
 		table = n.add(name)
+	case declared || name.Schema != "" || n.unqualified[candidates[0]] || candidates[0].Schema == temporarySchema:
+		table = n.add(candidates[0])
+	case n.unqualified[name] && candidates[0].Schema != "public": // SQL that says items seldom means archive.items
+		table = n.add(name)
+		table.rivals = candidates
+	default:
+		table = n.add(candidates[0])
+		table.guessed = true
 	}
 	n.byName[plain] = table
 	return table

@@ -52,21 +52,23 @@ func TestATableIsItsSchemaAndName(t *testing.T) {
 		plans            []string
 		ddl, want, doubt string
 	}{
-		"from the SQL":         {plans: []string{joinOf(explainOf("sales.items"), "items")}, want: "sales.items"},
-		"from the search_path": {plans: []string{joinOf("SET search_path = sales;\n"+explainOf("items"), "items")}, want: "sales.items"},
-		"from the DDL":         {plans: []string{bare}, ddl: "CREATE TABLE sales.items (order_id int)", want: "sales.items"},
-		"two stay apart":       {plans: []string{store, joinOf(explainOf("sales.items"), "items")}, want: "sales.items store.items"},
-		"only one fits":        {plans: []string{bare, sales}, want: "sales.items", doubt: "taken to use sales.items"},
-		"the DDL confirms it":  {plans: []string{bare, sales}, ddl: "CREATE TABLE sales.items (order_id int)", want: "sales.items"},
-		"two in the plans":     {plans: []string{bare, sales, store}, want: "sales.items store.items", doubt: "items is ambiguous"},
-		"two in the DDL":       {plans: []string{bare}, ddl: both, doubt: "(sales.items and store.items)"},
-		"one in each":          {plans: []string{bare, sales}, ddl: "CREATE TABLE store.items (order_id int)", want: "sales.items", doubt: "ambiguous"},
+		"from the SQL":            {plans: []string{joinOf(explainOf("sales.items"), "items")}, want: "sales.items"},
+		"from the search_path":    {plans: []string{joinOf("SET search_path = sales;\n"+explainOf("items"), "items")}, want: "sales.items"},
+		"from the DDL":            {plans: []string{bare}, ddl: "CREATE TABLE sales.items (order_id int)", want: "sales.items"},
+		"two stay apart":          {plans: []string{store, joinOf(explainOf("sales.items"), "items")}, want: "sales.items store.items"},
+		"only one fits":           {plans: []string{bare, sales}, want: "sales.items", doubt: "taken to use sales.items"},
+		"the DDL confirms it":     {plans: []string{bare, sales}, ddl: "CREATE TABLE sales.items (order_id int)", want: "sales.items"},
+		"the SQL says only items": {plans: []string{joinOf(explainOf("items"), "items"), store}, want: "items store.items", doubt: "another table than store.items"},
+		"VERBOSE confirms it":     {plans: []string{joinOf(explainOf("items"), "items"), joinOf(explainOf("items"), "sales.items")}, want: "sales.items"},
+		"two in the plans":        {plans: []string{bare, sales, store}, want: "sales.items store.items", doubt: "items is ambiguous"},
+		"two in the DDL":          {plans: []string{bare}, ddl: both, doubt: "(sales.items and store.items)"},
+		"one in each":             {plans: []string{bare, sales}, ddl: "CREATE TABLE store.items (order_id int)", want: "sales.items", doubt: "ambiguous"},
 	} {
 		for range 2 { // in either order
 			slices.Reverse(c.plans)
 			r := report(t, workload.Setup{DDL: c.ddl}, c.plans...)
 			doubts := strings.Join(r.Engines[0].Doubts, " ")
-			if altered(r) != c.want || (doubts == "") != (c.doubt == "") || !strings.Contains(prose(t, r), c.doubt) {
+			if altered(r) != c.want || (doubts == "") != (c.doubt == "") || !strings.Contains(strings.Join(strings.Fields(prose(t, r)), " "), c.doubt) {
 				t.Errorf("%s: alters %q, and doubts %q", name, altered(r), doubts)
 			}
 		}

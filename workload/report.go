@@ -37,7 +37,7 @@ type Section struct {
 	Joins        []*Join     `json:"joins"`
 	Distribution *Prediction `json:"distribution,omitempty"` // under the advice
 	WhatIf       *Prediction `json:"what_if,omitempty"`
-	// Doubts has a sentence for each name that is ambiguous, and one for those that were settled without proof.
+	// Doubts says which names of tables are ambiguous, and which were settled without proof.
 	Doubts []string `json:"doubts,omitempty"`
 
 	tally   *tally

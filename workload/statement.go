@@ -19,10 +19,11 @@ type statement struct {
 	name  string // that a tool gave it in a comment
 	// qualifiedTo is where the plan's own statement ends in the SQL, if that says anything of schemas. Otherwise it is 0.
 	qualifiedTo int
-	writes      []plan.Table // by any statement that came with the plan
-	target      int          // the index of the plan's own among them, or -1
-	temporary   []plan.Table // that any of them creates
-	planless    []string     // the other EXPLAINs, whose plans are not there
+	qualified   map[string]bool // for each table that it names
+	writes      []plan.Table    // by any statement that came with the plan
+	target      int             // the index of the plan's own among them, or -1
+	temporary   []plan.Table    // that any of them creates
+	planless    []string        // the other EXPLAINs, whose plans are not there
 	// tested has the names that follow a WHERE. It is nil if the statement is not known.
 	tested map[string]bool
 }
@@ -64,7 +65,9 @@ func readStatement(p *plan.Plan) statement {
 	case own == nil:
 	case certain:
 		s.name, s.text, s.tested = own.Label(), textOf(own), testedNames(own)
-		if searched != nil || namesSchema(own) {
+		var some bool
+		s.qualified, some = tablesIn(own)
+		if searched != nil || some {
 			s.qualifiedTo = own.Root.To
 		}
 		s.shape = digestOf(own.Shape(), s.name)
@@ -78,13 +81,15 @@ func readStatement(p *plan.Plan) statement {
 	return s
 }
 
-func namesSchema(s *sql.Statement) bool {
+// tablesIn tells, for each table's name, whether the statement ever gives it a schema.
+func tablesIn(s *sql.Statement) (qualified map[string]bool, some bool) {
+	qualified = map[string]bool{}
 	for n := range s.Root.Nodes() {
-		if (n.Kind == sql.Table || n.Kind == sql.Target) && n.Path != nil {
-			return true
+		if n.Kind == sql.Table || n.Kind == sql.Target {
+			qualified[n.Name], some = qualified[n.Name] || n.Path != nil, some || n.Path != nil
 		}
 	}
-	return false
+	return qualified, some
 }
 
 // noteWrite takes the search_path that the table was named under.

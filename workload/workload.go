@@ -37,11 +37,12 @@ type Collector struct {
 	engines   []*tally
 	plans     int
 
-	met       sightings
-	repeats   int
-	held      []*sighting // in the order in which they were met
-	outdated  bool
-	temporary map[string]bool // the tables that a statement has created for its session
+	met         sightings
+	repeats     int
+	held        []*sighting // in the order in which they were met
+	outdated    bool
+	temporary   map[string]bool     // the tables that a statement has created for its session
+	unqualified map[plan.Table]bool // the tables that a statement has named without their schema
 }
 
 // Place says where a plan is.
@@ -54,7 +55,7 @@ type Place struct {
 
 // New returns an empty workload.
 func New(options Options) *Collector {
-	c := &Collector{options: options, met: sightings{}, temporary: map[string]bool{}}
+	c := &Collector{options: options, met: sightings{}, temporary: map[string]bool{}, unqualified: map[plan.Table]bool{}}
 	if options.Redact {
 		c.mapping, c.realNames = redact.NewMapping(), map[plan.Table]plan.Table{}
 	}

@@ -141,6 +141,9 @@ func (o *workloadOptions) setup() (setup workload.Setup, err error) {
 			return setup, err
 		}
 		text, err := planscope.Decode(content)
+		if errors.Is(err, plan.ErrTooLarge) {
+			err = errors.New("the DDL is over the limit of 32 MB; leave the data out, as pg_dump --schema-only does")
+		}
 		if err != nil {
 			return setup, fmt.Errorf("%s: %w", path, err)
 		}

@@ -96,7 +96,7 @@ type Table struct {
 	Name plan.Table
 	// Home is the number that the table goes by. If that is not its own, it is only another name of that table.
 	Home   int
-	Rivals []int // the tables that it may be, if its name is ambiguous
+	Rivals []int // the tables that it may be, if its name leaves that open
 	Rows   plan.Figure
 	// OneCopy is the size by the scans that show the table to be replicated, and AllCopies by the others.
 	OneCopy, AllCopies plan.Figure
