@@ -258,7 +258,7 @@ func TestRedactedQueryKeepsItsEvidenceAndNoSecret(t *testing.T) {
 		report := &planscope.Report{Plans: []*plan.Plan{readQuery(t, text)}}
 		redacted := planscope.Redact(report)[0]
 		for _, secret := range []string{
-			"canary", "analyst", "127.0.0.1", "b4ixm", "node0", "/data", "2024-03", "1995", "orders", "events", "SELECT", "io.trino",
+			"canary", "analyst", "127.0.0.1", "b4ixm", "node0", "/data", "2024-03", "1995", "orders", "events", "lineitem", "o_comment", "io.trino",
 		} {
 			if strings.Contains(redacted, secret) {
 				t.Errorf("%q survives in\n%s", secret, redacted)

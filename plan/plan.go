@@ -45,6 +45,7 @@ type Plan struct {
 	StagesInferred bool    `json:"stages_inferred"`      // the engine printed no stages
 	Incomplete     bool    `json:"incomplete,omitempty"` // part of it is not in the paste, as a notice says
 	SQL            string  `json:"sql,omitempty"`        // the statement, if it was pasted too
+	Statement      Excerpt `json:"-"`                    // the one in SQL that the plan is bound to
 	AddedSQL       string  `json:"-"`                    // that was given apart from the plan. It takes the place of SQL if it fits
 	Label          string  `json:"label,omitempty"`      // what the statement's tool calls it, such as a dbt model
 	Error          string  `json:"error,omitempty"`      // the error message, if one was pasted too

@@ -70,7 +70,7 @@ func parseFlags(arguments []string) (*options, *pflag.FlagSet, error) {
 	flags.Func("ddl", "the same as --facts `FILE`", appendTo(&o.factPaths))
 	choice(&o.failOn, "fail-on", "exit 1 on a finding of this `LEVEL`, or in a diff on a new one",
 		string(plan.Warning), string(plan.Critical))
-	flags.BoolVar(&o.redact, "redact", false, "replace names, literals, paths and the SQL")
+	flags.BoolVar(&o.redact, "redact", false, "replace names, literals and paths, in the SQL too")
 	flags.BoolVar(&o.record, "record", false,
 		"print the text that line numbers refer to: for a query's JSON, its record")
 	choice(&o.expand, "expand", "how much `DETAIL` to draw", "auto", string(graph.All), string(graph.Stages))

@@ -64,7 +64,7 @@ func Plan(p *plan.Plan, tables *catalog.Catalog) {
 		}
 	}
 	if b != nil {
-		p.Label = b.statement.Label()
+		p.Label, p.Statement = b.statement.Label(), b.statement.Root.Span
 		b.placeOperators()
 		b.writeBindings()
 		b.nameTables()

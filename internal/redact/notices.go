@@ -44,6 +44,9 @@ var retellings = [][2]string{
 	{"listed again", "A node was listed twice; only its first row was read."},
 	{"without its operator", "A key was listed without its operator, which is not drawn."},
 	{"could not be read", "Some characters could not be read."},
+	{"does not seem to be this plan's", "The SQL did not seem to be this plan's, and is left out."},
+	{"moved to fit the timeline", "A worker's clock was wrong, so the starts of its tasks are a guess."},
+	{"in several schemas", "A table may be any of several that have its name."},
 	{"wrong encoding", "The text was saved in the wrong encoding."},
 }
 

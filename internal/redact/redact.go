@@ -4,7 +4,6 @@
 // Nothing is searched for and struck out. The text is printed anew, and every piece of it has one of three sources:
 // a replacement from the Mapping; a word that a grammar here expects at that very place; or a number in the place
 // of a figure. Whatever fits no grammar is left out, so a form that is missing here costs detail, never secrecy.
-// There is no grammar of SQL, so the statement is left out too.
 package redact
 
 import (
@@ -13,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/planscope/planscope/parser"
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/plan"
 )
@@ -36,7 +36,8 @@ func NewMapping(plans ...*plan.Plan) *Mapping {
 // Text prints the plans, redacted.
 func (m *Mapping) Text(plans ...*plan.Plan) string {
 	var text strings.Builder
-	for _, p := range plans {
+	var statements []parser.Added
+	for i, p := range plans {
 		w := &printer{Mapping: m, plan: p}
 		switch p.Engine {
 		case plan.Trino:
@@ -52,6 +53,12 @@ func (m *Mapping) Text(plans ...*plan.Plan) string {
 		}
 		text.WriteString(preface(p, redacted))
 		text.WriteString(redacted)
+		if statement := m.statement(p, redacted); statement != "" {
+			statements = append(statements, parser.Added{SQL: statement, Plan: i + 1})
+		}
+	}
+	for _, added := range statements {
+		text.WriteString("\n" + added.String())
 	}
 	return text.String()
 }

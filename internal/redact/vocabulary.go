@@ -35,3 +35,25 @@ var switches = set(sqltext.Words, `optimizer enable_seqscan enable_indexscan ena
 	enable_tidscan enable_sort enable_hashagg enable_groupagg enable_nestloop enable_mergejoin enable_hashjoin
 	enable_material enable_memoize enable_incremental_sort enable_gathermerge enable_parallel_append
 	enable_parallel_hash enable_partition_pruning enable_partitionwise_join enable_partitionwise_aggregate`)
+
+// The grammar takes some words for keywords by their place alone, as with an option of EXPLAIN, so that is not enough.
+var sqlKeywords = set(sqltext.Words, `all analyze and any approximate array as asc at between binding both by case
+	cast collate conflict connect constraint copy create cross cube current current_date current_time current_timestamp
+	current_user cursor declare default delete desc distinct distributed do else end escape except exclude exists
+	explain false fetch filter first following for from full group grouping groups having if ignore ilike in inner
+	insert intersect interval into is isnull join key last lateral leading left like limit local localtime
+	localtimestamp matched materialized merge minus natural next no not nothing notnull null nulls of offset on only or
+	order ordinality others outer over overlaps partition partitioned pivot placing preceding prepare prior qualify
+	randomly range read recursive replace replicated respect returning right rollup row rows schema select session_user
+	set sets share similar some start symmetric sysdate table tablesample temp temporary then ties time to top trailing
+	true try_cast uescape unbounded union unknown unlogged unpivot update using values variadic verbose version view
+	when where window with within zone
+
+	bernoulli system buffers costs format json on off text timing type data
+
+	appendonly appendoptimized orientation compresstype compresslevel diststyle distkey sortkey even auto
+
+	epoch year quarter month week day dow doy hour minute second years months weeks days hours minutes seconds`)
+
+// The words of the types whose names have several.
+var typeWords = set(sqltext.Words, "precision varying with without zone year month day hour minute second to")

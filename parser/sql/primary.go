@@ -142,9 +142,8 @@ func (p *parser) columnOrCall() *Node {
 		}
 		return p.call(n)
 	case p.accept(".", "*"):
-		star := p.node(Star, "", n.From)
-		star.Path = append(n.Path, n.Name)
-		return star
+		n.Kind, n.Name, n.Path = Star, "", append(n.Path, n.Name)
+		return p.extend(n)
 	case p.sees("."): // as in a plan's "outer".?column?
 		n.Kind = Opaque
 	}
