@@ -14,14 +14,15 @@ type Diff struct {
 // The parts of a Diff. Their fields are those of its JSON.
 type (
 	Comparison = compare.Comparison
-	Outcome    = compare.Outcome // how the second run did against the first
-	Warning    = compare.Warning // a finding that is a warning or worse, in one plan or both
-	Fate       = compare.Fate    // what became of a Warning
-	Total      = compare.Total   // one figure of the whole query in both plans
-	Trend      = compare.Trend   // the direction of a Total
-	Change     = compare.Change  // one difference in how the query runs
-	Pair       = compare.Pair    // one operator in both plans
-	Status     = compare.Status  // what became of a Pair's operator
+	Outcome    = compare.Outcome    // how the second run did against the first
+	Warning    = compare.Warning    // a finding that is a warning or worse, in one plan or both
+	Fate       = compare.Fate       // what became of a Warning
+	Total      = compare.Total      // one figure of the whole query in both plans
+	Trend      = compare.Trend      // the direction of a Total
+	Change     = compare.Change     // one difference in how the query runs
+	PartChange = compare.PartChange // one CTE, subquery or view in both statements
+	Pair       = compare.Pair       // one operator in both plans
+	Status     = compare.Status     // what became of a Pair's operator
 )
 
 // Compare tells what changed between two plans of one engine.

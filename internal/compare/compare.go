@@ -31,6 +31,10 @@ type Comparison struct {
 	Changes  []Change  `json:"changes"` // most telling first
 	Pairs    []*Pair   `json:"operators"`
 
+	// Only if both plans have their SQL.
+	SQLDiff string       `json:"sql_diff,omitempty"`  // unified
+	Parts   []PartChange `json:"sql_parts,omitempty"` // the largest change of time first
+
 	Before *plan.Plan `json:"before"`
 	After  *plan.Plan `json:"after"`
 
@@ -51,6 +55,7 @@ func Plans(before, after *plan.Plan) (*Comparison, error) {
 	m.unrelated = m.doubt()
 	c.Pairs = m.pairs()
 	c.Changes = m.changes()
+	c.SQLDiff, c.Parts = c.sqlDiff(), c.partChanges()
 	c.addWarnings(m)
 	c.addCautions(m)
 	c.Outcome = c.outcome()

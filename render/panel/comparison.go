@@ -106,8 +106,9 @@ func (w *Panel) totals(c *compare.Comparison) {
 // MostDifferences is the length of the table of differences.
 const MostDifferences = 30
 
-// Differences writes the operators that differ most.
+// Differences writes what changed in the SQL, and the operators that differ most.
 func (w *Panel) Differences(c *compare.Comparison) {
+	w.Statements(c)
 	pairs := c.Largest(MostDifferences)
 	if len(pairs) == 0 {
 		w.Add(`<p class="quiet">No operator differs.</p>`)

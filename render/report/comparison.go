@@ -2,12 +2,15 @@ package report
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/planscope/planscope/internal/compare"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/panel"
 	"github.com/planscope/planscope/wording"
 )
+
+const longestDiff = 20_000
 
 // Comparison writes the verdict, the findings that went and came, and what changed.
 func (w *Prose) Comparison(c *compare.Comparison) {
@@ -35,6 +38,14 @@ func (w *Prose) Comparison(c *compare.Comparison) {
 		changes = append(changes, change.Message)
 	}
 	w.list("What changed", changes)
+	if parts := panel.PartRows(c); parts != nil {
+		w.table(parts)
+	}
+	if c.SQLDiff != "" {
+		w.heading(2, "What changed in the SQL")
+		w.code(wording.Shorten(strings.TrimSuffix(c.SQLDiff, "\n"), longestDiff))
+		w.gap()
+	}
 	rows = [][]string{append([]string{"Operator", "Change"}, panel.DifferenceColumns(c)...)}
 	for _, pair := range c.Largest(10) {
 		cells := []string{wording.Title(pair.Operator()), pair.Summary()}
