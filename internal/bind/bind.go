@@ -41,6 +41,7 @@ type binder struct {
 	operators []operator // by index
 	readers   []*operator
 	aliases   map[string]*operator // the readers, by what the plan's columns call them
+	equals    map[printedColumn][]equalColumn
 	views     []*sql.Source
 
 	fit         fit

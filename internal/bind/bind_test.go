@@ -54,6 +54,11 @@ func TestWhatAnOperatorCarriesOut(t *testing.T) {
 	twice := arrows(".Append", "..Seq Scan on t", "Filter: (n > 1)", "..Seq Scan on t t_1", "Filter: (n < 1)")
 	nested := arrows(".Aggregate", "..HashAggregate", "Group Key: a.k", "...Seq Scan on a")
 	merged := arrows(".Merge Join", "Merge Cond: (a.k = b.k)", "..Sort", "Sort Key: a.k", "...Seq Scan on a", b)
+	intersects := arrows(".Aggregate", "..HashSetOp Intersect", "...Append", "....HashSetOp Intersect", ".....Append",
+		"......Seq Scan on a", "......Seq Scan on b", "....Seq Scan on c")
+	byEqualKey := arrows(".HashAggregate", "Group Key: b.j", "..Hash Join", "Hash Cond: (a.k = b.j)", "...Seq Scan on a", "...Seq Scan on b")
+	deduplicated := arrows(".Hash Join", "Hash Cond: (b.k = a.k)", b, "..HashAggregate", "Group Key: a.k",
+		"...HashAggregate", "Group Key: a.k", "Filter: (min(a.v) > 1)", "....Seq Scan on a")
 	redshift := arrows(".XN HashAggregate", "..XN Hash Join DS_BCAST_INNER", `Hash Cond: ("outer".k = "inner".j)`,
 		"...XN Seq Scan on a", "...XN Hash", "....XN Seq Scan on b")
 	for _, c := range []struct {
@@ -77,6 +82,10 @@ func TestWhatAnOperatorCarriesOut(t *testing.T) {
 		{"SELECT «DISTINCT» k FROM a", arrows(".HashAggregate", "Group Key: a.k", a), 0},
 		{"SELECT k AS x FROM a «ORDER BY x DESC» LIMIT 3", arrows(".Limit", "..Sort", "Sort Key: k DESC", "...Seq Scan on a"), 1},
 		{"SELECT k AS x FROM a ORDER BY x DESC «LIMIT 3»", arrows(".Limit", "..Sort", "Sort Key: k DESC", "...Seq Scan on a"), 0},
+		{"SELECT count(*) FROM (TABLE a «INTERSECT» TABLE b «INTERSECT» TABLE c) s", intersects, 1},
+		{"SELECT «count(*)» FROM (TABLE a INTERSECT TABLE b INTERSECT TABLE c) s", intersects, 0},
+		{"SELECT a.k FROM a JOIN b ON a.k = b.j «GROUP BY a.k»", byEqualKey, 0},
+		{"SELECT 1 FROM b WHERE «k IN (SELECT k FROM a GROUP BY k HAVING min(v) > 1)»", deduplicated, 2},
 		{"«UPDATE a» SET «v = 1»", arrows(".Update on a", a), 0},
 		{"SELECT k, «count(*)» FROM a JOIN b ON k = j «GROUP BY k»", redshift, 0},
 		{"SELECT k, count(*) FROM a «JOIN b» ON «k = j» GROUP BY k", redshift, 1},

@@ -18,6 +18,7 @@ type operator struct {
 	// Of a reader: a scan, or an operator that names the CTE, subquery or function that it reads.
 	name, alias string
 	stem        string        // the alias without the number that PostgreSQL adds to one that is used twice
+	named       []*sql.Source // that have its name
 	sources     []*sql.Source // that it may read
 	evidence    []expression  // all of the plan's that use its columns
 	behindView  bool
@@ -25,11 +26,12 @@ type operator struct {
 	master   *operator // that it only works for, or nil
 	producer *operator // of the shared result that it reads, or nil
 
-	reach  blockSet    // the blocks that read all that lies below it
-	floor  int         // the order of the latest step that is done below it
-	view   *sql.Source // behind which all of its tables lie, or nil
-	below  []place     // where the rows that it takes were last placed
-	places []place     // where it may be; more than one if they are equal
+	reach       blockSet    // the blocks that read all that lies below it
+	floor       int         // the order of the latest step that is done below it
+	followsStep bool        // it takes that step's rows as they are, and so may be a further phase of it
+	view        *sql.Source // behind which all of its tables lie, or nil
+	below       []place     // where the rows that it takes were last placed
+	places      []place     // where it may be; more than one if they are equal
 
 }
 
@@ -48,6 +50,7 @@ func (b *binder) of(op *plan.Operator) *operator {
 func (b *binder) describeOperators() {
 	b.operators = make([]operator, len(b.plan.Operators))
 	b.gists.definitions = map[*plan.Expr]*printed{}
+	b.equals = map[printedColumn][]equalColumn{}
 	b.aliases = map[string]*operator{}
 	for i, op := range b.plan.Operators {
 		described := &b.operators[i]
@@ -109,6 +112,7 @@ func (b *binder) describeExpressions(op *operator) {
 		}
 	}
 	if op.Joins != nil {
+		b.noteEqualColumns(op)
 		add(asCondition, slices.Concat(op.Joins.On.Conjuncts(), op.Joins.Residual.Conjuncts())...)
 	}
 	if op.Reads != nil {
@@ -123,7 +127,7 @@ func (b *binder) describeExpressions(op *operator) {
 	for _, computed := range op.Computes {
 		if op.Kind == plan.Aggregate || op.Kind == plan.Window {
 			add(asCall, callsIn(computed)...)
-		} else {
+		} else if !computed.Constant() {
 			add(asValue, computed)
 		}
 	}

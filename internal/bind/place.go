@@ -92,6 +92,7 @@ func (b *binder) feeds(op *operator) (inputs []*operator) {
 func (b *binder) lookBelow(op *operator) {
 	for i, in := range b.feeds(op) {
 		op.reach, op.floor = op.reach.and(in.reach), max(op.floor, in.floor)
+		op.followsStep = in.Kind == plan.Aggregate && in.Where == nil || in.followsStep && (in.Relays() || in.Kind == plan.Sort)
 		if i == 0 {
 			op.view = in.view
 		} else if op.view != in.view {
@@ -247,8 +248,8 @@ func (b *binder) entrances(in *block, input *operator) (spans []sql.Span) {
 			spans = append(spans, b.firstLine(subquery.Query.Span))
 		}
 	}
-	if spans == nil && input.reach.has(in) { // it is itself a join of several of them
-		spans = append(spans, b.firstLine(in.Node.Span))
+	if from := in.Clause(sql.From); spans == nil && from != nil && input.reach.has(in) { // it joins several of them
+		spans = append(spans, b.firstLine(from.Span))
 	}
 	return spans
 }

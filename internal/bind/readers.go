@@ -35,6 +35,7 @@ func (b *binder) matchReaders() {
 			narrowed = narrowed || b.dropTaken()
 		}
 	}
+	b.fillUnread()
 }
 
 // nameOf is what a plan calls the thing that a source reads.
@@ -88,6 +89,7 @@ func (b *binder) findCandidates() {
 	b.views = slices.DeleteFunc(tables, func(table *sql.Source) bool { return scanned[nameOf(table)] })
 	for _, reader := range b.readers {
 		b.considerViews(reader)
+		reader.named = reader.sources
 	}
 }
 
@@ -197,8 +199,7 @@ func (b *binder) narrow(reader *operator, margin float64) bool {
 	}
 	scores := make([]float64, len(all))
 	for i, source := range all {
-		reader.sources = all[i : i+1]
-		scores[i] = b.support(reader, source)
+		scores[i] = b.supportIf(reader, source)
 	}
 	reader.sources = nil
 	best := slices.Max(scores)
@@ -210,15 +211,18 @@ func (b *binder) narrow(reader *operator, margin float64) bool {
 	return len(reader.sources) < len(all)
 }
 
-// support adds up how well the plan's use of a reader's columns is found in the SQL, if it reads this source.
-func (b *binder) support(reader *operator, source *sql.Source) (score float64) {
+// supportIf adds up how well the plan's use of a reader's columns is found in the SQL, if it reads this source.
+func (b *binder) supportIf(reader *operator, source *sql.Source) (score float64) {
+	all := reader.sources
+	reader.sources = []*sql.Source{source}
+	defer func() { reader.sources = all }()
 	for _, e := range reader.evidence {
 		own := &printed{columns: filter(e.columns, func(column printedColumn) bool { return column.reader == reader })}
 		best := 0.0
 		for t := range b.candidates(own, e.use) {
 			best = max(best, likeness(e.printed, t.written))
 		}
-		score += best
+		score += best * e.weight()
 	}
 	b.comparisons--
 	if reader.Reads == nil || len(reader.Reads.Columns) == 0 || source.Used["*"] {
@@ -226,31 +230,24 @@ func (b *binder) support(reader *operator, source *sql.Source) (score float64) {
 	}
 	// A planner leaves out the columns that it does not need, but never reads one that the SQL does not name.
 	const unnamedColumn, unreadColumn = 0.5, 0.02
+	unread := len(source.Used)
 	for _, column := range reader.Reads.Columns {
 		if source.Used[column.Name] {
-			score += unnamedColumn + unreadColumn
+			unread--
+		} else {
+			score -= unnamedColumn
 		}
 	}
-	return score - unreadColumn*float64(len(source.Used))
+	return score - unreadColumn*float64(unread)
 }
 
-// dropTaken drops the candidates that other scans surely read, as often as the SQL reads them.
-func (b *binder) dropTaken() (dropped bool) {
-	taken := map[*sql.Source]int{}
-	for _, reader := range b.readers {
-		if len(reader.sources) == 1 && !reader.behindView && (reader.Reads == nil || reader.Reads.PartitionOf == "") {
-			taken[reader.sources[0]]++
-		}
+// weight tells how much an expression says of its table. A planner adds keys of its own, but hardly ever a literal.
+func (e expression) weight() float64 {
+	switch {
+	case e.use == asKey:
+		return 0.5
+	case e.use == asCondition && slices.ContainsFunc(e.words, func(w word) bool { return w.literal }):
+		return 2
 	}
-	for _, reader := range b.readers {
-		if len(reader.sources) < 2 {
-			continue
-		}
-		b.comparisons -= len(reader.sources)
-		free := filter(reader.sources, func(source *sql.Source) bool { return taken[source] < b.blocks[source.Owner].copies })
-		if len(free) > 0 && len(free) < len(reader.sources) {
-			reader.sources, dropped = free, true
-		}
-	}
-	return dropped
+	return 1
 }

@@ -4,6 +4,7 @@ package bind
 // them. Otherwise, and between equals, it is the next step of its kind that its rows come to.
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/planscope/planscope/parser/sql"
@@ -70,11 +71,7 @@ func (b *binder) gatherVotes(op *operator, kind stepKind) (votes []*vote, printe
 		}
 		printed++
 		likest := map[*vote]float64{}
-		for t := range b.candidates(e.printed, e.use) {
-			like := likeness(e.printed, t.written)
-			if t.step.kind != kind || like < alike {
-				continue
-			}
+		for t, like := range b.stepTermsLike(e, op, kind) {
 			v := byStep[t.step]
 			if v == nil {
 				v = &vote{step: t.step}
@@ -92,6 +89,23 @@ func (b *binder) gatherVotes(op *operator, kind stepKind) (votes []*vote, printe
 	return votes, printed
 }
 
+// stepTermsLike yields the keys or calls of steps of one kind that are like e, each with its likeness.
+func (b *binder) stepTermsLike(e expression, op *operator, kind stepKind) iter.Seq2[*term, float64] {
+	const substituted = 0.95 // the column that is printed counts for more than one that equals it
+	return func(yield func(*term, float64) bool) {
+		worth := 1.0
+		for _, spelling := range b.spellings(e.printed, op) {
+			for t := range b.candidates(spelling, e.use) {
+				like := worth * likeness(spelling, t.written)
+				if t.step.kind == kind && like >= alike && !yield(t, like) {
+					return
+				}
+			}
+			worth = substituted
+		}
+	}
+}
+
 // bestVotes returns the steps that have the most of op's keys and calls, and the fewest other keys.
 func bestVotes(op *operator, votes []*vote, printed int, next []*step) (winners []*vote) {
 	const leastShare = 0.45 // planners drop keys that are constant, and add their own
@@ -102,6 +116,9 @@ func bestVotes(op *operator, votes []*vote, printed int, next []*step) (winners 
 		if correlated := len(v.step.block.Outer) > 0 && len(v.calls) > 0; correlated {
 			score = max(score, alike)
 		} else if score < leastShare || v.found < leastShare*float64(printed) || !reached && score < identical {
+			continue
+		}
+		if v.step.kind == groups && v.step.order <= op.floor && !op.followsStep {
 			continue
 		}
 		if reached {
@@ -135,13 +152,21 @@ func (b *binder) nextSteps(op *operator, kind stepKind) (next []*step) {
 			continue
 		}
 		for _, s := range in.steps {
-			if s.kind == kind && s.order > op.floor && (kind == windows || !passed.has(in)) {
+			if s.kind == kind && s.awaits(op) && (kind == windows || !passed.has(in)) {
 				next = append(next, s)
 				passed.addAll(in.readers)
 			}
 		}
 	}
 	return next
+}
+
+// awaits reports whether op's rows have yet to go through s. An INTERSECT of three branches takes two operators.
+func (s *step) awaits(op *operator) bool {
+	if op.Variant == plan.SetOperation {
+		return s.block.Branches != nil && s.order >= op.floor
+	}
+	return s.order > op.floor
 }
 
 // isLastOfKind tells the statement's own step from those of a view, which lie below it.

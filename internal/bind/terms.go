@@ -181,7 +181,7 @@ func (b *binder) addConditions(in *block, clause, join *sql.Node) {
 }
 
 func (b *binder) addValues(in *block, values []*sql.Node) {
-	plain := []sql.Kind{sql.Column, sql.Literal, sql.Star, sql.Identifier, sql.Query, sql.Alias, sql.Distinct, sql.OrderBy}
+	plain := []sql.Kind{sql.Column, sql.Literal, sql.Star, sql.Identifier, sql.Query, sql.Alias, sql.Distinct, sql.OrderBy, sql.GroupingSets}
 	for _, value := range values {
 		if !slices.Contains(plain, value.Kind) {
 			b.addTerm(&term{use: asValue, node: value, block: in})

@@ -125,8 +125,11 @@ func (p *parser) seesNewStatement() bool {
 	if p.end < len(p.tokens) || p.printed || !statementWords[p.next().word] || !p.startsLine() {
 		return false
 	}
-	after := p.peek(1)
-	return after.isName() && !clauseStarts[after.word] && after.word != "as" || surelyStarts[p.next().word] || p.sees("select")
+	if surelyStarts[p.next().word] || p.sees("select") || p.sees("comment", "on") || p.sees("grant") {
+		return true
+	}
+	after := p.peek(1) // the word may be an alias
+	return after.isName() && !clauseStarts[after.word] && after.word != "as"
 }
 
 func (p *parser) statement() *Node {
