@@ -42,7 +42,8 @@ func (f fit) doubt() string {
 }
 
 func (b *binder) measureFit() (f fit) {
-	if len(b.readers) == 0 { // as when storage deletes whole partitions
+	// Storage may delete whole partitions, and a planner may work out the whole result.
+	if !slices.ContainsFunc(b.readers, func(reader *operator) bool { return reader.Reads != nil }) {
 		return f
 	}
 	b.countTables(&f)
@@ -58,6 +59,7 @@ func (b *binder) measureFit() (f fit) {
 
 // countTables leaves out the tables that may lie behind a view: a name that the SQL has and the plan does not.
 func (b *binder) countTables(f *fit) {
+	mayHide := len(b.views) > 0 || b.callsTableFunction()
 	seen := map[string]bool{}
 	for _, reader := range b.readers {
 		if reader.Reads == nil || reader.name == "" || reader.Reads.Temporary || seen[reader.name] {
@@ -68,7 +70,7 @@ func (b *binder) countTables(f *fit) {
 		if !named {
 			f.unnamed = append(f.unnamed, reader.name)
 		}
-		if named || len(b.views) == 0 && !b.callsTableFunction() {
+		if named || !mayHide {
 			f.count(named)
 		}
 	}
@@ -88,21 +90,31 @@ var addedByPlanners = addName(nil, "IS NOT NULL")
 
 // countPrinted counts the conditions and keys that the plan has on the SQL's tables.
 func (b *binder) countPrinted(f *fit) {
-	isKnown := func(column printedColumn) bool {
+	isNamed := func(column printedColumn) bool {
 		return column.reader != nil && len(column.reader.sources) > 0 && !column.reader.behindView
 	}
-	counted := map[*term]bool{} // each partition repeats its table's conditions
+	// The SQL may have what is not found in a part that was not understood, or as a place among a star's columns.
 	understood := b.statement.Root.Understood()
+	keysKnown := !slices.ContainsFunc(b.terms.all, func(t *term) bool { return t.use == asKey && t.columns == nil })
+	type counted struct {
+		like   *term
+		column string
+	}
+	seen := map[counted]bool{} // each partition repeats its table's conditions
 	for i := range b.operators {
 		for _, e := range b.operators[i].expressions {
 			if e.use != asCondition && e.use != asKey || slices.Equal(e.words, addedByPlanners) {
 				continue
 			}
 			like := b.markPrinted(e)
-			if slices.ContainsFunc(e.columns, isKnown) && !counted[like] && (like != nil || understood) {
-				f.count(like != nil)
-				counted[like] = like != nil
+			if !slices.ContainsFunc(e.columns, isNamed) || like == nil && (!understood || e.use == asKey && !keysKnown) {
+				continue
 			}
+			key := counted{like, e.columns[0].name}
+			if !seen[key] {
+				f.count(like != nil)
+			}
+			seen[key] = true
 		}
 	}
 }
@@ -123,41 +135,53 @@ func (b *binder) markPrinted(e expression) (like *term) {
 
 // countAsked counts the SQL's conditions, and the keys of its groupings where the plan prints such keys.
 func (b *binder) countAsked(f *fit) {
-	words, printsKeys := map[word]bool{}, false
+	literals, printsKeys := map[word]bool{}, false
 	for i := range b.operators {
 		for _, e := range b.operators[i].expressions {
 			printsKeys = printsKeys || e.use == asKey && b.operators[i].Kind == plan.Aggregate
 			for _, each := range e.words {
-				words[each] = each.literal && len(each.text) > 1
+				literals[each] = each.literal && len(each.text) > 1
 			}
 		}
 	}
-	isPrinted := func(w word) bool { return words[w] }
 	hiding := b.hidingSources()
+	isHidden := func(m *meaning) bool {
+		return slices.ContainsFunc(m.origins, func(o origin) bool { return hiding[o.source] })
+	}
 	for _, asked := range b.terms.all {
 		isKey := asked.use == asKey && asked.step.kind == groups && !asked.optional && printsKeys
 		if asked.use != asCondition && !isKey || len(asked.columns) == 0 {
 			continue
 		}
-		found := asked.printed || len(f.unnamed) > 0 && slices.ContainsFunc(asked.words, isPrinted)
-		if found || !slices.ContainsFunc(asked.columns[0].origins, func(o origin) bool { return hiding[o.source] }) {
+		// A view may rename its columns, but the literals that they are compared with stay.
+		found := asked.printed || f.unnamed != nil && slices.ContainsFunc(asked.words, func(w word) bool { return literals[w] })
+		if found || !slices.ContainsFunc(asked.columns, isHidden) {
 			f.count(found)
 		}
 	}
 }
 
-// hidingSources returns the tables whose conditions the plan need not print, because storage applies them. A view may
-// rename its columns, which is believed of the statement that was explained.
+// hidingSources returns the tables whose conditions the plan need not print: storage applies them, or the planner has
+// dropped an outer join that nothing needs. That a view hides them is believed only of a statement that was explained.
 func (b *binder) hidingSources() map[*sql.Source]bool {
-	hiding := map[*sql.Source]bool{}
+	hiding, read := map[*sql.Source]bool{}, map[*sql.Source]bool{}
 	for _, reader := range b.readers {
-		reads := reader.Reads
-		skips := reads != nil && (reads.Partitioned || reads.PartitionOf != "" || reads.PushedDown != "" && reads.Lookup == nil)
-		if reader.behindView && b.statement.Root.Kind == sql.Explain || !reader.behindView && skips {
-			for _, source := range reader.sources {
-				hiding[source] = true
-			}
+		hides := storageSkips(reader.Reads)
+		if reader.behindView {
+			hides = b.statement.Root.Kind == sql.Explain
+		}
+		for _, source := range reader.sources[:min(len(reader.sources), mostSpans)] {
+			hiding[source], read[source] = hiding[source] || hides, true
+		}
+	}
+	for _, in := range b.ordered {
+		for _, source := range in.Sources {
+			hiding[source] = hiding[source] || source.Nullable && source.Block == nil && !read[source]
 		}
 	}
 	return hiding
+}
+
+func storageSkips(reads *plan.Reads) bool {
+	return reads != nil && (reads.Partitioned || reads.PartitionOf != "" || reads.PushedDown != "" && reads.Lookup == nil)
 }

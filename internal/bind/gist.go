@@ -4,8 +4,8 @@ package bind
 // the order of operands do not survive, so they are left out.
 
 import (
+	"iter"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/planscope/planscope/parser/sql"
@@ -13,23 +13,7 @@ import (
 )
 
 // A wider expression is told from others by this much of it.
-const mostColumns, mostWords = 24, 48
-
-// word is a literal, a function or a kind of comparison.
-type word struct {
-	text    string
-	literal bool
-}
-
-// weight counts a literal as much as a column, because like terms mostly differ in those.
-func (w word) weight() float64 {
-	if w.literal {
-		return columnWeight
-	}
-	return 1
-}
-
-const columnWeight = 2
+const mostColumns, mostWords, mostNodes = 24, 48, 400
 
 // printedColumn is a column in the plan.
 type printedColumn struct {
@@ -96,7 +80,7 @@ func (b *binder) gistOf(e *plan.Expr, op *operator) *printed {
 			g.columns = b.addColumn(g.columns, node, op)
 		case node.Kind == plan.Literal:
 			g.words = addLiteral(g.words, node.Text)
-		case node.Kind == plan.Call:
+		case node.Kind == plan.Call || node.Kind == plan.Operation && len(node.Args) == 2 && !isArithmetic(node.Name):
 			g.words = addName(g.words, node.Name)
 		case node.Kind == plan.Comparison:
 			g.words = addComparison(g.words, node.Name, node.Args[0].Constant(), node.Args[len(node.Args)-1].Constant())
@@ -133,78 +117,13 @@ func (b *binder) addColumn(columns []printedColumn, e *plan.Expr, op *operator) 
 	return addAll(columns, mostColumns, column)
 }
 
-const descending = "desc"
-
-func addName(words []word, name string) []word {
-	return addAll(words, mostWords, word{text: strings.ToLower(name)})
-}
-
-// addComparison gives one name to the comparisons that planners turn into each other.
-func addComparison(words []word, name string, leftIsConstant, rightIsConstant bool) []word {
-	switch name {
-	case "BETWEEN":
-		return addName(addName(words, "<"), ">")
-	case "<", "<=", ">", ">=":
-		if leftIsConstant == rightIsConstant { // either may be printed first
-			return addName(addName(words, "<"), ">")
-		}
-		if (name[0] == '<') == rightIsConstant {
-			return addName(words, "<")
-		}
-		return addName(words, ">")
-	case "IN", "= ANY", "IS NOT DISTINCT FROM":
-		return addName(words, "=")
-	case "NOT IN", "<> ALL":
-		return addName(words, "<>")
-	}
-	return addName(words, name)
-}
-
-func isConstant(n *sql.Node) bool {
-	for inner := range n.OwnNodes() {
-		if inner.Kind == sql.Column || inner.Kind == sql.Query {
-			return false
-		}
-	}
-	return true
-}
-
-// addLiteral cuts a string into its pieces, because a plan prints a list as one string, and a pattern in its own way.
-func addLiteral(words []word, text string) []word {
-	if quote := strings.IndexByte(text, '\''); quote >= 0 {
-		text = text[quote:strings.LastIndexByte(text, '\'')]
-	}
-	for piece := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(`'"{}[],% *`, r) }) {
-		if len(words) == mostWords {
-			break
-		}
-		if strings.HasPrefix(piece, "00:00:00") { // which a date gains when it is compared with a time
-			continue
-		}
-		words = addAll(words, mostWords, word{plainNumber(strings.ToLower(piece)), true})
-	}
-	return words
-}
-
-// plainNumber spells 1.50 and 15E-1 alike.
-func plainNumber(text string) string {
-	if !strings.ContainsAny(text, ".e") || strings.Trim(text, "0123456789.e+-") != "" {
-		return text
-	}
-	value, err := strconv.ParseFloat(text, 64)
-	if err != nil {
-		return text
-	}
-	return strconv.FormatFloat(value, 'f', -1, 64)
-}
-
 // writtenGist reads an expression of a block. A subquery in it counts by its output, which is what a join compares.
 func (b *binder) writtenGist(n *sql.Node, in *sql.Block) *written {
 	g := &written{divides: n.Kind == sql.Or}
 	if n.Kind == sql.SortKey && n.Name == descending {
 		g.words = addName(g.words, descending)
 	}
-	for node := range n.OwnNodes() {
+	for node := range firstNodes(n) {
 		reference, refers := b.References[node]
 		switch {
 		case refers && reference.Name != "":
@@ -215,7 +134,9 @@ func (b *binder) writtenGist(n *sql.Node, in *sql.Block) *written {
 			}})
 		case node.Kind == sql.Literal:
 			g.words = addLiteral(g.words, node.In(b.statement.Text))
-		case node.Kind == sql.Call:
+		case node.Kind == sql.Call && isConstant(node) && node.Function() != sql.Aggregate && len(node.Args) > 0:
+			// A planner works it out, and prints only its value.
+		case node.Kind == sql.Call || node.Kind == sql.Operation && len(node.Args) == 2 && !isArithmetic(node.Name):
 			g.words = addName(g.words, node.Name)
 		case node.Kind == sql.Comparison:
 			g.words = addComparison(g.words, node.Name, isConstant(node.Args[0]), isConstant(node.Args[len(node.Args)-1]))
@@ -287,67 +208,25 @@ func (b *binder) meaningInBranch(branch *sql.Block, place int, name string) *mea
 	return &meaning{origins: []origin{{strings.ToLower(name), nil, branch}}}
 }
 
-// fits reports whether a column of the plan can be this one of the SQL.
-func (o origin) fits(column printedColumn) bool {
-	if o.name != column.name {
-		return false
-	}
-	if column.reader == nil || len(column.reader.sources) == 0 {
-		return true
-	}
-	if many := column.reader.sources; len(many) > few { // it is not worth the search
-		return o.source == nil || column.reader.behindView || nameOf(o.source) == nameOf(many[0])
-	}
-	for _, source := range column.reader.sources {
-		if source == o.source || o.source == nil && source.Owner == o.block {
-			return true
+// firstNodes yields the start of an expression. Each term within it has a gist of its own, so reading all of a deep
+// one each time would take quadratic time.
+func firstNodes(n *sql.Node) iter.Seq[*sql.Node] {
+	return func(yield func(*sql.Node) bool) {
+		count := 0
+		for inner := range n.OwnNodes() {
+			count++
+			if count > mostNodes || !yield(inner) {
+				return
+			}
 		}
 	}
-	return false
 }
 
-func (m *meaning) has(column printedColumn) bool {
-	return slices.ContainsFunc(m.origins, func(o origin) bool { return o.fits(column) })
-}
-
-// likeness is the part of two expressions that they have in common, from 0 to 1.
-func likeness(p *printed, w *written) float64 {
-	var common, all float64
-	count := func(weight float64, shared bool) {
-		all += weight
-		if shared {
-			common += weight
+func isConstant(n *sql.Node) bool {
+	for inner := range firstNodes(n) {
+		if inner.Kind == sql.Column || inner.Kind == sql.Query {
+			return false
 		}
 	}
-	for _, column := range p.columns {
-		count(columnWeight, slices.ContainsFunc(w.columns, func(m *meaning) bool { return m.has(column) }))
-	}
-	if len(p.columns) > 0 && common == 0 {
-		return 0
-	}
-	for _, each := range p.words {
-		inherited := func(m *meaning) bool { return slices.Contains(m.words, each) }
-		count(each.weight()/spread(p.words), slices.Contains(w.words, each) || slices.ContainsFunc(w.columns, inherited))
-	}
-	contained := common / max(all, 1)
-	for _, m := range w.columns {
-		count(columnWeight, slices.ContainsFunc(p.columns, m.has) || len(p.columns) == 0 && sharesWord(m.words, p.words))
-	}
-	for _, each := range w.words {
-		count(each.weight()/spread(w.words), slices.Contains(p.words, each))
-	}
-	if w.divides {
-		return (common/max(all, 1) + contained) / 2
-	}
-	return common / max(all, 1)
-}
-
-// spread keeps a long list of values from outweighing the column that it is compared with.
-func spread(words []word) float64 {
-	const counted = 3
-	return max(float64(len(words))/counted, 1)
-}
-
-func sharesWord(a, b []word) bool {
-	return slices.ContainsFunc(a, func(w word) bool { return slices.Contains(b, w) })
+	return true
 }
