@@ -73,8 +73,10 @@ func (c *call) read() error {
 	var reports []*planscope.Report
 	for i, text := range c.texts {
 		report, err := planscope.Read(text, c.view.Engine)
+		if err != nil {
+			c.response.Side, c.response.Joins = i, awaitsPlan(text, err)
+		}
 		if err != nil && i > 0 {
-			c.response.Side = i
 			return fmt.Errorf("the plan to compare with: %w", err)
 		}
 		if err != nil {
@@ -116,6 +118,8 @@ func (c *call) choose(reports []*planscope.Report) error {
 	c.sides, c.chosen = sides, *v
 	return nil
 }
+
+const sqlTab = "sql"
 
 func (c *call) tabs() []string {
 	tabs := []string{"graph", "outline", "totals", "flame", "text"}

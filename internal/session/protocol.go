@@ -27,6 +27,9 @@ type Response struct {
 	Line   int      `json:"line,omitempty"`   // that the error is about, from 1
 	Side   int      `json:"side,omitempty"`   // the text that the error is about
 	Titles []string `json:"titles,omitempty"` // a short name for each text's plan
+	Name   string   `json:"name,omitempty"`   // that its tool gave the last of them; it comes with Titles
+	Joins  bool     `json:"joins,omitempty"`  // the text that the error is about is no plan, but can join one
+	Joined *Joined  `json:"joined,omitempty"`
 	View   View     `json:"view"`
 	Graphs []Graph  `json:"graphs,omitempty"` // if they were laid out anew
 	Marks  []Mark   `json:"marks,omitempty"`

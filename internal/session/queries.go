@@ -16,6 +16,7 @@ var standalone = map[string]func(*call) error{
 	"lessons": func(c *call) error { return c.dialog((*panel.Panel).Lessons) },
 	"lesson":  lesson,
 	"check":   checkPaste,
+	"join":    join,
 	"follow":  followEdit,
 }
 

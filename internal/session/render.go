@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 
@@ -44,6 +45,7 @@ func (c *call) render() error {
 	if c.changed(func(*View) []any { return nil }) {
 		for _, s := range c.sides {
 			c.response.Titles = append(c.response.Titles, title(s.plan))
+			c.response.Name = cmp.Or(s.plan.Label, c.response.Name)
 		}
 	}
 	c.mark()

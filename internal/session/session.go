@@ -59,6 +59,10 @@ func (s *Server) Handle(request Request, texts []string) (response Response, par
 func (c *call) refusal(err error) Response {
 	message := err.Error()
 	response := Response{View: c.View, Error: strings.ToUpper(message[:1]) + message[1:] + ".", Side: c.response.Side}
+	if c.response.Joins {
+		response.Joins = true
+		response.Error += " What you pasted will join the plan that you paste next."
+	}
 	if errors.Is(err, views.ErrNoPlan) || errors.Is(err, views.ErrNoRows) {
 		response.Offer = "actuals"
 	}

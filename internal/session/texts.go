@@ -26,11 +26,16 @@ func title(p *plan.Plan) string {
 		tables = append(tables, name)
 	}
 	parts := []string{profile.For(p.Engine).Name}
-	if len(tables) > 0 {
+	if p.Label != "" {
+		parts = []string{wording.Shorten(p.Label, 2*longestName), parts[0]}
+	} else if len(tables) > 0 {
 		parts = append(parts, strings.Join(tables, ", "))
 	}
 	if p.Totals.Execution.Known() {
 		parts = append(parts, p.Totals.Execution.Duration())
+	}
+	if p.AddedSQL != "" {
+		parts = append(parts, "SQL added")
 	}
 	return strings.Join(parts, " · ")
 }

@@ -17,7 +17,7 @@ func protocolTypes() string {
 	fmt.Fprintf(&text, "export const MAX_BYTES = %d;\n", plan.MaxBytes)
 	fmt.Fprintf(&text, "export const MAX_QUERY_BYTES = %d;\n", plan.MaxQueryBytes)
 	for _, message := range []any{
-		session.Request{}, session.Response{}, session.View{}, session.Graph{}, session.Mark{},
+		session.Request{}, session.Response{}, session.View{}, session.Graph{}, session.Mark{}, session.Joined{},
 		figure.Note{}, figure.Question{},
 	} {
 		t := reflect.TypeOf(message)
@@ -47,6 +47,8 @@ func typeScript(t reflect.Type) string {
 		return typeScript(t.Elem()) + "[]"
 	case reflect.Map:
 		return "Record<string, " + typeScript(t.Elem()) + ">"
+	case reflect.Pointer:
+		return typeScript(t.Elem())
 	case reflect.Struct:
 		return t.Name()
 	default:

@@ -66,6 +66,8 @@ function questionOf(host: HTMLElement): Question | undefined {
 }
 
 const REMARKS = "plan-note, plan-question";
+/** The children that join a plan. */
+const SUPPLEMENTS = "[data-sql]";
 
 /**
  * Markdown takes <plan-scope> for an inline tag and puts it in a paragraph. A <pre> ends a paragraph, so the browser
@@ -76,8 +78,9 @@ export function gatherStrays(host: HTMLElement): void {
   if (paragraph?.localName !== "p" || host.nextSibling) return;
   if (host.hasAttribute("src") || inlineText(host, false).trim()) return;
   for (let next = paragraph.nextElementSibling; next; next = paragraph.nextElementSibling) {
-    const isPlan = next.matches(host.querySelector("pre:not([data-after])") ? "pre[data-after]" : "pre");
-    if (isPlan || next.matches(REMARKS)) {
+    const hasPlan = host.querySelector(`pre:not([data-after], ${SUPPLEMENTS})`);
+    const isText = next.matches(hasPlan ? `pre:is([data-after], ${SUPPLEMENTS})` : "pre");
+    if (isText || next.matches(REMARKS)) {
       host.append(next);
       continue;
     }
@@ -105,7 +108,8 @@ function dedent(text: string): string {
 export function inlineText(host: HTMLElement, after: boolean): string {
   const belongs = (node: Node): boolean => {
     if (!(node instanceof Element)) return node instanceof Text && !after;
-    return !node.matches(`${REMARKS}, style, figure.planscope, [slot]`) && node.hasAttribute("data-after") === after;
+    const isOther = node.matches(`${REMARKS}, ${SUPPLEMENTS}, style, figure.planscope, [slot]`);
+    return !isOther && node.hasAttribute("data-after") === after;
   };
   const nodes = [...host.childNodes].filter(belongs);
   // The space before a <pre> is not part of its first line.
@@ -122,6 +126,10 @@ export function authoredOrigins(host: HTMLElement): Origin[] {
   }
   return ["src", "after-src"].map((attribute, side) => {
     const url = host.getAttribute(attribute);
-    return url ? { url } : inlineText(host, side === 1);
+    const plan = url ? { url } : inlineText(host, side === 1);
+    const supplements = [...host.querySelectorAll(`:scope > ${SUPPLEMENTS}`)]
+      .filter((child) => child.hasAttribute("data-after") === (side === 1) && child.textContent.trim())
+      .map((child) => dedent(child.textContent));
+    return supplements.length > 0 ? { plan, supplements, engine: authoredView(host).engine } : plan;
   });
 }

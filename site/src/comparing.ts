@@ -35,7 +35,7 @@ export function habits({ tab, metric, sideways, upright }: View): View {
 }
 
 /** The text of one side, and which of its plans is meant. A pair is two plans of the first text. */
-function placeOf({ text, after = "", view }: Stored, side: Side): { text: string; plan: number | undefined } {
+export function placeOf({ text, after = "", view }: Stored, side: Side): { text: string; plan: number | undefined } {
   const plan = view.plan ?? 0;
   if (side === 0) return { text, plan };
   return view.pair ? { text, plan: plan + 1 } : { text: after, plan: view.afterPlan };

@@ -7,6 +7,7 @@ import type { Stored } from "./document.ts";
 import { find, messageOf } from "./dom.ts";
 import { Editor } from "./editor.ts";
 import { type Entry, History } from "./history.ts";
+import { announce, chosenSide, type Joiner, mayJoin, supplemented } from "./joining.ts";
 import { packedIn, unpackLink } from "./links.ts";
 import type { View } from "./protocol.ts";
 import type { Screen } from "./screen.ts";
@@ -14,7 +15,8 @@ import type { Screen } from "./screen.ts";
 export interface Reader {
   /** Draws the open document. byHand is an engine that was set for the plan that a new one is compared with. */
   draw(byHand?: string): Promise<boolean>;
-  decode(file: Blob): Promise<string | undefined>;
+  decode(files: Blob[]): Promise<string[] | undefined>;
+  join: Joiner;
   /** Whether a paste is a plan of its own, and not a part of the text around it. */
   isPlan(pasted: string, head?: string, tail?: string): Promise<boolean>;
   /** The view that the element's attributes ask for. */
@@ -26,6 +28,8 @@ const QUICK_TO_EDIT = 2_000_000;
 
 export class Desk {
   readonly history = new History();
+  /** Takes several files that are not one plan's. */
+  takeMany = (files: File[], side?: Side): unknown => files[0] && this.openFile(files[0], side);
   readonly #screen: Screen;
   readonly #reader: Reader;
   readonly #editors: [Editor, Editor];
@@ -34,13 +38,15 @@ export class Desk {
   #fault: { side: Side; line: number } | undefined;
   /** The text as it would be, had the last paste been inserted. */
   #insertion: { side: Side; stored: Stored; editOf?: Stored } | undefined;
+  /** The plan whose place the last paste took. If the paste proves to be a supplement, it joins that plan instead. */
+  #displaced: { by: Entry; stored: Stored; side: Side; joining?: Promise<boolean> } | undefined;
 
   constructor(screen: Screen, reader: Reader) {
     this.#screen = screen;
     this.#reader = reader;
     const editor = (side: Side): Editor =>
       new Editor(find(screen.root, `.box[data-text="${side}"]`), {
-        replaced: (text) => void (packedIn(text).length > 0 ? this.paste(text, side) : this.#replace(text, side)),
+        replaced: (text) => void (packedIn(text).length > 0 ? this.paste(text, side) : this.#receive(text, side)),
         edited: (text, continued) => void this.#edit(text, side, continued),
         inserted: (head, pasted, tail) => void this.#insert(head, pasted, tail, side),
       });
@@ -102,7 +108,8 @@ export class Desk {
   }
 
   /** Takes a plan or a link from the user. Unless it is aimed at a box, it goes to the second while that shows. */
-  async paste(text: string, side = this.#pasteSide): Promise<void> {
+  async paste(text: string, box?: Side): Promise<void> {
+    const side = box ?? this.#pasteSide;
     const link = packedIn(text);
     // A plan may have a link in a comment or a literal.
     const isLink = link.length > 0 && !(await this.#reader.isPlan(text));
@@ -111,7 +118,7 @@ export class Desk {
       return this.openLink(link, side);
     }
     for (const editor of this.#editors) editor.close();
-    const drawn = await this.#replace(text, side);
+    const drawn = await this.#receive(text, box);
     if (this.#screen.root.activeElement?.closest(".search")) return; // the user has gone on already
     // From here on a key is a shortcut, or the repair of what the error names.
     if (drawn && !this.#editors.some((editor) => editor.isOpen)) this.#screen.focusView();
@@ -120,11 +127,42 @@ export class Desk {
 
   async openFile(file: Blob, side?: Side): Promise<void> {
     try {
-      const text = await this.#reader.decode(file);
+      const [text] = (await this.#reader.decode([file])) ?? [];
       if (text !== undefined) await this.paste(text, side);
     } catch (error) {
       this.#screen.alert(messageOf(error));
     }
+  }
+
+  /** Opens a plan with the files that join it. */
+  async openFiles(files: File[], side?: Side): Promise<void> {
+    if (files.length === 1 && files[0]) return this.openFile(files[0], side);
+    try {
+      const texts = mayJoin(files) ? await this.#reader.decode(files) : [];
+      if (!texts) return;
+      const joined = await this.#reader.join(texts);
+      const box = side ?? this.#pasteSide;
+      this.history.current.loose = undefined; // this plan has brought its own
+      await this.paste(joined.text, box);
+      if (this.#screen.drawn) announce(this.#screen, joined, this.stored, box);
+    } catch {
+      this.takeMany(files, side); // which names what is wrong with each
+    }
+  }
+
+  /** Adds a supplement to the plan that is shown. Anything else is refused, and leaves the plan as it is. */
+  add(supplement: string): Promise<boolean> {
+    return this.#join(this.stored, chosenSide(this.stored), supplement);
+  }
+
+  /** Hears that the text on one side is a supplement. Returns whether there is a plan for it to join. */
+  takeSupplement(side: Side): boolean {
+    const entry = this.history.current;
+    const displaced = this.#displaced;
+    entry.loose = textOf(entry.stored, side);
+    if (displaced?.by !== entry || displaced.joining) return false;
+    displaced.joining = this.#join(displaced.stored, displaced.side, entry.loose);
+    return true;
   }
 
   undo(): void {
@@ -223,6 +261,48 @@ export class Desk {
 
   #readAs(engine: string): Stored {
     return { ...this.stored, view: { ...this.stored.view, engine } };
+  }
+
+  /** Takes a text in the place of a whole one. It is opened at once, since nearly always it is a plan. */
+  async #receive(text: string, box?: Side): Promise<boolean> {
+    const side = box ?? this.#pasteSide;
+    const before = this.history.current;
+    const joined = before.loose ? await this.#reader.join([text, before.loose]).catch(() => undefined) : undefined;
+    if (before !== this.history.current) return this.#receive(text, box);
+    // SQL that does not fit was left from another query, and stays in the history.
+    if (joined?.fits) {
+      const drawn = await this.#replace(joined.text, side);
+      if (drawn) announce(this.#screen, joined, this.stored, side);
+      return drawn;
+    }
+    const hasPlan = !before.refused && textOf(before.stored, side).trim() !== "";
+    const drawn = this.#replace(text, side);
+    const meant = before.stored.view.pair ? undefined : box; // a pair has one box for both its plans
+    const displaced = { by: this.history.current, stored: before.stored, side: meant ?? chosenSide(before.stored) };
+    this.#displaced = hasPlan ? displaced : undefined;
+    return (await drawn) || (this.#displaced?.joining ?? false);
+  }
+
+  /** If the supplement was opened in that document's place, the joined one takes its step in the history. */
+  async #join(stored: Stored, side: Side, supplement: string): Promise<boolean> {
+    const entry = this.history.current;
+    const wasOpened = stored !== entry.stored;
+    try {
+      const [document, joined] = await supplemented(stored, side, supplement, this.#reader.join);
+      if (entry !== this.history.current) return false;
+      // What does not fit may be of the plan that comes next.
+      const about = { loose: joined.fits ? undefined : supplement };
+      if (wasOpened) this.history.amend(document, about);
+      else this.history.push(document, about);
+      const drawn = await this.reopen();
+      if (drawn) announce(this.#screen, joined, this.stored, side);
+      return drawn;
+    } catch (error) {
+      if (entry !== this.history.current) return false;
+      if (wasOpened) await this.reopen(); // as the text that it is, with its refusal
+      this.#screen.alert(messageOf(error));
+      return false;
+    }
   }
 
   /** A new plan keeps the user's habits and the plan on the other side, but not an engine that was set by hand. */

@@ -3,6 +3,7 @@
 
 import type { Modules } from "./compile.ts";
 import { messageOf } from "./dom.ts";
+import type { Joiner } from "./joining.ts";
 import { loadModules } from "./modules.ts";
 import { MAX_QUERY_BYTES, type Request, type Response } from "./protocol.ts";
 import type { Job, Progress, Reply } from "./worker.ts";
@@ -71,11 +72,23 @@ export class Engine {
 
   /** Whether a paste is a plan of its own, and not a part of the text around it. */
   async isPlan(pasted: string, head = "", tail = ""): Promise<boolean> {
-    const request = bareRequest("pasted text", "check");
-    const answer = await this.ask(request, [head, pasted, tail]).catch(() => undefined);
-    this.#held.delete(request.key);
-    void this.#tell(request.key, "close");
+    const answer = await this.#askOnce("check", [head, pasted, tail]).catch(() => undefined);
     return answer !== undefined && !answer.response.error;
+  }
+
+  readonly join: Joiner = async (texts, engine, plan = -1) => {
+    const answer = await this.#askOnce("join", texts, { argument: String(plan + 1), view: { engine } });
+    if (!answer?.response.joined) throw new Error(answer?.response.error ?? "Cancelled.");
+    return { ...answer.response.joined, text: answer.parts.text ?? "" };
+  };
+
+  /** Asks about texts that are no element's, which the Worker need not keep. */
+  #askOnce(action: string, texts: string[], details?: Partial<Request>): Promise<Answer | undefined> {
+    const key = "pasted text";
+    return this.ask({ ...bareRequest(key, action), ...details }, texts).finally(() => {
+      this.#held.delete(key);
+      void this.#tell(key, "close");
+    });
   }
 
   /** Gives a file's text, or of a query's JSON only its record. Resolves with undefined if that was cancelled. */

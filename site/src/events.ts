@@ -60,7 +60,7 @@ export function listen(screen: Screen, desk: Desk, controller: Controller): void
       void controller.act(target.dataset.act, target.value);
     }
     if (target !== picker || !picker.files?.[0]) return;
-    void desk.openFile(picker.files[0]);
+    void desk.openFiles([...picker.files]);
     picker.value = "";
   });
 

@@ -12,6 +12,10 @@ export interface Entry {
   time: number;
   /** A name for each plan, once it has been drawn. */
   titles?: string[];
+  /** What its tool calls the plan, such as a dbt model's name. */
+  name?: string;
+  /** A supplement, such as SQL, that has not found its plan yet. */
+  loose?: string;
   /** It came from editing another entry. */
   edited?: boolean;
   /** It could not be drawn. */

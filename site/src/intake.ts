@@ -24,13 +24,14 @@ export function listenForIntake(surface: HTMLElement, scope: HTMLElement, desk: 
 
   surface.addEventListener("paste", (event) => {
     const text = event.clipboardData?.getData("text/plain") ?? "";
-    const file = event.clipboardData?.files[0];
+    const files = [...(event.clipboardData?.files ?? [])];
+    const [file] = files;
     if (!isOurs(event) || !(text.trim() || file)) return;
     event.preventDefault();
     // After Ctrl+A outside a box, all that is drawn next would be selected too.
     if (sideOf(event) === undefined) getSelection()?.removeAllRanges();
     // A file manager copies a file with its name as the text; a spreadsheet copies text with a picture of it.
-    if (file && !file.type.startsWith("image/")) void desk.openFile(file, sideOf(event));
+    if (file && !file.type.startsWith("image/")) void desk.openFiles(files, sideOf(event));
     else if (isLargeJSON(text)) void desk.openFile(new Blob([text]), sideOf(event));
     else if (text.trim()) void desk.paste(text, sideOf(event));
   });
@@ -42,12 +43,12 @@ export function listenForIntake(surface: HTMLElement, scope: HTMLElement, desk: 
   });
   surface.addEventListener("drop", (event) => {
     const text = event.dataTransfer?.getData("text/plain");
-    const file = event.dataTransfer?.files[0];
+    const files = [...(event.dataTransfer?.files ?? [])];
     const onClosedBox = pathOf(event).some((element) => element.matches(".box:not(.editing)"));
     if (event.defaultPrevented || !(hasFile(event) || onClosedBox)) return;
     event.preventDefault(); // or the browser would leave the page for the file
     if (behindDialog()) return;
-    if (file) void desk.openFile(file, sideOf(event));
+    if (files.length > 0) void desk.openFiles(files, sideOf(event));
     else if (text) void desk.paste(text, sideOf(event));
   });
 

@@ -4,8 +4,8 @@
 import type { Engine } from "./engine.ts";
 import { MAX_QUERY_BYTES } from "./protocol.ts";
 
-/** A text that is ready, a file, or an address to fetch. */
-export type Origin = string | Blob | { url: string };
+/** A text that is ready, a file, an address to fetch, or a plan with the texts that join it. */
+export type Origin = string | Blob | { url: string } | { plan: Origin; supplements: string[]; engine?: string };
 
 const LARGE_JSON = 4 << 20;
 
@@ -65,6 +65,10 @@ export class Loader {
 
   async #read(origin: Origin, signal: AbortSignal): Promise<string | undefined> {
     if (typeof origin === "string") return origin;
+    if ("plan" in origin) {
+      const text = await this.#read(origin.plan, signal);
+      return text && (await this.#engine.join([text, ...origin.supplements], origin.engine)).text;
+    }
     const report = (done?: number): void => {
       if (this.#bar && !signal.aborted) this.#bar.progress = done;
     };

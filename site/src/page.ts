@@ -5,6 +5,7 @@ import { PlanScope } from "./element.ts";
 import { listenForIntake } from "./intake.ts";
 import { packedIn, unpackLink } from "./links.ts";
 import { keepOffline } from "./offline.ts";
+import { joinFilesFirst } from "./page-files.ts";
 import { setUpShelf } from "./shelf.ts";
 import { storageProblem } from "./stored.ts";
 import { keepInTab, recall } from "./tab.ts";
@@ -14,6 +15,7 @@ import { setUpWorkload } from "./workload.ts";
 const scope = find<PlanScope>(document, "plan-scope");
 const motto = find(document, "header p");
 const usualMotto = motto.textContent;
+const usualTitle = document.title;
 
 function linkedIn(address: string): string[] {
   return packedIn(new URL(address).hash);
@@ -47,12 +49,18 @@ async function start(): Promise<void> {
 if (!(scope instanceof PlanScope)) throw new Error("plan-scope is not defined");
 setUpShelf(find(document, "#shelf"), find(document, "#saved"), scope);
 listenForIntake(document.documentElement, scope, scope.desk);
+joinFilesFirst(scope, scope.desk);
 setUpWorkload(find(document, "nav"), scope);
 setUpTheme(find(document, "#theme"), scope);
 scope.addEventListener("click", (event) => {
   const engine = closest(event, "[data-sample]")?.dataset.sample;
   if (engine) void scope.act("lesson", engine);
   if (closest(event, "[data-help]")) void scope.act("help", "plans");
+});
+scope.addEventListener("plan-change", () => {
+  const { name } = scope.desk.history.current;
+  const title = name ? `${name} · ${usualTitle}` : usualTitle;
+  if (document.title !== title) document.title = title;
 });
 addEventListener("hashchange", ({ newURL }) => {
   const link = linkedIn(newURL); // wasKept may have cleared the address since

@@ -12,6 +12,8 @@ export function setUpShelf(dialog: HTMLDialogElement, opener: HTMLElement, scope
   const field = find<HTMLInputElement>(form, "input");
   const picker = Object.assign(document.createElement("input"), { type: "file", accept: ".json" });
   let working = false;
+  /** The plan's own name, as it was last put into the field. */
+  let offered = "";
 
   /** Does one thing at a time, so that a double click does it once. */
   async function attempt(work: () => unknown): Promise<void> {
@@ -111,6 +113,9 @@ export function setUpShelf(dialog: HTMLDialogElement, opener: HTMLElement, scope
     }
   });
   opener.addEventListener("click", () => {
+    const name = scope.desk.history.current.name?.slice(0, field.maxLength) ?? "";
+    if (!field.value || field.value === offered) field.value = name;
+    offered = name;
     dialog.showModal();
     void attempt(() => undefined); // lists the plans, or says that storage is blocked
     void showPersistence("persisted");

@@ -53,7 +53,8 @@ export class Workbench {
     this.#search = new Search(this.#screen, (action, argument) => this.act(action, argument));
     this.desk = new Desk(this.#screen, {
       draw: (byHand) => this.#draw(byHand),
-      decode: async (file) => (await this.#loader.load([file]))?.[0],
+      decode: (files) => this.#loader.load(files),
+      join: engine.join,
       isPlan: (pasted, head, tail) => engine.isPlan(pasted, head, tail),
       authoredView: view,
     });
@@ -222,6 +223,8 @@ export class Workbench {
       if (action === "open") screen.state = "empty";
     } catch (error) {
       if (texts !== this.#texts) return false;
+      const isSupplement = action === "open" && error instanceof Refusal && error.response.joins;
+      if (isSupplement && this.desk.takeSupplement(error.response.side ? 1 : 0)) return false;
       if (action === "engine") this.desk.refuseEngine(argument);
       if (action === "open" || action === "engine") this.#refuse(error);
       screen.alert(messageOf(error), ...(error instanceof Refusal ? this.#waysOut(error.response) : []));
@@ -271,7 +274,7 @@ export class Workbench {
     }
     this.desk.view = response.view;
     const entry = this.desk.history.current;
-    entry.titles = response.titles ?? entry.titles;
+    if (response.titles) Object.assign(entry, { titles: response.titles, name: response.name });
     entry.refused = undefined;
     entry.editOf = undefined;
     if (action !== "resize") screen.alert(); // a message itself changes the picture's room

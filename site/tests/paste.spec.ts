@@ -53,9 +53,9 @@ test("a first visit shows what the tool does, and a sample for each engine", asy
 
 test("text that is no plan gets a message, stays in the box, and takes the old graph away", async ({ app }) => {
   await show(app, fixture("lessons/skew"));
-  await paste(app, "SELECT 1 FROM t;");
-  await expect(app.getByRole("alert")).toContainText("SQL without its plan");
-  await expect(app.locator("textarea").first()).toHaveValue("SELECT 1 FROM t;");
+  await paste(app, "Dear all, it is slow.");
+  await expect(app.getByRole("alert")).toContainText("not a plan that Planscope knows");
+  await expect(app.locator("textarea").first()).toHaveValue("Dear all, it is slow.");
   await expect(app.locator("[data-operator]")).toHaveCount(0);
   await paste(app, fixture("lessons/skew"));
   await expect(app.locator("[data-operator]")).toHaveCount(10);
