@@ -53,7 +53,7 @@ func Read(text string, engine plan.Engine, facts ...Facts) (*Report, error) {
 			return nil, err
 		}
 		bind.Plan(p, tables)
-		analyzer.Analyze(p, rules.All)
+		analyzer.Context{Catalog: tables}.Analyze(p, rules.All)
 	}
 	return &Report{Schema, plans}, nil
 }

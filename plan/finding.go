@@ -44,14 +44,6 @@ type Finding struct {
 // Alarms reports whether the finding is a warning or worse.
 func (f *Finding) Alarms() bool { return f.Severity != Info }
 
-// Fix is one way out.
-type Fix struct {
-	Advice   string `json:"advice"`
-	SQL      string `json:"sql,omitempty"`
-	Rewrites bool   `json:"rewrites_table,omitempty"`
-	Sketch   bool   `json:"sketch,omitempty"` // the SQL shows a shape to adapt, and cannot be run as it is
-}
-
 // Strength is something that went well.
 type Strength struct {
 	Kind      string      `json:"kind"`

@@ -67,7 +67,7 @@ var greenplum = Profile{
 	},
 	Traits: Traits{
 		PartlyWaits: true, StoresByKey: true, GuessesStats: true, HidesProjection: true, UsualMicros: executorMicros,
-		ScanRowCost:  plannerRowCost,
+		UniqueKeysBind: true, ScanRowCost: plannerRowCost,
 		OffByDefault: []string{"enable_nestloop", "enable_mergejoin", "enable_partitionwise"},
 	},
 	// The broadcast's limit is the one from which ORCA adds a penalty.
@@ -83,8 +83,9 @@ var greenplum = Profile{
 		Distribute: Remedy{
 			SQL:    "ALTER TABLE %[1]s SET DISTRIBUTED BY (%[2]s);",
 			Advice: distribute,
-			Caveat: "Other queries may rely on the present distribution key, " +
-				"and Greenplum refuses a key that is not part of the table's primary key or of a unique index.",
+			Caveat: "Other queries may rely on the present distribution key.",
+			Requires: "Greenplum refuses a key that is not part of the table's primary key or of a unique index. " +
+				hasKeyAlready,
 			Rewrites: true,
 		},
 		Replicate: Remedy{
@@ -111,7 +112,10 @@ var greenplum = Profile{
 	},
 }
 
-const distribute = "Distribute by the join key, so that matching rows are stored together."
+const (
+	distribute    = "Distribute by the join key, so that matching rows are stored together."
+	hasKeyAlready = "A table that already has that key needs no change."
+)
 
 // greenplumReleases holds the profiles that have been asked for. They are kept because one is large, and every
 // label that names an engine's word asks again.

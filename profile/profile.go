@@ -37,6 +37,8 @@ type Traits struct {
 	BuildsOnRight   bool // without statistics, a join holds the table that is written second
 	DynamicFilters  bool // a join hands its keys to the scan on its probe side
 	KeyIsOneColumn  bool
+	UniqueKeysBind  bool // a primary key or a unique index must hold the distribution key
+	ManagesExternal bool // it can analyze and alter a table whose files it does not own
 	KeyCastsAreReal bool // a cast to text in a redistribution's key is not just how a varchar prints
 	SkipsBlocks     bool // a scan of its own tables skips the blocks that the sort order rules out
 	GuessesStats    bool // a table without statistics gets an estimate, so only actuals prove them missing
@@ -69,7 +71,9 @@ type Remedy struct {
 	Advice   string
 	SQL      string // a format whose verbs are numbered: %[1]s is usually the table, and %[2]s columns
 	Caveat   string
-	Rewrites bool // it writes the whole table again
+	Requires string // a precondition, for the user to confirm if there is no DDL to settle it
+	Rewrites bool   // it writes the whole table again
+	Sketch   bool   // the SQL has a gap to fill in
 }
 
 // Offered reports whether the engine has the remedy.
@@ -86,31 +90,58 @@ func (r Remedy) Statement(args ...any) string {
 	return fmt.Sprintf(r.SQL, args...)
 }
 
-// Remedies lists what can be run on the engine.
+// Remedies has the engine's way to take each plan.Action. The comments list the arguments of their SQL.
 type Remedies struct {
 	Analyze        Remedy // table
-	CountExternal  Remedy // table: statistics for one whose files the engine does not manage
-	RelateColumns  Remedy // table, columns, a name: statistics on columns that depend on each other
+	CountExternal  Remedy // table
+	RelateColumns  Remedy // table, columns, a name
 	PartitionJoins Remedy
 	BroadcastJoins Remedy
-	ChooseJoins    Remedy // hand the choice of sides and method back to the optimizer
+	ChooseJoins    Remedy
 	KeepJoinOrder  Remedy
 	SortEverywhere Remedy
-	Approximate    Remedy // column: an approximate count of distinct values
+	Approximate    Remedy // column: an approximate count of distinct values, for a sketch
 	MoreMemory     Remedy // megabytes
 	Distribute     Remedy // table, columns
 	Replicate      Remedy // table
 	SpreadEvenly   Remedy // table
 	CountByWorker  Remedy // table
 	Index          Remedy // table, columns, a name
-	Reclaim        Remedy // table: the space of dead rows
+	Reclaim        Remedy // table
 	ShowProjection Remedy
 	ShowWorkers    Remedy
 	ShowFallback   Remedy
 	// By connector, which is empty for an engine's own tables.
-	Order   map[string]Remedy // table, column, the column as a string: store the rows in its order
+	Order   map[string]Remedy // table, column, the column as a string
 	Compact map[string]Remedy // table, catalog
 }
+
+// For returns the remedy that takes an action on a table of the given connector.
+func (r *Remedies) For(action plan.Action, connector string) Remedy {
+	return [...]Remedy{
+		plan.Analyze: r.Analyze, plan.CountExternal: r.CountExternal, plan.RelateColumns: r.RelateColumns,
+		plan.Distribute: r.Distribute, plan.Replicate: r.Replicate, plan.SpreadEvenly: r.SpreadEvenly,
+		plan.Order: r.Order[connector], plan.Index: r.Index, plan.Reclaim: r.Reclaim, plan.Compact: r.Compact[connector],
+
+		plan.PartitionJoins: r.PartitionJoins, plan.BroadcastJoins: r.BroadcastJoins, plan.ChooseJoins: r.ChooseJoins,
+		plan.KeepJoinOrder: r.KeepJoinOrder, plan.SortEverywhere: r.SortEverywhere, plan.MoreMemory: r.MoreMemory,
+
+		plan.CountByWorker: r.CountByWorker, plan.CountFiles: countFiles, plan.FindHotValues: findHotValues,
+		plan.ShowProjection: r.ShowProjection, plan.ShowWorkers: r.ShowWorkers, plan.ShowFallback: r.ShowFallback,
+	}[action]
+}
+
+// The checks that are the same wherever they apply. Each takes a table and columns.
+var (
+	findHotValues = Remedy{
+		Advice: "Find the hot values with this query.",
+		SQL:    "SELECT %[2]s, count(*) AS n FROM %[1]s GROUP BY %[2]s ORDER BY n DESC LIMIT 10;",
+	}
+	countFiles = Remedy{
+		Advice: "This counts the files for each partition; compacting helps only if there are several.",
+		SQL:    `SELECT count(DISTINCT "$path") AS files, count(DISTINCT (%[2]s)) AS partitions FROM %[1]s;`,
+	}
+)
 
 // For returns the profile of an engine's usual flavour.
 func For(engine plan.Engine) *Profile { return Of(&plan.Plan{Engine: engine}) }

@@ -13,6 +13,7 @@ var redshift = Profile{
 		CountExternal: Remedy{
 			Advice: "Count the rows, and give the count to the optimizer.",
 			SQL:    "SELECT count(*) FROM %[1]s;\nALTER TABLE %[1]s SET TABLE PROPERTIES ('numRows' = '...');",
+			Sketch: true,
 		},
 		Approximate: Remedy{
 			Advice: "Count approximately where close is good enough; the counts are about 2% out.",
@@ -24,8 +25,8 @@ var redshift = Profile{
 		},
 		Distribute: Remedy{
 			Advice: distribute, SQL: "ALTER TABLE %[1]s ALTER DISTKEY %[2]s;", Rewrites: true,
-			Caveat: "Other queries may rely on the present DISTKEY, " +
-				"and a table with an interleaved sort key cannot change it.",
+			Caveat:   "Other queries may rely on the present DISTKEY.",
+			Requires: "A table with an interleaved sort key cannot change its DISTKEY. " + hasKeyAlready,
 		},
 		Replicate: Remedy{
 			Advice: "If the table rarely changes, keep a copy on every node.", Rewrites: true,
@@ -38,8 +39,9 @@ var redshift = Profile{
 		},
 		Order: map[string]Remedy{"": {
 			Advice: "Sort the table by the filter's column, so that most blocks can be skipped.", Rewrites: true,
-			SQL:    "ALTER TABLE %[1]s ALTER SORTKEY (%[2]s);",
-			Caveat: "This replaces the present sort key. If it is that column already, run VACUUM SORT ONLY instead.",
+			SQL:      "ALTER TABLE %[1]s ALTER SORTKEY (%[2]s);",
+			Caveat:   "This replaces the present sort key.",
+			Requires: "If it is that column already, run VACUUM SORT ONLY instead.",
 		}},
 	},
 }

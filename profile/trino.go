@@ -10,7 +10,7 @@ var trino = Profile{
 		GetActuals: explainAnalyze,
 	},
 	Traits: Traits{
-		TimeIsCPU: true, BuildsOnRight: true, DynamicFilters: true,
+		TimeIsCPU: true, BuildsOnRight: true, DynamicFilters: true, ManagesExternal: true,
 		UsualMicros: map[plan.Kind]float64{
 			plan.Scan: 0.3, plan.Filter: 0.2, plan.Project: 0.2, plan.Join: 0.3, plan.Aggregate: 0.6, plan.Sort: 2,
 			plan.Limit: 0.5, plan.Window: 1.5, plan.Receive: 0.2, plan.Local: 0.2, plan.Write: 3, plan.Other: 0.5,

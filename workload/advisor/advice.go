@@ -171,7 +171,7 @@ func (a *Advisor) writeStatements(p *Prediction, d design) {
 			columns := key.quoted()
 			p.Statements = append(p.Statements, remedies.Distribute.Statement(name, columns))
 			p.Checks = append(p.Checks, fmt.Sprintf(keyCheck, name, columns, sqltext.String(name)))
-			p.Caveat = remedies.Distribute.Caveat
+			p.Caveat = remedies.Distribute.Caveat + " " + remedies.Distribute.Requires
 		case Replicated:
 			p.Statements = append(p.Statements, remedies.Replicate.Statement(name))
 		default:

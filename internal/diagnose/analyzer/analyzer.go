@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/planscope/planscope/internal/catalog"
+	"github.com/planscope/planscope/internal/diagnose/fixes"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/profile"
 	"github.com/planscope/planscope/wording"
@@ -46,10 +48,19 @@ func (r *Rule) appliesTo(p *plan.Plan) bool {
 	return r.Engines == nil || slices.Contains(r.Engines, p.Engine)
 }
 
+// Context is what is known apart from the plan.
+type Context struct {
+	Catalog *catalog.Catalog // may be nil
+	// InWorkload is set if the plan is one of many. The keys that suit it alone are then left unworded, since those of
+	// all the plans have yet to be weighed.
+	InWorkload bool
+}
+
 // Pass is the analysis of one plan, as the rules see it.
 type Pass struct {
 	*plan.Plan
 	*plan.Lineage
+	Context
 	Profile *profile.Profile
 	Timed   bool // shares are of measured time
 	// ScanGroups lists the scans, with the partitions that one Append reads together.
@@ -58,14 +69,19 @@ type Pass struct {
 
 	suspects []*Suspect // of the rule that is running
 	cases    []*inquiry // of the rules so far; after rank, in the order in which they are told
-	shared   map[any]any
-	dearness []float64 // by operator
+	tables   map[plan.Table]*fixes.Table
+	samples  []fixes.Sample // of the keys that the rules have found to be skewed
+	dearness []float64      // by operator
 }
 
+// Analyze analyzes a plan of which nothing else is known.
+func Analyze(p *plan.Plan, rules []*Rule) { Context{}.Analyze(p, rules) }
+
 // Analyze fills in the shares, totals, findings and verdict of a parsed plan.
-func Analyze(p *plan.Plan, rules []*Rule) {
+func (c Context) Analyze(p *plan.Plan, rules []*Rule) {
 	a := &Pass{
-		Plan: p, Lineage: plan.NewLineage(p), Profile: profile.Of(p), ScanGroups: groupScans(p), shared: map[any]any{},
+		Plan: p, Lineage: plan.NewLineage(p), Context: c, Profile: profile.Of(p), ScanGroups: groupScans(p),
+		tables: map[plan.Table]*fixes.Table{},
 	}
 	a.measurePace()
 	a.setWaitsAside()
@@ -85,17 +101,9 @@ func Analyze(p *plan.Plan, rules []*Rule) {
 	}
 	a.rank()
 	a.explain()
+	a.settleFixes()
 	a.findStrengths()
 	a.giveVerdict()
-}
-
-// Shared returns the pass's one value of a type, which rules use to agree with each other. It is made on first use.
-func Shared[T any](a *Pass, create func(*Pass) *T) *T {
-	key := (*T)(nil)
-	if a.shared[key] == nil {
-		a.shared[key] = create(a)
-	}
-	return a.shared[key].(*T)
 }
 
 // Describe names op's rows for a sentence.

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/planscope/planscope/internal/diagnose/fixes"
 	"github.com/planscope/planscope/plan"
-	"github.com/planscope/planscope/profile"
 	"github.com/planscope/planscope/wording"
 )
 
@@ -49,35 +49,36 @@ func (f *Finding) But(caveat string) *Finding {
 	return f
 }
 
-// Fix adds a way out, with the statements, if any, that can be run as they are.
-func (f *Finding) Fix(advice string, statements ...string) *Finding {
-	statements = slices.DeleteFunc(statements, func(statement string) bool { return statement == "" })
-	f.Fixes = append(f.Fixes, plan.Fix{Advice: advice, SQL: strings.Join(statements, "\n")})
+// Propose adds a way out. Whether it is offered is settled later, together with those of the other findings.
+func (f *Finding) Propose(fix plan.Fix) *Finding {
+	f.Fixes = append(f.Fixes, fix)
 	return f
 }
 
-// Sketch adds a way out that is a rewrite of the query, with its shape if one can be given.
+// Fix adds advice that has no SQL.
+func (f *Finding) Fix(advice string) *Finding { return f.Propose(plan.Fix{Advice: advice}) }
+
+// Sketch adds advice to rewrite the query, with the shape of that if one can be given.
 func (f *Finding) Sketch(advice, shape string) *Finding {
-	f.Fixes = append(f.Fixes, plan.Fix{Advice: advice, SQL: shape, Sketch: shape != ""})
-	return f
+	return f.Propose(plan.Fix{Advice: advice, SQL: shape, Sketch: shape != ""})
 }
 
-// Offer adds a remedy with the given statements, if the engine has it.
-func (f *Finding) Offer(r profile.Remedy, statements ...string) *Finding {
-	if !r.Offered() {
-		return f
+// Offer proposes an action. It is left out if the engine lacks it, or if the tables do not allow it.
+func (f *Finding) Offer(action plan.Action, targets ...plan.Target) *Finding {
+	return f.Propose(plan.Fix{Action: action, Targets: targets})
+}
+
+// Otherwise gives the last fix an alternative, for when it and its earlier alternatives are left out.
+func (f *Finding) Otherwise(alternative plan.Fix) *Finding {
+	last := &f.Fixes[len(f.Fixes)-1]
+	for last.Otherwise != nil {
+		last = last.Otherwise
 	}
-	f.Fix(r.Advice, statements...).But(r.Caveat)
-	f.Fixes[len(f.Fixes)-1].Rewrites = r.Rewrites
+	last.Otherwise = &alternative
 	return f
 }
 
-// Run adds a remedy whose statement takes the given arguments, if the engine has it.
-func (f *Finding) Run(r profile.Remedy, args ...any) *Finding {
-	return f.Offer(r, r.Statement(args...))
-}
-
-// explain words the findings in the order of their importance, so that the first has the first say on any table.
+// explain has the rules word their findings.
 func (a *Pass) explain() {
 	for i, c := range a.cases {
 		f := c.first.Explain()
@@ -99,6 +100,36 @@ func (a *Pass) explain() {
 		slices.Sort(f.Lines)
 		f.Lines = slices.Compact(f.Lines)
 		a.Findings = append(a.Findings, &f.Finding)
+	}
+}
+
+// settleFixes reconciles the fixes of all the findings, and words those that stand.
+func (a *Pass) settleFixes() {
+	a.describeTables()
+	reconciler := fixes.Reconciler{Policy: a.policy(), Table: a.table}
+	for _, c := range a.cases {
+		f, proposals := c.finding, c.finding.Fixes
+		f.Fixes = nil
+		for _, proposed := range proposals {
+			outcome := reconciler.Reconcile(proposed)
+			for _, refusal := range outcome.Refusals {
+				f.But(refusal.String())
+			}
+			if outcome.Fix != nil {
+				a.word(f, *outcome.Fix)
+			}
+		}
+	}
+}
+
+func (a *Pass) word(f *Finding, fix plan.Fix) {
+	if a.InWorkload && fix.Action.MovesLess() {
+		f.Propose(fix)
+		return
+	}
+	f.Propose(a.policy().Word(fix))
+	for _, caveat := range a.policy().Caveats(fix) {
+		f.But(caveat)
 	}
 }
 

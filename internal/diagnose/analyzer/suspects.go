@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/planscope/planscope/internal/diagnose/fixes"
 	"github.com/planscope/planscope/plan"
 )
 
@@ -24,6 +25,10 @@ type Suspect struct {
 	// Size takes the share's place in a plan without times. It is relative to the rule's limit, and warns from 1.
 	Size float64
 
+	// HotKey is a key that it shows to pile rows up. No table is then to be stored by it, even if this is a trifle.
+	HotKey fixes.Sample
+
+	// Explain must change nothing but its own finding.
 	Explain func() *Finding
 
 	share float64 // of the work that a fix could save
@@ -46,6 +51,9 @@ const (
 func (a *Pass) Report(s Suspect) {
 	s.share = SumShares(s.atStake()) * (1 - s.Remains)
 	a.suspects = append(a.suspects, &s)
+	if s.HotKey.Columns != nil {
+		a.samples = append(a.samples, s.HotKey)
+	}
 }
 
 // inquiry is a group of suspects on its way to becoming a finding.

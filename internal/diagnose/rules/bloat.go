@@ -2,6 +2,7 @@ package rules
 
 import (
 	"github.com/planscope/planscope/internal/diagnose/analyzer"
+	"github.com/planscope/planscope/plan"
 )
 
 const (
@@ -25,7 +26,7 @@ func findBloat(a *pass) {
 	for _, scans := range a.ScanGroups {
 		scan := slowest(scans)
 		sequential := !scan.Reads.Indexed && len(scan.Inputs) == 0
-		if a.Dearness(scan) < bloatPace || scan.Time.Value < noticeableMs || !sequential || !managed(scan) {
+		if a.Dearness(scan) < bloatPace || scan.Time.Value < noticeableMs || !sequential || !a.Managed(scan) {
 			continue
 		}
 		a.Report(suspect{
@@ -39,11 +40,11 @@ func explainBloat(a *pass, scan *operator) *finding {
 	f := say(true, "%s looks bloated with dead rows", tableOf(scan)).
 		Because("Its scan takes %s to return %s: %s, where a fraction of a microsecond is usual.",
 			scan.Time.Duration(), scan.Rows.Rows(), a.Pace(scan)).
-		Run(a.Profile.Remedies.Reclaim, target(scan))
+		Offer(plan.Reclaim, on(scan))
 	if len(scan.Computes) == 0 {
 		f.But("A slow function in the select list, wide rows of which few columns are used, " +
 			"or a cold disk look the same.").
-			Run(a.Profile.Remedies.ShowProjection)
+			Offer(plan.ShowProjection)
 	}
 	return f
 }

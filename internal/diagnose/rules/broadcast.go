@@ -91,13 +91,13 @@ func explainBroadcast(a *pass, x *plan.Exchange) *finding {
 	case join.Joins.NotIn:
 		return offerNotExists(f.Because("NOT IN needs all of its subquery in every place."), join)
 	case otherIsSmaller && a.Profile.BuildsOnRight:
-		f.Fix(swapSides).Run(a.Profile.Remedies.PartitionJoins)
+		f.Fix(swapSides).Offer(plan.PartitionJoins)
 	case join.Joins.Method == plan.NestedLoop:
 		return f.Fix("Give the join an equality, so that its rows can be partitioned instead.")
 	case a.Profile.StoresByKey:
 		offerCollocation(a, f, join, side, others)
 	default:
-		f.Run(a.Profile.Remedies.PartitionJoins)
+		f.Offer(plan.PartitionJoins)
 	}
 	return f.Fix("Filter or aggregate that side before the join.")
 }
@@ -105,23 +105,21 @@ func explainBroadcast(a *pass, x *plan.Exchange) *finding {
 // offerCollocation advises storing the tables so that the broadcast side need not move: by the join key, or else
 // whole on every worker. others is the rows of the side that stays.
 func offerCollocation(a *pass, f *finding, join, side *operator, others plan.Figure) {
-	staying := otherSide(join, side)
-	copied, other := move{side, keysOf(join, side)}, move{staying, keysOf(join, staying)}
 	// With only the copied table stored by its key, the other side has to come to it.
 	// That pays if it is not far larger.
 	const fewHosts = 4
-	both := keyColumns(a, other) != ""
-	if keyColumns(a, copied) != "" && (both || others.Value <= fewHosts*analyzer.DistinctRows(side).Value) {
-		if statements := distribute(a, copied, other); statements != nil {
-			f.Offer(a.Profile.Remedies.Distribute, statements...).
-				But("A table that already has that key needs no change.").But(chooseTogether)
-			if !both {
-				f.But("The other side of the join may then be redistributed instead.")
-			}
-			return
-		}
+	staying, scan := otherSide(join, side), a.Base(side)
+	if scan == nil {
+		return
 	}
-	offerReplica(a, f, side, others)
+	replica := plan.Fix{Action: plan.Replicate, Targets: []plan.Target{on(scan)}}
+	keys, possible := distribute(a, move{side, keysOf(join, side), false},
+		move{staying, keysOf(join, staying), others.Value <= fewHosts*analyzer.DistinctRows(side).Value})
+	if possible {
+		f.Propose(keys).Otherwise(replica)
+	} else {
+		f.Propose(replica)
+	}
 }
 
 // canBroadcast reports whether the engine could, and safely, be told to broadcast a join's build side.

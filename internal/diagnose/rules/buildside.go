@@ -100,5 +100,5 @@ func explainBuildSide(a *pass, join *operator, probed, held plan.Figure) *findin
 		f.Fix("Check the estimates of both inputs, from which the optimizer picks the sides, " +
 			"and reduce the larger before the join.")
 	}
-	return f.Run(a.Profile.Remedies.ChooseJoins)
+	return f.Offer(plan.ChooseJoins)
 }

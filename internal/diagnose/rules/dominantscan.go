@@ -87,7 +87,7 @@ func storedWidth(a *pass, scan *operator) plan.Figure {
 
 func usesLittleOfEachRow(a *pass, scan *operator) bool {
 	used := scan.OutputBytes().Per(scan.Output()).Value
-	return managed(scan) && storedWidth(a, scan).Value >= max(wideRowBytes, unusedWidthFactor*used)
+	return a.Managed(scan) && storedWidth(a, scan).Value >= max(wideRowBytes, unusedWidthFactor*used)
 }
 
 func explainUnusedWidth(a *pass, scan *operator) *finding {
@@ -95,9 +95,9 @@ func explainUnusedWidth(a *pass, scan *operator) *finding {
 		Because("By the optimizer's cost a row holds %s, of which the query uses %s. The scan takes %s.",
 			storedWidth(a, scan).Bytes(), scan.OutputBytes().Per(scan.Output()).Bytes(), a.Pace(scan)).
 		Sketch("Store the table by column, so that only the columns in use are read.",
-			"CREATE TABLE ... WITH (appendonly = true, orientation = column) AS SELECT * FROM "+target(scan)+
+			"CREATE TABLE ... WITH (appendonly = true, orientation = column) AS SELECT * FROM "+tableSQL(scan)+
 				" DISTRIBUTED BY (...)").
-		Run(a.Profile.Remedies.Reclaim, target(scan)).
+		Offer(plan.Reclaim, on(scan)).
 		But("The plan does not show how the table is stored, and many dead rows look the same. " +
 			"A table that is stored by column is slow to update.")
 }
@@ -109,7 +109,7 @@ func isWide(scan *operator) bool {
 // tooSlowForItsWidth reports whether a heap's pace is better explained by dead rows than by the size of its live ones.
 func tooSlowForItsWidth(a *pass, scan *operator) bool {
 	widths := scan.OutputBytes().Per(scan.Output()).Value / wideRowBytes
-	return a.Profile.Remedies.Reclaim.Offered() && managed(scan) && a.Dearness(scan) >= 2*bloatPace*max(widths, 1)
+	return a.Profile.Remedies.Reclaim.Offered() && a.Managed(scan) && a.Dearness(scan) >= 2*bloatPace*max(widths, 1)
 }
 
 // parsesRows reports whether a scan's time can be that of its format: it reads files, and did not skip most of them.

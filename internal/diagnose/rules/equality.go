@@ -54,7 +54,7 @@ func offerEquality(a *pass, f *finding, join *operator, condition *plan.Expr) *f
 	if find(isHashable) != nil {
 		f.But("The condition could be hashed, so the optimizer chose the loop: it expected few rows, " +
 			"or hash joins are switched off.")
-		return offerAnalyze(a, f, a.Scans(join))
+		return offerAnalyze(f, a.Scans(join)...)
 	}
 	f.Fix("Add an equality that every matching pair satisfies, so that the join can hash on it.")
 	if find(isInequality) != nil {

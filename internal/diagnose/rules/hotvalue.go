@@ -22,7 +22,7 @@ func offerWithoutHotValue(f *finding, join *operator) {
 			chains.Longest.Rows(), chains.Mean.As(plan.Approximate).Count()).
 		Fix("If the hot value is a placeholder, such as -1 or 'unknown', exclude it in the join's ON condition.").
 		But("Excluding a value drops its matches from the result.")
-	if query := hotValues(join.Joins.BuildBy); query != "" && !repeatsElsewhere(join) {
-		f.Fix("Find the hot values with this query.", query)
+	if !repeatsElsewhere(join) {
+		offerHotValues(f, join.Joins.BuildBy)
 	}
 }

@@ -289,7 +289,7 @@ func offerEarlierJoin(a *pass, f *finding, join, wasted *operator) *finding {
 	unknown := withoutStatistics(a, a.Scans(join))
 	if len(unknown) > 0 {
 		f.Because("The optimizer could not know, because %s has no statistics.", tableOf(unknown[0]))
-		return offerAnalyze(a, f, unknown).Fix(joinFirst)
+		return offerAnalyze(f, unknown...).Fix(joinFirst)
 	}
-	return f.Fix(joinFirst).Run(a.Profile.Remedies.KeepJoinOrder)
+	return f.Fix(joinFirst).Offer(plan.KeepJoinOrder)
 }

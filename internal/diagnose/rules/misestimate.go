@@ -152,7 +152,7 @@ func explainMisestimate(a *pass, op *operator) *finding {
 	switch {
 	case op.Reads != nil && outgrown(a, op):
 		f.Because("That is more rows than the statistics give the whole table, so they are stale.")
-		return offerAnalyze(a, f, []*operator{op})
+		return offerAnalyze(f, op)
 	case op.Reads != nil && isHidden:
 		return f.Because("Its filter puts %s around %s, which statistics cannot see through.",
 			wrapper(hidden.subject), hidden.column.Name).
@@ -160,19 +160,19 @@ func explainMisestimate(a *pass, op *operator) *finding {
 				sketchBareTest(hidden))
 	case op.Reads != nil && len(columns) == 1:
 		f.Because("Its filter is %s, so that column's statistics look stale.", wording.Expression(op.Where))
-		return offerAnalyze(a, f, []*operator{op})
+		return offerAnalyze(f, op)
 	case op.Reads != nil && len(columns) > 1:
 		f.Because("Its filter is %s. The optimizer takes those columns to be independent, and they are probably not.",
 			wording.Expression(op.Where))
-		if list := columnList(op, columns); list != "" && managed(op) {
-			f.Run(a.Profile.Remedies.RelateColumns, target(op), list, objectName(op, columns[0], "stats"))
+		if names := columnsOf(op, columns); names != nil {
+			f.Offer(plan.RelateColumns, on(op, names...))
 		}
 		f.Fix("Drop any condition that the others imply.")
 	default:
 		f.Because("No statistics describe rows that the query itself computes.")
 	}
 	f.Fix("Write these rows to a temporary table, collect its statistics, and join that.")
-	return f.Run(a.Profile.Remedies.KeepJoinOrder)
+	return f.Offer(plan.KeepJoinOrder)
 }
 
 // outgrown reports whether a scan read or returned more rows than the optimizer took its table to hold.

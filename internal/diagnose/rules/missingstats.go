@@ -124,11 +124,10 @@ func explainMissingStats(a *pass, scans []*operator) *finding {
 	}
 	describeGuess(f, first)
 	if internal != nil {
-		offerAnalyze(a, f, internal)
+		offerAnalyze(f, internal...)
 	}
-	for _, scan := range external[:min(len(external), mostLines)] {
-		remedy := a.Profile.Remedies.CountExternal
-		f.Sketch(remedy.Advice, remedy.Statement(target(scan)))
+	if external != nil {
+		f.Offer(plan.CountExternal, eachTable(external)...)
 	}
 	return f
 }

@@ -104,14 +104,14 @@ func offerSmallerBuild(a *pass, f *finding, join *operator) {
 	if isForced(a, joinReordering) || isForced(a, joinDistribution) && broadcasts {
 		citeSetting(a, f, joinReordering)
 		citeSetting(a, f, joinDistribution)
-		f.Run(a.Profile.Remedies.ChooseJoins)
+		f.Offer(plan.ChooseJoins)
 	} else if broadcasts {
-		f.Run(a.Profile.Remedies.PartitionJoins)
+		f.Offer(plan.PartitionJoins)
 	}
 	unknown := withoutStatistics(a, a.Scans(join))
 	if unknown != nil {
 		f.Because("The optimizer could not choose the smaller side, because %s has no statistics.", tableOf(unknown[0]))
-		offerAnalyze(a, f, unknown)
+		offerAnalyze(f, unknown...)
 	}
 	if probe != nil && probe.EstimatedRows.Known() && probed.Value*buildSideFactor < held.Value {
 		f.Fix(swapSides)

@@ -241,7 +241,7 @@ func explainSpectrum(scan *operator) *finding {
 func explainUnskippedBlocks(a *pass, scan *operator) *finding {
 	f := describeWaste(a, say(true, "the scan of %s skips too few blocks", tableOf(scan)), []*operator{scan})
 	if t, found := firstTest(scan.Where, test.seeksBare); found {
-		return offerOrder(a, f, scan, t.column)
+		return offerOrder(f, scan, t.column)
 	}
 	if t, found := firstTest(scan.Where, test.seeks); found {
 		return f.Sketch("Compare the bare "+t.column.Name+" with constants, and sort the table by it.",

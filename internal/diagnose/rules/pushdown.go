@@ -3,7 +3,6 @@ package rules
 import (
 	"github.com/planscope/planscope/internal/diagnose/analyzer"
 	"github.com/planscope/planscope/plan"
-	"github.com/planscope/planscope/profile"
 	"github.com/planscope/planscope/sqltext"
 	"github.com/planscope/planscope/wording"
 )
@@ -82,26 +81,27 @@ func explainWastedScan(a *pass, scans []*operator, t test, found bool) *finding 
 				" itself with constants of its own type, so that storage or an index can apply the filter.",
 				sketchBareTest(t)).
 			But("The result stays only if the bare test matches the same rows.")
-		if index := a.Profile.Remedies.Index; index.Offered() && managed(scan) {
-			return offerExpressionIndex(f, index, scan, t)
+		if a.Profile.Remedies.Index.Offered() && a.Managed(scan) {
+			return offerExpressionIndex(f, scan, t)
 		}
 	case scan.Reads.Partitioned:
 		f.Because("No partition can be skipped by %s.", t.column.Name)
 	}
-	return offerOrder(a, f, scan, t.column)
+	return offerOrder(f, scan, t.column)
 }
 
 // offerExpressionIndex advises an index that serves a wrapped test as it is written, which one on the column does not.
-func offerExpressionIndex(f *finding, index profile.Remedy, scan *operator, t test) *finding {
-	expression := sqltext.Expression(t.subject)
+func offerExpressionIndex(f *finding, scan *operator, t test) *finding {
+	target := on(scan, t.column.Name)
+	target.Expression = sqltext.Expression(t.subject)
 	// An index takes only immutable functions. concat is not one, and those of dates and the user's own may not be.
 	mayVary := contains(t.subject, func(node *plan.Expr) bool {
 		return node.Is(plan.Call) && (node.Name == "concat" || isUnfamiliar(node.Name))
 	})
-	if expression == "" || mayVary || isTemporal(t.condition, dateColumns{}) {
+	if target.Expression == "" || mayVary || isTemporal(t.condition, dateColumns{}) {
 		return f.Fix("If such lookups are frequent, also give the table an index on " + t.column.Name + ".")
 	}
-	return f.Run(index, target(scan), "("+expression+")", objectName(scan, t.column, "expr_idx"))
+	return f.Offer(plan.Index, target)
 }
 
 // reportSourceWork finds a filter, join or aggregate that the other database could have done before sending its rows.

@@ -120,11 +120,11 @@ func explainRedistribution(a *pass, join *operator, moved []*plan.Exchange) *fin
 	for _, x := range moved {
 		f.Because("The redistribution by %s %s %s of %s (%s).", wording.Keys(x.By), expects(x.Measured, "move"),
 			x.Rows.Rows(), a.Describe(x.Sender), x.Bytes.Bytes()).At(x.Line)
-		moves = append(moves, move{x.Sender, x.By})
+		moves = append(moves, move{x.Sender, x.By, true})
 	}
 	if !a.Profile.StoresByKey {
 		return f.Because("The other side has only %s.", analyzer.DistinctRows(join.Input(plan.Build)).Rows()).
-			Run(a.Profile.Remedies.BroadcastJoins).
+			Offer(plan.BroadcastJoins).
 			Fix("Make sure that both tables have statistics, from which the optimizer chooses a broadcast.")
 	}
 	for _, x := range moved {
@@ -132,11 +132,8 @@ func explainRedistribution(a *pass, join *operator, moved []*plan.Exchange) *fin
 			return explainComputedKey(f, computed)
 		}
 	}
-	if statements := distribute(a, moves...); statements != nil {
-		f.Offer(a.Profile.Remedies.Distribute, statements...).But(chooseTogether)
-		if len(statements) < len(moves) {
-			f.But("The other side would still move.")
-		}
+	if keys, possible := distribute(a, moves...); possible {
+		f.Propose(keys)
 	}
 	return f.Fix("Filter or aggregate before the join, so that less has to move.")
 }

@@ -44,7 +44,7 @@ var orcaFallback = &analyzer.Rule{
 		a.Report(suspect{Operators: subplans, Standing: analyzer.CauseOnly, Explain: func() *finding {
 			return say(false, "ORCA could not plan this query").
 				Because("It is switched on, yet the Postgres planner made the plan.").At(line).
-				Run(a.Profile.Remedies.ShowFallback).
+				Offer(plan.ShowFallback).
 				Fix("Then rewrite the construct that it names, such as several DISTINCT aggregates.")
 		}})
 	},
@@ -77,7 +77,10 @@ func findSwitchedMethods(a *pass) {
 	a.Report(suspect{Operators: standIns(a, names), Standing: analyzer.Mentioned, Explain: func() *finding {
 		return say(false, "the planner's methods are switched away from their defaults").Because("%s", evidence).
 			At(line).
-			Fix("Reset "+wording.List(names)+", and compare the plans.", "RESET "+strings.Join(names, ";\nRESET ")+";")
+			Propose(plan.Fix{
+				Kind: plan.SettingFix, Advice: "Reset " + wording.List(names) + ", and compare the plans.",
+				SQL: "RESET " + strings.Join(names, ";\nRESET ") + ";",
+			})
 	}})
 }
 

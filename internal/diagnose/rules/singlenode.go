@@ -97,11 +97,11 @@ func explainSingleNode(a *pass, x *plan.Exchange, worker *operator) *finding {
 	switch {
 	case x.Label == serialJoin:
 		f.Because("The outer table has a copy on every node, so only one slice may return its rows.")
-		if scan := a.Base(worker.Input(plan.Probe)); managed(scan) {
-			spread := a.Profile.Remedies.SpreadEvenly
-			spread.Advice = "Spread " + tableOf(scan) +
+		if scan := a.Base(worker.Input(plan.Probe)); a.Managed(scan) {
+			advice := "Spread " + tableOf(scan) +
 				" over the slices: as the outer table of this join, it should not be DISTSTYLE ALL."
-			return f.Run(spread, target(scan))
+			return f.Propose(plan.Fix{Action: plan.SpreadEvenly, Targets: []plan.Target{on(scan)}, Advice: advice}).
+				Otherwise(plan.Fix{Advice: advice})
 		}
 	case worker.Kind == plan.Window:
 		if writesEveryRow(a, worker) {
@@ -116,7 +116,7 @@ func explainSingleNode(a *pass, x *plan.Exchange, worker *operator) *finding {
 			"join a plain aggregate.").
 			Fix("Or give the window a PARTITION BY, which changes the result: it starts again in each partition.")
 	case worker.Kind == plan.Sort:
-		f.Run(a.Profile.Remedies.SortEverywhere)
+		f.Offer(plan.SortEverywhere)
 	case worker.Kind == plan.Aggregate:
 		f.Fix("A DISTINCT, ordered or list aggregate without GROUP BY cannot be shared out: " +
 			"group by its column in a subquery first.").

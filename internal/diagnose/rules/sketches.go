@@ -14,6 +14,14 @@ import (
 	"github.com/planscope/planscope/wording"
 )
 
+// tableSQL is a scan's table in SQL.
+func tableSQL(scan *operator) string { return sqltext.Table(scan.Reads.Table) }
+
+// columnList writes keys as columns of scan's table, or returns "" if one is anything else.
+func columnList(scan *operator, keys []*plan.Expr) string {
+	return sqltext.Columns(columnsOf(scan, keys))
+}
+
 // pairing is the two tables that a join's condition is about.
 type pairing struct {
 	scans   [2]*operator
@@ -36,9 +44,9 @@ func pairingOf(expressions ...*plan.Expr) (p pairing, ok bool) {
 // table writes one of the two for a FROM clause.
 func (p pairing) table(i int) string {
 	if p.aliases[i] == sqltext.Quote(p.scans[i].Relation()) {
-		return target(p.scans[i])
+		return tableSQL(p.scans[i])
 	}
-	return target(p.scans[i]) + " " + p.aliases[i]
+	return tableSQL(p.scans[i]) + " " + p.aliases[i]
 }
 
 func (p pairing) join() string {
@@ -101,7 +109,7 @@ func sketchBuckets(terms []*plan.Expr, condition, value *plan.Expr) string {
 		bucket = "date_trunc('day', " + p.sql(value) + ")"
 	}
 	return "SELECT ... FROM " + p.table(0) +
-		"\nJOIN (SELECT ..., bucket FROM " + target(p.scans[1]) + " ...) " + p.aliases[1] +
+		"\nJOIN (SELECT ..., bucket FROM " + tableSQL(p.scans[1]) + " ...) " + p.aliases[1] +
 		"\n  ON " + p.aliases[1] + ".bucket = " + bucket + p.others(terms, nil)
 }
 
@@ -162,7 +170,7 @@ func sketchWindow(keys []*plan.Expr, order *plan.Expr, strict bool) string {
 	if strict {
 		window += " ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING"
 	}
-	return "SELECT ..., sum(...) OVER (" + window + ") FROM " + target(scans[0])
+	return "SELECT ..., sum(...) OVER (" + window + ") FROM " + tableSQL(scans[0])
 }
 
 // sketchGrouped reduces a table to a row for each key.
@@ -172,7 +180,7 @@ func sketchGrouped(keys []*plan.Expr) string {
 		return ""
 	}
 	columns := columnList(scans[0], keys)
-	return "(SELECT " + columns + ", ... FROM " + target(scans[0]) + " GROUP BY " + columns + ")"
+	return "(SELECT " + columns + ", ... FROM " + tableSQL(scans[0]) + " GROUP BY " + columns + ")"
 }
 
 // sketchApproximate replaces every distinct count, since each one that stays exact keeps its pass over the rows.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/planscope/planscope/internal/diagnose/analyzer"
+	"github.com/planscope/planscope/internal/diagnose/fixes"
 	"github.com/planscope/planscope/plan"
 )
 
@@ -178,12 +179,14 @@ func fromDeviation(s *plan.Spread, workers plan.Figure, least float64, worker st
 
 // reportSkew takes x, which may be nil, for the redistribution that piled the rows up.
 func reportSkew(a *pass, op *operator, x *plan.Exchange, m imbalance, stake []*operator) {
-	marked := []*operator{op}
+	marked, hotKey := []*operator{op}, fixes.Sample{Skew: m.factor()}
 	if x != nil {
 		worker, _ := analyzer.Destination(x)
 		marked = []*operator{op, x.Receiver, worker}
 		for _, key := range x.By {
-			analyzer.Shared(a, newKeyring).skewed[key.Fingerprint()] = true
+			if key.Bare().Is(plan.ColumnRef) {
+				hotKey.Columns = append(hotKey.Columns, key.Bare().Name)
+			}
 		}
 	}
 	for _, busy := range stake {
@@ -193,7 +196,7 @@ func reportSkew(a *pass, op *operator, x *plan.Exchange, m imbalance, stake []*o
 	}
 	s := suspect{
 		Group: groupOf(op), Operators: marked, Stake: stake, Remains: unevenRemains(a, stake, m.factor()),
-		Size: handledSize(a, m.busiest), Explain: func() *finding { return explainSkew(a, op, x, m) },
+		Size: handledSize(a, m.busiest), HotKey: hotKey, Explain: func() *finding { return explainSkew(a, op, x, m) },
 	}
 	if op.Reads != nil && op.Where != nil && m.busiest.Value >= op.Rows.Value {
 		s.Standing = analyzer.Aside // the filter asks for one value of the distribution key

@@ -50,15 +50,14 @@ func explainSkew(a *pass, op *operator, x *plan.Exchange, m imbalance) *finding 
 			return f
 		}
 	}
-	if !managed(scan) {
-		return f.Fix("Give the table a distribution key with many evenly spread values.")
+	anotherKey := plan.Fix{Advice: "Give the table a distribution key with many evenly spread values."}
+	switch {
+	case !a.Managed(scan):
+		return f.Propose(anotherKey)
+	case m.suspected:
+		return f.Offer(plan.CountByWorker, on(scan)).Offer(plan.SpreadEvenly, on(scan)).Otherwise(anotherKey)
 	}
-	analyzer.Shared(a, newKeyring).settled[scan.Reads.Table] = true
-	spread, confirm := a.Profile.Remedies.SpreadEvenly, a.Profile.Remedies.CountByWorker
-	if m.suspected {
-		return f.Run(confirm, target(scan)).Run(spread, target(scan))
-	}
-	return f.Run(spread, target(scan)).Run(confirm, target(scan))
+	return f.Offer(plan.SpreadEvenly, on(scan)).Otherwise(anotherKey).Offer(plan.CountByWorker, on(scan))
 }
 
 func describeImbalance(a *pass, f *finding, m imbalance) {
@@ -96,7 +95,7 @@ func explainHotKey(a *pass, x *plan.Exchange, m imbalance, part string) *finding
 	case what == "write":
 		f.Fix("Partition the table that is written by a column with evener values.")
 	case what == "join" && side != nil && side.Role == plan.Probe && canBroadcast(a, worker):
-		f.Run(a.Profile.Remedies.BroadcastJoins)
+		f.Offer(plan.BroadcastJoins)
 		fallthrough
 	case what == "join":
 		f.Fix("Join the hot value in a UNION ALL branch of its own; a NULL key matches nothing anyway.")
@@ -108,8 +107,8 @@ func explainHotKey(a *pass, x *plan.Exchange, m imbalance, part string) *finding
 		f.Fix("Aggregate in two steps: first by this key and a column with many values, then by this key alone.")
 	}
 	// A value may be hot only in the joined rows, and the table would then not show it.
-	if query := hotValues(x.By); query != "" && !outnumbers(x.Rows, scansOf(x.By...)[0]) {
-		f.Fix("Find the hot values with this query.", query)
+	if scans := scansOf(x.By...); len(scans) == 1 && !outnumbers(x.Rows, scans[0]) {
+		offerHotValues(f, x.By)
 	}
 	return f
 }

@@ -47,7 +47,7 @@ func explainSlowWorker(a *pass, motion, sender *operator) *finding {
 		f.Because("The segment that is shown had sent its rows after %s.", sender.Elapsed.Duration())
 	}
 	if sender.Spread == nil || len(sender.Spread.Each) == 0 {
-		return f.Run(a.Profile.Remedies.ShowWorkers).Fix("Then look at that segment" + reasons)
+		return f.Offer(plan.ShowWorkers).Fix("Then look at that segment" + reasons)
 	}
 	last := slices.MaxFunc(sender.Spread.Each, func(x, y plan.Worker) int {
 		return cmp.Compare(x.Time.Value, y.Time.Value)

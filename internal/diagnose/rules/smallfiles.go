@@ -1,11 +1,8 @@
 package rules
 
 import (
-	"strings"
-
 	"github.com/planscope/planscope/internal/diagnose/analyzer"
 	"github.com/planscope/planscope/plan"
-	"github.com/planscope/planscope/sqltext"
 	"github.com/planscope/planscope/wording"
 )
 
@@ -83,24 +80,14 @@ func explainSmallFiles(a *pass, op *operator) *finding {
 		}
 		f.Fix(partitions + " are too fine: rewrite the table with coarser ones, such as months, or with none.")
 		if reads.Connector == plan.Hive && !counted && len(reads.PartitionKeys) > 0 {
-			f.Fix("This counts the files for each partition; compacting helps only if there are several.",
-				countFilesAndPartitions(op))
+			f.Offer(plan.CountFiles, on(op, reads.PartitionKeys...))
 		}
 		return f
 	}
-	if catalog := reads.Table.Catalog; catalog != "" {
-		f.Run(a.Profile.Remedies.Compact[reads.Connector], target(op), sqltext.Quote(catalog))
+	if reads.Table.Catalog != "" {
+		f.Offer(plan.Compact, on(op))
 	}
 	return f.Fix("Write the table in larger batches, so that each file is large.")
-}
-
-func countFilesAndPartitions(scan *operator) string {
-	var keys []string
-	for _, key := range scan.Reads.PartitionKeys {
-		keys = append(keys, sqltext.Quote(key))
-	}
-	return `SELECT count(DISTINCT "$path") AS files, count(DISTINCT (` + strings.Join(keys, ", ") +
-		")) AS partitions FROM " + target(scan) + ";"
 }
 
 func explainSmallWrites(writer *operator, files plan.Figure) *finding {

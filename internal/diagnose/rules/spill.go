@@ -81,11 +81,11 @@ func explainSpill(a *pass, op, owner *operator) *finding {
 	case !remedy.Offered():
 		smaller += " Otherwise add memory or workers."
 	case !remedy.TakesArguments():
-		f.Run(remedy)
+		f.Offer(plan.MoreMemory)
 	case megabytes > 0 && megabytes < mostMegabytes:
-		f.Run(remedy, strconv.Itoa(int(megabytes)))
+		f.Propose(plan.Fix{Action: plan.MoreMemory, Value: strconv.Itoa(int(megabytes))})
 	case megabytes == 0:
-		f.Offer(remedy).But("The plan does not say how much memory would be enough.")
+		f.Offer(plan.MoreMemory).But("The plan does not say how much memory would be enough.")
 	}
 	return f.Fix(smaller)
 }

@@ -1,6 +1,6 @@
 package rules
 
-// The statements that fixes share. They will be run in production, so each is left out where it could be wrong.
+// The fixes that several rules propose, and their targets. Package fixes decides which of them a table allows.
 
 import (
 	"slices"
@@ -11,93 +11,71 @@ import (
 	"github.com/planscope/planscope/wording"
 )
 
-// target is a scan's table in SQL.
-func target(scan *operator) string { return sqltext.Table(scan.Reads.Table) }
+// on is a scan's table, and some of its columns, as the target of a fix.
+func on(scan *operator, columns ...string) plan.Target {
+	return plan.Target{Table: scan.Reads.Table, Connector: scan.Reads.Connector, Columns: columns}
+}
 
-// managed reports whether statements such as ANALYZE and ALTER apply to a scan's table.
-func managed(scan *operator) bool {
-	if scan == nil || scan.Table == "" || scan.Reads.Temporary || scan.Reads.External {
-		return false
+// eachTable makes a target of each of the scans' tables, for a fix that is worth making to any of them.
+func eachTable(scans []*operator) (targets []plan.Target) {
+	seen := map[plan.Table]bool{}
+	for _, scan := range scans {
+		if !seen[scan.Reads.Table] {
+			target := on(scan)
+			target.Optional, seen[target.Table] = true, true
+			targets = append(targets, target)
+		}
 	}
-	catalogs := strings.HasPrefix(scan.Table, "pg_") || strings.HasPrefix(scan.Table, "gp_")
-	return !catalogs && !slices.Contains([]string{plan.System, plan.Generated, plan.JDBC}, scan.Reads.Connector)
+	return targets
 }
 
 // offerAnalyze adds an ANALYZE of each of the scans' tables that takes one.
-func offerAnalyze(a *pass, f *finding, scans []*operator) *finding {
-	const most = 20
-	var statements []string
-	for _, scan := range scans {
-		if !managed(scan) || len(statements) == most {
-			continue
-		}
-		statement := a.Profile.Remedies.Analyze.Statement(target(scan))
-		if !slices.Contains(statements, statement) {
-			statements = append(statements, statement)
-		}
-	}
-	if statements == nil {
-		return f.Fix("Collect statistics where the table is kept, or copy it into a table that has them.")
-	}
-	return f.Offer(a.Profile.Remedies.Analyze, statements...)
+func offerAnalyze(f *finding, scans ...*operator) *finding {
+	return f.Offer(plan.Analyze, eachTable(scans)...).
+		Otherwise(plan.Fix{Advice: "Collect statistics where the table is kept, or copy it into a table that has them."})
 }
 
-// columnList writes keys as columns of scan's table, or returns "" if one is anything else.
-func columnList(scan *operator, keys []*plan.Expr) string {
-	var columns []string
+// columnsOf names keys as columns of scan's table. It returns nil if one is anything else, or if scan is nil.
+func columnsOf(scan *operator, keys []*plan.Expr) (columns []string) {
 	listed := map[string]bool{}
 	for _, key := range keys {
 		key = key.Bare()
-		if !key.Is(plan.ColumnRef) || key.Scan == nil || key.Scan.Reads.Table != scan.Reads.Table {
-			return ""
+		if !key.Is(plan.ColumnRef) || !sameTable(key.Scan, scan) {
+			return nil
 		}
 		if !listed[key.Name] {
 			listed[key.Name] = true
-			columns = append(columns, sqltext.Quote(key.Name))
+			columns = append(columns, key.Name)
 		}
 	}
-	return strings.Join(columns, ", ")
+	return columns
 }
 
-// objectName makes a name for an index or statistics on a table's column.
-func objectName(scan *operator, column *plan.Expr, suffix string) string {
-	return sqltext.Quote(scan.Relation() + "_" + column.Name + "_" + suffix)
-}
+func sameTable(x, y *operator) bool { return x != nil && y != nil && x.Reads.Table == y.Reads.Table }
 
-// hotValues is the query that finds the commonest values of a key, or "" if the key is not of one table.
-func hotValues(keys []*plan.Expr) string {
-	scans := scansOf(keys...)
-	if len(scans) != 1 {
-		return ""
-	}
+// offerHotValues adds the query that finds the commonest values of a key, if the key is of one table.
+func offerHotValues(f *finding, keys []*plan.Expr) {
 	var terms []string
 	for _, key := range keys {
 		terms = append(terms, sqltext.Expression(key))
 	}
-	if slices.Contains(terms, "") {
-		return ""
+	if scans := scansOf(keys...); len(scans) == 1 && !slices.Contains(terms, "") {
+		f.Offer(plan.FindHotValues, plan.Target{Table: scans[0].Reads.Table, Expression: strings.Join(terms, ", ")})
 	}
-	list := strings.Join(terms, ", ")
-	return "SELECT " + list + ", count(*) AS n FROM " + target(scans[0]) + " GROUP BY " + list +
-		" ORDER BY n DESC LIMIT 10;"
 }
 
 // A sorted Parquet file is skipped in row groups of this size.
 const rowGroupBytes = 128 * megabyte
 
 // offerOrder advises storing a table so that a test on its bare column can skip most of it.
-func offerOrder(a *pass, f *finding, scan *operator, column *plan.Expr) *finding {
-	remedies, name := a.Profile.Remedies, sqltext.Quote(column.Name)
-	order := remedies.Order[scan.Reads.Connector]
-	switch {
-	case scan.Reads.Connector == plan.Iceberg && scan.Reads.Bytes.Known() && scan.Reads.Bytes.Value < rowGroupBytes:
-		return f.Fix("Partition or bucket the table by " + name +
+func offerOrder(f *finding, scan *operator, column *plan.Expr) *finding {
+	if scan.Reads.Connector == plan.Iceberg && scan.Reads.Bytes.Known() && scan.Reads.Bytes.Value < rowGroupBytes {
+		return f.Fix("Partition or bucket the table by " + sqltext.Quote(column.Name) +
 			". It is too small for a sort order to let any of it be skipped.")
-	case managed(scan) && order.Offered():
-		return f.Run(order, target(scan), name, sqltext.String(name))
-	case managed(scan) && remedies.Index.Offered():
-		return f.Run(remedies.Index, target(scan), name, objectName(scan, column, "idx"))
 	}
-	return f.Fix("Write the table sorted or partitioned by " + wording.Expression(column) +
-		", so that most of it can be skipped.")
+	target := on(scan, column.Name)
+	return f.Offer(plan.Order, target).
+		Otherwise(plan.Fix{Action: plan.Index, Targets: []plan.Target{target}}).
+		Otherwise(plan.Fix{Advice: "Write the table sorted or partitioned by " + wording.Expression(column) +
+			", so that most of it can be skipped."})
 }

@@ -54,7 +54,7 @@ func describeUnexplained(a *pass, op *operator) *finding {
 		f.Because("A slow function or expression is the likeliest cause.")
 	}
 	if len(op.Computes) == 0 {
-		f.Run(a.Profile.Remedies.ShowProjection)
+		f.Offer(plan.ShowProjection)
 	}
 	return f.Fix("Time this step on its own, leaving out its expressions one by one.")
 }
