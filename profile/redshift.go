@@ -39,9 +39,8 @@ var redshift = Profile{
 		},
 		Order: map[string]Remedy{"": {
 			Advice: "Sort the table by the filter's column, so that most blocks can be skipped.", Rewrites: true,
-			SQL:      "ALTER TABLE %[1]s ALTER SORTKEY (%[2]s);",
-			Caveat:   "This replaces the present sort key.",
-			Requires: "If it is that column already, run VACUUM SORT ONLY instead.",
+			SQL:    "ALTER TABLE %[1]s ALTER SORTKEY (%[2]s);",
+			Caveat: "This replaces the present sort key. If it is that column already, run VACUUM SORT ONLY instead.",
 		}},
 	},
 }

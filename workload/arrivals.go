@@ -118,7 +118,7 @@ func (c *Collector) prepare(a *arrival) error {
 			return err
 		}
 	}
-	analyzer.Analyze(a.plan, rules.All)
+	analyzer.Context{InWorkload: true}.Analyze(a.plan, rules.All)
 	return nil
 }
 

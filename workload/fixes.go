@@ -1,55 +1,83 @@
 package workload
 
-// The findings of all plans, merged by what there is to do about them.
+// The findings of all plans, merged by what there is to do about them. Their fixes are kept as data, because the DDL,
+// and which names are one table, are known only when a report is made.
 
 import (
 	"cmp"
-	"maps"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/planscope/planscope/internal/diagnose/analyzer"
 	"github.com/planscope/planscope/internal/diagnose/rules"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/profile"
 	"github.com/planscope/planscope/wording"
 )
 
 // Fix is one thing to do, with all the queries that it would help.
 type Fix struct {
-	Title   string      `json:"title"`
-	Advice  string      `json:"advice"`
-	SQL     string      `json:"sql,omitempty"`
-	Caveat  string      `json:"caveat,omitempty"`
-	Queries []int       `json:"queries"` // their IDs
-	Runs    int         `json:"runs"`
-	Saves   plan.Figure `json:"saves_ms,omitzero"` // at most
-	Share   plan.Figure `json:"share,omitzero"`    // of the engine's time, at most
-
-	purpose purpose
-	table   int // that it spreads
+	Title   string       `json:"title"`
+	Kind    plan.FixKind `json:"kind"`
+	Advice  string       `json:"advice"`
+	SQL     string       `json:"sql,omitempty"`
+	Caveat  string       `json:"caveat,omitempty"`
+	Queries []int        `json:"queries"` // their IDs
+	Runs    int          `json:"runs"`
+	Saves   plan.Figure  `json:"saves_ms,omitzero"` // at most
+	Share   plan.Figure  `json:"share,omitzero"`    // of the engine's time, at most
 }
 
-// purpose sets apart the fixes that would change a table's key, of which the advisor has its own view.
-type purpose uint8
+// draft is a finding's first fix, as one plan has it.
+type draft struct {
+	plan.Fix
+	title, caveat string
+	profile       *profile.Profile // of the release that printed the plan
+}
 
-const (
-	otherPurpose purpose = iota
-	moveLess
-	spreadEvenly
-)
+// key is the same for drafts that do the same. One rule can give different advice about one table.
+func (d draft) key() string {
+	if len(d.Targets) > 0 {
+		return fmt.Sprintf("%d %#v", d.Action, d.Targets)
+	}
+	return strings.Join([]string{d.title, d.Advice, d.SQL}, "\n")
+}
 
-// key tells fixes apart. One rule can give different advice about one table.
-func (f Fix) key() string { return strings.Join([]string{f.Title, f.Advice, f.SQL}, "\n") }
+// before picks the words for drafts that are merged, so that it does not matter which came first.
+func (d draft) before(other draft) bool {
+	return cmp.Or(cmp.Compare(d.title, other.title), cmp.Compare(d.Advice, other.Advice),
+		cmp.Compare(d.SQL, other.SQL), cmp.Compare(d.caveat, other.caveat)) < 0
+}
 
 type fixTally struct {
-	Fix
-	queries map[int]*benefit
+	draft
+	queries map[int]benefit
 }
 
 // benefit is what a fix would do for one query.
 type benefit struct {
 	runs  int
 	saves plan.Figure
+}
+
+func (f *fixTally) help(query int, more benefit) {
+	b := f.queries[query]
+	f.queries[query] = benefit{b.runs + more.runs, b.saves.Plus(more.saves)}
+}
+
+// fixTallies goes by the drafts' keys.
+type fixTallies map[string]*fixTally
+
+func (all fixTallies) of(d draft) *fixTally {
+	key := d.key()
+	if all[key] == nil {
+		all[key] = &fixTally{d, map[int]benefit{}}
+	}
+	if d.before(all[key].draft) {
+		all[key].draft = d
+	}
+	return all[key]
 }
 
 const longestAdvice = 2000
@@ -61,16 +89,8 @@ func (t *tally) countFixes(r run) {
 		if !finding.Alarms() || finding.Cause != "" || len(finding.Fixes) == 0 {
 			continue
 		}
-		for _, fix := range t.fixesFor(r, finding) {
-			merged := t.byFix[fix.key()]
-			if merged == nil {
-				merged = &fixTally{queries: map[int]*benefit{}, Fix: Fix{
-					Title: keep(fix.Title, longestAdvice), Advice: keep(fix.Advice, longestAdvice),
-					SQL: strings.Clone(fix.SQL), Caveat: keep(fix.Caveat, longestAdvice),
-					purpose: fix.purpose, table: fix.table,
-				}}
-				t.byFix[fix.key()], t.fixes = merged, append(t.fixes, merged)
-			}
+		for _, d := range draftsOf(r, finding) {
+			merged := t.fixes.of(d)
 			saves[merged] = saves[merged].Plus(finding.Saves)
 		}
 	}
@@ -82,136 +102,54 @@ func (t *tally) countFixes(r run) {
 	}
 }
 
-func (f *fixTally) help(query int, more benefit) {
-	if f.queries[query] == nil {
-		f.queries[query] = &benefit{}
+// draftsOf gives a finding's first fix. An ANALYZE is split by table, so that each is ranked by all that it would help.
+func draftsOf(r run, finding *plan.Finding) (drafts []draft) {
+	d := draft{*keepFix(&finding.Fixes[0]), titleOf(r, finding), keep(finding.Caveat, longestAdvice), r.profile}
+	if d.Action != plan.Analyze || d.Kind != plan.StatementFix {
+		return []draft{d}
 	}
-	b := f.queries[query]
-	b.runs, b.saves = b.runs+more.runs, b.saves.Plus(more.saves)
+	for _, target := range d.Targets {
+		drafts = append(drafts, draft{d.Fix, d.title, "", d.profile})
+		drafts[len(drafts)-1].Targets = []plan.Target{target}
+	}
+	return drafts
 }
 
-func movesLess(r run, fix plan.Fix) bool {
-	remedies := r.profile.Remedies
-	return r.profile.StoresByKey && (fix.Advice == remedies.Distribute.Advice || fix.Advice == remedies.Replicate.Advice)
-}
-
-// verdictOf gives a run's verdict without the advice on keys that suits this plan alone.
-func verdictOf(r run) string {
-	verdict := r.Verdict
-	for _, finding := range r.Findings {
-		if len(finding.Fixes) > 0 && movesLess(r, finding.Fixes[0]) {
-			verdict = strings.Replace(verdict, " "+finding.Fixes[0].Advice, "", 1)
-		}
-	}
-	return verdict
-}
-
-// spreadTable returns the scan of the table whose key a fix would give up, or nil.
-func spreadTable(r run, fix plan.Fix) *plan.Operator {
-	if !fix.Rewrites || !r.profile.Remedies.SpreadEvenly.Offered() {
-		return nil
-	}
-	for _, op := range r.Operators {
-		if isTable(op) && fix.SQL == r.profile.Remedies.SpreadEvenly.Statement(cmp.Or(op.Reads.PartitionOf, op.Qualified)) {
-			return op
-		}
-	}
-	return nil
-}
-
-// fixesFor names a finding's first fix so that the same one in another plan has the same name.
-func (t *tally) fixesFor(r run, finding *plan.Finding) []Fix {
-	first, remedies := finding.Fixes[0], r.profile.Remedies
-	switch {
-	case movesLess(r, first):
-		return []Fix{changeKeys}
-	case first.Advice == remedies.Analyze.Advice && first.SQL != "": // one for each table
-		var fixes []Fix
-		for statement := range strings.SplitSeq(first.SQL, "\n") {
-			fixes = append(fixes, Fix{Title: strings.TrimSuffix(statement, ";"), Advice: first.Advice, SQL: statement})
-		}
-		return fixes
-	}
-	fix := Fix{Title: finding.Rule, Advice: first.Advice}
+// titleOf names a finding so that the same one in another plan has the same name.
+func titleOf(r run, finding *plan.Finding) string {
+	title := finding.Rule
 	if at := slices.IndexFunc(rules.All, func(rule *analyzer.Rule) bool { return rule.ID == finding.Rule }); at >= 0 {
-		fix.Title = rules.All[at].Title
+		title = rules.All[at].Title
 	}
 	if len(finding.Operators) > 0 {
-		tables := wording.Tables(r.lineage, finding.Operators[0])
-		if len(tables) > 0 {
+		if tables := wording.Tables(r.lineage, finding.Operators[0]); len(tables) > 0 {
 			slices.Sort(tables)
-			fix.Title += " (" + wording.List(tables) + ")"
+			title += " (" + wording.List(tables) + ")"
 		}
 	}
-	if first.SQL != "" && !first.Sketch {
-		fix.SQL, fix.Caveat = first.SQL, finding.Caveat
-	}
-	if scan := spreadTable(r, first); scan != nil {
-		fix.purpose, fix.table = spreadEvenly, t.tableID(scan.Reads.Table)
-	}
-	return []Fix{fix}
+	return keep(title, longestAdvice)
 }
 
-var changeKeys = Fix{
-	Title: "Change the distribution keys", purpose: moveLess,
-	Advice: "A table has one key for all its queries, so follow the advice on distribution, not that of each plan.",
-}
-
-// reconcile returns the fixes that agree with the advisor, and tells its prediction about the others. Each plan asks
-// for the keys that suit it alone, and the advisor has weighed them all. But the advisor counts only data moved, so
-// where it keeps a key that piles the work up, the plan's fix stands.
-func (t *tally) reconcile(s *Section) (fixes []*fixTally) {
-	p := s.Distribution
-	if p == nil {
-		return t.fixes
+// keepFix copies a fix and its alternatives, so that they hold on to none of their plan's text. A sketch is left out,
+// as it suits only one query.
+func keepFix(fix *plan.Fix) *plan.Fix {
+	if fix == nil {
+		return nil
 	}
-	gains := map[int]bool{}
-	for _, effect := range p.Gains {
-		gains[effect.Query] = true
+	kept := &plan.Fix{
+		Kind: fix.Kind, Action: fix.Action, Value: fix.Value, Advice: keep(fix.Advice, longestAdvice),
+		Otherwise: keepFix(fix.Otherwise),
 	}
-	advised := &fixTally{Fix: changeKeys, queries: map[int]*benefit{}}
-	for _, fix := range t.fixes {
-		if fix.purpose == otherPurpose {
-			fixes = append(fixes, fix)
-			continue
+	if !fix.Sketch {
+		kept.SQL = strings.Clone(fix.SQL)
+	}
+	for _, target := range fix.Targets {
+		target.Table, target.Columns = keepName(target.Table), slices.Clone(target.Columns)
+		target.Connector, target.Expression = strings.Clone(target.Connector), strings.Clone(target.Expression)
+		for i, column := range target.Columns {
+			target.Columns[i] = strings.Clone(column)
 		}
-		if fix.purpose == spreadEvenly && !s.advisor.Changes(fix.table) {
-			fixes = append(fixes, fix)
-			if label := t.label(fix.table); !slices.Contains(p.Uneven, label) {
-				p.Uneven = append(p.Uneven, label)
-			}
-			continue
-		}
-		for query, b := range fix.queries {
-			if fix.purpose == spreadEvenly || gains[s.ranks[query]] {
-				advised.help(query, *b)
-			} else {
-				p.Outweighed = append(p.Outweighed, s.ranks[query])
-			}
-		}
+		kept.Targets = append(kept.Targets, target)
 	}
-	slices.Sort(p.Outweighed)
-	if len(advised.queries) > 0 {
-		fixes = append(fixes, advised)
-	}
-	return fixes
-}
-
-func (t *tally) rankFixes(s *Section, agreed []*fixTally) []*Fix {
-	fixes := []*Fix{}
-	for _, counted := range agreed {
-		fix := counted.Fix
-		for _, query := range slices.Sorted(maps.Keys(counted.queries)) { // a sum of floats depends on its order
-			b := counted.queries[query]
-			fix.Runs += min(b.runs, t.queries[query].Runs) // two fixes of one run may have been merged
-			fix.Saves, fix.Queries = fix.Saves.Plus(b.saves), append(fix.Queries, s.ranks[query])
-		}
-		fix.Share = shareOf(fix.Saves, t.time.Total())
-		slices.Sort(fix.Queries)
-		fixes = append(fixes, &fix)
-	}
-	slices.SortStableFunc(fixes, func(a, b *Fix) int {
-		return cmp.Or(cmp.Compare(b.Saves.Value, a.Saves.Value), b.Runs-a.Runs)
-	})
-	return fixes
+	return kept
 }

@@ -20,7 +20,7 @@ func (c *Collector) settle(t *tally, tables *catalog.Catalog) *tally {
 	}
 	settled := *t
 	settled.naming, settled.tables = nameTables(names, c.unqualified, tables), make([]*tableTally, len(t.tables))
-	settled.namesakes, settled.ambiguous = map[string]int{}, map[string]bool{}
+	settled.namesakes = map[string]int{}
 	for _, table := range settled.naming.tables {
 		sum := newTableTally(c.shown(table.name))
 		sum.named, sum.id = table, table.id()
@@ -30,9 +30,6 @@ func (c *Collector) settle(t *tally, tables *catalog.Catalog) *tally {
 		}
 		c.noteDDL(sum, table.known)
 		settled.namesakes[sum.name.Name]++
-		if sum.name.Ambiguous {
-			settled.ambiguous[sum.name.Name] = true
-		}
 	}
 	settled.joins = mergeJoins(t.joins, settled.home)
 	return &settled

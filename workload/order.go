@@ -4,7 +4,9 @@ package workload
 
 import (
 	"fmt"
+	"strings"
 
+	"github.com/planscope/planscope/internal/diagnose/fixes"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/sqltext"
 )
@@ -54,9 +56,11 @@ func (t *tally) adviseOrder(table *tableTally) *Order {
 	}
 	const rowGroupBytes = 128 << 20 // a sorted file is skipped in parts of this size
 	tooSmall := table.connector == plan.Iceberg && table.mostBytes.Known() && table.mostBytes.Value < rowGroupBytes
-	if remedy := t.profile.Remedies.Order[table.connector]; remedy.Offered() && !tooSmall && !table.name.Ambiguous {
-		order.Advice, order.Caveat = remedy.Advice, remedy.Caveat
-		order.SQL = remedy.Statement(sqltext.Table(table.name), name, sqltext.String(name))
+	policy := fixes.Policy{Profile: t.profile}
+	target := plan.Target{Table: table.name, Connector: table.connector, Columns: []string{best}}
+	fix := policy.Word(plan.Fix{Action: plan.Order, Targets: []plan.Target{target}})
+	if fix.Kind == plan.StatementFix && !tooSmall {
+		order.Advice, order.SQL, order.Caveat = fix.Advice, fix.SQL, strings.Join(policy.Caveats(fix), " ")
 	}
 	return order
 }

@@ -63,7 +63,7 @@ func (t *tally) countQuery(r run, a *arrival) (id int) {
 			label = s.name + ": " + label
 		}
 		q.Name, q.Label = keep(s.name, longestStatement), keep(label, longestStatement)
-		q.Slowest, q.Verdict, q.Health, q.Place = r.time, keep(verdictOf(r), longestVerdict), r.Health, place
+		q.Slowest, q.Verdict, q.Health, q.Place = r.time, keep(r.Verdict, longestVerdict), r.Health, place
 	}
 	q.Runs++
 	q.total.Add(r.time)

@@ -103,7 +103,6 @@ func (c *Collector) section(t *tally, keys map[int]advisor.Key, nodes int) *Sect
 	if s.advisor != nil {
 		s.Distribution = s.predict(nil)
 	}
-	s.Fixes = t.rankFixes(s, t.reconcile(s))
-	t.withholdStatements(s.Fixes, tables)
+	s.Fixes = c.settleFixes(s)
 	return s
 }

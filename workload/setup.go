@@ -112,22 +112,13 @@ func (c *Collector) advisorTable(settled *tally, id int) advisor.Table {
 		return table
 	}
 	table.Unmanaged = known.Temporary || known.Kind.Value == catalog.External
-	switch {
-	case known.Kind.Value == catalog.MaterializedView:
-		table.Barred = "it is a materialized view, which has to be created again with another key"
-	case known.SortKey.Value.Interleaved:
-		table.Barred = "Redshift cannot change the distribution of a table that has an interleaved sort key"
-	}
+	declared := c.declared(t.named.name, known)
+	table.Barred, table.Declared.Unique = declared.FixedLayout(), declared.Unique
 	table.Declared.Key = advisor.Key{
 		Style: declaredStyles[known.Distribution.Value.Style], Columns: c.shownColumns(known.Distribution.Value.Columns),
 	}
 	for _, column := range known.Columns {
 		table.Declared.Columns = append(table.Declared.Columns, c.shownColumn(column.Name))
-	}
-	for _, index := range known.Indexes { // even a partial one must hold the distribution key
-		if index.Unique {
-			table.Declared.Unique = append(table.Declared.Unique, c.shownColumns(index.Columns))
-		}
 	}
 	return table
 }

@@ -19,8 +19,7 @@ type tally struct {
 	queries   []*queryTally
 	byShape   map[digest]int
 	byPlan    map[planKey]int // the index among its query's Plans
-	fixes     []*fixTally
-	byFix     map[string]*fixTally
+	fixes     fixTallies
 	tables    []*tableTally
 	byName    map[plan.Table]int
 	joins     []*joinTally
@@ -30,7 +29,6 @@ type tally struct {
 	// Only a settled tally has these.
 	naming    *naming
 	namesakes map[string]int // how many tables have each name
-	ambiguous map[string]bool
 }
 
 type planKey struct {
@@ -40,7 +38,7 @@ type planKey struct {
 
 func newTally(engine plan.Engine) *tally {
 	return &tally{
-		engine: engine, profile: profile.For(engine), byShape: map[digest]int{}, byFix: map[string]*fixTally{},
+		engine: engine, profile: profile.For(engine), byShape: map[digest]int{}, fixes: fixTallies{},
 		byName: map[plan.Table]int{}, byEnds: map[[2]int]*joinTally{}, byPlan: map[planKey]int{},
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planscope/planscope/internal/diagnose/fixes"
 	"github.com/planscope/planscope/plan"
 )
 
@@ -101,7 +102,7 @@ func (w witness) lookAtScan(scan *plan.Operator) {
 	f := w.of(scan)
 	f.seenReplicated = f.seenReplicated || scan.Reads.Replicated
 	f.engines = f.engines || scan.Reads.Temporary || scan.Reads.External
-	if scan.Reads.Indexed && strings.Contains(scan.Printed, "_pkey") {
+	if fixes.UsesPrimaryKey(scan) {
 		f.hasPrimary = true
 		for _, name := range lookedUp(scan.Reads.Lookup) {
 			f.primary = appendNew(f.primary, strings.Clone(name))

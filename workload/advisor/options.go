@@ -3,10 +3,11 @@ package advisor
 // The keys that each table could have, and why some of them must not be advised.
 
 import (
-	"fmt"
+	"cmp"
 	"math"
 	"slices"
 
+	"github.com/planscope/planscope/internal/diagnose/fixes"
 	"github.com/planscope/planscope/plan"
 )
 
@@ -179,38 +180,36 @@ func (a *Advisor) notePartners(f *flow) {
 	}
 }
 
-const (
-	skewLimit       = 1.3  // the fullest worker over the mean
-	leastValues     = 1000 // of a key, and on a large cluster
-	valuesPerWorker = 20
+const tinyRows = fixes.TinyRows
 
-	tinyRows       = 10_000 // a table of this size can be replicated, whatever its part in the joins
-	replicableRows = 5e6
-	smallerBy      = 5 // than the largest table
-)
-
-// objection says why a key must not be advised for a table, or is empty.
+// objection says why a key must not be advised for a table, or is empty. It adds what only many plans can show to the
+// policy that holds for a single one too.
 func (a *Advisor) objection(t *table, key Key) string {
-	if key.Style == Replicated {
-		return a.objectionToCopies(t)
-	}
-	if key.Style != Hash {
+	policy := fixes.Policy{Profile: a.profile, Workers: a.copies}
+	switch {
+	case key.Style == Replicated:
+		return cmp.Or(policy.Objection(a.known(t), plan.Replicate, nil), a.objectionToCopies(t))
+	case key.Style != Hash:
 		return ""
-	}
-	if t.skewedKey.Style == Hash && subset(key.Columns, t.skewedKey.Columns) {
+	case t.skewedKey.Style == Hash && subset(key.Columns, t.skewedKey.Columns):
 		return "the table is stored unevenly by it"
 	}
-	fewValues := max(leastValues, valuesPerWorker*a.copies)
-	for _, s := range t.samples {
-		// Fewer columns spread no better.
-		switch {
-		case !subset(key.Columns, s.columns):
-		case s.skew >= skewLimit:
-			return fmt.Sprintf("one %s got %s the mean rows", a.profile.Worker, plan.Exactly(s.skew).Factor())
-		case s.values > 0 && s.values < fewValues:
-			return "it has only about " + plan.Exactly(s.values).Count() + " values"
-		}
+	return cmp.Or(policy.Objection(a.known(t), plan.Distribute, key.Columns), t.objectionByPartners(key, policy.FewValues()))
+}
+
+// known is a table as the policy sees it.
+func (a *Advisor) known(t *table) *fixes.Table {
+	known := &fixes.Table{
+		Partitioned: t.Partitioned, Written: t.written, Rows: t.Rows, Largest: a.largest,
+		HasPrimary: t.hasPrimary, Primary: t.primary, Unique: t.declared.Unique,
 	}
+	for _, s := range t.samples {
+		known.Samples = append(known.Samples, fixes.Sample{Columns: s.columns, Skew: s.skew, Values: s.values})
+	}
+	return known
+}
+
+func (t *table) objectionByPartners(key Key, fewValues float64) string {
 	// A dozen values can fall evenly on a few workers, so only a count speaks for the column.
 	counted := slices.ContainsFunc(t.samples, func(s sample) bool {
 		return s.values > 0 && slices.Equal(s.columns, key.Columns)
@@ -220,32 +219,11 @@ func (a *Advisor) objection(t *table, key Key) string {
 		return "it is only ever matched with tables of up to " + plan.Exactly(partner).Rows() +
 			", so it may have few values"
 	}
-	if !a.uniqueKeysBind() {
-		return ""
-	}
-	for _, unique := range t.declared.Unique {
-		if !subset(key.Columns, unique) {
-			return "it is not part of the table's primary key or unique index"
-		}
-	}
-	if t.hasPrimary && t.declared.Unique == nil && !subset(key.Columns, t.primary) {
-		return "the table has a primary key, which may not hold it"
-	}
 	return ""
 }
 
 func (a *Advisor) objectionToCopies(t *table) string {
 	switch rows := t.Rows.Value; {
-	case !a.profile.Remedies.Replicate.Offered():
-		return "this release has no replicated tables"
-	case t.written:
-		return "the workload writes to it"
-	case t.Partitioned:
-		return "it is partitioned"
-	case !t.Rows.Known() || t.Rows.Precision == plan.AtLeast:
-		return "no plan shows its size"
-	case rows > replicableRows || rows > tinyRows && rows*smallerBy > a.largest:
-		return "it is too large"
 	case rows > tinyRows && !t.lookedUpOften:
 		return "its rows match larger tables one to one, so it probably grows with them"
 	case rows > tinyRows && t.refersToLarge:
@@ -257,9 +235,8 @@ func (a *Advisor) objectionToCopies(t *table) string {
 }
 
 // Redshift's labels name every replicated side, and it runs an outer join from a replicated table on one slice
-// (DS_DIST_ALL_INNER). It does not enforce unique keys, so they do not bind the distribution as Greenplum's do.
+// (DS_DIST_ALL_INNER).
 func (a *Advisor) infersReplicas() bool {
 	return a.engine != plan.Redshift && a.profile.Remedies.Replicate.Offered()
 }
 func (a *Advisor) outerReplicaIsSerial() bool { return a.engine == plan.Redshift }
-func (a *Advisor) uniqueKeysBind() bool       { return a.engine != plan.Redshift }

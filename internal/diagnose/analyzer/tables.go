@@ -23,7 +23,7 @@ func (a *Pass) table(name plan.Table) *fixes.Table {
 		a.tables[name] = &fixes.Table{}
 		if !name.Ambiguous {
 			known, _ := a.Catalog.Lookup(name)
-			a.tables[name].Declare(known, slices.Clone)
+			a.tables[name].Declare(name, known, slices.Clone)
 		}
 	}
 	return a.tables[name]
@@ -52,9 +52,7 @@ func (a *Pass) describeScan(scan *plan.Operator) {
 	if scan.Where == nil && !scan.Reads.Indexed && !scan.Reads.NoStatistics { // or else it may have more rows
 		t.Rows = t.Rows.Larger(scan.Output())
 	}
-	if fixes.UsesPrimaryKey(scan) {
-		t.HasPrimary = true
-	}
+	t.HasPrimary = t.HasPrimary || fixes.UsesPrimaryKey(scan)
 }
 
 // noteReliance marks the tables that a join reads where they lie, because they are stored by its key.

@@ -69,6 +69,8 @@ func (t *Table) FixedLayout() string {
 	switch {
 	case t.Kind == catalog.MaterializedView:
 		return "it is a materialized view, which has to be created again with another key"
+	case t.IsPartition:
+		return "a partition has the distribution of its table"
 	case t.SortKey.Interleaved:
 		return "Redshift cannot change the distribution of a table that has an interleaved sort key"
 	}

@@ -17,6 +17,8 @@ type Reconciler struct {
 	Policy
 	// Table gives what is known of a table. It never returns nil.
 	Table func(plan.Table) *Table
+	// Rekeyed reports whether a workload's advisor gives a table another key. It is nil for a single plan.
+	Rekeyed func(plan.Table) bool
 
 	claims map[aspect]claim
 }
@@ -53,8 +55,10 @@ func (r *Reconciler) claim(action plan.Action, target plan.Target, given bool) {
 
 // Outcome is what has become of a fix.
 type Outcome struct {
-	Fix      *plan.Fix // it, or what has taken its place, with only the targets that stand. It is nil if nothing does
-	Refusals []Refusal // of the tables that the DDL describes
+	Fix       *plan.Fix // it, or what has taken its place, with only the targets that stand. It is nil if nothing does
+	Refusals  []Refusal // of the tables that the DDL describes
+	Overruled bool      // a more important fix, or a decision, wants something else for one of its tables
+	Deferred  bool      // to the advisor, whose keys take its place
 }
 
 // Refusal is why a target gets no statement.
@@ -66,32 +70,45 @@ type Refusal struct {
 
 // Reconcile returns a fix as it can be offered, or else the first of its alternatives that can.
 func (r *Reconciler) Reconcile(proposed plan.Fix) (o Outcome) {
+	if r.defers(proposed) {
+		return Outcome{Deferred: true}
+	}
 	for option := &proposed; option != nil && o.Fix == nil; option = option.Otherwise {
 		if option.Action == 0 || r.remedy(option).Offered() {
-			o.Fix = r.narrow(*option, &o.Refusals)
+			o.Fix = r.narrow(*option, &o)
 		}
 	}
 	return o
 }
 
+// defers reports whether the advisor has the say. Each plan asks for the keys that suit it alone, and the advisor has
+// weighed them all. But it counts only data moved, so where it keeps a key that piles the work up, the fix stands.
+func (r *Reconciler) defers(fix plan.Fix) bool {
+	if r.Rekeyed == nil {
+		return false
+	}
+	return fix.Action.MovesLess() || fix.Action == plan.SpreadEvenly && r.Rekeyed(fix.Targets[0].Table)
+}
+
 // narrow leaves a fix the targets that can and need to be changed. It returns nil if the fix is then of no use.
-func (r *Reconciler) narrow(fix plan.Fix, refusals *[]Refusal) *plan.Fix {
+func (r *Reconciler) narrow(fix plan.Fix, o *Outcome) *plan.Fix {
 	if len(fix.Targets) == 0 {
 		return &fix
 	}
 	var kept []plan.Target
 	var partial, ruledOut bool
 	for _, target := range fix.Targets {
-		reason, met := r.judge(fix.Action, target)
-		if reason == "" {
+		state, reason := r.judge(fix.Action, target)
+		if state == needed {
 			kept = append(kept, target)
 			continue
 		}
 		if r.Table(target.Table).Kind != "" {
-			*refusals = append(*refusals, Refusal{fix.Action, target, reason})
+			o.Refusals = append(o.Refusals, Refusal{fix.Action, target, reason})
 		}
-		partial = partial || !met
-		ruledOut = ruledOut || !met && !target.Optional
+		o.Overruled = o.Overruled || state == overruled
+		partial = partial || state != met
+		ruledOut = ruledOut || state != met && !target.Optional
 	}
 	if kept == nil || ruledOut {
 		return nil
@@ -104,25 +121,38 @@ func (r *Reconciler) narrow(fix plan.Fix, refusals *[]Refusal) *plan.Fix {
 	return &fix
 }
 
-// judge says why a target gets no statement, or gives an empty reason. It is met if it will be as wanted without one.
-func (r *Reconciler) judge(action plan.Action, target plan.Target) (reason string, met bool) {
+// state is how a target stands to an action.
+type state uint8
+
+const (
+	needed state = iota
+	met          // it will be as wanted without a statement
+	overruled
+	refused
+)
+
+// judge also gives the reason, unless the action is needed.
+func (r *Reconciler) judge(action plan.Action, target plan.Target) (state, string) {
 	table := r.Table(target.Table)
 	a, exclusive := aspectOf(action, target.Table)
 	earlier, claimed := r.claims[a]
 	claimed = claimed && exclusive
 	switch {
 	case claimed && (earlier.action != action || !slices.Equal(earlier.columns, target.Columns)):
-		return "a more important fix has other plans for it", false
+		return overruled, "a more important fix changes the table in another way"
 	case claimed && earlier.given:
-		return "an earlier fix does that", true
+		return met, "an earlier fix does that"
 	case table.Has(action, target):
-		return "the DDL has that already", true
+		return met, "the DDL has that already"
 	case action == plan.Index && target.Expression != "" && slices.Contains(table.Indexed, ""):
-		return "the DDL has an index on an expression, which may be this one", false
+		return refused, "the DDL has an index on an expression, which may be this one"
 	case action.Kind() == plan.CheckFix && target.Table.Ambiguous: // a check is nothing without its query
-		return "its name is ambiguous", false
+		return refused, "its name is ambiguous"
 	}
-	return r.Objection(table, action, target.Columns), false
+	if objection := r.Objection(table, action, target.Columns); objection != "" {
+		return refused, objection
+	}
+	return needed, ""
 }
 
 // OtherSideMoves is the proviso of a key that only one side of a join gets.

@@ -22,11 +22,12 @@ type Table struct {
 	Primary     []string // columns of that, as far as lookups show them
 
 	// From the DDL.
-	Kind    catalog.Kind // empty if the DDL does not create it
-	Key     catalog.Distribution
-	SortKey catalog.SortKey
-	Unique  [][]string // the primary key and the unique indexes
-	Indexed []string   // the first column of each index that has all the rows, or "" for an expression
+	Kind        catalog.Kind // empty if the DDL does not create it
+	IsPartition bool         // and the rest is of its table
+	Key         catalog.Distribution
+	SortKey     catalog.SortKey
+	Unique      [][]string // the primary key and the unique indexes
+	Indexed     []string   // the first column of each index that has all the rows, or "" for an expression
 }
 
 // Sample is what a plan showed of how rows fall when they are hashed by some columns. A figure is 0 if it is unknown.
@@ -50,12 +51,13 @@ func UsesPrimaryKey(scan *plan.Operator) bool {
 	return scan.Reads.Indexed && strings.Contains(scan.Printed, "_pkey")
 }
 
-// Declare adds what the DDL says, if it says anything. shown gives columns the names that the plans have for them.
-func (t *Table) Declare(known *catalog.Table, shown func(columns []string) []string) {
+// Declare adds what the catalog has found under a name, if anything. shown renames columns as the plans have them.
+func (t *Table) Declare(name plan.Table, known *catalog.Table, shown func(columns []string) []string) {
 	if known == nil {
 		return
 	}
 	t.Kind, t.Key, t.SortKey = known.Kind.Value, known.Distribution.Value, known.SortKey.Value
+	t.IsPartition = known.Name.Name != name.Name
 	t.Key.Columns, t.SortKey.Columns = shown(t.Key.Columns), shown(t.SortKey.Columns)
 	t.Partitioned = t.Partitioned || len(known.Partitioning.Value) > 0
 	t.Unmanaged = t.Unmanaged || known.Temporary
