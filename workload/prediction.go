@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 	"sort"
 
 	"github.com/planscope/planscope/plan"
@@ -66,7 +65,7 @@ func (s *Section) predict(instead map[int]advisor.Key) *Prediction {
 		Rows: movement(now.Rows, then.Rows), Bytes: movement(now.Bytes, then.Bytes),
 		Checks: append([]string{}, answer.Checks...), Statements: append([]string{}, answer.Statements...),
 		Caveat: answer.Caveat, Gains: []Effect{}, Losses: []Effect{},
-		Exact: s.advisor.Exact() && instead == nil, Assumptions: slices.Concat(s.Doubts, s.advisor.Assumptions()),
+		Exact: s.advisor.Exact() && instead == nil, Assumptions: s.advisor.Assumptions(),
 		Keys: map[*Table]advisor.Key{}, Joins: map[*Join]advisor.Change{},
 	}
 	for query, change := range answer.Queries {

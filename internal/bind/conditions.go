@@ -58,7 +58,8 @@ func (b *binder) nearest(terms []*term) []*term {
 		return terms
 	}
 	return filter(terms, func(t *term) bool {
-		return !slices.ContainsFunc(terms, func(lower *term) bool { return lower.block != t.block && lower.block.readers.has(t.block) })
+		isLower := func(other *term) bool { return other.block != t.block && other.block.readers.has(t.block) }
+		return !slices.ContainsFunc(terms, isLower)
 	})
 }
 

@@ -22,12 +22,13 @@ func (b *binder) sureReaders() map[*sql.Source][]*operator {
 // dropTaken drops the candidates that other scans surely read, as often as the SQL reads them.
 func (b *binder) dropTaken() (dropped bool) {
 	taken := b.sureReaders()
+	isFree := func(source *sql.Source) bool { return len(taken[source]) < b.blocks[source.Owner].copies }
 	for _, reader := range b.readers {
 		if len(reader.sources) < 2 {
 			continue
 		}
 		b.comparisons -= len(reader.sources)
-		free := filter(reader.sources, func(source *sql.Source) bool { return len(taken[source]) < b.blocks[source.Owner].copies })
+		free := filter(reader.sources, isFree)
 		if len(free) > 0 && len(free) < len(reader.sources) {
 			reader.sources, dropped = free, true
 		}

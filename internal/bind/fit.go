@@ -144,6 +144,7 @@ func (b *binder) countAsked(f *fit) {
 			}
 		}
 	}
+	isPrinted := func(w word) bool { return literals[w] }
 	hiding := b.hidingSources()
 	isHidden := func(m *meaning) bool {
 		return slices.ContainsFunc(m.origins, func(o origin) bool { return hiding[o.source] })
@@ -154,7 +155,7 @@ func (b *binder) countAsked(f *fit) {
 			continue
 		}
 		// A view may rename its columns, but the literals that they are compared with stay.
-		found := asked.printed || f.unnamed != nil && slices.ContainsFunc(asked.words, func(w word) bool { return literals[w] })
+		found := asked.printed || f.unnamed != nil && slices.ContainsFunc(asked.words, isPrinted)
 		if found || !slices.ContainsFunc(asked.columns, isHidden) {
 			f.count(found)
 		}

@@ -75,7 +75,8 @@ func (b *binder) gistOf(e *plan.Expr, op *operator) *printed {
 		switch {
 		case node.Definition != nil:
 			defined := b.definitionOf(node.Definition, op)
-			g.columns, g.words = addAll(g.columns, mostColumns, defined.columns...), addAll(g.words, mostWords, defined.words...)
+			g.columns = addAll(g.columns, mostColumns, defined.columns...)
+			g.words = addAll(g.words, mostWords, defined.words...)
 		case node.Kind == plan.ColumnRef:
 			g.columns = b.addColumn(g.columns, node, op)
 		case node.Kind == plan.Literal:

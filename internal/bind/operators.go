@@ -67,12 +67,15 @@ func (b *binder) describeOperators() {
 	}
 }
 
+// PostgreSQL's operators that read something other than a table, and print its name.
+var namedReaders = []string{"CTE Scan", "WorkTable Scan", "Subquery Scan", "Function Scan", "Table Function Scan"}
+
 // namesOf returns what an operator reads, and what the plan's columns call that.
 func namesOf(op *plan.Operator) (name, alias string) {
 	switch {
 	case op.Reads != nil:
 		name, alias = op.Relation(), op.Alias
-	case strings.HasSuffix(op.Name, " Scan") && op.Kind != plan.Receive && op.Name != "Shared Scan" && !strings.Contains(op.Name, "Index"):
+	case slices.Contains(namedReaders, op.Name):
 		parts, rest := scan.NameParts(op.Subject)
 		aliases, _ := scan.NameParts(strings.TrimPrefix(rest, " "))
 		name, alias = plan.TableOf(parts...).Name, plan.TableOf(aliases...).Name
@@ -105,8 +108,8 @@ func (b *binder) describeExpressions(op *operator) {
 			}
 			op.expressions = append(op.expressions, described)
 			for _, column := range described.columns {
-				if reader := column.reader; reader != nil && (reader.evidence == nil || reader.evidence[len(reader.evidence)-1] != described) {
-					reader.evidence = append(reader.evidence, described)
+				if column.reader != nil {
+					column.reader.addEvidence(described)
 				}
 			}
 		}
@@ -121,7 +124,8 @@ func (b *binder) describeExpressions(op *operator) {
 	add(asCondition, op.Where.Conjuncts()...)
 	add(asKey, slices.Concat(op.By, op.Order)...)
 	// PostgreSQL prints a window's keys only on the sort below it.
-	if below := op.Feed(); op.Kind == plan.Window && len(op.By)+len(op.Order) == 0 && below != nil && below.Kind == plan.Sort {
+	below := op.Feed()
+	if op.Kind == plan.Window && len(op.By)+len(op.Order) == 0 && below != nil && below.Kind == plan.Sort {
 		add(asKey, below.By...)
 	}
 	for _, computed := range op.Computes {
@@ -130,6 +134,13 @@ func (b *binder) describeExpressions(op *operator) {
 		} else if !computed.Constant() {
 			add(asValue, computed)
 		}
+	}
+}
+
+// addEvidence takes an expression once, however many of the reader's columns it has.
+func (op *operator) addEvidence(e expression) {
+	if last := len(op.evidence) - 1; last < 0 || op.evidence[last] != e {
+		op.evidence = append(op.evidence, e)
 	}
 }
 

@@ -51,7 +51,7 @@ func (b *binder) listParts() *partList {
 			parts.byBlock[in] = parts.main
 		case in.CTE != nil:
 			parts.byBlock[in] = parts.add(in.Name, plan.CTEPart, in.CTE.Span)
-		case outer.Kind == plan.MainPart && in.Query != nil && !slices.Contains([]sql.Kind{sql.SetOperation, sql.Query, sql.Insert}, in.Parent.Node.Kind):
+		case outer.Kind == plan.MainPart && isSubquery(in):
 			unnamed := "subquery at line " + strconv.Itoa(parts.lines.Of(in.Query.Span)[0])
 			parts.byBlock[in] = parts.add(cmp.Or(in.Name, unnamed), plan.SubqueryPart, in.Query.Span)
 		default:
@@ -60,6 +60,12 @@ func (b *binder) listParts() *partList {
 	}
 	slices.Reverse(parts.all)
 	return parts
+}
+
+// isSubquery leaves out the blocks that are only a piece of their parent: a branch, or the rows of an INSERT.
+func isSubquery(in *sql.Block) bool {
+	kind := in.Parent.Node.Kind
+	return in.Query != nil && kind != sql.SetOperation && kind != sql.Query && kind != sql.Insert
 }
 
 // mainSpan is the statement after its CTEs.

@@ -92,7 +92,8 @@ func (b *binder) feeds(op *operator) (inputs []*operator) {
 func (b *binder) lookBelow(op *operator) {
 	for i, in := range b.feeds(op) {
 		op.reach, op.floor = op.reach.and(in.reach), max(op.floor, in.floor)
-		op.followsStep = in.Kind == plan.Aggregate && in.Where == nil || in.followsStep && (in.Relays() || in.Kind == plan.Sort)
+		keepsRows := in.Relays() || in.Kind == plan.Sort
+		op.followsStep = in.Kind == plan.Aggregate && in.Where == nil || in.followsStep && keepsRows
 		if i == 0 {
 			op.view = in.view
 		} else if op.view != in.view {
@@ -214,7 +215,8 @@ func (b *binder) placeJoin(op *operator) {
 		return
 	}
 	// Greenplum works out each DISTINCT aggregate apart, and joins them.
-	if probe := b.of(op.Input(plan.Probe)); build.floor > 0 && build.floor == probe.floor && b.stepAt(build.floor).block.copies == 1 {
+	probe := b.of(op.Input(plan.Probe))
+	if build.floor > 0 && build.floor == probe.floor && b.stepAt(build.floor).block.copies == 1 {
 		step := b.stepAt(build.floor)
 		op.places = []place{{block: step.block, spans: b.stepSpans(op, &vote{step: step})}}
 		return
@@ -238,13 +240,16 @@ func (b *binder) entrances(in *block, input *operator) (spans []sql.Span) {
 	for input.Feed() != nil && len(input.sources) == 0 {
 		input = b.of(input.Feed())
 	}
+	givesInput := func(inner *sql.Block) bool {
+		return inner != nil && input.reach != nil && input.reach.has(b.blocks[inner])
+	}
 	for _, source := range in.Sources {
-		if slices.Contains(input.sources, source) || source.Block != nil && input.reach != nil && input.reach.has(b.blocks[source.Block]) {
+		if slices.Contains(input.sources, source) || givesInput(source.Block) {
 			spans = append(spans, b.sourceSpan(source))
 		}
 	}
 	for _, subquery := range in.Subqueries {
-		if input.reach != nil && input.reach.has(b.blocks[subquery]) {
+		if givesInput(subquery) {
 			spans = append(spans, b.firstLine(subquery.Query.Span))
 		}
 	}

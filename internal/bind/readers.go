@@ -158,7 +158,8 @@ func (b *binder) shortlist(reader *operator) bool {
 			}
 			for _, column := range t.columns {
 				for _, o := range column.origins {
-					if o.source != nil && slices.Contains(e.columns, printedColumn{o.name, reader}) && slices.Contains(reader.sources, o.source) {
+					isOwn := slices.Contains(e.columns, printedColumn{o.name, reader})
+					if isOwn && slices.Contains(reader.sources, o.source) {
 						listed = addAll(listed, len(reader.sources), o.source)
 					}
 				}

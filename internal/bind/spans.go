@@ -47,12 +47,15 @@ func (b *binder) sourceSpan(source *sql.Source) sql.Span {
 // keywordsBetween marks the words between two nodes, without brackets and comments.
 func (b *binder) keywordsBetween(before, after *sql.Node) (span sql.Span) {
 	tokens := b.statement.Tokens
-	for i := sort.Search(len(tokens), func(i int) bool { return tokens[i].From >= before.To }); i < len(tokens) && tokens[i].To <= after.From; i++ {
-		if tokens[i].Role == sql.Keyword && span.To == 0 {
-			span.From = tokens[i].From
-		}
-		if tokens[i].Role == sql.Keyword {
-			span.To = tokens[i].To
+	first := sort.Search(len(tokens), func(i int) bool { return tokens[i].From >= before.To })
+	for _, t := range tokens[first:] {
+		switch {
+		case t.To > after.From:
+			return span
+		case t.Role == sql.Keyword && span.To == 0:
+			span = t.Span
+		case t.Role == sql.Keyword:
+			span.To = t.To
 		}
 	}
 	return span

@@ -35,7 +35,8 @@ func (b *binder) nameTables() {
 		}
 		var names []plan.Table
 		for _, source := range reader.sources {
-			names = addAll(names, 2, plan.Table{Catalog: source.Table.Catalog, Schema: cmp.Or(source.Table.Schema, searched)})
+			name := plan.Table{Catalog: source.Table.Catalog, Schema: cmp.Or(source.Table.Schema, searched)}
+			names = addAll(names, 2, name)
 		}
 		switch {
 		case len(names) > 1:

@@ -36,13 +36,15 @@ var callWords = map[string][]string{
 var (
 	jsonWords = strings.Fields(`: key value format json encoding passing as returning with without conditional
 		unconditional array wrapper keep omit quotes on scalar string error empty object default absent unique keys`)
-	xmlWords = strings.Fields("name as content document passing by ref version no value standalone yes preserve strip whitespace")
+	xmlWords = strings.Fields(`name as content document passing by ref version no value standalone yes preserve
+		strip whitespace`)
 
 	// Redshift's DATEADD(day, ...) and the standard's EXTRACT(day FROM ...) start with a word that is no column.
 	takesDatePart = wordSet("extract dateadd datediff date_add date_diff date_part datepart pgdate_part")
-	dateParts     = wordSet(`millennium mil century c cent decade dec epoch year y yr quarter qtr month mon mm week w day d dd
-		dow dw weekday dayofweek day_of_week doy dy dayofyear day_of_year day_of_month isodow isoyear yow year_of_week hour h
-		hr minute m min second s sec millisecond ms msec microsecond us usec timezone timezone_hour timezone_minute julian`)
+	dateParts     = wordSet(`millennium mil century c cent decade dec epoch year y yr quarter qtr month mon mm week w
+		day d dd dow dw weekday dayofweek day_of_week doy dy dayofyear day_of_year day_of_month isodow isoyear yow
+		year_of_week hour h hr minute m min second s sec millisecond ms msec microsecond us usec
+		timezone timezone_hour timezone_minute julian`)
 )
 
 // call reads what follows a function's name.

@@ -11,9 +11,9 @@ import (
 const mostKeys = 8
 
 func (r *resolver) deriveKeys(b *Block, multiplies bool) {
-	limit, groups := b.Clause(Limit), b.Node.Child(GroupBy)
+	groups := b.Node.Child(GroupBy)
 	switch {
-	case limit != nil && limit.Name == "" && (limit.First() == nil || limit.First().In(r.statement.Text) == "1") && !multiplies:
+	case r.keepsOneRow(b.Clause(Limit)) && !multiplies:
 		b.Keys = [][]*Result{{}}
 	case b.Node.Kind == SetOperation && !strings.HasSuffix(b.Node.Name, " all") && len(b.Open) == 0:
 		b.Keys = [][]*Result{b.Results}
@@ -26,6 +26,13 @@ func (r *resolver) deriveKeys(b *Block, multiplies bool) {
 	if b.isDistinct() && len(b.Open) == 0 && len(b.Keys) == 0 {
 		b.Keys = [][]*Result{b.Results}
 	}
+}
+
+func (r *resolver) keepsOneRow(limit *Node) bool {
+	if limit == nil || limit.Name == "ties" {
+		return false
+	}
+	return limit.First() == nil || limit.First().In(r.statement.Text) == "1"
 }
 
 // addGroupKey adds the key of a grouping, if all of it is in the result.
@@ -122,19 +129,21 @@ type equality struct {
 
 // equalities lists those of WHERE and of the joins. Those of an outer join fix only the side that it may leave out.
 func (r *resolver) equalities(b *Block) (list []equality, understood bool) {
-	add := func(sides [2]column, constant [2]bool, within *Node) {
-		for i, side := range sides {
-			other := sides[1-i].source
-			if side.source != nil && (other != nil || constant[1-i]) && (within == nil || within.Holds(side.source.Node.Span)) {
-				list = append(list, equality{side, other})
-			}
+	add := func(fixed column, by *Source, within *Node) {
+		if fixed.source != nil && (within == nil || within.Holds(fixed.source.Node.Span)) {
+			list = append(list, equality{fixed, by})
+		}
+	}
+	addSide := func(side, other, within *Node) {
+		if by := r.columnAt(other).source; by != nil || other.Kind == Literal {
+			add(r.columnAt(side), by, within)
 		}
 	}
 	addCondition := func(condition, within *Node) {
 		for _, term := range condition.Conjuncts() {
 			if term.Kind == Comparison && term.Name == "=" {
-				left, right := term.Args[0], term.Args[1]
-				add([2]column{r.columnAt(left), r.columnAt(right)}, [2]bool{left.Kind == Literal, right.Kind == Literal}, within)
+				addSide(term.Args[0], term.Args[1], within)
+				addSide(term.Args[1], term.Args[0], within)
 			}
 		}
 	}
@@ -148,8 +157,10 @@ func (r *resolver) equalities(b *Block) (list []equality, understood bool) {
 		}
 	}
 	for _, merged := range b.Merged {
-		if merged.Join.Name != "full" {
-			add([2]column{columnFor(merged.Sides[0]), columnFor(merged.Sides[1])}, [2]bool{}, optionalSide(merged.Join))
+		left, right := columnFor(merged.Sides[0]), columnFor(merged.Sides[1])
+		if merged.Join.Name != "full" && left.source != nil && right.source != nil {
+			add(left, right.source, optionalSide(merged.Join))
+			add(right, left.source, optionalSide(merged.Join))
 		}
 	}
 	return list, true

@@ -30,7 +30,7 @@ const (
 	Star       // with its table in Path: [Phrase of the columns to leave out]
 	Literal    // its type, if one is written before it
 	Parameter  // as written
-	Call       // the function, with its schema in Path: the arguments, of which the first may be Distinct and the last OrderBy
+	Call       // the function, with its schema in Path: the arguments or their Distinct, [OrderBy]
 	Cast       // the type: the value
 	TryCast    // the type: the value
 	Comparison // "=", "NOT IN", "= ANY", "BETWEEN", "IS NULL": the operands

@@ -90,11 +90,13 @@ func (r *resolver) deriveFromNodes(b *Block) (multiplies bool) {
 			function := n.Function()
 			b.Grouped = b.Grouped || function.Aggregates() && !windowed[n]
 			multiplies = multiplies || function == SetReturning || function == UnknownFunction
-			b.Deterministic = b.Deterministic && slices.Contains([]Function{Scalar, SetReturning, Aggregate, Ranking}, function)
+			b.Deterministic = b.Deterministic && slices.Contains(repeatable, function)
 		}
 	}
 	return multiplies
 }
+
+var repeatable = []Function{Scalar, SetReturning, Aggregate, Ranking}
 
 // countsRows reports whether a window's frame may split rows that tie.
 func countsRows(over *Node) bool {
@@ -193,7 +195,8 @@ func (r *resolver) neverNull(n *Node, tested map[column]bool) bool {
 		return true
 	case Call:
 		oneNeverNull := func(arg *Node) bool { return arg.Kind != Call && r.neverNull(arg, tested) }
-		return len(n.Path) == 0 && (countsAlways[n.Name] || n.Name == "coalesce" && slices.ContainsFunc(n.Args, oneNeverNull))
+		hasFallback := n.Name == "coalesce" && slices.ContainsFunc(n.Args, oneNeverNull)
+		return len(n.Path) == 0 && (countsAlways[n.Name] || hasFallback)
 	}
 	return false
 }

@@ -120,6 +120,9 @@ func (d *document) summary(s *workload.Section) {
 	if s.Incomplete > 0 {
 		d.say("Part of the plan is missing in %s, so the figures may be too low.", wording.Plural(s.Incomplete, "run"))
 	}
+	for _, doubt := range s.Doubts {
+		d.add(Paragraph(doubt))
+	}
 }
 
 func moves(subject string, p *workload.Prediction) Paragraph {
