@@ -26,6 +26,9 @@ var actions = map[string]func(*call){
 	"page":      func(c *call) { c.view.From = c.number() },
 	"line":      func(c *call) { c.view.Tab, c.view.From = "text", c.number() },
 	"cite":      func(c *call) { c.view.Tab, c.view.Finding, c.view.From = "text", c.Argument, 0 },
+	"sql":       func(c *call) { c.view.Tab, c.view.From = sqlTab, c.number() },
+	"row":       func(c *call) { c.chooseInRow(c.number(), 1) },
+	"flag":      func(c *call) { c.chooseFinding(c.Argument) },
 	"reveal":    func(c *call) { c.view.HideFindings = false },
 	"select":    func(c *call) { c.choosePlace(c.Argument) },
 	"finding":   func(c *call) { c.view.Finding, c.view.From = c.Argument, 0; c.reveal() },
@@ -85,13 +88,21 @@ func nextFinding(c *call) {
 	if c.Argument == "-1" {
 		at = max(at, 0) - 2 + len(findings)
 	}
+	c.chooseFinding(findings[(at+1)%len(findings)].ID)
+}
+
+func (c *call) chooseFinding(id string) {
 	c.choosePlace("")
-	c.view.Finding = findings[(at+1)%len(findings)].ID
+	c.view.Finding = id
 	c.reveal()
 }
 
 // move follows an arrow key through the picture.
 func move(c *call) {
+	if c.view.Tab == sqlTab {
+		moveInSQL(c)
+		return
+	}
 	op, p := c.selected(), c.current().plan
 	if op == nil {
 		c.choosePlace(p.Flow[0].ID)

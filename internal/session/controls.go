@@ -23,10 +23,19 @@ func choice(w *panel.Panel, action, label, chosen string, options ...option) {
 	w.Add(`</select>`)
 }
 
+func tabName(tab string) string {
+	if tab == sqlTab {
+		return "SQL"
+	}
+	return wording.Capitalize(tab)
+}
+
 func (c *call) tabBar(w *panel.Panel) {
 	for _, tab := range c.tabs() {
-		w.Add(`<button data-act="tab" data-arg="{}" aria-pressed="{}">{}</button>`,
-			tab, tab == cmp.Or(c.view.Tab, "graph"), wording.Capitalize(tab))
+		// A reader who cannot add SQL has no use for its empty tab.
+		vacant := tab == sqlTab && !slices.ContainsFunc(c.plans(), func(p *plan.Plan) bool { return p.SQL != "" })
+		w.Add(`<button{} data-act="tab" data-arg="{}" aria-pressed="{}">{}</button>`,
+			markup.If(vacant, ` class="vacant"`), tab, tab == cmp.Or(c.view.Tab, "graph"), tabName(tab))
 	}
 	if c.diff != nil && c.view.Tab != "" && c.view.Tab != "changes" {
 		choice(w, "side", "Which plan", strconv.Itoa(c.view.Side),

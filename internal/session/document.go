@@ -13,6 +13,7 @@ import (
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/figure"
 	"github.com/planscope/planscope/render/graph"
+	"github.com/planscope/planscope/render/listing"
 )
 
 // document is one element's texts, and what has been worked out from them.
@@ -31,6 +32,7 @@ type side struct {
 	scene    *graph.Scene
 	options  graph.Options // of the scene
 	walk     *teach.Walk
+	listing  *listing.Listing
 	haystack []string // each operator's searchable text
 }
 
@@ -119,10 +121,8 @@ func (c *call) choose(reports []*planscope.Report) error {
 	return nil
 }
 
-const sqlTab = "sql"
-
 func (c *call) tabs() []string {
-	tabs := []string{"graph", "outline", "totals", "flame", "text"}
+	tabs := []string{"graph", sqlTab, "outline", "totals", "flame", "text"}
 	if slices.ContainsFunc(c.sides, func(s *side) bool { return s.plan.Timeline != nil }) {
 		tabs = slices.Insert(tabs, 1, "timeline")
 	}

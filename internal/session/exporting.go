@@ -9,7 +9,6 @@ import (
 	"github.com/planscope/planscope/render/panel"
 	"github.com/planscope/planscope/render/scheme"
 	"github.com/planscope/planscope/render/timeline"
-	"github.com/planscope/planscope/wording"
 )
 
 // The views other than the graph that are pictures. The page draws their HTML as an image, because only a browser
@@ -42,7 +41,7 @@ func (c *call) pictured() string {
 	case picture != "":
 		subject = "the " + picture
 	case c.view.Tab != "" && c.view.Tab != "graph":
-		return "The " + wording.Capitalize(c.view.Tab) + " tab has no picture, so SVG and PNG show " + subject + "."
+		return "The " + tabName(c.view.Tab) + " tab has no picture, so SVG and PNG show " + subject + "."
 	}
 	return "SVG and PNG show " + subject + "."
 }

@@ -3,7 +3,6 @@ package session
 import (
 	"cmp"
 	"reflect"
-	"slices"
 
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/panel"
@@ -28,8 +27,13 @@ func (c *call) render() error {
 		{"tabs", func(v *View) []any { return []any{v.Tab, v.Side} }, (*call).tabBar},
 		{"tools", func(v *View) []any { return []any{v.Step > 0} }, (*call).tools},
 		{"side", func(v *View) []any { return []any{v.Selected, v.Step, v.Side * len(v.Selected)} }, (*call).sidePanel},
-		{"statement", func(v *View) []any { return []any{v.Side, v.Selected, v.Finding, v.Step} }, (*call).statement},
+		{"statement", func(v *View) []any {
+			return []any{v.Tab == sqlTab, v.Side, v.Selected, v.Finding, v.Step}
+		}, (*call).statement},
 		{"pane", func(v *View) []any {
+			if c.view.Tab == sqlTab && !c.listing().Paged() { // markRows shows the selection
+				return []any{v.Tab, v.Side}
+			}
 			return []any{v.Tab, v.Side, v.Selected, v.Finding, v.Step, v.Sort, v.From, v.timeline()}
 		}, (*call).pane},
 	} {
@@ -102,23 +106,6 @@ func (c *call) sidePanel(w *panel.Panel) {
 	}
 }
 
-// statement writes the SQL, with what the subject carries out marked.
-func (c *call) statement(w *panel.Panel) {
-	s, operators := c.current(), c.subject()
-	if s.plan.SQL == "" {
-		return
-	}
-	// A finding lists first what it is about, and then what only suffers from it.
-	if i := slices.IndexFunc(operators, func(op *plan.Operator) bool { return !op.Relays() }); i >= 0 {
-		kind := operators[i].Kind
-		operators = slices.DeleteFunc(slices.Clone(operators), func(op *plan.Operator) bool { return op.Kind != kind })
-	}
-	if stage := c.selectedStage(); stage != nil {
-		operators = slices.DeleteFunc(slices.Clone(stage.Operators), (*plan.Operator).Relays)
-	}
-	w.Statement(plan.SpansOf(operators))
-}
-
 func (c *call) pane(w *panel.Panel) {
 	at := panel.Place{From: c.view.From, Stage: c.selectedStage()}
 	if subject := c.subject(); len(subject) > 0 {
@@ -128,6 +115,8 @@ func (c *call) pane(w *panel.Panel) {
 	case "timeline":
 		options := timeline.Options{State: c.view.timeline(), Operator: at.Selected, Stage: at.Stage}
 		w.Add(`{}`, timeline.Draw(w.Plan, options))
+	case sqlTab:
+		c.sqlPane(w)
 	case "outline":
 		w.Outline(c.view.Sort, at)
 	case "totals":

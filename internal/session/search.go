@@ -2,22 +2,25 @@ package session
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/render/listing"
 	"github.com/planscope/planscope/render/markup"
 	"github.com/planscope/planscope/wording"
 )
 
-// match is an operator, or else a stage, that has the searched words.
+// match is an operator, a stage or a name in the SQL that has the searched words.
 type match struct {
 	operator *plan.Operator
 	stage    *plan.Stage
+	name     *listing.Found
 }
 
 // The ranks of matches, in the order in which they are listed.
 const (
-	byWholeName = iota // of a table or a stage
+	byWholeName = iota // of a table, a stage, a CTE or an alias
 	byTable
 	byTitle
 	byText
@@ -52,15 +55,46 @@ func (c *call) matches() []match {
 		s.haystack = append(s.haystack, searchText(op.Details, op.Printed, op.Heading, op.Qualified, wording.Title(op)))
 	}
 	var ranks [noMatch + 1][]match
+	best := make([]int, len(s.plan.Operators))
 	for i, op := range s.plan.Operators {
-		rank := rankOperator(op, s.haystack[i], needle)
-		ranks[rank] = append(ranks[rank], match{operator: op})
+		best[i] = rankOperator(op, s.haystack[i], needle)
+	}
+	names, named := c.namesInSQL(needle), map[*plan.Operator]bool{}
+	for _, m := range names {
+		rank := byTitle
+		if searchable(m.name.Name) == needle {
+			rank = byWholeName
+		}
+		for _, op := range m.name.Operators {
+			if !named[op] && rank < best[op.Index] {
+				named[op], ranks[rank] = true, append(ranks[rank], match{operator: op})
+			}
+		}
+	}
+	for i, op := range s.plan.Operators {
+		if !named[op] {
+			ranks[best[i]] = append(ranks[best[i]], match{operator: op})
+		}
 	}
 	for _, stage := range s.plan.Stages {
 		rank := rankStage(stage, needle)
 		ranks[rank] = append(ranks[rank], match{stage: stage})
 	}
-	return slices.Concat(ranks[:noMatch]...)
+	// A name leads to the SQL tab, so elsewhere it comes after what can be shown in place.
+	if c.view.Tab == sqlTab {
+		return slices.Concat(names, slices.Concat(ranks[:noMatch]...))
+	}
+	return append(slices.Concat(ranks[:noMatch]...), names...)
+}
+
+func (c *call) namesInSQL(needle string) (names []match) {
+	if !c.current().plan.Bound() {
+		return nil
+	}
+	for _, found := range c.listing().Find(needle) {
+		names = append(names, match{name: &found})
+	}
+	return names
 }
 
 func rankOperator(op *plan.Operator, text, needle string) int {
@@ -109,13 +143,17 @@ func rankStage(stage *plan.Stage, needle string) int {
 // markMatches marks the cards that show a match, or the folds that hide one.
 func (c *call) markMatches(matches []match) {
 	const most = 300
+	c.markRows(matches)
 	marked := map[Mark]bool{}
 	for _, m := range matches {
 		var mark Mark
-		if m.stage != nil {
+		switch {
+		case m.stage != nil:
 			mark = c.markOfStage(c.view.Side, m.stage, "match")
-		} else {
+		case m.operator != nil:
 			mark = c.markOf(c.view.Side, m.operator, "match")
+		default:
+			continue
 		}
 		if !marked[mark] && len(marked) < most {
 			marked[mark] = true
@@ -137,11 +175,14 @@ func search(c *call) error {
 	}
 	listed := min(len(matches), max(c.number(), 0)+batch)
 	for _, m := range matches[:listed] {
-		const row = `<button data-match="{}" tabindex="-1">{} <small>{}</small></button>`
-		if m.stage != nil {
-			w.Add(row, "s"+m.stage.ID, m.stage.Name, wording.Plural(len(m.stage.Operators), "operator"))
-		} else {
-			w.Add(row, m.operator.ID, wording.Title(m.operator), m.operator.Stage.Name)
+		const row = `<button data-match="{}" data-by="{}" tabindex="-1">{} <small>{}</small></button>`
+		switch {
+		case m.name != nil:
+			w.Add(row, m.name.Row, "sql", m.name.Name, m.name.Kind+", line "+strconv.Itoa(m.name.Line))
+		case m.stage != nil:
+			w.Add(row, "s"+m.stage.ID, "select", m.stage.Name, wording.Plural(len(m.stage.Operators), "operator"))
+		default:
+			w.Add(row, m.operator.ID, "select", wording.Title(m.operator), whereabouts(m.operator))
 		}
 	}
 	if listed < len(matches) {
@@ -151,18 +192,31 @@ func search(c *call) error {
 	return nil
 }
 
+// whereabouts tells operators of one title apart.
+func whereabouts(op *plan.Operator) string {
+	if op.Part == nil || op.Part.Kind == plan.MainPart {
+		return op.Stage.Name
+	}
+	return op.Stage.Name + " · " + op.Part.Name
+}
+
 func tally(matches []match) string {
-	stages := 0
+	counts := map[string]int{}
 	for _, m := range matches {
-		if m.stage != nil {
-			stages++
+		switch {
+		case m.name != nil:
+			counts["name"]++
+		case m.stage != nil:
+			counts["stage"]++
+		default:
+			counts["operator"]++
 		}
 	}
-	switch stages {
-	case 0:
-		return wording.Plural(len(matches), "operator")
-	case len(matches):
-		return wording.Plural(stages, "stage")
+	var said []string
+	for _, noun := range []string{"operator", "stage", "name"} {
+		if counts[noun] > 0 || noun == "operator" && len(matches) == 0 {
+			said = append(said, wording.Plural(counts[noun], noun))
+		}
 	}
-	return wording.Plural(len(matches)-stages, "operator") + " and " + wording.Plural(stages, "stage")
+	return wording.List(said)
 }

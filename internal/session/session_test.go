@@ -131,6 +131,7 @@ func TestAnEngineSetByHandHoldsOnlyForALikeSecondPlan(t *testing.T) {
 func TestThePageNeverGoesStale(t *testing.T) {
 	pastes := [][]string{
 		{plantest.File(t, "lessons/skew")},
+		{plantest.File(t, "sql/dbt-model")},
 		{plantest.File(t, "redshift/timeline-provisioned.synthetic")},
 		{plantest.File(t, "greenplum/gp6-planner-large-366-partitions")},
 		{plantest.File(t, "lessons/large-broadcast"), plantest.File(t, "lessons/before-and-after")},
@@ -140,7 +141,7 @@ func TestThePageNeverGoesStale(t *testing.T) {
 	steps := strings.Fields(`select:3 select:s1 select: select:999 tab:outline tab:text tab:flame tab:totals tab:changes tab:graph metric:rows metric:x
 		direction:right direction:up expand:stages expand: fold:s1 fold: fold:x next:+1 next:-1 move:Down move:Right move:Up step:1 step:+1 step:-1 step:99 step:0
 		sort:rows page:2 line:5 plan:1 plan:0 plan:9 pair: side:1 side:0 side:7 finding:f1 after:1 after:0 after:9
-		tab:timeline timeline:sort:Rows timeline:zoom:execution`)
+		tab:sql row:3 row:97 sql:4 sql:999 flag:f1 tab:timeline timeline:sort:Rows timeline:zoom:execution`)
 	plantest.Check(t, func(r *rapid.T) {
 		p := open(pastes[rapid.IntRange(0, len(pastes)-1).Draw(r, "paste")]...)
 		for _, step := range rapid.SliceOfN(rapid.SampledFrom(steps), 1, 8).Draw(r, "steps") {

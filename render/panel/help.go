@@ -15,6 +15,7 @@ var shortcuts = [][2]string{
 	{"Shift and arrows", "Pan"}, {"+, −, 0", "Zoom in, zoom out, fit"}, {"f", "Fold or unfold the selected stage"},
 	{"w", "Walk through; then ] and [ for next and previous"}, {"1 to 5", "Graph, outline, totals, flame graph, text"},
 	{"t", "Timeline; there, ↑ and ↓ select a stage, and → and ← open and close its tasks"},
+	{"s", "SQL; there, ↑ and ↓ select a line that has work, and → and ← go through its operators"},
 	{"Escape", "Clear the selection"}, {"Ctrl+Z", "Back to the previous plan; with Shift, forward again"},
 	{"?", "This help"},
 }
@@ -85,6 +86,8 @@ func (w *Panel) gettingAPlan() {
 		`<dt>Greenplum before 6</dt><dd><kbd>EXPLAIN ANALYZE</kbd></dd>` +
 		`<dt>Redshift</dt><dd><kbd>EXPLAIN</kbd> gives estimates only. For a query that ran, ` +
 		`see “Redshift actuals”.</dd></dl>`)
+	w.Add(`<h3>Adding the SQL</h3><p>Paste the query, or drop its file, before or after its plan. ` +
+		`The SQL tab then shows the work on your own lines.</p>`)
 	w.Add(`<h3>A query that already ran, or failed</h3>` +
 		`<p>Open its JSON, of up to 128 MB. There is no need to run it again.</p>` +
 		`<dl class="terms"><dt>Trino, Presto, Starburst</dt><dd>In the web UI, open the query, ` +

@@ -4,6 +4,7 @@ import (
 	"github.com/planscope/planscope/internal/compare"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/graph"
+	"github.com/planscope/planscope/render/listing"
 	"github.com/planscope/planscope/render/markup"
 	"github.com/planscope/planscope/render/panel"
 	"github.com/planscope/planscope/render/scheme"
@@ -21,7 +22,7 @@ func document(body markup.Raw) markup.Raw {
 		`<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">`+
 		`<title>Planscope report</title><style>{}{}</style><body class="panels"><main>`+
 		`<h1>Planscope report</h1>{}</main></body></html>`+"\n",
-		markup.Raw(scheme.Both(panel.Style+timeline.Style)), markup.Raw(reportStyle), body)
+		markup.Raw(scheme.Both(panel.Style+timeline.Style+listing.Style)), markup.Raw(reportStyle), body)
 }
 
 func addFigure(w *panel.Panel, figures ...graph.Figure) {
@@ -40,7 +41,7 @@ func HTML(plans []*plan.Plan, figures []graph.Figure, notes ...string) markup.Ra
 	addNotes(w, notes)
 	for i, p := range plans {
 		w.Plan = p
-		w.Add(`<h2>Plan {} of {}</h2>`, i+1, len(plans))
+		w.Add(`<h2>Plan {} of {}{}{}</h2>`, i+1, len(plans), markup.If(p.Label != "", ": "), p.Label)
 		w.Summary(p.Verdict == "") // an exercise has none
 		w.Notices("")
 		w.Warnings()

@@ -39,7 +39,7 @@ export class Desk {
   /** The text as it would be, had the last paste been inserted. */
   #insertion: { side: Side; stored: Stored; editOf?: Stored } | undefined;
   /** The plan whose place the last paste took. If the paste proves to be a supplement, it joins that plan instead. */
-  #displaced: { by: Entry; stored: Stored; side: Side; joining?: Promise<boolean> } | undefined;
+  #displaced: { by: Entry; stored: Stored; side: Side } | undefined;
 
   constructor(screen: Screen, reader: Reader) {
     this.#screen = screen;
@@ -155,14 +155,13 @@ export class Desk {
     return this.#join(this.stored, chosenSide(this.stored), supplement);
   }
 
-  /** Hears that the text on one side is a supplement. Returns whether there is a plan for it to join. */
-  takeSupplement(side: Side): boolean {
+  /** Hears that the text on one side is a supplement. If there is a plan for it, this joins and draws them. */
+  takeSupplement(side: Side): Promise<boolean> | undefined {
     const entry = this.history.current;
     const displaced = this.#displaced;
     entry.loose = textOf(entry.stored, side);
-    if (displaced?.by !== entry || displaced.joining) return false;
-    displaced.joining = this.#join(displaced.stored, displaced.side, entry.loose);
-    return true;
+    this.#displaced = undefined;
+    return displaced?.by === entry ? this.#join(displaced.stored, displaced.side, entry.loose) : undefined;
   }
 
   undo(): void {
@@ -280,7 +279,7 @@ export class Desk {
     const meant = before.stored.view.pair ? undefined : box; // a pair has one box for both its plans
     const displaced = { by: this.history.current, stored: before.stored, side: meant ?? chosenSide(before.stored) };
     this.#displaced = hasPlan ? displaced : undefined;
-    return (await drawn) || (this.#displaced?.joining ?? false);
+    return drawn;
   }
 
   /** If the supplement was opened in that document's place, the joined one takes its step in the history. */

@@ -53,13 +53,16 @@ export function resetMenus(region: HTMLElement): void {
   }
 }
 
-/** Scrolls an element into the middle of its box. scrollIntoView would scroll the host's page too. */
-export function scrollWithin(box: Element, element: Element | null): void {
+/**
+ * Scrolls an element into the middle of its box. scrollIntoView would scroll the host's page too.
+ * covered is the height of a heading that stays at the top.
+ */
+export function scrollWithin(box: Element, element: Element | null, covered = 0): void {
   if (!element) return;
   const outer = box.getBoundingClientRect();
   const inner = element.getBoundingClientRect();
-  if (inner.top >= outer.top && inner.bottom <= outer.bottom) return;
-  box.scrollTop += inner.top - outer.top - Math.max((outer.height - inner.height) / 2, 8);
+  if (inner.top >= outer.top + covered && inner.bottom <= outer.bottom) return;
+  box.scrollTop += inner.top - outer.top - Math.max((outer.height - inner.height) / 2, covered + 8);
 }
 
 /** Scrolls sideways until the start of an element can be read. */

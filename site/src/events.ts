@@ -18,8 +18,9 @@ interface Controller {
 
 /** The action that a click on a picture or a row stands for. Controls name their own. */
 function implied(event: Event): [action?: string, argument?: string] {
-  const data = closest(event, "[data-fold], [data-operator], [data-op], [data-stage], .frame")?.dataset;
+  const data = closest(event, "[data-fold], [data-operator], [data-op], [data-row], [data-stage], .frame")?.dataset;
   if (!data) return [];
+  if (data.row) return ["row", data.row];
   if (data.fold) return ["fold", data.fold];
   return ["select", data.operator ?? data.op ?? (data.stage ? `s${data.stage}` : "")];
 }
@@ -28,8 +29,10 @@ export function listen(screen: Screen, desk: Desk, controller: Controller): void
   const { root, app } = screen;
   const picker = find<HTMLInputElement>(root, "input[type=file]");
   const sideOf = (event: Event): number => Number(closest(event, "[data-side]")?.dataset.side ?? -1);
+  const addSQL = (): void => void desk.add(find<HTMLTextAreaElement>(root, ".intake textarea").value);
   const chores: Record<string, (button: HTMLElement) => unknown> = {
     file: () => picker.click(),
+    add: addSQL,
     copy: copyCode,
     fix: () => goToFix(screen),
     undo: () => desk.undo(),
@@ -49,7 +52,7 @@ export function listen(screen: Screen, desk: Desk, controller: Controller): void
     const control = closest(event, "button, summary");
     const { act, arg, zoom, do: chore } = control?.dataset ?? {};
     const [action, argument] = act ? [act, arg] : implied(event);
-    const selectsText = closest(event, ".source") && getSelection()?.toString();
+    const selectsText = closest(event, ".source, .listing") && getSelection()?.toString();
     if (control && chore) chores[chore]?.(control);
     else if (zoom) zoomBy(zoom, screen.viewports);
     else if (action && !selectsText) void controller.act(action, argument, sideOf(event));
@@ -62,6 +65,11 @@ export function listen(screen: Screen, desk: Desk, controller: Controller): void
     if (target !== picker || !picker.files?.[0]) return;
     void desk.openFiles([...picker.files]);
     picker.value = "";
+  });
+
+  screen.part("pane").addEventListener("input", (event) => {
+    const isWhole = event instanceof InputEvent && event.inputType.startsWith("insertFrom"); // a paste or a drop
+    if (isWhole && closest(event, ".intake")) addSQL();
   });
 
   screen.part("dialog").addEventListener("input", ({ target }) => {

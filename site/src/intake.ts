@@ -5,6 +5,9 @@ import type { Desk } from "./desk.ts";
 import { hasOpenDialog } from "./dom.ts";
 import { isLargeJSON } from "./loading.ts";
 
+/** These take pastes and Ctrl+Z for themselves. */
+const FIELDS = "input, .intake textarea";
+
 function pathOf(event: Event): HTMLElement[] {
   return event.composedPath().filter((target) => target instanceof HTMLElement);
 }
@@ -20,7 +23,7 @@ export function listenForIntake(surface: HTMLElement, scope: HTMLElement, desk: 
   // With a dialog open, the focus can be anywhere, and nothing that the user does is meant for the plan behind it.
   const behindDialog = (): boolean => hasOpenDialog(surface, scope.shadowRoot);
   const isOurs = (event: Event): boolean =>
-    scope.hasAttribute("editable") && !event.defaultPrevented && !behindDialog() && !pathOf(event)[0]?.matches("input");
+    scope.hasAttribute("editable") && !event.defaultPrevented && !behindDialog() && !pathOf(event)[0]?.matches(FIELDS);
 
   surface.addEventListener("paste", (event) => {
     const text = event.clipboardData?.getData("text/plain") ?? "";

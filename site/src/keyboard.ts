@@ -19,6 +19,7 @@ const actions: Record<string, [action: string, argument?: string]> = {
   f: ["fold"],
   Escape: ["select"],
   "?": ["help"],
+  s: ["tab", "sql"],
   t: ["tab", "timeline"],
   1: ["tab", "graph"],
   2: ["tab", "outline"],
@@ -34,6 +35,7 @@ const zooms: Record<string, (viewport: Viewport) => void> = {
   0: (viewport) => viewport.fit(),
 };
 
+const BOUND_SQL = ".pane:has(> .listing:not(.unbound))";
 const STRIDE = 120;
 const arrows: Record<string, Point> = {
   ArrowLeft: { x: STRIDE, y: 0 },
@@ -60,7 +62,7 @@ export function handleKey(event: KeyboardEvent, commands: Commands): boolean {
   else if (event.key === "/") commands.search();
   else if (event.key === "c") commands.copyFix();
   else if (zooms[event.key]) zoomBy(event.key, commands.viewports);
-  else if (!arrow || !target.closest(".frame")) return false;
+  else if (!arrow || !target.closest(event.shiftKey ? ".frame" : `.frame, ${BOUND_SQL}`)) return false;
   else if (event.shiftKey) panBy(arrow, commands.viewports);
   else commands.act("move", event.key.replace("Arrow", ""));
   return true;

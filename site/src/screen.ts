@@ -5,6 +5,7 @@ import css from "./element.css";
 import html from "./element.html";
 import type { Answer } from "./engine.ts";
 import { clamp } from "./framing.ts";
+import { markRows } from "./listing.ts";
 import type { Size } from "./shapes.ts";
 import { Viewport } from "./viewport.ts";
 
@@ -172,8 +173,9 @@ export class Screen {
       viewport.mark((response.marks ?? []).filter((mark) => mark.side === side));
     });
     for (const { side, selector } of response.focus ?? []) this.#viewports[side]?.reveal(selector);
-    if (parts.pane && (turned || !focusWasInTimeline)) {
-      if (turned) pane.scrollTo(0, 0);
+    if (parts.pane && turned) pane.scrollTo(0, 0);
+    if (parts.rows !== undefined) markRows(pane, parts.rows);
+    else if (parts.pane && (turned || !focusWasInTimeline)) {
       this.#scrollToSelection(pane);
     }
     this.#clicked = undefined;

@@ -96,11 +96,11 @@ export class Search {
 
   async #open(offset: number): Promise<void> {
     if (this.#opened) await this.#move(offset);
-    const id = this.#matches[this.#at]?.dataset.match;
-    if (id === undefined) return;
+    const { match: id, by: action } = this.#matches[this.#at]?.dataset ?? {};
+    if (!action) return;
     this.#opened = true;
     this.#list.classList.add("settled");
-    await this.#act("select", id);
+    await this.#act(action, id);
   }
 
   #pointAt(at: number): void {

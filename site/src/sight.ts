@@ -2,6 +2,7 @@
 
 import { find, scrollWithin } from "./dom.ts";
 import type { Answer } from "./engine.ts";
+import { showLead } from "./listing.ts";
 import type { Screen } from "./screen.ts";
 
 /** Pixels between the selection and what would cover it. */
@@ -10,8 +11,12 @@ const MARGIN = 8;
 export function follow(screen: Screen, action: string, { response: { view }, parts }: Answer): void {
   const { app } = screen;
   // A new list has its first finding open, whichever the view is of.
-  if (view.finding && (action === "next" || parts.side !== undefined)) screen.showFinding(view.side ?? 0, view.finding);
+  const choseFinding = action === "next" || action === "flag";
+  if (view.finding && (choseFinding || parts.side !== undefined)) screen.showFinding(view.side ?? 0, view.finding);
   if (parts.statement) scrollWithin(find(app, ".statement"), app.querySelector(".statement mark"));
+  // Whoever clicks a row is looking at it.
+  const staysPut = ["row", "search", "resize"].includes(action);
+  if (parts.rows !== undefined && !staysPut) showLead(screen.part("pane"), parts.pane !== undefined);
   if (action === "open") app.scrollTop = 0;
   else if (action === "line" || action === "cite" || (parts.side !== undefined && (view.selected || view.step))) {
     // With the view at the top, the details that slide up over the bottom cover the least of it.
@@ -26,7 +31,7 @@ export function follow(screen: Screen, action: string, { response: { view }, par
 function uncoverSelection(screen: Screen): void {
   const { app } = screen;
   const details = screen.part("side");
-  const selected = app.querySelector(".canvas .selected");
+  const selected = app.querySelector(".listing .lead") ?? app.querySelector(".canvas .selected");
   if (!selected || getComputedStyle(details).position !== "sticky") return;
   const { top, bottom } = selected.getBoundingClientRect();
   const covered = bottom + MARGIN - details.getBoundingClientRect().top;

@@ -224,7 +224,8 @@ export class Workbench {
     } catch (error) {
       if (texts !== this.#texts) return false;
       const isSupplement = action === "open" && error instanceof Refusal && error.response.joins;
-      if (isSupplement && this.desk.takeSupplement(error.response.side ? 1 : 0)) return false;
+      const joining = isSupplement ? this.desk.takeSupplement(error.response.side ? 1 : 0) : undefined;
+      if (joining) return await joining;
       if (action === "engine") this.desk.refuseEngine(argument);
       if (action === "open" || action === "engine") this.#refuse(error);
       screen.alert(messageOf(error), ...(error instanceof Refusal ? this.#waysOut(error.response) : []));

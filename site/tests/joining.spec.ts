@@ -14,14 +14,13 @@ import {
   show,
   test,
 } from "./harness.ts";
+import { withSQL } from "./statements.mjs";
 
 const planFile = join(root, "testdata/sql/dbt-model.plan.txt");
 const sqlFile = join(root, "testdata/sql/dbt-model.sql");
 const plan = readFileSync(planFile, "utf8");
 const sql = readFileSync(sqlFile, "utf8");
-const withSQL = (text, added = sql, heading = "") =>
-  `${text.trimEnd()}\n\n-- Planscope SQL, version 1${heading}\n${added.trim()}\n-- End of Planscope SQL\n`;
-const joined = withSQL(plan);
+const joined = withSQL(plan, sql);
 const NAME = "model.shop.fct_customer_360";
 
 async function drop(page, files) {
