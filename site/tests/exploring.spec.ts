@@ -71,7 +71,7 @@ test.describe("the selection", () => {
     await expect(app.locator(".statement mark")).toHaveText(["sales", "to_char(sale_date, 'YYYY-MM') = '2024-03'"]);
     await pasteAndWait(app, fixture("lessons/skew"));
     await pick(app, "InnerJoin", "InnerJoin");
-    await expect(app.locator(".statement mark")).toHaveText(["user_id = c_custkey"]);
+    await expect(app.locator(".statement mark")).toHaveText(["JOIN customer", "user_id = c_custkey"]);
     await pasteAndWait(app, sixWay);
     await expect(app.locator(".statement")).toBeHidden();
   });
