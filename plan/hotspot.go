@@ -9,6 +9,17 @@ type Hotspot struct {
 	Share     Figure
 }
 
+// Stages lists the stages that hold the operators, in the order of the plan.
+func (h Hotspot) Stages() (stages []*Stage) {
+	seen := map[*Stage]bool{}
+	for _, op := range h.Operators {
+		if !seen[op.Stage] {
+			seen[op.Stage], stages = true, append(stages, op.Stage)
+		}
+	}
+	return stages
+}
+
 // Hotspots returns up to n places with the most work, most first.
 func (p *Plan) Hotspots(n int) []Hotspot {
 	var spots []*Hotspot

@@ -8,6 +8,7 @@ type Lineage struct {
 	scans          []*Operator // in the order of Flow
 	scansBefore    []int       // by position
 	joins          []bool      // whether the subtree has one
+	naming
 }
 
 // NewLineage indexes a connected plan.
@@ -29,6 +30,7 @@ func NewLineage(p *Plan) *Lineage {
 			l.joins[up.Index] = l.joins[up.Index] || l.joins[op.Index]
 		}
 	}
+	l.indexNames(p)
 	return l
 }
 
@@ -72,7 +74,7 @@ func (l *Lineage) Base(op *Operator) *Operator {
 				return nil
 			}
 			op = op.Inputs[len(op.Inputs)-1]
-		case op.Kind == Aggregate || op.Kind == Limit || op.Kind == Window || op.Variant == Unnests:
+		case op.remakesRows():
 			return nil
 		default:
 			op = op.Feed()

@@ -28,38 +28,6 @@ func Tables(l *plan.Lineage, op *plan.Operator) (names []string) {
 	return names
 }
 
-// What stands in a sentence for a name that the plan does not give.
-const (
-	UnnamedTable = "an unnamed table or query"
-	missingInput = "a missing input"
-)
-
-// IsDescription reports whether text starts with our own words for some rows, and not with one of the user's names.
-func IsDescription(text string) bool {
-	return strings.HasPrefix(text, "the ") || strings.HasPrefix(text, UnnamedTable) ||
-		strings.HasPrefix(text, missingInput)
-}
-
-// Rows names op's rows for a sentence: "orders", "the join of orders and customer".
-func Rows(l *plan.Lineage, op *plan.Operator) string {
-	if op == nil {
-		return missingInput
-	}
-	names := Tables(l, op)
-	switch {
-	case len(names) == 0:
-		for op.Relays() {
-			op = op.Feed()
-		}
-		return "the output of " + op.Name
-	case l.Base(op) != nil:
-		return names[0]
-	case l.Joined(op) && len(names) > 1:
-		return "the join of " + List(names)
-	}
-	return "the result from " + List(names)
-}
-
 // Expression gives an expression in short, with the columns that the user wrote.
 func Expression(e *plan.Expr) string {
 	const longest = 140
@@ -116,6 +84,8 @@ func Title(op *plan.Operator) string {
 		return op.Name + " on " + Table(op.Reads.Table)
 	case op.Table != "":
 		return op.Name + " on " + Shorten(op.Table, longestName)
+	case op.ReadsCTE() != "":
+		return op.Name + " on " + Shorten(op.ReadsCTE(), longestName)
 	case op.Kind == plan.Join && len(op.Joins.ProbeBy) > 0:
 		return op.Name + " on " + Shorten(Expression(op.Joins.ProbeBy[0]), 40)
 	}

@@ -13,7 +13,10 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/planscope/planscope"
+	"github.com/planscope/planscope/internal/diagnose/analyzer"
+	"github.com/planscope/planscope/internal/diagnose/rules"
 	"github.com/planscope/planscope/internal/plantest"
+	"github.com/planscope/planscope/parser"
 	"github.com/planscope/planscope/workload"
 )
 
@@ -288,10 +291,14 @@ func TestAPlanIsFoundAgain(t *testing.T) {
 		if _, err := io.WriteString(finder, text); err == nil {
 			_ = finder.Close() // it ends with io.EOF
 		}
-		found, err := planscope.Read(finder.Text, "")
+		found, err := parser.Parse(finder.Text, "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		analyzer.Analyze(found[q.Place.Index], rules.All) // without its SQL, as in a workload
 		line := strings.Split(text, "\n")[q.Place.Line-1]
-		if err != nil || !strings.HasPrefix(found.Plans[q.Place.Index].Verdict, q.Verdict) || !strings.Contains(line, found.Plans[0].Operators[0].Name) {
-			t.Errorf("query %d at %+v: %v", q.ID, q.Place, err)
+		if !strings.HasPrefix(found[q.Place.Index].Verdict, q.Verdict) || !strings.Contains(line, found[0].Operators[0].Name) {
+			t.Errorf("query %d at %+v is not found again", q.ID, q.Place)
 		}
 	}
 }

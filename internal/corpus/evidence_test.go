@@ -100,6 +100,14 @@ func (e *evidence) addQuery(p *plan.Plan) {
 	for _, phase := range p.Phases {
 		e.add(timed, phase.Time)
 	}
+	for _, part := range p.Parts {
+		var time, share plan.Figure
+		for _, op := range part.Operators {
+			time, share = time.Plus(plan.ByTime.Of(op)), share.Plus(op.Share)
+		}
+		e.add(timed, time)
+		e.add(ratio, share)
+	}
 	if r := p.Run; r != nil {
 		e.add(timed, r.FailedCPU, r.GC)
 	}

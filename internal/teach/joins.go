@@ -26,12 +26,15 @@ func (w *Walk) tellJoin(text *prose, op *plan.Operator) {
 	tellOutput(text, op)
 }
 
-// side names a join's input by its tables, or by its role if it has none or is not in the paste.
+// side names a join's input by its CTEs and tables, or by its role if it has none or is not in the paste.
 func (w *Walk) side(input *plan.Operator, role plan.Role) string {
-	if input == nil || len(w.lineage.Tables(input)) == 0 {
-		return "the " + string(role) + " side"
+	if input != nil {
+		origins, _ := w.lineage.Origins(input)
+		if origins[0].Leaf == nil {
+			return w.source(input)
+		}
 	}
-	return w.source(input)
+	return "the " + string(role) + " side"
 }
 
 // liesHere reports whether a side of a join is a table that the join's own stage reads.

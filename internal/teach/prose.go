@@ -93,5 +93,5 @@ func itsRows(op *plan.Operator) string {
 	return "the rows"
 }
 
-// source names op's rows by their tables.
+// source names op's rows by their CTEs and tables.
 func (w *Walk) source(op *plan.Operator) string { return wording.Rows(w.lineage, op) }

@@ -15,6 +15,7 @@ const highlights = 4
 // Highlights writes where the work is and what moves.
 func (w *Panel) Highlights() {
 	w.phases()
+	w.steps()
 	w.hotspots()
 	w.exchanges()
 }
@@ -36,15 +37,45 @@ func (w *Panel) phases() {
 	}
 }
 
+// steps lists the costliest CTEs. A report has no Totals to turn to, so it gets the whole table.
+func (w *Panel) steps() {
+	p, steps := w.Plan, w.Plan.Steps()
+	if len(steps) == 0 || p.Work == "" {
+		return
+	}
+	if w.Static {
+		w.Add(`<div class="wide" tabindex="0">`)
+		w.totalsByCTE(Place{})
+		w.Add(`</div>`)
+		return
+	}
+	share := func(part *plan.Part) float64 { return part.Share.Value }
+	w.Add(`<h3>By CTE <small>{}</small></h3><ul class="ranked">`, wording.Metric(p.Work, p))
+	for _, part := range plan.Largest(append(steps, p.Unplaced()), highlights, share) {
+		if part.Share.Value == 0 {
+			break
+		}
+		name, lines := wording.Unplaced, ""
+		if part.Kind != "" {
+			name, lines = wording.PartName(part), wording.Lines(part.Lines)
+		}
+		top := plan.Largest(part.Operators, 1, func(op *plan.Operator) float64 { return op.Share.Value })[0]
+		w.Add(`<li><span>{} <small>{}</small></span><b>{}</b>{}</li>`,
+			w.control("select", top.ID, text(name)), lines, part.Share.Percent(), bar(part.Share.Value))
+	}
+	w.Add(`</ul>`)
+}
+
 func (w *Panel) hotspots() {
 	if p := w.Plan; p.Work != "" {
 		w.Add(`<h3>Where the work is <small>{}</small></h3><ul class="ranked">`, wording.Metric(p.Work, p))
 		for _, spot := range p.Hotspots(highlights) {
-			elsewhere := func(op *plan.Operator) bool { return op.Stage != spot.Top.Stage }
-			inOneStage := !slices.ContainsFunc(spot.Operators, elsewhere)
-			stage := markup.If(inOneStage && len(p.Stages) > 1, text(spot.Top.Stage.Name))
+			where := wording.HotspotStep(spot)
+			if where == "" && len(spot.Stages()) == 1 && len(p.Stages) > 1 {
+				where = spot.Top.Stage.Name
+			}
 			w.Add(`<li><span>{} <small>{}</small></span><b>{}</b>{}</li>`,
-				w.control("select", spot.Top.ID, text(wording.Hotspot(spot))), stage, spot.Share.Percent(),
+				w.control("select", spot.Top.ID, text(wording.Hotspot(spot))), where, spot.Share.Percent(),
 				bar(spot.Share.Value))
 		}
 		w.Add(`</ul>`)

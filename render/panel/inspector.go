@@ -16,6 +16,7 @@ func (w *Panel) Operator(op *plan.Operator, hideFindings bool) {
 	if op.Role != "" {
 		w.Add(` · {}`, string(op.Role))
 	}
+	w.inStep(op)
 	w.Add(`</p><p>{}</p>`, teach.Define(op.Name))
 	if op.Joins != nil && op.Joins.Label != "" {
 		w.Add(`<p><b>{}.</b> {}</p>`, op.Joins.Label, teach.Define(op.Joins.Label))
@@ -37,6 +38,13 @@ func (w *Panel) Operator(op *plan.Operator, hideFindings bool) {
 	w.Add(`{}`, timeline.Spread(w.Plan, op.Spread))
 	w.readings(teach.OperatorReadings(w.Plan, op))
 	w.printed(op.Printed, op.Details)
+}
+
+// inStep adds op's CTE to a line of remarks.
+func (w *Panel) inStep(op *plan.Operator) {
+	if step := wording.Step(op); step != "" {
+		w.Add(` · {}`, step)
+	}
 }
 
 // Stage writes everything that is known of a stage.
@@ -83,8 +91,9 @@ func (w *Panel) printed(head string, details []plan.Detail) {
 
 // Step writes one step of the walk-through. number counts from 1.
 func (w *Panel) Step(step teach.Step, number, steps int) {
-	w.Add(`<div class="walk"><p class="quiet">Step {} of {} · {}</p><h2>{}</h2><p>{}</p>`,
-		number, steps, step.Operators[0].Stage.Name, step.Title, step.Text)
+	w.Add(`<div class="walk"><p class="quiet">Step {} of {} · {}`, number, steps, step.Operators[0].Stage.Name)
+	w.inStep(step.Operators[0])
+	w.Add(`</p><h2>{}</h2><p>{}</p>`, step.Title, step.Text)
 	for _, f := range step.Findings {
 		w.Add(`<p class="finding {}"><b>{}</b> {}</p>`, string(f.Severity), f.Headline, f.Evidence)
 	}

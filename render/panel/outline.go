@@ -90,5 +90,9 @@ func outlineNote(op *plan.Operator) string {
 	if op.Sent != nil {
 		note += " then " + wording.Shorten(wording.Action(op.Sent), 40)
 	}
-	return strings.TrimSpace(note)
+	// Each row is above those that feed it, so a CTE is named where it starts.
+	if step := wording.Step(op); step != "" && (op.Consumer == nil || op.Consumer.Part != op.Part) {
+		note = step + " " + note
+	}
+	return strings.Join(strings.Fields(note), " ")
 }

@@ -19,7 +19,11 @@ func Facts(p *plan.Plan) []Fact {
 		basis, estimated = "measured", ""
 	}
 	engine := strings.Fields(profile.Of(p).Name + " " + p.Version + " " + p.Optimizer)
-	facts := []Fact{{"Engine", strings.Join(engine, " ") + ", " + basis}}
+	var facts []Fact
+	if p.Label != "" {
+		facts = append(facts, Fact{"Query", wording.Label(p)})
+	}
+	facts = append(facts, Fact{"Engine", strings.Join(engine, " ") + ", " + basis})
 	if p.State != "" {
 		facts = append(facts, Fact{"State", state(p)})
 	}
@@ -49,7 +53,8 @@ func Facts(p *plan.Plan) []Fact {
 func (w *Panel) Summary(hideVerdict bool) {
 	if !hideVerdict {
 		first, rest, more := strings.Cut(w.Plan.Verdict, ". ")
-		w.Add(`<p class="verdict {}"><b>{}{}</b> {}</p>`, string(w.Plan.Health), first, markup.If(more, "."), rest)
+		w.Add(`<p class="verdict {}"><b>{}{}</b> {}</p>`,
+			string(w.Plan.Health), Sentence(w.Plan, first), markup.If(more, "."), Sentence(w.Plan, rest))
 		w.firstFix()
 	}
 	w.Add(`<dl class="strip">`)
@@ -57,6 +62,19 @@ func (w *Panel) Summary(hideVerdict bool) {
 		w.Add(`<div><dt>{}</dt><dd>{}</dd></div>`, fact.Name, fact.Value)
 	}
 	w.Add(`</dl>`)
+}
+
+// Sentence writes a sentence about a plan, with the names of its CTEs set as code.
+func Sentence(p *plan.Plan, sentence string) markup.Raw {
+	var w markup.Writer
+	for piece, isName := range wording.Pieces(p, sentence) {
+		if isName {
+			w.Add(`<code>{}</code>`, piece)
+		} else {
+			w.Add(`{}`, piece)
+		}
+	}
+	return w.Raw()
 }
 
 // Notices writes what was repaired, guessed or skipped. The first is always in sight.

@@ -3,22 +3,32 @@ package panel
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/markup"
 	"github.com/planscope/planscope/wording"
 )
 
-// Totals writes the work by stage, by table and by kind of operator.
+// Totals writes the work by CTE, by stage, by table and by kind of operator.
 func (w *Panel) Totals(at Place) {
-	w.totalsBy("Stage", at, func(op *plan.Operator) string { return op.Stage.Name })
-	at.Stage = nil // a stage has only a part of a table or a kind
-	w.totalsBy("Table", at, (*plan.Operator).Relation)
-	w.totalsBy("Kind", at, func(op *plan.Operator) string { return string(op.Kind) })
+	selection := Place{Selected: at.Selected} // a stage has only a part of a CTE, a table or a kind
+	w.totalsByCTE(selection)
+	w.totalsBy("Stage", "stage", at, func(op *plan.Operator) string { return op.Stage.Name })
+	w.totalsBy("Table", "table", selection, (*plan.Operator).Relation)
+	w.totalsBy("Kind", "kind", selection, func(op *plan.Operator) string { return string(op.Kind) })
 }
 
-func (w *Panel) totalsBy(heading string, at Place, name func(*plan.Operator) string) {
+func (w *Panel) totalsByCTE(at Place) {
+	names := map[*plan.Part]string{nil: wording.Unplaced}
+	for _, part := range w.Plan.Steps() {
+		names[part] = wording.PartName(part) + ", " + wording.Lines(part.Lines)
+	}
+	if len(names) > 1 {
+		w.totalsBy("CTE", "CTE", at, func(op *plan.Operator) string { return names[op.Part] })
+	}
+}
+
+func (w *Panel) totalsBy(heading, noun string, at Place, name func(*plan.Operator) string) {
 	const most = 100
 	type total struct {
 		name              string
@@ -54,7 +64,7 @@ func (w *Panel) totalsBy(heading string, at Place, name func(*plan.Operator) str
 	}
 	slices.SortStableFunc(totals, func(a, b *total) int { return cmp.Compare(b.share.Value, a.share.Value) })
 	w.Add(`<table class="totals"><caption>By {}{}</caption><thead><tr><th scope="col">{}</th>`,
-		strings.ToLower(heading), markup.If(len(totals) > most, ", the first hundred"), heading)
+		noun, markup.If(len(totals) > most, ", the first hundred"), heading)
 	for _, name := range []string{"Share", wording.Metric(w.Plan.Work, w.Plan), "Operators", "Rows read", "Received"} {
 		w.Add(`<th scope="col" class="number">{}</th>`, wording.Capitalize(name))
 	}

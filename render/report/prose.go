@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/wording"
 )
 
@@ -23,10 +24,16 @@ const terminalWidth = 100
 // escape puts text on one line. For Markdown it also disarms whatever could become formatting, a link, a mention,
 // a formula or HTML.
 func (w *Prose) escape(text string) string {
-	text = strings.Join(strings.Fields(wording.Printable(text)), " ")
+	text = oneLine(text)
 	if !w.Markdown {
 		return text
 	}
+	return escapeMarkdown(text)
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(wording.Printable(text)), " ") }
+
+func escapeMarkdown(text string) string {
 	var escaped strings.Builder
 	for i, r := range text {
 		switch {
@@ -92,6 +99,22 @@ func (w *Prose) wrap(first, rest, text string) {
 	w.text.WriteByte('\n')
 }
 
+// sentence is wrap for a text that may name p's CTEs, which Markdown sets as code.
+func (w *Prose) sentence(p *plan.Plan, indent, text string) {
+	if !w.Markdown {
+		w.wrap(indent, indent, text)
+		return
+	}
+	for piece, isName := range wording.Pieces(p, oneLine(text)) {
+		if isName {
+			w.text.WriteString("`" + piece + "`")
+		} else {
+			w.text.WriteString(escapeMarkdown(piece))
+		}
+	}
+	w.text.WriteString("\n\n")
+}
+
 // paragraph is indented under its heading in the terminal, and set apart in Markdown.
 func (w *Prose) paragraph(text string) {
 	if w.Markdown {
@@ -129,11 +152,15 @@ func (w *Prose) code(sql string) {
 		w.text.WriteString("      " + strings.ReplaceAll(sql, "\n", "\n      ") + "\n")
 		return
 	}
+	w.fenced("sql", sql)
+}
+
+func (w *Prose) fenced(language, text string) {
 	fence := "```"
-	for strings.Contains(sql, fence) {
+	for strings.Contains(text, fence) {
 		fence += fence
 	}
-	w.text.WriteString(fence + "sql\n" + sql + "\n" + fence + "\n\n")
+	w.text.WriteString(fence + language + "\n" + text + "\n" + fence + "\n\n")
 }
 
 // table takes its first row as the header.

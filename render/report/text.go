@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,11 +22,16 @@ func (w *Prose) Notes(notes []string) {
 
 // Plan writes the verdict, the findings and where the work is.
 func (w *Prose) Plan(p *plan.Plan, title string) {
-	if title != "" {
+	switch {
+	case title != "" && p.Label != "":
+		w.heading(2, title+": "+wording.Label(p))
+	case title != "":
 		w.heading(2, title)
+	case p.Label != "" && w.Markdown: // a terminal starts with the verdict, and has the label among the facts
+		w.heading(2, wording.Label(p))
 	}
 	if p.Verdict != "" { // an exercise has none
-		w.wrap("", "", p.Verdict)
+		w.sentence(p, "", p.Verdict)
 		w.gap()
 	}
 	var facts, notes, strengths, notices []string
@@ -52,6 +58,7 @@ func (w *Prose) Plan(p *plan.Plan, title string) {
 		w.paragraph(timeline.Summary(p))
 		w.table(timeline.Table(p))
 	}
+	w.steps(p)
 	w.hotspots(p)
 	for _, s := range p.Strengths {
 		strengths = append(strengths, s.Message)
@@ -79,6 +86,41 @@ func (w *Prose) phases(p *plan.Plan) {
 	w.table(rows)
 }
 
+// steps writes the work by CTE. The cheap ones of a long statement share a row.
+func (w *Prose) steps(p *plan.Plan) {
+	const most = 15
+	steps := p.Steps()
+	if len(steps) == 0 || p.Work == "" {
+		return
+	}
+	rows := [][]string{{"Share", "Time", "CTE", "SQL"}}
+	add := func(part *plan.Part, name, lines string) {
+		rows = append(rows, []string{part.Share.Percent(), part.Time.Duration(), name, lines})
+	}
+	others := &plan.Part{}
+	for i, part := range steps {
+		if i < most || len(steps) == most+1 {
+			add(part, wording.PartName(part), wording.Lines(part.Lines))
+		} else {
+			others.Operators = append(others.Operators, part.Operators...)
+		}
+	}
+	if others.Operators != nil {
+		others.AddUp()
+		add(others, wording.Plural(len(steps)-most, "other"), "")
+	}
+	if rest := p.Unplaced(); rest.Share.Value > 0 {
+		add(rest, wording.Unplaced, "")
+	}
+	if p.Work != plan.ByTime {
+		for i, row := range rows {
+			rows[i] = slices.Delete(row, 1, 2)
+		}
+	}
+	w.heading(3, "By CTE ("+wording.Metric(p.Work, p)+")")
+	w.table(rows)
+}
+
 func (w *Prose) hotspots(p *plan.Plan) {
 	const most = 5
 	if p.Work == "" {
@@ -87,10 +129,19 @@ func (w *Prose) hotspots(p *plan.Plan) {
 	rows := [][]string{{"Share", "Operator", "Stage", "Line"}}
 	for _, spot := range p.Hotspots(most) {
 		line := strconv.Itoa(spot.Top.Line)
-		rows = append(rows, []string{spot.Share.Percent(), wording.Hotspot(spot), spot.Top.Stage.ID, line})
+		name := wording.Hotspot(spot) + " " + wording.HotspotStep(spot)
+		rows = append(rows, []string{spot.Share.Percent(), name, stageIDs(spot.Stages()), line})
 	}
 	w.heading(3, "Where the work is ("+wording.Metric(p.Work, p)+")")
 	w.table(rows)
+}
+
+func stageIDs(stages []*plan.Stage) string {
+	ids := make([]string, len(stages))
+	for i, stage := range stages {
+		ids[i] = stage.ID
+	}
+	return wording.List(ids)
 }
 
 func (w *Prose) failure(p *plan.Plan) {
@@ -129,8 +180,9 @@ func (w *Prose) settings(run *plan.Run) {
 func (w *Prose) finding(p *plan.Plan, f *plan.Finding, label, remark string) {
 	w.heading(3, fmt.Sprintf("%s (%s): %s", label, f.Rule, f.Headline))
 	evidence := remark + " " + f.Evidence + " " + f.Why + " " + f.Caveat + " " + panel.Basis(p, f)
-	evidence += seeLines(f.Lines)
+	evidence += seeLines(p, f.Lines)
 	w.paragraph(evidence)
+	w.quote(p, f.Operators)
 	for _, fix := range f.Fixes {
 		w.paragraph("Fix: " + fix.Advice + " " + panel.Proviso(fix))
 		if fix.SQL != "" {
@@ -140,7 +192,11 @@ func (w *Prose) finding(p *plan.Plan, f *plan.Finding, label, remark string) {
 	w.gap()
 }
 
-func seeLines(lines []int) string {
+func seeLines(p *plan.Plan, lines []int) string {
+	end := "."
+	if p.Bound() { // the SQL's lines have numbers of their own
+		end = " of the plan."
+	}
 	var numbers []string
 	for _, line := range lines {
 		numbers = append(numbers, strconv.Itoa(line))
@@ -149,7 +205,7 @@ func seeLines(lines []int) string {
 	case 0:
 		return ""
 	case 1:
-		return " See line " + numbers[0] + "."
+		return " See line " + numbers[0] + end
 	}
-	return " See lines " + strings.Join(numbers, ", ") + "."
+	return " See lines " + strings.Join(numbers, ", ") + end
 }

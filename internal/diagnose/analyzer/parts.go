@@ -1,6 +1,14 @@
 package analyzer
 
-import "github.com/planscope/planscope/plan"
+// The work by the parts of the user's SQL, and how the verdict tells of it.
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
+)
 
 // shareParts adds up the work of each CTE, subquery and view. One that the planner has merged into another has none.
 func shareParts(p *plan.Plan) {
@@ -8,11 +16,87 @@ func shareParts(p *plan.Plan) {
 		return
 	}
 	for _, part := range p.Parts {
-		part.Share, part.Time = plan.Exactly(0), plan.Figure{}
-		for _, op := range part.Operators {
-			part.Share, part.Time = part.Share.Plus(op.Share), part.Time.Plus(op.Time)
-		}
-		// An operator may also carry out a filter or an expression that the planner has moved there from another part.
-		part.Share, part.Time = part.Share.As(plan.Approximate), part.Time.As(plan.Approximate)
+		part.AddUp()
 	}
+}
+
+// costlySteps returns the few parts that stand out by their time, or by their cost in a plan that has no times.
+func (a *Pass) costlySteps() (costly []*plan.Part) {
+	const (
+		most     = 3
+		least    = 0.1 // of the work
+		ofLeader = 0.5 // with less, a part is not in the same class as the first
+	)
+	steps := a.Steps()
+	if len(steps) == 0 || !a.Timed && a.Work != plan.ByCost || a.Unplaced().Share.Value > steps[0].Share.Value {
+		return nil
+	}
+	for _, part := range steps[:min(len(steps), most)] {
+		if part.Share.Value >= max(least, ofLeader*steps[0].Share.Value) {
+			costly = append(costly, part)
+		}
+	}
+	return costly
+}
+
+// whichStepsCost says which CTEs take the time. It is empty if none stands out, or only the main query does.
+func (a *Pass) whichStepsCost() string {
+	costly := a.costlySteps()
+	if len(costly) == 0 || len(costly) == 1 && costly[0].Kind == plan.MainPart {
+		return ""
+	}
+	subject := "The most " + a.Profile.Time
+	if !a.Timed {
+		subject = "The most estimated cost"
+	}
+	if slices.ContainsFunc(costly, mostlyUnsure) {
+		subject += " probably"
+	}
+	items := make([]string, len(costly))
+	for i, part := range costly {
+		amount := part.Share.Percent()
+		if a.Timed {
+			amount = part.Time.Duration()
+		}
+		items[i] = wording.Part(part) + " (" + amount + ")"
+	}
+	return subject + " goes to " + strings.Join(items, ", then ") + "."
+}
+
+func mostlyUnsure(part *plan.Part) bool {
+	unsure := 0.0
+	for _, op := range part.Operators {
+		if op.Unsure {
+			unsure += op.Share.Value
+		}
+	}
+	return unsure > part.Share.Value/2
+}
+
+// costlierSteps is for a finding that explains only some of the time, while more of it is in another CTE.
+func (a *Pass) costlierSteps(c *inquiry) string {
+	const most = 0.5
+	costly := a.costlySteps()
+	if !a.Timed || c.wait.Known() || c.share.Value >= most || len(costly) == 0 || !costly[0].HasName() {
+		return ""
+	}
+	if len(c.marked) > 0 && c.marked[0].Part == costly[0] {
+		return ""
+	}
+	return a.whichStepsCost()
+}
+
+// linesOf gives a hot spot's lines, as an aside. It is empty where the verdict names the costly parts instead.
+func (a *Pass) linesOf(spot plan.Hotspot) string {
+	alike := slices.DeleteFunc(slices.Clone(spot.Operators), func(op *plan.Operator) bool {
+		return op.Kind != spot.Top.Kind
+	})
+	lines := plan.SQLLinesOf(alike)
+	if lines == nil || a.whichStepsCost() != "" {
+		return ""
+	}
+	if slices.ContainsFunc(alike, func(op *plan.Operator) bool { return op.Unsure }) {
+		return " (perhaps at " + wording.Lines(lines...) + " of the SQL)"
+	}
+	return " (at " + wording.Lines(lines...) + " of the SQL)"
 }

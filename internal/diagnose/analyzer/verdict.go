@@ -17,7 +17,7 @@ func (a *Pass) giveVerdict() {
 	var failure *inquiry
 	if len(cases) > 0 && cases[0].first.Standing == Fatal {
 		failure, cases = cases[0], cases[1:]
-		sentences = append(sentences, failure.finding.Headline)
+		sentences = append(sentences, failure.finding.Headline, wording.Place(failure.finding.Operators))
 	}
 	unfinished := a.busiestUnreported()
 	switch {
@@ -31,7 +31,7 @@ func (a *Pass) giveVerdict() {
 	case !a.Timed:
 		sentences = append(sentences, a.withoutTimes()...)
 	case a.Incomplete || a.Error != "" || a.State.Partial():
-		sentences = append(sentences, a.whereTheTimeGoes(a.Hotspots(1)))
+		sentences = append(sentences, a.whereTheTimeGoes(a.Hotspots(1)), a.whichStepsCost())
 	default:
 		sentences = append(sentences, a.accountForTime()...)
 	}
@@ -76,18 +76,19 @@ func (a *Pass) story(c *inquiry) []string {
 	if a.Timed && !c.wait.Known() && c.share.Value >= NoteShare {
 		sentences = append(sentences, fmt.Sprintf("That accounts for %s%s.", a.portion(c.share), a.inStages(c.byStage)))
 	}
+	sentences = append(sentences, wording.Place(c.finding.Operators))
 	if fixes := c.finding.Fixes; len(fixes) > 0 {
 		sentences = append(sentences, fixes[0].Advice)
 	}
-	return sentences
+	return append(sentences, a.costlierSteps(c))
 }
 
 // place names a hot spot. An exchange is better known by its rows than by its operator.
 func (a *Pass) place(spot plan.Hotspot) string {
 	if x := received(spot.Top); x != nil {
-		return "moving " + a.Describe(x.Sender)
+		return "moving " + a.Describe(x.Sender) + a.linesOf(spot)
 	}
-	return wording.Hotspot(spot)
+	return wording.Hotspot(spot) + a.linesOf(spot)
 }
 
 func (a *Pass) whereTheTimeGoes(spots []plan.Hotspot) string {
@@ -132,7 +133,7 @@ func (a *Pass) accountForTime() []string {
 	if a.Clock.Work.Value < QuickMs && a.Clock.Elapsed.Value < 10*QuickMs || len(spots) == 0 {
 		a.Health = plan.Healthy
 		ran := a.Clock.Run.Or(a.Clock.Work).Duration()
-		return []string{"This query is quick: it ran for " + ran + ".", a.bestStrength()}
+		return []string{"This query is quick: it ran for " + ran + ".", a.whichStepsCost(), a.bestStrength()}
 	}
 	top := spots[0].Top
 	where := a.whereTheTimeGoes(spots)
@@ -144,22 +145,22 @@ func (a *Pass) accountForTime() []string {
 		where += " A LIMIT stops it early, so that is the time it takes to start reading."
 	case a.Wait(top).Value > top.Time.Value/2:
 		why := "Most of that is waiting for a " + a.Profile.Worker + " to start or finish."
-		return []string{where, why, a.Profile.Remedies.ShowWorkers.Advice}
+		return []string{where, why, a.Profile.Remedies.ShowWorkers.Advice, a.whichStepsCost()}
 	case dearness >= unusualPace && spots[0].Share.Value >= WarnShare:
 		next := a.Profile.Remedies.ShowProjection.Advice
 		if next == "" {
 			next = "Run it again to rule out a cold start, then time that step on its own."
 		}
 		pace := "At " + a.Pace(top) + " that is slower than usual, and the plan does not show why."
-		return []string{where, pace, next}
+		return []string{where, pace, next, a.whichStepsCost()}
 	case dearness > 0:
 		where += fmt.Sprintf(" At %s that is an ordinary pace.", a.Pace(top))
 	}
 	if idle := a.mostlyNotWork(); idle != "" {
-		return []string{idle, "The operators themselves look sound.", where}
+		return []string{idle, "The operators themselves look sound.", where, a.whichStepsCost()}
 	}
 	a.Health = plan.Healthy
-	return []string{"This plan looks healthy.", where, a.bestStrength()}
+	return []string{"This plan looks healthy.", where, a.whichStepsCost(), a.bestStrength()}
 }
 
 // Any query can lose this long to starting its workers.
@@ -207,6 +208,7 @@ func (a *Pass) withoutTimes() []string {
 			sentences = append(sentences, fmt.Sprintf("The largest part of the estimated cost, %s, is that of %s.",
 				spot.Share.Percent(), a.place(spot)))
 		}
+		sentences = append(sentences, a.whichStepsCost())
 	}
 	if !a.Analyzed {
 		sentences = append(sentences, a.Profile.GetActuals)

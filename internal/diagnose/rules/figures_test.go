@@ -15,7 +15,7 @@ func TestFiguresInSentences(t *testing.T) {
 		{"slow/trino-union-distinct", "of the 10.3 s of CPU time, mostly in Fragment 1."},
 		// A Motion waits for a slower segment, so the operators' times cover half of the run.
 		{"healthy/greenplum-top-n", "The largest part, 256 ms of the 474 ms of operator time, goes to HashAggregate"},
-		{"advice/trino-filtered-probe-side", "against 993 of the join of players and countries on the probe side. " +
+		{"advice/trino-filtered-probe-side", "against 993 of audience on the probe side. " +
 			"Without its dynamic filter, the optimizer expects 75 k rows there."},
 		// Greenplum 6 does not print how many rows a filter removed.
 		{"healthy/greenplum-varchar-date", "At ~0.2 µs a row (by the table's estimated size) that is"},

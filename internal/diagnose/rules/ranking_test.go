@@ -44,7 +44,7 @@ func TestAStoryRunsFromCauseToEffect(t *testing.T) {
 		t.Errorf("%+v", effect)
 	}
 	const want = "The optimizer expected 60 rows from refunds_stale and got 600 k, so refunds_stale is copied to every segment. " +
-		"That accounts for 2.9 s of the 3.3 s, in Slice 2. Refresh the statistics, then explain again."
+		"That accounts for 2.9 s of the 3.3 s, in Slice 2. In the SQL, it is at line 2. Refresh the statistics, then explain again."
 	if p.Verdict != want {
 		t.Error(p.Verdict)
 	}

@@ -43,7 +43,7 @@ var records = []record{
 	{"failed-memory-limit-join", nil, "out-of-memory", plan.Sick,
 		[]string{"limit of 120 MB: in Fragment 1, InnerJoin on event_id was holding 1.3 M rows of events", "Filter or aggregate events"}},
 	{"failed-memory-forced-broadcast", nil, "out-of-memory", plan.Sick,
-		[]string{"on every worker. If the session or the cluster fixes", "The session set join_reordering_strategy to NONE"}},
+		[]string{"on every worker. In the SQL, it is at line 1. If the session or the cluster fixes", "The session set join_reordering_strategy to NONE"}},
 	{"failed-memory-limit", nil, "out-of-memory", plan.Sick, []string{"for its buffers", "LazyOutputBuffer (10.7 MB)"}},
 	{"event-failed-memory-limit", nil, "out-of-memory", plan.Sick, []string{"limit of 25 MB"}},
 	{"failed-time-limit", nil, "query-failed", plan.Sick, []string{"time limit of 6 s. The join compares every row", "UNION ALL"}},
