@@ -40,6 +40,7 @@ func (sh shape) textRoom() float64 { return sh.cardWidth - 2*textInset }
 type face struct {
 	title string
 	lines []string
+	named bool // the first line names CTEs
 	slim  bool // what only passes rows on gets a small card with just a title
 }
 
@@ -54,6 +55,7 @@ func (s *Scene) word(c *card) {
 		c.face = s.faceOf(c.op)
 	default:
 		s.summarise(c)
+		s.nameSteps(c)
 	}
 	c.w = s.cardWidth
 	c.h = float64(cardPadding + (1+len(c.lines))*lineHeight + len(c.badges)*badgeHeight)
@@ -100,13 +102,16 @@ func (s *Scene) describe(op *plan.Operator) face {
 		}
 		return f
 	}
+	if step := wording.Step(op); step != "" && s.startsStep(op) {
+		f.lines, f.named = []string{step}, true
+	}
 	if op.Subject != "" && op.Kind != plan.Receive {
 		f.lines = append(f.lines, s.subjectOf(op))
 	}
 	const hotShare = 0.15
 	if e := dearest(op); e != "" && op.Share.Value >= hotShare {
 		if strings.HasSuffix(op.Subject, e) {
-			e, f.lines = op.Subject, nil
+			e, f.lines = op.Subject, f.lines[:max(len(f.lines)-1, 0)]
 		}
 		lines, _ := wrap(e, s.textRoom(), 2)
 		f.lines = append(f.lines, lines...)

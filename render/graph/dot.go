@@ -76,7 +76,7 @@ func (d *dotWriter) cluster(b *box) {
 	h := d.heat
 	heading := dotLabel() // a summary's card has it
 	if b.open {
-		heading = dotLabel(b.stage.Name+" "+h.label(h.of(b.stage.Operators)), b.stage.Distribution)
+		heading = dotLabel(b.stage.Name+" "+h.label(h.of(b.stage.Operators)), d.remarkOn(b.stage, 2*wideCard))
 	}
 	d.line("  subgraph cluster_%d {\n    style=rounded; label=%s;", d.clusters, heading)
 	d.clusters++

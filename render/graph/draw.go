@@ -61,9 +61,10 @@ func (d *drawing) drawStage(b *box) {
 	indent := float64(textInset + signWidth)
 	room := d.drawHeading(stage.Name, d.heat.of(stage.Operators), indent, b.w, baseline+1, true)
 	const leastWorthShowing = 90 // less would cut into the first words, as in "8 segme…"
-	if stage.Distribution != "" && room >= min(textWidth(stage.Distribution), leastWorthShowing)+2*textInset {
+	remark := d.remarkOn(stage, room-2*textInset)
+	if remark != "" && room >= min(textWidth(remark), leastWorthShowing)+2*textInset {
 		d.Add(`<text class="dim" x="{}" y="{}">{}</text>`,
-			indent+textWidth(stage.Name)*boldFactor+textInset, baseline+1, fit(stage.Distribution, room-2*textInset))
+			indent+textWidth(stage.Name)*boldFactor+textInset, baseline+1, fit(remark, room-2*textInset))
 	}
 	d.endText()
 }
@@ -115,8 +116,8 @@ func (d *drawing) drawWires(b *box) {
 }
 
 // rolePlace is where "probe" or "build" goes, from the card's corner: beside its wire, and within its stage.
-func (d *drawing) rolePlace(c *card) (x, y float64) {
-	if d.sideways {
+func (s *Scene) rolePlace(c *card) (x, y float64) {
+	if s.sideways {
 		return c.w + 5, c.h/2 - 5
 	}
 	x = c.w/2 + 6
@@ -175,9 +176,13 @@ func (d *drawing) drawFace(c *card, value plan.Figure) {
 		return
 	}
 	d.drawHeading(c.title, value, indent, c.w, y, c.op == nil)
-	for _, line := range c.lines {
+	for i, line := range c.lines {
 		y += lineHeight
-		if line != "" {
+		switch {
+		case line == "":
+		case i == 0 && c.named:
+			d.Add(`<text class="name" x="7" y="{}">{}</text>`, y, fit(line, d.textRoom()/boldFactor))
+		default:
 			d.Add(`<text x="7" y="{}">{}</text>`, y, fit(line, d.textRoom()))
 		}
 	}

@@ -132,37 +132,3 @@ func (d *drawing) drawArrow(b *box, thickness float64) {
 	d.Add(`<path stroke-width="{}" d="M{} 0C{} {} {} {} {} {}V{}"/><path class="head" d="M{} {}l{} {}h-{}z"/>`,
 		thickness, x, x, to/2, lane, to/2, lane, to, tip+head-1, lane, tip, head, head, 2*head)
 }
-
-// drawLinks draws what does not constrain the layout: shared results, and a second reader of one stage.
-func (s *Scene) drawLinks(w *markup.Writer) {
-	drawn := map[[2]*card]bool{}
-	link := func(from, to *plan.Operator) {
-		a, b := s.cards[from.Index], s.cards[to.Index]
-		if a == b || drawn[[2]*card{a, b}] {
-			return
-		}
-		drawn[[2]*card{a, b}] = true
-		const bow = 48
-		x1, x2, out, in := a.x+a.w, b.x, bow, -bow
-		switch {
-		case b.x+b.w < a.x:
-			x1, x2, out, in = a.x, b.x+b.w, -bow, bow
-		case b.x < a.x+a.w:
-			x2, in = b.x+b.w, bow
-		}
-		y1, y2 := a.y+a.h/2, b.y+b.h/2
-		w.Add(`<path class="shared" data-link="shared" d="M{} {}C{} {} {} {} {} {}"/>`,
-			x1, y1, x1+float64(out), y1, x2+float64(in), y2, x2, y2)
-		w.Add(`<circle class="shared" cx="{}" cy="{}" r="4"/>`, x2, y2)
-	}
-	for _, l := range s.plan.Links {
-		if l.Kind == plan.SharedLink {
-			link(l.From, l.To)
-		}
-	}
-	for _, x := range s.plan.Exchanges {
-		if x.Sender != nil && x.Sender.Consumer != x.Receiver {
-			link(x.Sender, x.Receiver)
-		}
-	}
-}

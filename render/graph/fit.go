@@ -93,6 +93,7 @@ func (f *fitting) group(stages []*plan.Stage) {
 	const leading, mostLayers = 3, 3
 	f.detail = newDetail(f.plan, Auto)
 	first := stages[:min(len(stages), leading)]
+	f.separate(f.headsOfGroups(), nil)
 	f.box(first)
 	if len(first) > 0 && f.interestOf(first[0]) >= notable {
 		f.open(first[0], leading)
@@ -148,7 +149,7 @@ func (f *fitting) box(stages []*plan.Stage) {
 	}
 }
 
-// open draws up to most of a stage's operators: all, or all that do more than relay, or the foremost.
+// open draws up to most of a stage's operators: all, or all that do more than relay, or else its steps and the foremost.
 func (f *fitting) open(stage *plan.Stage, most int) bool {
 	draw := func(operators []*plan.Operator) bool {
 		if len(operators) == 0 || len(operators) > most {
@@ -168,15 +169,19 @@ func (f *fitting) open(stage *plan.Stage, most int) bool {
 	if f.interestOf(stage) < notable {
 		return false
 	}
+	steps := f.separate(f.headsIn(stage), stage)
+	if steps+1 >= enoughSteps {
+		return true
+	}
 	working = f.foremost(working, min(most, handful))
 	drawn := 0
 	for drawn < len(working) && draw(working[:drawn+1]) {
 		drawn++
 	}
-	return drawn > 0
+	return drawn > 0 || steps > 0
 }
 
-// worth rates the detail: every box counts, and an operator's card counts by its interest.
+// worth rates the detail: every box and step counts, and an operator's card counts by its interest.
 func (f *fitting) worth() (worth float64) {
 	const perBox, perCard, perInterest = 1, 0.25, 3
 	for _, boxed := range f.detail.boxed {
@@ -187,6 +192,9 @@ func (f *fitting) worth() (worth float64) {
 	for i, drawn := range f.detail.drawn {
 		if drawn {
 			worth += perCard + perInterest*min(f.interest[i], 1)
+		}
+		if f.detail.apart[i] {
+			worth += perBox
 		}
 	}
 	return worth

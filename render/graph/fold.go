@@ -26,11 +26,12 @@ const (
 )
 
 // detail says what is drawn by itself. Whatever else is connected shares a card: operators within their
-// stage, and stages as a group.
+// stage, and stages as a group. Either kind of card ends before an operator that is set apart.
 type detail struct {
 	boxed []bool // by stage
 	open  []bool // by stage: its box has cards in it
 	drawn []bool // by operator, if its stage is open
+	apart []bool // by operator
 	// Many like stages are one group. The stages that feed them are the next, and so on for this many layers.
 	layers int
 }
@@ -40,6 +41,7 @@ func newDetail(p *plan.Plan, expand Expand) detail {
 		boxed: slices.Repeat([]bool{expand != Auto}, len(p.Stages)),
 		open:  slices.Repeat([]bool{expand == All}, len(p.Stages)),
 		drawn: slices.Repeat([]bool{expand == All}, len(p.Operators)),
+		apart: make([]bool, len(p.Operators)),
 	}
 }
 
@@ -48,6 +50,7 @@ func (d *detail) copyFrom(other detail) {
 	copy(d.boxed, other.boxed)
 	copy(d.open, other.open)
 	copy(d.drawn, other.drawn)
+	copy(d.apart, other.apart)
 }
 
 func (d *detail) draw(operators ...*plan.Operator) {
@@ -59,7 +62,7 @@ func (d *detail) draw(operators ...*plan.Operator) {
 // fold puts op and all that feeds it into one card.
 func (s *Scene) fold(op *plan.Operator) {
 	for _, below := range s.feeding(op) {
-		s.detail.drawn[below.Index] = false
+		s.detail.drawn[below.Index], s.detail.apart[below.Index] = false, false
 		if below.Stage != op.Stage {
 			s.detail.boxed[below.Stage.Index] = false
 		}
@@ -83,6 +86,9 @@ func (s *Scene) applyFolds() {
 		}
 		for _, in := range stage.Inputs {
 			s.detail.boxed[in.Index] = open
+			for _, root := range in.Roots {
+				s.detail.apart[root.Index] = false
+			}
 		}
 	}
 	for _, stage := range s.plan.Stages {

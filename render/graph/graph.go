@@ -79,6 +79,7 @@ type Scene struct {
 	boxes     []*box  // parents first
 	cards     []*card // for each operator, the card that shows it or that it is folded into
 	count     int     // of the cards
+	links     []link
 }
 
 // New folds a plan. The scene has no geometry until Layout is called.

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/planscope/planscope/graphviz"
+	"github.com/planscope/planscope/internal/bind"
 	"github.com/planscope/planscope/internal/diagnose/analyzer"
 	"github.com/planscope/planscope/internal/diagnose/rules"
 	"github.com/planscope/planscope/internal/plantest"
@@ -34,6 +35,7 @@ func read(t failer, text string) *plan.Plan {
 	if err != nil {
 		t.Fatal(err)
 	}
+	bind.Plan(plans[0], nil)
 	analyzer.Analyze(plans[0], rules.All)
 	return plans[0]
 }

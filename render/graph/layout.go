@@ -60,6 +60,14 @@ const mostForGraphviz = 64
 
 // Layout gives the scene its geometry.
 func (s *Scene) Layout(graphviz Graphviz) error {
+	if err := s.placeBoxes(graphviz); err != nil {
+		return err
+	}
+	s.routeLinks()
+	return nil
+}
+
+func (s *Scene) placeBoxes(graphviz Graphviz) error {
 	if s.count > mostForGraphviz {
 		s.arrangeTidily()
 		return nil
@@ -201,7 +209,7 @@ func preorder(root *node) (nodes []*node) {
 // preorder runs across the flow, so moving all nodes from one index on keeps their order and their gaps,
 // and a lane need only pass between the last node before it and the first after it in each deeper rank.
 func clearLanes(nodes []*node, sp spacing) {
-	const clearance = 12
+	const laneGap = 12
 	var ranks [][]*node
 	for _, n := range nodes {
 		if n.rank == len(ranks) {
@@ -227,18 +235,18 @@ func clearLanes(nodes []*node, sp spacing) {
 				after = min(after, row[next].u+shift-sp.breadth(row[next])/2)
 			}
 		}
-		reach := max(sp.breadth(n)/2-clearance, 0)
+		reach := max(sp.breadth(n)/2-laneGap, 0)
 		if n.port {
 			reach = 0
 		}
-		if blocked := before + clearance - (n.u + reach); blocked > 0 {
+		if blocked := before + laneGap - (n.u + reach); blocked > 0 {
 			n.u, shift, after = n.u+blocked, shift+blocked, after+blocked
 			for head := i - 1; head >= 0 && len(nodes[head].children) == 1; head-- {
 				nodes[head].u += blocked
 			}
 		}
-		previous = max(min(n.u, after-clearance), before+clearance, n.u-reach)
-		shift += max(previous+clearance-after, 0)
+		previous = max(min(n.u, after-laneGap), before+laneGap, n.u-reach)
+		shift += max(previous+laneGap-after, 0)
 		n.laneU = previous - n.u
 	}
 }

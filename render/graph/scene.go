@@ -91,7 +91,9 @@ func (b *builder) cardFor(op *plan.Operator) *card {
 		return b.enterStage(op, parent, shares)
 	}
 	drawn := parent.box.open && b.detail.drawn[op.Index]
+	apart := parent.box.open && b.detail.apart[op.Index]
 	switch {
+	case apart:
 	case !drawn && parent.op == nil:
 		return parent
 	case !drawn && shares && parent.rest != nil:
@@ -100,31 +102,34 @@ func (b *builder) cardFor(op *plan.Operator) *card {
 		return parent.rest
 	}
 	c := b.addCard(parent.box, parent, roleOf(op))
-	if drawn {
+	switch {
+	case drawn:
 		c.op = op
-	} else {
+	case !apart:
 		parent.rest = c
+	case parent.op == nil: // a role would not say to which of the summary's operators
+		c.role = ""
 	}
 	return c
 }
 
 func (b *builder) enterStage(op *plan.Operator, parent *card, shares bool) *card {
-	boxed := b.detail.boxed[op.Stage.Index]
+	boxed, apart := b.detail.boxed[op.Stage.Index], b.detail.apart[op.Index]
 	inGroup := parent.box != nil && parent.box.group
 	nextLayer := inGroup && parent.box.crowd && parent.box.layer < b.detail.layers
 	var to *box
 	switch {
-	case !boxed && inGroup && !nextLayer:
+	case !boxed && !apart && inGroup && !nextLayer:
 		parent.box.stages++
 		return parent
-	case !boxed && shares && parent.restBox != nil:
+	case !boxed && !apart && shares && parent.restBox != nil:
 		to = parent.restBox
 		to.stages++
 		to.cards[0].roots++
 	default:
 		to = b.addBox(op.Stage, parent, roleOf(op))
 		to.group, to.open = !boxed, boxed && b.detail.open[op.Stage.Index]
-		if to.group {
+		if to.group && !apart {
 			parent.restBox, to.crowd = to, b.crowded[op.Index]
 			if inGroup {
 				to.layer = parent.box.layer + 1
@@ -217,7 +222,8 @@ func (b *builder) addMarks() {
 func (b *builder) finish(in *box) {
 	in.group = in.stages > 1 // a group of one is just that stage
 	for _, c := range in.cards {
-		if in.open && c.op == nil && c.total == 1 {
+		// A step of one operator is still known by its name.
+		if in.open && c.op == nil && c.total == 1 && !b.detail.apart[c.hidden[0].Index] {
 			c.op, c.hidden = c.hidden[0], nil
 		}
 		// An exchange needs no port where it is the card's only input.

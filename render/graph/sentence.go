@@ -14,7 +14,7 @@ import (
 // sentence says what some operators do, in the order in which rows pass them. Where the lines are too few,
 // the least interesting steps give way to an ellipsis.
 func (s *Scene) sentence(operators []*plan.Operator, lines int) []string {
-	const mostSteps = 4
+	const mostClauses = 4
 	var scans, others []*plan.Operator
 	for _, op := range operators {
 		if op.Reads != nil && op.Relation() != "" {
@@ -28,7 +28,7 @@ func (s *Scene) sentence(operators []*plan.Operator, lines int) []string {
 	}
 	tables := s.tablesOf(scans)
 	others = s.distinct(others)
-	steps := s.foremost(others, mostSteps)
+	steps := s.foremost(others, mostClauses)
 	for {
 		text := strings.Join(s.clauses(tables, steps), ", ")
 		if len(steps) < len(others) && !strings.HasSuffix(text, "…") {
@@ -197,7 +197,7 @@ func (s *Scene) verbOf(op *plan.Operator) string {
 		return "compare sets"
 	case plan.Shared:
 		if len(op.Inputs) == 0 {
-			return "read a shared result"
+			return "read " + s.sharedName(op)
 		}
 		return "share the result"
 	case plan.MergesRuns, plan.OverPartitions, plan.SelectsPartitions:
@@ -221,6 +221,17 @@ func (s *Scene) verbOf(op *plan.Operator) string {
 	default:
 		return ""
 	}
+}
+
+// sharedName names what op reads, if it has a name that is shorter than a description.
+func (s *survey) sharedName(op *plan.Operator) string {
+	if s.lineage == nil {
+		s.lineage = plan.NewLineage(s.plan)
+	}
+	if name := wording.Rows(s.lineage, op); !wording.IsDescription(name) {
+		return name
+	}
+	return "a shared result"
 }
 
 func joinVerb(j *plan.Joins) string {

@@ -20,6 +20,12 @@ type survey struct {
 	badges   map[*plan.Operator]*plan.Finding
 	marked   []*plan.Operator // those with a badge, by the rank of its finding, and then those with a tag
 
+	// Only a plan whose SQL has several steps has these.
+	head         []*plan.Operator // with which its step starts
+	stepInterest []float64        // of the step that it is the head of
+
+	lineage *plan.Lineage // once a shared result has had to be named
+
 	volume  func(*plan.Exchange) float64
 	largest float64 // of the exchanges' volumes
 
@@ -62,6 +68,7 @@ func newSurvey(p *plan.Plan, options Options) *survey {
 	}
 	s.findMarks()
 	s.findCrowds()
+	s.findSteps()
 	s.measureExchanges()
 	return s
 }
