@@ -56,6 +56,7 @@ const (
 	CountByWorker
 	CountFiles
 	FindHotValues
+	ShowIndexes
 	ShowProjection
 	ShowWorkers
 	ShowFallback

@@ -39,6 +39,10 @@ var (
 		Advice: "Collect statistics on the columns together.",
 		SQL:    "CREATE STATISTICS %[3]s ON %[2]s FROM %[1]s;\nANALYZE %[1]s;",
 	}
+	showIndexes = Remedy{
+		Advice: "List the table's indexes: each of them is written too.",
+		SQL:    "SELECT pg_get_indexdef(indexrelid) FROM pg_index WHERE indrelid = %[1]s::regclass;",
+	}
 	showProjection = Remedy{
 		Advice: "Explain again with ANALYZE and VERBOSE, which shows the expressions that each step computes.",
 	}
@@ -56,7 +60,8 @@ var postgres = Profile{
 	Limits: Limits{Pairs: million, Handled: 100_000},
 	Remedies: Remedies{
 		Analyze: analyze, RelateColumns: relateColumns, Index: index, Reclaim: reclaim, ShowProjection: showProjection,
-		MoreMemory: Remedy{Advice: "Raise work_mem for this session.", SQL: "SET work_mem = '%[1]sMB';"},
+		ShowIndexes: showIndexes,
+		MoreMemory:  Remedy{Advice: "Raise work_mem for this session.", SQL: "SET work_mem = '%[1]sMB';"},
 	},
 }
 
@@ -74,6 +79,7 @@ var greenplum = Profile{
 	Limits: Limits{Broadcast: 100_000, Moved: 500_000, Pairs: million, Handled: 100_000},
 	Remedies: Remedies{
 		Analyze: analyze, Index: index, Reclaim: reclaim, ShowProjection: showProjection,
+		ShowIndexes: showIndexes,
 		MoreMemory: Remedy{
 			Advice: "Give the statement more memory; work_mem has no effect here.",
 			SQL:    "SET statement_mem = '%[1]sMB';",

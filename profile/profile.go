@@ -108,6 +108,7 @@ type Remedies struct {
 	CountByWorker  Remedy // table
 	Index          Remedy // table, columns, a name
 	Reclaim        Remedy // table
+	ShowIndexes    Remedy // the table as a string
 	ShowProjection Remedy
 	ShowWorkers    Remedy
 	ShowFallback   Remedy
@@ -128,6 +129,7 @@ func (r *Remedies) For(action plan.Action, connector string) Remedy {
 
 		plan.CountByWorker: r.CountByWorker, plan.CountFiles: countFiles, plan.FindHotValues: findHotValues,
 		plan.ShowProjection: r.ShowProjection, plan.ShowWorkers: r.ShowWorkers, plan.ShowFallback: r.ShowFallback,
+		plan.ShowIndexes: r.ShowIndexes,
 	}[action]
 }
 

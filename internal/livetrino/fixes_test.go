@@ -110,7 +110,7 @@ func TestStatementsCureTheFindingAndKeepTheResult(t *testing.T) {
 			}
 			applied := 0
 			for _, fix := range finding.Fixes {
-				if fix.SQL != "" && !fix.Sketch {
+				if fix.Kind == plan.StatementFix || fix.Kind == plan.SettingFix || fix.Kind == plan.CheckFix {
 					t.Log(fix.SQL)
 					s.run(t, fix.SQL)
 					applied++

@@ -74,6 +74,8 @@ func statement(remedy profile.Remedy, action plan.Action, target plan.Target) st
 	switch action {
 	case plan.Compact:
 		return remedy.Statement(table, sqltext.Quote(target.Table.Catalog))
+	case plan.ShowIndexes:
+		return remedy.Statement(sqltext.String(table))
 	case plan.Order:
 		return remedy.Statement(table, columns, sqltext.String(columns))
 	case plan.RelateColumns:

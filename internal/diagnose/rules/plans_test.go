@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/planscope/planscope"
 	"github.com/planscope/planscope/internal/plantest"
 	"github.com/planscope/planscope/internal/plantest/analyzed"
 	"github.com/planscope/planscope/plan"
@@ -20,6 +21,22 @@ func analyze(t *testing.T, text string) *plan.Plan {
 		text = plantest.File(t, text)
 	}
 	return analyzed.Plan(t, text)
+}
+
+// analyzeWith is analyze with the tables' DDL, which may be empty.
+func analyzeWith(t *testing.T, text, ddl string) *plan.Plan {
+	t.Helper()
+	if ddl == "" {
+		return analyze(t, text)
+	}
+	if !strings.ContainsAny(text, " [") {
+		text = plantest.File(t, text)
+	}
+	report, err := planscope.Read(text, "", planscope.Facts{Text: ddl})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report.Plans[0]
 }
 
 func finding(p *plan.Plan, rule string) *plan.Finding {

@@ -30,7 +30,7 @@ var All = []*analyzer.Rule{
 	smallFiles, noPruning, computedJoinKey, costlyExpression, noPushdown, dominantScan, partitionCount,
 	bloatedTable,
 	// Waiting.
-	slowStart, garbageCollection, retries, slowNode, sourceWait, slowWorker, idleTime,
+	slowStart, garbageCollection, retries, slowNode, sourceWait, slowWrite, slowWorker, idleTime,
 	engineWarning, unexplained,
 	// Notes.
 	idleDynamicFilter, motionCount, sliceCount, childPartition, blockedTime,

@@ -60,6 +60,7 @@ var nearMisses = []nearMiss{
 	{"small-files", trinoScan("hive:web:t", "true", "900", "Input: 900 rows (1MB), Physical input: 1MB, Splits: #"), "100", "99", plan.Warning},
 	{"slow-start", "Queued: #, Analysis: 0.00ms, Planning: 10.00ms, Execution: 1.00s\n" + trinoScan("hive:web:t", "true", "9000000"), "20.00s", "900.00ms", plan.Critical},
 	{"idle-time", "Queued: 1.00ms, Analysis: 1.00ms, Planning: 1.00ms, Execution: #\n" + trinoScan("hive:web:t", "true", "9000000"), "9.00s", "7.00s", plan.Warning},
+	{"slow-write", insert("100000", "#", "300.0"), "1600.0", "1400.0", plan.Warning},
 	{"idle-dynamic-filter", fragment(1, "SOURCE", "SINGLE []") + tr("InnerJoin[criteria = (a = b)]", "1.00s", "900") + tr("ScanFilter[table = hive:web:t]", "1.00s", "9000000", "Dynamic filters:", "- df_1, #, collection time=1s") + tr("Values[]", "0.00ms", "5"), "ALL", "[ SortedRangeSet[type=bigint, ranges=1, {[1]}] ]", plan.Info},
 	{"blocked-time", "Queued: 1.00ms, Analysis: 1.00ms, Planning: 1.00ms, Execution: 12.00s\n" + fragment(1, "SINGLE", "SINGLE []", "CPU: 1s, Blocked # (Input: 1s, Output: 1s)") + tr("Values[]", "1.00s", "5"), "1.00m", "59.00s", plan.Info},
 }

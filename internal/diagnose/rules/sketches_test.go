@@ -25,6 +25,20 @@ func TestARewrittenJoinKeepsItsOtherConditions(t *testing.T) {
 	}
 }
 
+// A UNION ALL of inner joins, or an inner join on buckets, would lose the rows that have no match.
+func TestAnOuterJoinIsNotSketchedAsAnInnerOne(t *testing.T) {
+	for _, filter := range []string{"((a.x = b.x) OR (a.y = b.y))", "(NOT (a.x IS DISTINCT FROM b.x))", "((a.x >= b.low) AND (a.x < b.high))"} {
+		for _, join := range []string{"Hash Join", "Hash Left Join", "Hash Right Join", "Hash Full Join", "Hash Anti Join"} {
+			text := gathered("5000", "9000.0") + ran(join, "5000", "9000.0") +
+				"Hash Cond: (a.shop = b.shop)\nJoin Filter: " + filter + "\n" +
+				ran("Seq Scan on a", "9000", "5.0") + ran("Hash", "9000", "6.0") + ran("Seq Scan on b", "9000", "5.0")
+			if sql := finding(analyze(t, text), "join-filter").Fixes[0].SQL; (sql != "") != (join == "Hash Join") {
+				t.Errorf("%s on %s gives %q", join, filter, sql)
+			}
+		}
+	}
+}
+
 func TestAConditionOnAThirdTableIsLeftToTheReader(t *testing.T) {
 	sql := analyze(t, "slow/greenplum-join-filter").Findings[0].Fixes[0].SQL
 	if !strings.Contains(sql, "date_trunc('day', t.started_at) AND ... AND t.started_at >= s.slot_from") {

@@ -1,0 +1,126 @@
+package rules
+
+// A plan hardly shows what a write costs. Greenplum prints no operator for CREATE TABLE AS, and often no time for an
+// Update. The time then lies outside the operators, and in Motions whose senders have to wait until the write takes
+// their rows.
+
+import (
+	"github.com/planscope/planscope/internal/diagnose/analyzer"
+	"github.com/planscope/planscope/plan"
+)
+
+const (
+	slowWriteMs    = 1000
+	slowWriteShare = 0.5 // of the elapsed time
+	slowWritePace  = 4   // times the usual for a row
+	// The part of that time that must be more than Motions' waits, which a slow sender would cause as well.
+	directWriteShare = 0.3
+)
+
+var slowWrite = &analyzer.Rule{
+	ID: "slow-write", Title: "A slow write",
+	Why: "Compressing rows, updating indexes and running triggers take time that no other operator shows.",
+	When: "Reported when a statement writes %v rows or more, and at least %v go to the write itself, to time outside " +
+		"the operators, and to Motions that wait on the way to the write. The first two must be %v of that time, " +
+		"and it must be %v times the usual for writing so many rows. It is a warning from %v of the elapsed time.",
+	Thresholds: []any{
+		count(skewRows), milliseconds(slowWriteMs), percent(directWriteShare), slowWritePace, percent(slowWriteShare),
+	},
+	Engines:       executorEngines,
+	YieldsTo:      []*analyzer.Rule{skew},
+	NeedsWholeRun: true,
+	Run:           findSlowWrite,
+}
+
+// writing is where the time of a write may lie.
+type writing struct {
+	op     *operator   // the write, or the top operator if none is printed
+	source *operator   // of the rows that are written
+	own    plan.Figure // the write's own time, with that outside the operators
+	waits  plan.Figure // of the Motions that hand it rows
+	stake  []*operator
+}
+
+func (w writing) time() plan.Figure { return w.own.Plus(w.waits).As(plan.Approximate) }
+
+// microsPerRow goes by the busiest worker, as the times do.
+func (w writing) microsPerRow() plan.Figure {
+	rows := w.source.Rows.Per(w.source.Stage.Workers.Larger(plan.Exactly(1)))
+	if w.source.Spread != nil {
+		rows = w.source.Spread.Max.Or(rows)
+	}
+	return w.time().Scale(1000).Per(rows).As(plan.Approximate)
+}
+
+func findSlowWrite(a *pass) {
+	if !a.Timed || a.Incomplete {
+		return
+	}
+	w := writingAt(a, a.Flow[0])
+	if w.source == nil || w.source.Rows.Value < skewRows || w.time().Value < slowWriteMs {
+		return
+	}
+	widths := max(w.source.OutputBytes().Per(w.source.Rows).Value/wideRowBytes, 1)
+	usual := a.Profile.UsualMicros[plan.Write] * widths
+	if w.own.Value < directWriteShare*w.time().Value || w.microsPerRow().Value < slowWritePace*usual {
+		return
+	}
+	statement := writtenBy(a)
+	if isWrite(w.op) || staysOnWorkers(a) || statement.table.Name != "" {
+		a.Report(suspect{
+			Operators: []*operator{w.op}, Stake: w.stake, Wait: w.time(), Least: slowWriteShare,
+			Explain: func() *finding { return explainSlowWrite(a, w, statement) },
+		})
+	}
+}
+
+// staysOnWorkers reports whether a Greenplum plan's rows are never gathered, so that they can only be written.
+func staysOnWorkers(a *pass) bool {
+	top := a.Flow[0].Stage
+	return a.Engine == plan.Greenplum && !top.Coordinator && top.Workers.Value > 1
+}
+
+func writingAt(a *pass, top *operator) writing {
+	w := writing{op: top, source: top, own: a.Phase(plan.Unexplained), stake: []*operator{}}
+	if below := top.Feed(); top.Kind == plan.Receive && below != nil && isWrite(below) { // it has a RETURNING
+		w.op = below
+	}
+	if isWrite(w.op) {
+		w.source, w.own, w.stake = w.op.Feed(), w.own.Plus(w.op.Time), []*operator{w.op}
+	}
+	for op := w.source; op != nil && len(w.stake) < mostAtStake; op = streamedInput(op) {
+		if !op.Waited.Known() && a.Wait(op).Known() {
+			w.waits, w.stake = w.waits.Plus(a.Wait(op)), append(w.stake, op)
+		}
+	}
+	return w
+}
+
+// streamedInput returns the input that op reads only as fast as its own rows are taken, or nil.
+func streamedInput(op *operator) *operator {
+	switch op.Kind {
+	case plan.Join:
+		return op.Input(plan.Probe)
+	case plan.Sort, plan.Aggregate:
+		return nil
+	}
+	return op.Feed()
+}
+
+func explainSlowWrite(a *pass, w writing, statement written) *finding {
+	f := say(true, "the time probably goes to writing %s", statement.name(w.op)).
+		Because("The statement writes %s.", w.source.Rows.Rows())
+	if isWrite(w.op) && w.op.Time.Value >= analyzer.NoteShare*w.own.Value {
+		f.Because("%s itself takes %s.", w.op.Name, w.op.Time.Duration())
+	}
+	if outside := a.Phase(plan.Unexplained); outside.Value >= analyzer.NoteShare*w.own.Value {
+		f.Because("Of its %s, %s pass outside the operators.", a.Clock.Elapsed.Duration(), outside.As(plan.Exact).Duration())
+	}
+	if w.waits.Known() {
+		f.Because("Its Motions also wait, as they do when a write is slow to take their rows.")
+	}
+	f.Fix("To confirm it, explain a SELECT of the same rows, without the write: it should be far quicker.").
+		But("The plan does not measure all of a write, and a wait for a lock looks the same.")
+	offerCheaperWrite(a, f, statement)
+	return f
+}
