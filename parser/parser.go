@@ -20,6 +20,7 @@ import (
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/parser/trino"
 	"github.com/planscope/planscope/parser/unwrap"
+	"github.com/planscope/planscope/parser/views"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/wording"
 )
@@ -39,7 +40,17 @@ func Decode(input []byte) (string, error) {
 type parser struct {
 	engine    plan.Engine // set by hand, or empty
 	plans     []*plan.Plan
+	extents   []extent
 	operators int
+
+	views    *views.Results
+	awaiting []*views.Subject // Redshift's plans, which are built once it is known what the views add to them
+}
+
+// extent is the lines that some plans were read from.
+type extent struct {
+	from, to int
+	plans    []*plan.Plan
 }
 
 // Parse returns the plans in text, of which there is at least one. An empty engine is detected.
@@ -100,9 +111,8 @@ func parse(text string, engine plan.Engine) (*Contents, error) {
 	if err := otherFormat(paste.Lines); err != nil {
 		return nil, err
 	}
-	p := &parser{engine: engine}
-	lines, from := paste.Lines, 0 // from is the first line since the last plan
-	around := surroundings{chat: paste.Chat}
+	p := &parser{engine: engine, views: &paste.Views}
+	lines := paste.Lines
 	for at := 0; at < len(lines); {
 		first := len(p.plans)
 		used, err := p.planAt(lines[at:])
@@ -110,14 +120,20 @@ func parse(text string, engine plan.Engine) (*Contents, error) {
 			return nil, err
 		}
 		if len(p.plans) > first {
-			around.read(lines[from:at], p.plans[first])
-			around.previous = p.plans[len(p.plans)-1]
-			from = at + used
+			p.extents = append(p.extents, extent{at, at + used, p.plans[first:]})
 		}
 		at += max(used, 1)
 	}
+	if err := p.addViews(lines); err != nil {
+		return nil, err
+	}
 	if len(p.plans) == 0 {
 		return nil, noPlan(lines, engine)
+	}
+	around, from := surroundings{chat: paste.Chat, hasViews: paste.Views.Found()}, 0
+	for _, e := range p.extents {
+		around.read(lines[from:e.from], e.plans[0])
+		around.previous, from = e.plans[len(e.plans)-1], e.to
 	}
 	around.read(lines[from:], nil)
 	p.fileNotices(paste)
@@ -140,7 +156,7 @@ func (p *parser) planAt(lines []plan.Line) (used int, err error) {
 	case p.allows(plan.Trino) && trino.Starts(lines):
 		return p.read(plan.Trino, readTrino, lines)
 	case p.allows(plan.Greenplum, plan.Redshift, plan.Postgres) && pgtree.Starts(lines):
-		return p.read(p.engine, readArrowTree, lines)
+		return p.read(p.engine, p.readArrowTree, lines)
 	case p.allows(plan.Kognitio) && kognitio.Starts(lines):
 		return p.read(plan.Kognitio, kognitio.Read, lines)
 	}
@@ -159,8 +175,14 @@ func (p *parser) read(engine plan.Engine, fill dialect, lines []plan.Line) (int,
 	return used, p.add(result, lines[0].Number)
 }
 
-// add finishes a plan that starts at the given line.
+// add takes a plan that starts at the given line.
 func (p *parser) add(result *plan.Plan, line int) error {
+	result.Line = line
+	p.plans = append(p.plans, result)
+	return p.finish(result)
+}
+
+func (p *parser) finish(result *plan.Plan) error {
 	p.operators += len(result.Operators)
 	if p.operators > plan.MaxOperators {
 		return plan.ErrTooMany
@@ -169,8 +191,6 @@ func (p *parser) add(result *plan.Plan, line int) error {
 		result.Connect()
 	}
 	wording.AddSubjects(result)
-	result.Line = line
-	p.plans = append(p.plans, result)
 	return nil
 }
 
@@ -186,29 +206,32 @@ func readTrino(p *plan.Plan, lines []plan.Line) (int, error) {
 	return trino.Read(p, lines, func(rest []plan.Line) bool { return startsOther(rest) || pgtree.Starts(rest) })
 }
 
-func readArrowTree(p *plan.Plan, lines []plan.Line) (int, error) {
-	out, err := pgtree.Read(p, lines, func(rest []plan.Line) bool { return startsOther(rest) || trino.Starts(rest) })
+func (p *parser) readArrowTree(result *plan.Plan, lines []plan.Line) (int, error) {
+	out, err := pgtree.Read(result, lines, func(rest []plan.Line) bool { return startsOther(rest) || trino.Starts(rest) })
 	if err != nil {
 		return 0, err
 	}
-	buildArrowTree(p, out)
+	p.buildArrowTree(result, out)
 	return out.Lines, nil
 }
 
-func buildArrowTree(p *plan.Plan, out *pgtree.Output) {
+func (p *parser) buildArrowTree(result *plan.Plan, out *pgtree.Output) {
 	switch {
-	case p.Engine != "":
+	case result.Engine != "":
 	case redshift.Recognises(out):
-		p.Engine = plan.Redshift
+		result.Engine = plan.Redshift
 	case greenplum.Recognises(out):
-		p.Engine = plan.Greenplum
+		result.Engine = plan.Greenplum
 	default:
-		p.Engine = plan.Postgres
+		result.Engine = plan.Postgres
 	}
-	if p.Engine == plan.Redshift {
-		redshift.Build(p, out)
-	} else {
-		greenplum.Build(p, out)
+	switch {
+	case result.Engine != plan.Redshift:
+		greenplum.Build(result, out)
+	case p.views.Found():
+		p.awaiting = append(p.awaiting, &views.Subject{Plan: result, Output: out})
+	default:
+		redshift.Build(result, out, nil)
 	}
 }
 
@@ -246,7 +269,7 @@ func (p *parser) readJSON(lines []plan.Line) (int, error) {
 		if err != nil {
 			return 0, err
 		}
-		buildArrowTree(result, out)
+		p.buildArrowTree(result, out)
 		result.SQL = strings.TrimSpace(explained.Field("Query Text")) // auto_explain's
 		if err := p.add(result, out.Nodes[0].Line); err != nil {
 			return 0, err
@@ -264,10 +287,10 @@ func (p *parser) fileNotices(paste *unwrap.Paste) {
 		}
 		return p.plans[i]
 	}
-	for _, notice := range paste.Notices {
+	for _, notice := range slices.Concat(paste.Notices, paste.Views.Notices) {
 		around(notice.Line).Notify(notice.Line, notice.Message)
 	}
-	for _, loss := range paste.Losses {
+	for _, loss := range slices.Concat(paste.Losses, paste.Views.Losses) {
 		around(loss.Line).NotifyLoss(loss.Line, loss.Message)
 	}
 	for _, result := range p.plans {

@@ -282,7 +282,7 @@ func TestRefusals(t *testing.T) {
 		{"[\n{\n\"Plan\": {\n\"Node Type\": \"Limit\",,\n}}]", "broken at line 4"},
 		{"[\n{\n\"Plan\": {\n\"Node Type\": \"Limit\",", "cut off at line 4"},
 		{plantest.File(t, "refused/gp6-planner-initplan-invalid-json"), "JSON is broken at line"},
-		{"query | seg | step | rows\n87 | 0 | 0 | 90", "no plan to put them on"},
+		{"query_id | elapsed_time | queue_time\n87 | 9000000 | 8000000", "took 9 s, of which it queued for 8 s"},
 		{"Trino version: 434\nFragment 0 [SINGLE]\n", "cut off before its first operator"},
 	} {
 		if _, err := parser.Parse(c[0], ""); err == nil || !strings.Contains(err.Error(), c[1]) {

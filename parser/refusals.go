@@ -9,7 +9,6 @@ import (
 	"github.com/planscope/planscope/parser/pgtree"
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/parser/trino"
-	"github.com/planscope/planscope/parser/views"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/profile"
 	"github.com/planscope/planscope/wording"
@@ -109,7 +108,7 @@ func otherEngine(line plan.Line, engine string) error {
 // noPlan says what the input is instead.
 func noPlan(lines []plan.Line, engine plan.Engine) error {
 	cause := errEmpty
-	for i, line := range lines {
+	for _, line := range lines {
 		for _, other := range otherEngines {
 			if strings.Contains(line.Text, other.mark) {
 				return otherEngine(line, other.engine)
@@ -122,10 +121,6 @@ func noPlan(lines []plan.Line, engine plan.Engine) error {
 			return errEncoding
 		case strings.Contains(text, `"inputTableColumnInfos"`):
 			return errTypeIO
-		case views.Empty(lines[i:]):
-			return views.ErrNoRows
-		case views.Starts(lines[i:]):
-			return views.ErrNoPlan
 		case strings.HasPrefix(text, "0  ") && scan.ContainsAny(text, "...", "(cost="):
 			return errShortened
 		case isError(text):

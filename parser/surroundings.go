@@ -53,6 +53,7 @@ func isChatter(text string) bool {
 type surroundings struct {
 	chat      map[int]bool // the lines that need no notice
 	previous  *plan.Plan
+	hasViews  bool // the paste has results from Redshift's system views
 	logged    bool // the plans are entries of a server's log, whose errors are other statements'
 	omissions []Omission
 }
@@ -104,6 +105,9 @@ func (s *surroundings) read(lines []plan.Line, next *plan.Plan) {
 		}
 	}
 	statements = s.settleFailures(failures, statements, next)
+	if s.hasViews {
+		statements = []string{withoutViewQueries(strings.Join(statements, "\n"))}
+	}
 	if owner.SQL == "" {
 		owner.SQL = strings.TrimSpace(strings.Join(statements, "\n"))
 	} else if rest := excerpt(strings.Join(statements, "\n")); next == nil && strings.HasPrefix(strings.ToLower(rest), "explain") {

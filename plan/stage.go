@@ -85,6 +85,7 @@ type Exchange struct {
 	Rows     Figure    `json:"rows,omitzero"` // one copy
 	Bytes    Figure    `json:"bytes,omitzero"`
 	Copies   Figure    `json:"copies,omitzero"` // of a broadcast
+	Stays    bool      `json:"stays,omitempty"` // the rows wait where they are for a later one of Redshift's segments
 }
 
 // RowsMoved counts every copy.
@@ -94,6 +95,9 @@ func (x *Exchange) RowsMoved() Figure { return x.Rows.Times(x.copies()) }
 func (x *Exchange) BytesMoved() Figure { return x.Bytes.Times(x.copies()) }
 
 func (x *Exchange) copies() Figure {
+	if x.Stays {
+		return Exactly(0)
+	}
 	if x.Movement == Broadcast {
 		return x.Copies.Or(Figure{1, AtLeast})
 	}

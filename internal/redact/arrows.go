@@ -111,6 +111,8 @@ func (w *printer) heading(op *plan.Operator) string {
 
 func (w *printer) arrowDetail(d plan.Detail) string {
 	switch {
+	case isAlert(d):
+		return alert(d)
 	case d.Key == "Remarks": // prose
 		return ""
 	case d.Key == "One-Time Filter" && strings.Contains(d.Value, "PartSelected"):

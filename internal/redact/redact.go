@@ -39,11 +39,13 @@ func (m *Mapping) Text(plans ...*plan.Plan) string {
 	var statements []parser.Added
 	for i, p := range plans {
 		w := &printer{Mapping: m, plan: p}
-		switch p.Engine {
-		case plan.Trino:
+		switch {
+		case p.Engine == plan.Trino:
 			w.fragments()
-		case plan.Kognitio:
+		case p.Engine == plan.Kognitio:
 			w.steps()
+		case p.Steps != nil:
+			w.stepRows(i + 1)
 		default:
 			w.arrows()
 		}

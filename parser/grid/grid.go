@@ -106,3 +106,10 @@ func sameName(a, b string) bool {
 
 // Has reports whether any of the names is a column.
 func (h *Header) Has(names ...string) bool { return h.Column(names...) >= 0 }
+
+// Rename gives the column at an index another name. It does nothing for -1.
+func (h *Header) Rename(at int, name string) {
+	if at >= 0 {
+		h.Names[at], h.indexByName = name, nil
+	}
+}

@@ -38,14 +38,15 @@ func mayBeNames(text string) bool {
 	if len(text) > longest {
 		return false
 	}
-	text = plainBars(scan.Unindent(text))
+	text = scan.Unindent(text)
 	for i := range len(text) {
 		switch text[i] {
 		case '(', ':', '=', '[', '{', '>', '\'', '-', '*':
 			return false
 		}
 	}
-	return strings.Trim(text, "| ") != "" && !scan.Digit(strings.TrimLeft(text, `| "`))
+	first := strings.TrimLeft(text, `|│║ "`)
+	return first != "" && !scan.Digit(first)
 }
 
 // plainBars turns the bars of a box that is drawn in Unicode into plain ones.

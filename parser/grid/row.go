@@ -34,6 +34,9 @@ func isNull(cell string) bool {
 	return false
 }
 
+// Has reports whether any of the names is a column.
+func (r Row) Has(names ...string) bool { return r.header.Has(names...) }
+
 // Text returns a cell, or "" for NULL.
 func (r Row) Text(names ...string) string { return r.Cell(r.header.Column(names...)) }
 

@@ -4,8 +4,6 @@ import (
 	"strings"
 
 	"github.com/planscope/planscope/parser/pgtree"
-	"github.com/planscope/planscope/parser/scan"
-	"github.com/planscope/planscope/parser/views"
 	"github.com/planscope/planscope/plan"
 )
 
@@ -68,41 +66,4 @@ func chargeScanForLoop(loop *plan.Operator) {
 		op.Cost = op.Cost.Times(times).As(plan.Approximate)
 	}
 	loop.Cost = plan.Exactly(0).As(plan.Approximate)
-}
-
-// actuals is a line of "name=number" pairs.
-type actuals plan.Detail
-
-func (a actuals) get(name string) plan.Figure { return scan.NumberAfter(" "+a.Value, " "+name+"=") }
-
-// ms reads a figure that is in microseconds.
-func (a actuals) ms(name string) plan.Figure { return a.get(name).Scale(1e-3) }
-
-// readActuals reads the line that the queries of package views add to a node.
-func readActuals(p *plan.Plan, n *pgtree.Node, op *plan.Operator) {
-	line := actuals(plan.Find(n.Details, views.ActualsKey))
-	if line.Line == 0 {
-		return
-	}
-	p.Analyzed = true
-	get := line.get
-	op.Rows = get("actual_rows")
-	op.Bytes = get("actual_bytes").Or(op.Rows.Times(n.Width).As(plan.Approximate))
-	op.Time = line.ms("time_us").As(plan.Approximate) // a part of its segment's
-	t := &p.Totals
-	t.Execution = t.Execution.Or(line.ms("query_us"))
-	t.Elapsed = t.Elapsed.Or(line.ms("elapsed_us")).Or(t.Execution)
-	t.Queued, t.Planning = t.Queued.Or(line.ms("queue_us")), t.Planning.Or(line.ms("planning_us"))
-	if op.Reads != nil {
-		op.Reads.Rows = get("rows_read")
-	}
-	if get("spilled").Value > 0 {
-		op.SpillLine, op.Spilled = line.Line, get("spilled_mb").Scale(1<<20)
-	}
-	if slices := get("slices"); slices.Value > 1 {
-		mean, most := op.Rows.Per(slices), get("max_slice_rows")
-		op.Spread = &plan.Spread{Workers: slices, Max: most, Mean: mean, Line: line.Line}
-	} else if skewness := get("skewness"); skewness.Known() {
-		op.Spread = &plan.Spread{Skewness: skewness, Line: line.Line}
-	}
 }

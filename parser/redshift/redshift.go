@@ -19,8 +19,8 @@ func Recognises(out *pgtree.Output) bool {
 	return slices.ContainsFunc(out.Nodes, func(n *pgtree.Node) bool { return n.Site != "" || n.Label != "" })
 }
 
-// Build fills in p. Nodes and operators share their indexes.
-func Build(p *plan.Plan, out *pgtree.Output) {
+// Build fills in p, with the lines that the system views add to its nodes. Nodes and operators share their indexes.
+func Build(p *plan.Plan, out *pgtree.Output, added map[any][]plan.Detail) {
 	p.StagesInferred, p.Details, p.Warnings = true, out.Footer, out.Warnings
 	unanalyzed := map[string]bool{}
 	for _, warning := range out.Warnings {
@@ -42,7 +42,10 @@ func Build(p *plan.Plan, out *pgtree.Output) {
 			op.Subject = n.Label
 		}
 		place(p, n, op)
-		readActuals(p, n, op)
+		if added[n] != nil { // only now, as their lines are not among the operator's own
+			op.Details = slices.Concat(op.Details, added[n])
+		}
+		readActuals(p, op, n.Width)
 	}
 	for _, n := range out.Nodes {
 		p.Operators[n.Index].Cost = ownCost(n, p.Operators[n.Index])
@@ -64,8 +67,20 @@ func Build(p *plan.Plan, out *pgtree.Output) {
 		describeStage(s, out.Nodes)
 	}
 	p.Connect()
-	readTimeline(p)
+	readRun(p, numberTrees(p))
 	pgtree.ResolveColumns(p)
+}
+
+// numberTrees gives, by operator, the child query that it is of. Each has a tree.
+func numberTrees(p *plan.Plan) (queryOf []int) {
+	trees := 0
+	for _, op := range p.Operators {
+		if op.Parent == nil {
+			trees++
+		}
+		queryOf = append(queryOf, trees)
+	}
+	return queryOf
 }
 
 func place(p *plan.Plan, n *pgtree.Node, op *plan.Operator) {

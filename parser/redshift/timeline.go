@@ -10,29 +10,17 @@ import (
 
 // readTimeline gathers the lines of actuals that are about segments. One with times is a segment's or a slice's,
 // and one without says that its node ran in the segment.
-func readTimeline(p *plan.Plan) {
+func readTimeline(p *plan.Plan, statement actuals, queryOf []int) {
 	t := &plan.Timeline{Elapsed: p.Totals.Elapsed.Value}
 	tracks := map[string]*plan.Track{}
-	trees := 0 // each query that a statement was rewritten into has a tree, and numbers its segments from 0
+	readPeriods(p, t, statement)
 	for _, op := range p.Operators {
-		if op.Parent == nil {
-			trees++
-		}
 		for _, detail := range op.Details {
-			if detail.Key != views.ActualsKey {
-				continue
-			}
 			line := actuals(detail)
-			if op.Index == 0 && line.get("aborted").Known() {
-				readPeriods(p, t, line)
-			}
-			if !line.get("segment").Known() {
+			if detail.Key != views.ActualsKey || !line.get("segment").Known() {
 				continue
 			}
-			name := "Segment " + line.get("segment").Full()
-			if trees > 1 {
-				name += " of query " + strconv.Itoa(trees)
-			}
+			name := segmentName(line.get("segment").Full(), queryOf[op.Index])
 			if tracks[name] == nil {
 				tracks[name] = &plan.Track{Name: name}
 				t.Tracks = append(t.Tracks, tracks[name])
@@ -41,10 +29,19 @@ func readTimeline(p *plan.Plan) {
 		}
 	}
 	t.Tracks = slices.DeleteFunc(t.Tracks, func(track *plan.Track) bool { return track.End == 0 }) // it has not ended
-	if len(t.Tracks) > 0 {
+	// Totals have no place for the time spent waiting for locks, so it needs a timeline even without segments.
+	if len(t.Tracks) > 0 || statement.get("lock_us").Value > 0 || statement.get("compile_us").Value > 0 {
 		t.Settle()
 		p.Timeline = t
 	}
+}
+
+// segmentName tells apart the segments of child queries, each of which numbers its own from 0.
+func segmentName(number string, query int) string {
+	if query > 1 {
+		return "Segment " + number + " of query " + strconv.Itoa(query)
+	}
+	return "Segment " + number
 }
 
 func addToTrack(track *plan.Track, op *plan.Operator, line actuals) {
@@ -78,6 +75,9 @@ func readPeriods(p *plan.Plan, t *plan.Timeline, line actuals) {
 			span := plan.Span{Start: start, End: at}
 			t.Periods = append(t.Periods, plan.Period{Kind: wait.kind, Span: span, Unplaced: true})
 		}
+	}
+	if line.get("running").Value > 0 {
+		t.Running, p.State = true, plan.Running
 	}
 	if line.get("aborted").Value > 0 {
 		t.Failed, p.State = p.Totals.Elapsed, plan.Failed

@@ -1,6 +1,7 @@
 package redshift_test
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -63,7 +64,7 @@ func TestResultsOfTheEarlierQueriesOpen(t *testing.T) {
 func TestACutResultHasNoTimeline(t *testing.T) {
 	lines := strings.Split(plantest.File(t, "redshift/timeline-provisioned.synthetic"), "\n")
 	p := analyzed.Plan(t, strings.Join(lines[:3+20], "\n"))
-	if p.Timeline != nil || len(p.Operators) != 5 || !strings.Contains(fmt.Sprint(p.Notices), "33 rows and 20 are here") {
+	if len(p.Timeline.Tracks) > 0 || len(p.Operators) != 5 || !strings.Contains(fmt.Sprint(p.Notices), "33 rows and 20 are here") {
 		t.Errorf("%v %v", p.Timeline, p.Notices)
 	}
 }
@@ -100,12 +101,8 @@ func TestAnEmptyResultIsRecognised(t *testing.T) {
 		"query,nodeid,parentid":                   true,
 		"query,nodeid,parentid\nfrom stl_explain": false,
 	} {
-		var lines []plan.Line
-		for line := range strings.SplitSeq(text, "\n") {
-			lines = append(lines, plan.Line{Text: line})
-		}
-		if views.Empty(lines) != want {
-			t.Errorf("%q is not %v", text, want)
+		if _, err := planscope.Read(text, ""); errors.Is(err, views.ErrNoRows) != want {
+			t.Errorf("%q: %v", text, err)
 		}
 	}
 }

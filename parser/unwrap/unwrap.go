@@ -19,6 +19,7 @@ type Paste struct {
 	Lines   []plan.Line
 	Notices []plan.Notice
 	Losses  []plan.Notice // the notices that part of a plan is missing
+	Views   views.Results // what Redshift's system views add to the plans
 	Chat    map[int]bool  // numbers of the lines outside Markdown's code fences
 
 	samples []string // the first lines that are surely plan text
@@ -28,8 +29,8 @@ type Paste struct {
 // A step reports whether it changed the lines. The outermost wrappings come first.
 // markedWraps precedes leadIns, which would take the mark that starts a wrapped line for a lead-in.
 var steps = []func(*Paste) bool{
-	fences, comments, tags, entities, gutters, syslogEscapes, inserts, jsonWraps, formulaGuards, literals,
-	rightAligned, frames, viewRows, columns, quotedCells, borders, lineEnds, cells, escapes, garbledDrawing,
+	fences, comments, tags, entities, gutters, viewRows, syslogEscapes, inserts, jsonWraps, formulaGuards, literals,
+	rightAligned, frames, columns, quotedCells, borders, lineEnds, cells, escapes, garbledDrawing,
 	punctuation, emphasis, doubleSpacing, markedWraps, leadIns, cutLines, hardWraps, oneLine, commaDecimals,
 	nodeDumps, stepLists,
 }
@@ -215,12 +216,12 @@ func measureIndent(line *plan.Line) {
 	line.Text = trimRight(text)
 }
 
-// viewRows reads the rows of Redshift's system views.
+// viewRows takes out the results of Redshift's system views.
 func viewRows(p *Paste) bool {
-	lines, notices, err := views.Transcribe(p.Lines)
+	lines, err := p.Views.Cut(p.Lines)
 	if lines == nil && err == nil {
 		return false
 	}
-	p.Lines, p.Notices, p.err = lines, append(p.Notices, notices...), err
+	p.Lines, p.err = lines, err
 	return true
 }

@@ -1,39 +1,26 @@
-// Package views turns rows of Redshift's system views into the text of a plan.
+// Package views reads results from Redshift's system views, by the names of their columns.
 //
-// STL_EXPLAIN and SYS_QUERY_EXPLAIN have a row for each node. The queries in this package add columns with
-// what the node really did, which become a detail line under it. They also add rows with no plan text, which tell
-// what segments a node ran in and when those ran. These become detail lines too: the times go under the root.
+// No view has a reader of its own. A row tells of whatever its columns name: a node of a plan, a step, a segment, a
+// whole statement, an alert, or several of these if views were joined. Planscope's own queries are such joins.
+//
+// Cut takes the results out of a paste, and leaves the plans that they hold as text. Once the plans are parsed, Place
+// gives each node the figures of its steps as a line of actuals. Steps that belong to no plan are drawn by themselves.
 package views
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/planscope/planscope/parser/grid"
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/plan"
 )
 
-// ActualsKey starts the detail line that holds a node's actuals, as "name=number" pairs.
-const ActualsKey = "Actuals"
-
-// The columns that Provisioned and Serverless add. Their earlier versions have only the first list.
-var (
-	nodeColumns = scan.List(`actual_rows, actual_bytes, rows_read, slices, max_slice_rows, skewness, time_us,
-		spilled, spilled_mb, query_us`)
-	rootColumns    = scan.List(`elapsed_us, lock_us, planning_us, queue_us, compile_us, aborted`)
-	segmentColumns = scan.List(`segment, slice, start_us, end_us, slice_rows`)
-
-	// ActualColumns are all the names that a line of actuals can have.
-	ActualColumns = slices.Concat(nodeColumns, rootColumns, segmentColumns)
-)
-
-// ErrNoPlan refuses rows of the views that hold only steps.
-var ErrNoPlan = errors.New("these rows of a Redshift system view have figures but no plan to put them on; " +
-	"run one of Planscope's two queries, which return both together, and paste its result")
+// ErrNoPlan refuses rows of the views that hold neither a plan nor steps.
+var ErrNoPlan = errors.New("paste them below the query's EXPLAIN or its steps, or run one of Planscope's two " +
+	"queries, which return everything together")
 
 // ErrNoRows refuses a table of the views that has only its header.
 var ErrNoRows = errors.New("this result from Redshift's system views has no rows. STL_EXPLAIN has none for a query " +
@@ -41,222 +28,75 @@ var ErrNoRows = errors.New("this result from Redshift's system views has no rows
 	"SYS_QUERY_HISTORY. Otherwise check the id, and that the query is your own, is recent, and was not " +
 	"answered from the result cache")
 
-type node struct {
-	plan, id, parent string
-	lines            []plan.Line
-	children         []*node
+// Results is what the views in a paste tell.
+type Results struct {
+	Notices []plan.Notice
+	Losses  []plan.Notice // the notices that rows are missing
+
+	statements []*Statement
+	byID       map[string]*Statement
+	nodeAt     map[int]*node // by its line
+	operators  int           // nodes and steps, so far
+	empty      bool          // a table has no rows
 }
 
-// query gives the id that the plans of all its child queries share.
-func (n *node) query() string { return scan.Before(n.plan, "/") }
-
-// rows is what a table holds.
-type rows struct {
-	nodes    []*node
-	segments []*node // rows about segments, each with one line and the id of its node, or 0
-	promised int     // how many rows the query returned, if it says
-	used     int     // lines
-}
-
-// Transcribe returns lines with the first table of view rows replaced by plan text, or nil if there is none.
-func Transcribe(lines []plan.Line) ([]plan.Line, []plan.Notice, error) {
-	for start, line := range lines {
-		t, ok := header(line.Text)
-		if !ok || !t.isTree() || !t.startsRows(lines[start+1:]) {
-			continue
+// Cut returns lines without the results in them, or nil if there are none. Rows of plan text become a plan's text.
+func (r *Results) Cut(lines []plan.Line) ([]plan.Line, error) {
+	var rest []plan.Line
+	from, plansAbove := 0, 0
+	tables := grid.Find(lines, isResult)
+	for _, t := range tables {
+		between := lines[from:t.Start]
+		if slices.ContainsFunc(between, func(line plan.Line) bool { return strings.Contains(line.Text, "XN ") }) {
+			plansAbove++
 		}
-		r, err := t.readRows(lines[start+1:])
+		nodes, err := r.read(t, plansAbove)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
-		if len(r.nodes) == 0 {
-			continue
-		}
-		cut := r.attachSegments(line.Number)
-		text, notices := write(r.nodes)
-		return slices.Concat(lines[:start], text, lines[start+1+r.used:]), append(notices, cut...), nil
+		rest = append(append(rest, between...), plan.Line{Number: t.Line, Text: scan.Break})
+		rest = append(rest, r.write(nodes)...)
+		rest = append(rest, plan.Line{Number: lines[t.End-1].Number, Text: scan.Break})
+		from = t.End
 	}
-	return nil, nil, nil
+	if tables == nil {
+		return nil, nil
+	}
+	return append(rest, lines[from:]...), nil
 }
 
-// Starts reports whether lines start with a table from any of the views, with or without a plan.
-func Starts(lines []plan.Line) bool {
-	t, ok := header(lines[0].Text)
-	return ok && t.startsRows(lines[1:])
+// Found reports whether the paste held any result.
+func (r *Results) Found() bool { return r.statements != nil || r.empty }
+
+// Refusal says what the results hold, for a paste in which nothing can be drawn.
+func (r *Results) Refusal() error {
+	if r.statements == nil {
+		return ErrNoRows
+	}
+	s := r.statements[0]
+	says := "hold"
+	switch elapsed := s.times["elapsed_us"].Or(s.times["query_us"]); {
+	case s.alerts != nil:
+		says = "report “" + s.alerts[0].text + "”, but hold"
+	case elapsed.Known():
+		says = "say that a query took " + elapsed.Scale(1e-3).Duration()
+		if queued := s.times["queue_us"]; queued.Value > 0 {
+			says += ", of which it queued for " + queued.Scale(1e-3).Duration()
+		}
+		says += ", but hold"
+	}
+	return plan.AtLine(s.line, fmt.Errorf("these rows of a Redshift system view %s no plan and no steps; %w", says, ErrNoPlan))
 }
 
-// Empty reports whether lines are the header of a view's table, and nothing else but its rules and its count.
-func Empty(lines []plan.Line) bool {
-	_, ok := header(lines[0].Text)
-	return ok && !slices.ContainsFunc(lines[1:], func(line plan.Line) bool {
-		text := strings.Trim(line.Text, " -+|")
-		return text != "" && text != scan.Break && text != "(0 rows)"
-	})
+func (r *Results) notify(line int, message string) {
+	r.Notices = append(r.Notices, plan.Notice{Line: line, Message: message})
 }
 
-func (t table) readRows(lines []plan.Line) (r rows, err error) {
-	// The guide's own examples select substring(plannode, ...), which loses the column's name.
-	textAt := t.column("plannode", "substring", "trim", "btrim", "rtrim")
-	if textAt < 0 {
-		return r, errors.New("these rows lack the column with the plan's text; select plannode or plan_node too")
-	}
-	for ; r.used < len(lines); r.used++ {
-		line := lines[r.used]
-		if strings.TrimSpace(line.Text) == "" && line.Text != scan.Break {
-			continue
-		}
-		cells := t.cells(line.Text)
-		cell := func(at int) string {
-			if at < 0 || at >= len(cells) {
-				return ""
-			}
-			return strings.TrimSpace(cells[at])
-		}
-		number := func(names ...string) string { return integer(cell(t.column(names...))) }
-		n := &node{
-			plan:   number("query", "query_id") + "/" + number("child_query_sequence"),
-			id:     number("nodeid", "plan_node_id"),
-			parent: number("parentid", "plan_parent_id"),
-		}
-		if t.has("result_rows") && scan.Digit(n.id) && scan.Digit(number("segment")) {
-			n.lines = []plan.Line{{Text: actuals(number, segmentColumns)}}
-			r.segments = append(r.segments, n)
-			continue
-		}
-		if !scan.Digit(n.id) || cell(textAt) == "" {
-			break
-		}
-		if len(r.nodes) == plan.MaxOperators {
-			return r, plan.ErrTooMany
-		}
-		r.promised, _ = strconv.Atoi(number("result_rows"))
-		columns := nodeColumns
-		if n.id == rootID {
-			columns = slices.Concat(nodeColumns, rootColumns)
-		}
-		n.lines = []plan.Line{{Number: line.Number, Text: strings.TrimLeft(cell(textAt), "-> ")}}
-		info := t.column("info", "plan_info", "node_info")
-		if info < 0 && t.columns[textAt] == "substring" {
-			info = textAt + 1
-		}
-		for _, detail := range append(splitInfo(cell(info)), actuals(number, columns)) {
-			if detail != "" {
-				n.lines = append(n.lines, plan.Line{Number: line.Number, Text: detail})
-			}
-		}
-		r.nodes = append(r.nodes, n)
-	}
-	return r, nil
+func (r *Results) notifyLoss(line int, message string) {
+	r.Losses = append(r.Losses, plan.Notice{Line: line, Message: message})
 }
 
-// Redshift numbers a plan's nodes from its root.
-const rootID = "1"
-
-// attachSegments puts the rows about segments under their nodes, unless some are missing, as a timeline with
-// only its first segments would mislead.
-func (r rows) attachSegments(header int) []plan.Notice {
-	if count := len(r.nodes) + len(r.segments); count < r.promised {
-		return []plan.Notice{{Line: header, Message: fmt.Sprintf("The query returned %d rows and %d are here, so "+
-			"there is no timeline. Lift the client's limit on rows, and copy them all.", r.promised, count)}}
-	}
-	byID := map[[2]string]*node{}
-	for _, n := range slices.Backward(r.nodes) {
-		byID[[2]string{n.plan, n.id}] = n
-	}
-	for _, segment := range r.segments {
-		owner := cmp.Or(byID[[2]string{segment.plan, segment.id}], byID[[2]string{segment.plan, rootID}], r.nodes[0])
-		owner.lines = append(owner.lines, plan.Line{Number: owner.lines[0].Number, Text: segment.lines[0].Text})
-	}
-	return nil
-}
-
-// integer undoes what clients do to whole numbers, which all the views' figures are: grids group their digits,
-// and pandas writes a column that has a NULL with ".0".
-func integer(cell string) string {
-	groups := strings.FieldsFunc(cell, func(r rune) bool { return strings.ContainsRune(",.' \u00a0\u202f", r) })
-	if len(groups) > 1 && !slices.ContainsFunc(groups[1:], func(group string) bool { return len(group) != 3 }) {
-		return strings.Join(groups, "")
-	}
-	return strings.TrimSuffix(cell, ".0")
-}
-
-func actuals(number func(...string) string, columns []string) string {
-	var pairs []string
-	for _, name := range columns {
-		if value := number(name); scan.Digit(value) {
-			pairs = append(pairs, name+"="+value)
-		}
-	}
-	if pairs == nil {
-		return ""
-	}
-	return ActualsKey + ": " + strings.Join(pairs, " ")
-}
-
-var infoKeys = scan.List("Hash Cond:, Merge Cond:, Join Filter:, Inner Dist Key:, Outer Dist Key:, Order:, Remarks:")
-
-// splitInfo parts the details that the view keeps in one cell.
-func splitInfo(info string) []string {
-	for _, key := range infoKeys {
-		info = strings.ReplaceAll(info, " "+key, "\n"+key)
-	}
-	details := strings.Split(strings.ReplaceAll(info, ") Filter:", ")\nFilter:"), "\n")
-	for i, detail := range details {
-		if key, value, found := strings.Cut(detail, ":"); found {
-			details[i] = key + ": " + strings.TrimSpace(value)
-		}
-	}
-	return details
-}
-
-// write prints each query's tree by its ids, which run in printed order whatever the order of the rows.
-func write(nodes []*node) (lines []plan.Line, notices []plan.Notice) {
-	order := map[string]int{}
-	for _, n := range nodes {
-		if _, seen := order[n.query()]; !seen {
-			order[n.query()] = len(order)
-		}
-	}
-	byNumber := func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) }
-	slices.SortStableFunc(nodes, func(a, b *node) int {
-		return cmp.Or(order[a.query()]-order[b.query()], byNumber(a.plan, b.plan), byNumber(a.id, b.id))
-	})
-	byID := map[[2]string]*node{}
-	var roots []*node
-	for _, n := range nodes {
-		if byID[[2]string{n.plan, n.id}] != nil {
-			message := "Node " + n.id + " is listed again; only its first row was read."
-			notices = append(notices, plan.Notice{Line: n.lines[0].Number, Message: message})
-			continue
-		}
-		if parent := byID[[2]string{n.plan, n.parent}]; parent != nil {
-			parent.children = append(parent.children, n)
-		} else {
-			roots = append(roots, n)
-		}
-		byID[[2]string{n.plan, n.id}] = n
-	}
-	for _, root := range roots {
-		lines = root.write(append(lines, plan.Line{Number: root.lines[0].Number}), 0)
-	}
-	return lines, notices
-}
-
-func (n *node) write(lines []plan.Line, depth int) []plan.Line {
-	for i, line := range n.lines {
-		line.Indent = 6*depth + 2
-		if i == 0 && depth == 0 {
-			line.Indent = 0
-		} else if i == 0 {
-			line.Indent, line.Text = 6*depth-4, "->  "+line.Text
-		}
-		lines = append(lines, line)
-	}
-	if depth > plan.MaxDepth { // deep enough to be refused by the reader of the text
-		return lines
-	}
-	for _, child := range n.children {
-		lines = child.write(lines, depth+1)
-	}
-	return lines
+// IsView reports whether a table's name is that of a system view.
+func IsView(name string) bool {
+	return scan.HasAnyPrefix(strings.ToLower(name), "stl_", "stv_", "svl_", "svv_", "svcs_", "sys_query_")
 }

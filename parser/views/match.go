@@ -1,0 +1,273 @@
+package views
+
+// Which node of a plan each step carries out. STL_PLAN_INFO and the SYS views tell. Otherwise the guide pairs labels
+// with operators, and a scan's label names its table. So each scan is found by its table, and from there the steps and
+// the nodes above it are followed together.
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/planscope/planscope/parser/pgtree"
+	"github.com/planscope/planscope/parser/scan"
+	"github.com/planscope/planscope/plan"
+)
+
+// stepFor gives the guide's label for an operator. Those without one do no work of their own, or only move rows.
+func stepFor(n *pgtree.Node) Kind {
+	switch name := n.Name; {
+	case n.Site == "S3" || strings.HasSuffix(name, "PartitionInfo"):
+		return ""
+	case name == "Seq Scan" || name == "S3 Query Scan":
+		return Scan
+	case strings.HasPrefix(name, "Nested Loop"):
+		return NestedLoop
+	case strings.HasPrefix(name, "Merge "):
+		return MergeJoin
+	case strings.HasPrefix(name, "Hash "):
+		return HashJoin
+	case strings.HasSuffix(name, "Aggregate"):
+		return Aggregate
+	case name == "Hash" || name == "Unique" || name == "Sort" || name == "Merge" || name == "Window" || name == "Limit":
+		return Kind(strings.ToLower(name))
+	}
+	return ""
+}
+
+// works reports whether a step is of a kind that has an operator of its own.
+func (k Kind) works() bool { return k.joins() || k.holds() && k != Save || k == Merge || k == Limit }
+
+// tree is a plan's nodes from one root, in printed order.
+type tree []*pgtree.Node
+
+// matching is where a query's steps go in one tree.
+type matching struct {
+	nodeOf  map[*Step]*pgtree.Node
+	helps   map[*Step]bool // its time is the node's, but its rows are not the node's output
+	unsure  map[*pgtree.Node]bool
+	found   int // scans, or steps with an id, that have their node
+	misfits int
+}
+
+func (r *Results) match(q *query, nodes tree) *matching {
+	m := &matching{nodeOf: map[*Step]*pgtree.Node{}, helps: map[*Step]bool{}, unsure: map[*pgtree.Node]bool{}}
+	steps := q.steps()
+	if slices.ContainsFunc(steps, func(s *Step) bool { return s.Node > 0 }) {
+		m.byID(steps, r.numbered(nodes))
+	} else {
+		m.byLabel(steps, nodes)
+	}
+	m.placeRest(steps)
+	return m
+}
+
+// numbered gives nodes by their ids. Those of EXPLAIN's text run in printed order.
+func (r *Results) numbered(nodes tree) map[int]*pgtree.Node {
+	byID := map[int]*pgtree.Node{}
+	for i, n := range nodes {
+		if row := r.nodeAt[n.Line]; row != nil {
+			byID[row.id] = n
+		} else {
+			byID[i+1] = n
+		}
+	}
+	return byID
+}
+
+func (m *matching) byID(steps []*Step, byID map[int]*pgtree.Node) {
+	for _, s := range steps {
+		n := byID[s.Node]
+		switch {
+		case s.Node <= 0:
+		case n == nil, s.scansTable() && stepFor(n) == Scan && !s.reads(n):
+			m.misfits++
+		default:
+			m.nodeOf[s] = n
+			m.found++
+		}
+	}
+}
+
+// scansTable reports whether a step reads a table that it names.
+func (s *Step) scansTable() bool { return s.Kind == Scan && s.Table.Name != "" }
+
+// reads reports whether n may be the scan that s is.
+func (s *Step) reads(n *pgtree.Node) bool {
+	table := scannedBy(n)
+	switch {
+	case s.Table.Name == "" || n.Name != "Seq Scan": // Spectrum's steps have names of their own
+		return s.Table.Name == "" || strings.HasPrefix(s.Table.Name, "S3 ")
+	case isRewriteTable(table): // it has another name in each run
+		return isRewriteTable(s.Table.Name)
+	}
+	return strings.EqualFold(table, s.Table.Name)
+}
+
+// isRewriteTable reports whether a table is one by which a child query hands its result to a later one.
+func isRewriteTable(name string) bool { return scan.HasAnyPrefix(name, "volt_tt_", "merge_tt_") }
+
+func scannedBy(n *pgtree.Node) string {
+	parts, _ := scan.NameParts(strings.TrimPrefix(n.Target, "on "))
+	return plan.TableOf(parts...).Name
+}
+
+func (m *matching) byLabel(steps []*Step, nodes tree) {
+	scans := slices.DeleteFunc(slices.Clone(nodes), func(n *pgtree.Node) bool { return stepFor(n) != Scan })
+	taken := map[*pgtree.Node]bool{}
+	for _, s := range steps {
+		if s.Kind != Scan || len(s.Inputs) > 0 || s.worktable {
+			continue
+		}
+		best, sure := m.choose(s, scans, taken)
+		if best == nil {
+			m.misfits += rank(s.scansTable())
+			continue
+		}
+		again := taken[best.scan] // as a merge join scans a table's sorted and unsorted rows apart
+		taken[best.scan] = true
+		m.found += rank(s.scansTable() || best.misfits == 0)
+		for _, pair := range best.pairs {
+			if m.nodeOf[pair.step] == nil {
+				m.nodeOf[pair.step], m.helps[pair.step] = pair.node, pair.helps
+				m.unsure[pair.node] = m.unsure[pair.node] || pair.unsure || !sure || again
+			} else if pair.step.Kind.works() && m.nodeOf[pair.step] != pair.node {
+				m.unsure[pair.node], m.unsure[m.nodeOf[pair.step]] = true, true
+			}
+		}
+	}
+}
+
+// choose picks the scan whose operators fit the steps that follow s best, and of equals the one whose estimate is nearest.
+func (m *matching) choose(s *Step, scans []*pgtree.Node, taken map[*pgtree.Node]bool) (best *climb, sure bool) {
+	const mostTries = 20
+	var climbs []*climb
+	for _, wantTaken := range []bool{false, true} {
+		for _, n := range scans {
+			if len(climbs) < mostTries && taken[n] == wantTaken && s.reads(n) {
+				climbs = append(climbs, climbFrom(s, n))
+			}
+		}
+		if climbs != nil || !s.scansTable() {
+			break
+		}
+	}
+	if climbs == nil {
+		return nil, false
+	}
+	distance := func(c *climb) float64 { return math.Abs(math.Log((c.scan.Rows.Value + 1) / (s.rows.Value + 1))) }
+	slices.SortStableFunc(climbs, func(a, b *climb) int {
+		return cmp.Or(a.misfits-b.misfits, cmp.Compare(distance(a), distance(b)))
+	})
+	return climbs[0], len(climbs) == 1 || climbs[0].misfits < climbs[1].misfits
+}
+
+// climb follows a scan's rows up through the steps and through the plan, until they reach the inner side of a join.
+type climb struct {
+	scan    *pgtree.Node
+	pairs   []pair
+	misfits int
+}
+
+type pair struct {
+	step          *Step
+	node          *pgtree.Node
+	helps, unsure bool
+}
+
+func climbFrom(first *Step, from *pgtree.Node) *climb {
+	var steps []*Step
+	for s := first; s.Next != nil && s.Next.Inputs[0] == s && s.Kind != Hash; s = s.Next {
+		steps = append(steps, s.Next)
+	}
+	var above []*pgtree.Node
+	for n := from; n.Parent != nil && (!stepFor(n.Parent).joins() || n.Parent.Children[0] == n); n = n.Parent {
+		above = append(above, n.Parent)
+	}
+	c := &climb{scan: from, pairs: []pair{{step: first, node: from}}}
+	at := from
+	for i, s := range steps {
+		next, unsure := nextNode(at, above, steps[i:])
+		if next >= 0 {
+			skipped := countWorking(above[:next])
+			c.misfits += skipped
+			at, above, unsure = above[next], above[next+1:], unsure || skipped > 0
+		}
+		own := next >= 0 || s.Kind == stepFor(at) && s.Kind != Scan
+		// The leader merges and limits again, and a sort hands on its runs through a merge.
+		stray := s.Kind.works() && !own && s.Kind != Merge && s.Kind != Limit
+		c.misfits += rank(stray)
+		c.pairs = append(c.pairs, pair{s, at, !own, unsure || stray})
+	}
+	if last := c.pairs[len(c.pairs)-1].step; last.Kind == Hash || last.Next != nil {
+		c.misfits += countWorking(above) // the rows went into a join before they reached these
+	}
+	return c
+}
+
+// nextNode returns the index of the node above that the first of the steps starts, or -1 if it stays with the present one.
+func nextNode(at *pgtree.Node, above []*pgtree.Node, steps []*Step) (next int, unsure bool) {
+	kind := steps[0].Kind
+	for i, n := range above {
+		switch {
+		case kind.sends() && n.Name == "Network":
+			return i, false
+		case stepFor(n) == "":
+		case stepFor(n) == kind && kind == stepFor(at) && !kind.joins():
+			// An aggregate may take two steps, one on each side of the network. So it moves on only when it must.
+			spare := alikeSteps(steps) - alikeNodes(above[i:])
+			if spare > 0 {
+				return -1, spare != alikeNodes(above[i:])
+			}
+			return i, false
+		case stepFor(n) == kind && kind.works():
+			return i, false
+		case !kind.works() || kind == stepFor(at) || kind == Merge || kind == Limit || stepFor(n).joins():
+			return -1, false
+		}
+	}
+	return -1, false
+}
+
+// alikeSteps counts the working steps of the first one's kind, up to one of another.
+func alikeSteps(steps []*Step) (count int) {
+	for _, s := range steps {
+		if s.Kind.works() && s.Kind != steps[0].Kind {
+			break
+		}
+		count += rank(s.Kind.works())
+	}
+	return count
+}
+
+func alikeNodes(nodes []*pgtree.Node) (count int) {
+	for _, n := range nodes {
+		if stepFor(n) != "" && stepFor(n) != stepFor(nodes[0]) {
+			break
+		}
+		count += rank(stepFor(n) != "")
+	}
+	return count
+}
+
+func countWorking(nodes []*pgtree.Node) (count int) {
+	for _, n := range nodes {
+		count += rank(stepFor(n).works())
+	}
+	return count
+}
+
+// placeRest gives a step that has no node to that of the step before it, or else of the one after.
+func (m *matching) placeRest(steps []*Step) {
+	for _, s := range steps {
+		if m.nodeOf[s] == nil && len(s.Inputs) > 0 && m.nodeOf[s.Inputs[0]] != nil {
+			m.nodeOf[s], m.helps[s] = m.nodeOf[s.Inputs[0]], true
+		}
+	}
+	for _, s := range slices.Backward(steps) {
+		if m.nodeOf[s] == nil && m.nodeOf[s.Next] != nil && s.Next.Segment == s.Segment {
+			m.nodeOf[s], m.helps[s] = m.nodeOf[s.Next], true
+		}
+	}
+}
