@@ -115,23 +115,30 @@ func scannedBy(n *pgtree.Node) string {
 
 func (m *matching) byLabel(steps []*Step, nodes tree) {
 	scans := slices.DeleteFunc(slices.Clone(nodes), func(n *pgtree.Node) bool { return stepFor(n) != Scan })
-	taken := map[*pgtree.Node]bool{}
+	taken, doubtful := map[*pgtree.Node]bool{}, map[*pgtree.Node]bool{}
 	for _, s := range steps {
 		if s.Kind != Scan || len(s.Inputs) > 0 || s.worktable {
 			continue
 		}
-		best, sure := m.choose(s, scans, taken)
-		if best == nil {
+		climbs := candidates(s, scans, taken)
+		if climbs == nil {
 			m.misfits += rank(s.scansTable())
 			continue
 		}
-		again := taken[best.scan] // as a merge join scans a table's sorted and unsorted rows apart
+		best := climbs[0]
+		for _, rival := range climbs[1:] {
+			if rival.misfits == best.misfits {
+				doubtful[best.scan], doubtful[rival.scan] = true, true
+			}
+		}
+		// A merge join scans a table's sorted and unsorted rows apart, so one node may be taken twice.
+		unsure := doubtful[best.scan] || taken[best.scan]
 		taken[best.scan] = true
 		m.found += rank(s.scansTable() || best.misfits == 0)
 		for _, pair := range best.pairs {
 			if m.nodeOf[pair.step] == nil {
 				m.nodeOf[pair.step], m.helps[pair.step] = pair.node, pair.helps
-				m.unsure[pair.node] = m.unsure[pair.node] || pair.unsure || !sure || again
+				m.unsure[pair.node] = m.unsure[pair.node] || pair.unsure || unsure
 			} else if pair.step.Kind.works() && m.nodeOf[pair.step] != pair.node {
 				m.unsure[pair.node], m.unsure[m.nodeOf[pair.step]] = true, true
 			}
@@ -139,10 +146,10 @@ func (m *matching) byLabel(steps []*Step, nodes tree) {
 	}
 }
 
-// choose picks the scan whose operators fit the steps that follow s best, and of equals the one whose estimate is nearest.
-func (m *matching) choose(s *Step, scans []*pgtree.Node, taken map[*pgtree.Node]bool) (best *climb, sure bool) {
+// candidates lists the scans that s may be. First is the one whose operators fit the steps after s best, and of equals
+// the one whose estimate is nearest.
+func candidates(s *Step, scans []*pgtree.Node, taken map[*pgtree.Node]bool) (climbs []*climb) {
 	const mostTries = 20
-	var climbs []*climb
 	for _, wantTaken := range []bool{false, true} {
 		for _, n := range scans {
 			if len(climbs) < mostTries && taken[n] == wantTaken && s.reads(n) {
@@ -153,14 +160,11 @@ func (m *matching) choose(s *Step, scans []*pgtree.Node, taken map[*pgtree.Node]
 			break
 		}
 	}
-	if climbs == nil {
-		return nil, false
-	}
 	distance := func(c *climb) float64 { return math.Abs(math.Log((c.scan.Rows.Value + 1) / (s.rows.Value + 1))) }
 	slices.SortStableFunc(climbs, func(a, b *climb) int {
 		return cmp.Or(a.misfits-b.misfits, cmp.Compare(distance(a), distance(b)))
 	})
-	return climbs[0], len(climbs) == 1 || climbs[0].misfits < climbs[1].misfits
+	return climbs
 }
 
 // climb follows a scan's rows up through the steps and through the plan, until they reach the inner side of a join.
@@ -199,6 +203,16 @@ func climbFrom(first *Step, from *pgtree.Node) *climb {
 		stray := s.Kind.works() && !own && s.Kind != Merge && s.Kind != Limit
 		c.misfits += rank(stray)
 		c.pairs = append(c.pairs, pair{s, at, !own, unsure || stray})
+	}
+	// Taking in rows at the start of a segment is work for the operator that needs them.
+	for i := len(c.pairs) - 2; i > 0; i-- {
+		this, next := &c.pairs[i], c.pairs[i+1]
+		opens := !slices.ContainsFunc(this.step.Segment.Steps, func(s *Step) bool {
+			return s.Number <= this.step.Number && s.Kind != Project && (s.Kind != Scan || s.Inputs == nil)
+		})
+		if opens && next.step.Segment == this.step.Segment {
+			this.node = next.node
+		}
 	}
 	if last := c.pairs[len(c.pairs)-1].step; last.Kind == Hash || last.Next != nil {
 		c.misfits += countWorking(above) // the rows went into a join before they reached these
