@@ -75,9 +75,9 @@ type Plan struct {
 	Warnings []Detail `json:"warnings,omitempty"` // the engine's own
 
 	// Only rows from Redshift's system views tell these.
-	Alerts  []Alert `json:"alerts,omitempty"`
-	History History `json:"-"`
-	Steps   Steps   `json:"-"` // set if they came without a plan's text
+	Alerts   []Alert  `json:"alerts,omitempty"`
+	History  History  `json:"-"`
+	StepRows StepRows `json:"-"` // set if they came without a plan's text
 
 	// AllWork is the whole that shares are parts of, in Work's unit. It is more than the operators' sum where the
 	// plan shows that there was other work: in lines that were cut off, or in tasks that have yet to report.

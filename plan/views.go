@@ -12,8 +12,8 @@ type History struct {
 	LastLine    int     // of the rows; 0 if the plan came without any
 }
 
-// Steps are the rows that a plan was drawn from, where it has no text of its own.
-type Steps interface {
+// StepRows are the rows that a plan was drawn from, where it has no text of its own.
+type StepRows interface {
 	// Transcribe writes them again under another id, with no text of the user's but the names that rename returns.
 	Transcribe(id int, rename func(Table) Table) string
 }

@@ -44,7 +44,7 @@ func (m *Mapping) Text(plans ...*plan.Plan) string {
 			w.fragments()
 		case p.Engine == plan.Kognitio:
 			w.steps()
-		case p.Steps != nil:
+		case p.StepRows != nil:
 			w.stepRows(i + 1)
 		default:
 			w.arrows()

@@ -9,7 +9,7 @@ import (
 
 // stepRows prints a plan that was drawn from steps alone. id tells it from the others in its text.
 func (w *printer) stepRows(id int) {
-	w.text.WriteString(w.plan.Steps.Transcribe(id, w.Table))
+	w.text.WriteString(w.plan.StepRows.Transcribe(id, w.Table))
 }
 
 func isAlert(d plan.Detail) bool { return d.Key == views.AlertKey || d.Key == views.QueryAlertKey }

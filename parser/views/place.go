@@ -299,7 +299,7 @@ func (subject *Subject) finish() {
 	if subject.Output != nil {
 		root = subject.Output.Nodes[0]
 	} else {
-		root, p.Steps = subject.roots[0], subject
+		root, p.StepRows = subject.roots[0], subject
 	}
 	if line := s.actuals(); line != "" {
 		subject.Details[root] = append(subject.Details[root], line.at(cmp.Or(s.timesLine, s.line)))
