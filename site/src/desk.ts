@@ -267,7 +267,8 @@ export class Desk {
     const side = box ?? this.#pasteSide;
     const before = this.history.current;
     const joined = before.loose ? await this.#reader.join([text, before.loose]).catch(() => undefined) : undefined;
-    if (before !== this.history.current) return this.#receive(text, box);
+    // Typing that has gone on since has this text in it already.
+    if (before !== this.history.current) return !this.history.current.edited && this.#receive(text, box);
     // SQL that does not fit was left from another query, and stays in the history.
     if (joined?.fits) {
       const drawn = await this.#replace(joined.text, side);

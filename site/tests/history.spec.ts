@@ -292,8 +292,10 @@ async function typeAtEnd(page, words) {
 }
 
 test("an edit that was undone stays listed when another plan is edited", async ({ app }) => {
-  await pressPaste(app, sick);
-  await pressPaste(app, skew);
+  for (const text of [sick, skew]) {
+    await pressPaste(app, text);
+    await expectTexts(app, text);
+  }
   await typeAtEnd(app, "-- b");
   await button(app, "Undo").click();
   await button(app, "Undo").click();
