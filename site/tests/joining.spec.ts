@@ -132,7 +132,7 @@ test("an embed's child joins its plan", async ({ page, course, host }) => {
   await page.goto((await host(course({ "index.html": body, "plan.txt": plan }))).url);
   for (const scope of (await page.locator("plan-scope").all()).slice(0, 2)) {
     await expect.poll(() => scope.evaluate(({ text }) => text)).toBe(joined);
-    await expect(scope.locator("[data-operator]").first()).toBeVisible();
+    await expect(scope.locator(".card").first()).toBeVisible();
   }
   await expect(page.getByRole("alert")).toContainText("not SQL");
 });

@@ -58,7 +58,10 @@ test("a click selects in both directions", async ({ app }) => {
   await expect(app.locator(".canvas .selected")).toContainText("300 k → 1.8 M");
   await expect(app.locator(".statement mark")).toHaveText(marked);
   await app.getByLabel("How much to draw").selectOption("all");
-  await app.locator("[data-operator]", { hasText: "payments" }).first().dispatchEvent("click");
+  await app
+    .locator("[data-operator]", { hasText: /Seq Scan.*payments/ })
+    .first()
+    .dispatchEvent("click");
   await button(app, "SQL").click();
   await expect(app.locator(".listing .selected").first()).toContainText("from payments");
   await expect(app.locator(".listing .selected").first()).toBeInViewport();
