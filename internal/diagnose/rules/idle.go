@@ -14,12 +14,16 @@ var idleTime = &analyzer.Rule{
 	ID: "idle-time", Title: "Most of the time is not work",
 	Why: "Tuning the operators cannot save time that they did not take.",
 	When: "Reported when the query ran for %v or more, " +
-		"and for at least %v times as long as all its operators worked.",
+		"and for at least %v times as long as all its operators worked. " +
+		"In Greenplum and PostgreSQL, a statement that writes many rows is left to slow-write.",
 	Thresholds: []any{milliseconds(idleMs), idleFactor},
 	Fallback:   true, NeedsWholeRun: true,
 	Run: func(a *pass) {
 		run, work := a.Clock.Run, a.Clock.Work
 		if a.Incomplete || !work.Known() || run.Value < idleMs || run.Value < idleFactor*work.Value {
+			return
+		}
+		if _, writes := longWrite(a); writes { // which is work, though no operator shows it
 			return
 		}
 		a.Report(suspect{Wait: plan.Exactly(run.Value - work.Value), Explain: func() *finding {

@@ -5,6 +5,8 @@ package rules
 // their rows.
 
 import (
+	"slices"
+
 	"github.com/planscope/planscope/internal/diagnose/analyzer"
 	"github.com/planscope/planscope/plan"
 )
@@ -39,6 +41,8 @@ type writing struct {
 	own    plan.Figure // the write's own time, with that outside the operators
 	waits  plan.Figure // of the Motions that hand it rows
 	stake  []*operator
+
+	statement written
 }
 
 func (w writing) time() plan.Figure { return w.own.Plus(w.waits).As(plan.Approximate) }
@@ -52,26 +56,33 @@ func (w writing) microsPerRow() plan.Figure {
 	return w.time().Scale(1000).Per(rows).As(plan.Approximate)
 }
 
-func findSlowWrite(a *pass) {
-	if !a.Timed || a.Incomplete {
-		return
-	}
-	w := writingAt(a, a.Flow[0])
-	if w.source == nil || w.source.Rows.Value < skewRows || w.time().Value < slowWriteMs {
-		return
-	}
+func (w writing) isSlow(a *pass) bool {
 	widths := max(w.source.OutputBytes().Per(w.source.Rows).Value/wideRowBytes, 1)
-	usual := a.Profile.UsualMicros[plan.Write] * widths
-	if w.own.Value < directWriteShare*w.time().Value || w.microsPerRow().Value < slowWritePace*usual {
-		return
-	}
-	statement := writtenBy(a)
-	if isWrite(w.op) || staysOnWorkers(a) || statement.table.Name != "" {
+	return w.microsPerRow().Value >= slowWritePace*a.Profile.UsualMicros[plan.Write]*widths
+}
+
+func findSlowWrite(a *pass) {
+	w, found := longWrite(a)
+	if found && w.isSlow(a) {
 		a.Report(suspect{
 			Operators: []*operator{w.op}, Stake: w.stake, Wait: w.time(), Least: slowWriteShare,
-			Explain: func() *finding { return explainSlowWrite(a, w, statement) },
+			Explain: func() *finding { return explainSlowWrite(a, w) },
 		})
 	}
+}
+
+// longWrite finds a write of many rows that may have taken much time, at whatever pace.
+func longWrite(a *pass) (w writing, found bool) {
+	if !a.Timed || a.Incomplete || !slices.Contains(executorEngines, a.Engine) {
+		return w, false
+	}
+	w = writingAt(a, a.Flow[0])
+	long := w.time().Value >= slowWriteMs && w.own.Value >= directWriteShare*w.time().Value
+	if !long || w.source == nil || w.source.Rows.Value < skewRows {
+		return w, false
+	}
+	w.statement = writtenBy(a)
+	return w, isWrite(w.op) || staysOnWorkers(a) || w.statement.table.Name != ""
 }
 
 // staysOnWorkers reports whether a Greenplum plan's rows are never gathered, so that they can only be written.
@@ -107,8 +118,8 @@ func streamedInput(op *operator) *operator {
 	return op.Feed()
 }
 
-func explainSlowWrite(a *pass, w writing, statement written) *finding {
-	f := say(true, "the time probably goes to writing %s", statement.name(w.op)).
+func explainSlowWrite(a *pass, w writing) *finding {
+	f := say(true, "the time probably goes to writing %s", w.statement.name(w.op)).
 		Because("The statement writes %s.", w.source.Rows.Rows())
 	if isWrite(w.op) && w.op.Time.Value >= analyzer.NoteShare*w.own.Value {
 		f.Because("%s itself takes %s.", w.op.Name, w.op.Time.Duration())
@@ -121,6 +132,6 @@ func explainSlowWrite(a *pass, w writing, statement written) *finding {
 	}
 	f.Fix("To confirm it, explain a SELECT of the same rows, without the write: it should be far quicker.").
 		But("The plan does not measure all of a write, and a wait for a lock looks the same.")
-	offerCheaperWrite(a, f, statement)
+	offerCheaperWrite(a, f, w.statement)
 	return f
 }

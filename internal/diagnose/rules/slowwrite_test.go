@@ -18,6 +18,7 @@ func TestASlowWriteIsSuspectedAndMarked(t *testing.T) {
 	update, copied := plantest.File(t, "sql/nightly-position"), plantest.File(t, "sql/regulator-copy")
 	const position = "CREATE TABLE mart.bill_position (bill_id int PRIMARY KEY, status text, amount numeric, segment text);" +
 		"CREATE INDEX ON mart.bill_position (status);"
+	_, bare, _ := strings.Cut(copied, "DISTRIBUTED BY (event_id);")
 	const where = "WHERE src.bill_id = bp.bill_id"
 	for name, c := range map[string]struct{ text, ddl, says, never string }{
 		"an update":            {update, "", `(?s)IS DISTINCT FROM.*'mart\.bill_position'::regclass`, `busy or failing|compressed`},
@@ -26,7 +27,7 @@ func TestASlowWriteIsSuspectedAndMarked(t *testing.T) {
 		"that adds":            {strings.Replace(update, "= src.amount", "= bp.amount + src.amount", 1), "", `writing mart\.bill_position`, `IS DISTINCT FROM`},
 		"a new table":          {copied, "", `(?s)zlib at level 9.*compresslevel = 1`, `cluster is quiet|regclass`},
 		"lightly compressed":   {strings.Replace(copied, "zlib, compresslevel = 9", "zstd, compresslevel = 1", 1), "", `zstd at level 1`, `more lightly`},
-		"without the SQL":      {copied[strings.Index(copied, " Result  (cost"):], "", `writing the new table`, `cluster is quiet`},
+		"without the SQL":      {bare, "", `writing the new table`, `cluster is quiet`},
 	} {
 		p := analyzeWith(t, c.text, c.ddl)
 		told := said(p)
@@ -37,6 +38,15 @@ func TestASlowWriteIsSuspectedAndMarked(t *testing.T) {
 		if f := p.Findings[0]; f.Operators[0] != p.Flow[0] || !strings.Contains(f.Headline, "probably") || !strings.HasPrefix(f.Fixes[0].Advice, "To confirm") {
 			t.Errorf("%s: %+v", name, f)
 		}
+	}
+}
+
+// The rows are never gathered, so this is a CREATE TABLE AS. Writing them takes 2 µs each.
+func TestAnOrdinaryWriteIsNotTakenForABusyCluster(t *testing.T) {
+	text := strings.TrimPrefix(ran(redistribution, "9000000", "2000.0"), "->  ") + "Hash Key: k\n" + ran("Seq Scan on t", "9000000", "1000.0") +
+		"Optimizer: Postgres query optimizer\nExecution time: 20000.0 ms"
+	if p := analyze(t, text); firstWarning(p) != "" {
+		t.Error(said(p))
 	}
 }
 

@@ -41,7 +41,7 @@ func findSmallFiles(a *pass) {
 			above := upToFork(op)
 			a.Report(suspect{
 				Group: groupOf(op), Operators: []*operator{op}, Stake: above[:min(len(above), 2)], Size: 1,
-				Explain: func() *finding { return explainSmallFiles(a, op) },
+				Explain: func() *finding { return explainSmallFiles(op) },
 			})
 		}
 	}
@@ -66,7 +66,7 @@ func hasSmallSplits(scan *operator) bool {
 	return scan.Reads.Rows.Known() && scan.Reads.Rows.Per(scan.Reads.Splits).Value < smallFileRows
 }
 
-func explainSmallFiles(a *pass, op *operator) *finding {
+func explainSmallFiles(op *operator) *finding {
 	reads := op.Reads
 	f := say(true, "%s is read from %s small files", tableOf(op), reads.Splits.As(plan.Exact).Full()).
 		At(op.Line, inputLine(op)).
