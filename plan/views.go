@@ -6,10 +6,10 @@ import "strings"
 
 // History is what the views say of the statement that a plan is of.
 type History struct {
-	Database    string
-	Written     []Table // the targets of its writes, which Redshift's plans do not show
-	WritesKnown bool    // the rows would have shown a write
-	LastLine    int     // of the rows; 0 if the plan came without any
+	Database     string
+	Written      []Table // the targets of its writes, which Redshift's plans do not show
+	WritesHidden bool    // it is from an export that leaves out writes, or their targets
+	LastLine     int     // of the rows; 0 if the plan came without any
 }
 
 // StepRows are the rows that a plan was drawn from, where it has no text of its own.
@@ -40,6 +40,11 @@ const (
 	SerialAlert       AlertKind = "DS_DIST_ALL_INNER for Hash Join in the query plan"
 	OtherAlert        AlertKind = "Another alert"
 )
+
+// OfPlan reports whether the alert is about how the query was planned, and not about what a step met.
+func (k AlertKind) OfPlan() bool {
+	return k == StatisticsAlert || k == NestedLoopAlert || k == SerialAlert
+}
 
 // AlertKindOf goes by an event's first words, since people select only its start.
 func AlertKindOf(event string) AlertKind {

@@ -41,6 +41,8 @@ type Traits struct {
 	ManagesExternal bool // it can analyze and alter a table whose files it does not own
 	KeyCastsAreReal bool // a cast to text in a redistribution's key is not just how a varchar prints
 	SkipsBlocks     bool // a scan of its own tables skips the blocks that the sort order rules out
+	TunesTables     bool // it chooses the distribution and the order of a table for which none is set
+	NeedsFrames     bool // an aggregate over a window with ORDER BY must have a frame
 	GuessesStats    bool // a table without statistics gets an estimate, so only actuals prove them missing
 	HidesProjection bool // a plan has the select list only on request
 

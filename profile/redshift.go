@@ -5,7 +5,10 @@ var redshift = Profile{
 		Name: "Redshift", Stage: "Stage", Worker: "slice", Host: "node", Coordinator: "the leader", Time: "time",
 		GetActuals: "Redshift keeps real rows and times in its system views.",
 	},
-	Traits: Traits{CostsOmitMoving: true, StoresByKey: true, KeyIsOneColumn: true, SkipsBlocks: true},
+	Traits: Traits{
+		CostsOmitMoving: true, StoresByKey: true, KeyIsOneColumn: true, SkipsBlocks: true, TunesTables: true,
+		NeedsFrames: true,
+	},
 	// The limits on movement are the levels at which Redshift raises its own alerts.
 	Limits: Limits{Broadcast: million, Moved: million, Pairs: 10 * million, Handled: million},
 	Remedies: Remedies{
@@ -14,6 +17,10 @@ var redshift = Profile{
 			Advice: "Count the rows, and give the count to the optimizer.",
 			SQL:    "SELECT count(*) FROM %[1]s;\nALTER TABLE %[1]s SET TABLE PROPERTIES ('numRows' = '...');",
 			Sketch: true,
+		},
+		Reclaim: Remedy{
+			Advice: "Remove the deleted rows with VACUUM, outside a transaction.",
+			SQL:    "VACUUM DELETE ONLY %[1]s TO 100 PERCENT;",
 		},
 		Approximate: Remedy{
 			Advice: "Count approximately where close is good enough; the counts are about 2% out.",

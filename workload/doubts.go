@@ -35,6 +35,10 @@ func (c *Collector) doubts(t *tally) (sentences []string) {
 				"If they are one, give its DDL.", name, rivals[0]))
 		}
 	}
+	if t.databases > 1 {
+		sentences = append(sentences, "The tables are in several databases. Run each statement while connected to "+
+			"the one that it names.")
+	}
 	if guessed != nil {
 		sentences = append(sentences, "Where a plan names no schema, it is taken to use "+wording.List(guessed)+
 			", as other plans do.")

@@ -21,8 +21,13 @@ func (c *Collector) settle(t *tally, tables *catalog.Catalog) *tally {
 	settled := *t
 	settled.naming, settled.tables = nameTables(names, c.unqualified, tables), make([]*tableTally, len(t.tables))
 	settled.namesakes = map[string]int{}
+	settled.databases = len(databasesOf(t.engine, names))
 	for _, table := range settled.naming.tables {
-		sum := newTableTally(c.shown(table.name))
+		name := table.name
+		if settled.databases == 1 {
+			name.Catalog = ""
+		}
+		sum := newTableTally(c.shown(name))
 		sum.named, sum.id = table, table.id()
 		for _, id := range table.ids {
 			sum.absorb(t.tables[id], table.parts[id])

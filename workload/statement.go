@@ -18,12 +18,13 @@ type statement struct {
 	text  string // in one line, or empty
 	name  string // that a tool gave it in a comment
 	// qualifiedTo is where the plan's own statement ends in the SQL, if that says anything of schemas. Otherwise it is 0.
-	qualifiedTo int
-	qualified   map[string]bool // for each table that it names
-	writes      []plan.Table    // by any statement that came with the plan
-	target      int             // the index of the plan's own among them, or -1
-	temporary   []plan.Table    // that any of them creates
-	planless    []string        // the other EXPLAINs, whose plans are not there
+	qualifiedTo  int
+	qualified    map[string]bool // for each table that it names
+	writes       []plan.Table    // by any statement that came with the plan
+	target       int             // the index of the plan's own among them, or -1
+	writesHidden bool            // it may write a table that is not among those
+	temporary    []plan.Table    // that any of them creates
+	planless     []string        // the other EXPLAINs, whose plans are not there
 	// tested has the names that follow a WHERE. It is nil if the statement is not known.
 	tested map[string]bool
 }

@@ -28,6 +28,7 @@ type tally struct {
 
 	// Only a settled tally has these.
 	naming    *naming
+	databases int            // of Redshift, that its tables are known to be in
 	namesakes map[string]int // how many tables have each name
 }
 
@@ -96,6 +97,9 @@ func (t *tally) tableID(name plan.Table) int {
 // markWritten returns the table that the plan itself writes, or -1. ORCA does not print it, so the statement must.
 func (t *tally) markWritten(r run, s statement) (target int) {
 	target = -1
+	if s.writesHidden {
+		t.evidence.HideWrites()
+	}
 	for i, table := range s.writes {
 		id := t.tableID(table)
 		t.evidence.Written(id)

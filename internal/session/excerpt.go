@@ -82,7 +82,7 @@ func upTo(line, limit int) (lines []int) {
 
 // lastLine is the last line that the plan is known to have.
 func lastLine(p *plan.Plan) int {
-	last := p.Line
+	last := max(p.Line, p.History.LastLine)
 	details := slices.Concat(p.Details, p.Warnings)
 	for _, op := range p.Operators {
 		last = max(last, op.LastLine)

@@ -102,7 +102,7 @@ func stepOperator(s *views.Step) *plan.Operator {
 	}
 	op.EstimatedRows, op.EstimatedBytes = s.EstimatedRows, s.EstimatedBytes
 	op.RoughEstimate = s.EstimatedRows.Known() // it is its node's, which may have several steps
-	table := plan.Table{Schema: s.Table.Schema, Name: s.Table.Name}
+	table := s.Table
 	switch {
 	case s.Kind == views.Scan && table.Name != "":
 		op.Table, op.Qualified = table.Name, sqltext.Table(table)

@@ -21,7 +21,7 @@ type Statement struct {
 	database  string
 	sql       string
 	exported  bool         // the rows say what kind of statement it is, as Planscope's export for workloads does
-	writes    bool         // by its kind
+	mayWrite  bool         // and so should have targets
 	written   []plan.Table // by its steps or its loads
 	alerts    []alert      // that name no step
 	queries   []*query

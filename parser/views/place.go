@@ -216,8 +216,8 @@ func (q *query) time() (total float64) {
 func qualify(n *pgtree.Node, steps []*Step) {
 	if n.Name == "Seq Scan" && steps != nil && steps[0].scansTable() && steps[0].reads(n) {
 		parts, _ := scan.NameParts(strings.TrimPrefix(n.Target, "on "))
-		if schema := steps[0].Table.Schema; schema != "" && len(parts) == 1 && !isRewriteTable(parts[0]) {
-			n.Target = "on " + sqltext.Quote(schema) + "." + strings.TrimPrefix(n.Target, "on ")
+		if named := steps[0].Table.Parts(); len(named) > 1 && len(parts) == 1 && !isRewriteTable(parts[0]) {
+			n.Target = "on " + sqltext.Quote(named[:len(named)-1]...) + "." + strings.TrimPrefix(n.Target, "on ")
 		}
 	}
 }
@@ -311,7 +311,9 @@ func (subject *Subject) finish() {
 		}
 		subject.Details[owner] = append(subject.Details[owner], a.detail(key))
 	}
-	p.History = plan.History{Database: s.database, Written: s.written, WritesKnown: s.exported && (s.written != nil || !s.writes), LastLine: s.lastLine}
+	p.History = plan.History{
+		Database: s.database, Written: s.written, WritesHidden: s.mayWrite && s.written == nil, LastLine: s.lastLine,
+	}
 	if p.SQL == "" {
 		p.SQL = s.sql
 	}

@@ -117,6 +117,8 @@ func (t *reader) readRow(row grid.Row) {
 	}
 }
 
+var writingTypes = []string{"INSERT", "UPDATE", "DELETE", "COPY"}
+
 // The longest text that SYS_QUERY_HISTORY keeps. One of this length was probably cut.
 const longestQueryText = 4000
 
@@ -142,7 +144,8 @@ func (t *reader) readStatement(s *Statement, row grid.Row) {
 	}
 	s.database = cmp.Or(s.database, row.Text("database_name"))
 	s.exported = s.exported || t.Has("query_type") && t.Has(stepLabel...)
-	s.writes = s.writes || slices.Contains([]string{"INSERT", "UPDATE", "DELETE", "COPY"}, row.Text("query_type"))
+	earlierExport := t.Has("queue_us") && !t.Has("lock_us") // which had writes, but did not say so
+	s.mayWrite = earlierExport || s.exported && slices.Contains(writingTypes, row.Text("query_type"))
 	if text := row.Text("query_text"); s.sql == "" && len(text) < longestQueryText-1 {
 		s.sql = strings.NewReplacer(`\r`, "", `\n`, "\n").Replace(text)
 	}
@@ -184,8 +187,11 @@ const firstLeaderSlice = 6400
 // readStep returns nil for a row that is of no step.
 func (t *reader) readStep(q *query, row grid.Row) *Step {
 	label := readLabel(row)
+	if database := q.statement.database; database == "" || database == label.Table.Catalog {
+		label.Table.Catalog = "" // a statement names only another database
+	}
 	segment, number := t.place(q, row, label.Kind)
-	if label.Kind.writes() && label.Table.Name != "" {
+	if label.Kind.writes() && label.Table.Name != "" && !isRewriteTable(label.Table.Name) {
 		q.statement.written = append(q.statement.written, label.Table)
 	}
 	if segment < 0 { // it sums up a stream or a query

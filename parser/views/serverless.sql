@@ -16,7 +16,7 @@ select run.query_id, coalesce(n.child_query_sequence, d.child_query_sequence) as
   trim(d.table_name) as table_name, d.duration,
   datediff(microsecond, run.start_time, d.start_time) as start_us, datediff(microsecond, run.start_time, d.end_time) as end_us,
   d.input_rows, d.output_rows, d.output_bytes, d.data_skewness, d.spilled_block_local_disk, d.spilled_block_remote_disk,
-  trim(d.alert) as alert, trim(run.status) as status,
+  trim(d.alert) as alert, trim(run.database_name) as database_name, trim(run.status) as status,
   run.execution_time, run.elapsed_time, run.lock_wait_time, run.planning_time, run.queue_time, run.compile_time,
   count(*) over () as result_rows, trim(n.plan_node) as plan_node, trim(n.plan_info) as plan_info
 from nodes n full join details d on d.child_query_sequence = n.child_query_sequence and d.node_id = n.plan_node_id

@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"slices"
 	"sort"
+	"strings"
 
+	"github.com/planscope/planscope/internal/diagnose/fixes"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/sqltext"
 	"github.com/planscope/planscope/wording"
@@ -180,6 +182,9 @@ func (a *Advisor) writeStatements(p *Prediction, d design) {
 		analyses = append(analyses, remedies.Analyze.Statement(name))
 	}
 	p.Statements = append(p.Statements, analyses...)
+	if a.profile.TunesTables && changed != nil {
+		p.Caveat = strings.TrimSpace(p.Caveat + " " + fixes.MayEndAuto)
+	}
 }
 
 // keyCheck counts a key's values, and the share of the rows that the commonest one has. Null counts as a value.

@@ -34,6 +34,7 @@ type Evidence struct {
 	known   map[string]*trace // by signature
 
 	estimated, unsized, oversized int // runs
+	writesHidden                  bool
 }
 
 func (e *Evidence) facts(table int) *facts {
@@ -45,6 +46,9 @@ func (e *Evidence) facts(table int) *facts {
 
 // Written notes that the workload changes a table.
 func (e *Evidence) Written(table int) { e.facts(table).written = true }
+
+// HideWrites notes that the workload may change any table without showing it.
+func (e *Evidence) HideWrites() { e.writesHidden = true }
 
 // A query is planned again for each option of each of its tables, so its work grows with the square of its size.
 const largestTrace = 3000

@@ -224,6 +224,9 @@ func (t *table) objectionByPartners(key Key, fewValues float64) string {
 
 func (a *Advisor) objectionToCopies(t *table) string {
 	switch rows := t.Rows.Value; {
+	case a.writesHidden:
+		return "the export does not show which tables are written, so it may be loaded all the time. " +
+			"Planscope's present query for workloads asks for that"
 	case rows > tinyRows && !t.lookedUpOften:
 		return "its rows match larger tables one to one, so it probably grows with them"
 	case rows > tinyRows && t.refersToLarge:

@@ -26,6 +26,8 @@ type Rule struct {
 	When       string
 	Thresholds []any
 	Engines    []plan.Engine // whose plans hold the evidence; nil for all
+	// Alert is the engine's own alert for the same fault, which the rule's findings then cite.
+	Alert plan.AlertKind
 	// Causes lists the rules that can explain this one's findings, by having their operators at stake.
 	// Each must come earlier in the list of rules, so that no story is a circle.
 	Causes []*Rule

@@ -87,6 +87,7 @@ func (a *Pass) explain() {
 		f.Severity, f.Operators, f.SQLLines = c.severity, c.marked, plan.SQLLinesOf(c.marked)
 		f.Measured = f.Measured && !slices.ContainsFunc(c.marked, restsOnEstimates)
 		a.addStake(f, c)
+		a.citeAlerts(f, c)
 		if c.cause != nil {
 			// Its own cure would be wasted, or even harmful, once the cause is gone.
 			f.Cause = c.cause.finding.ID

@@ -164,6 +164,9 @@ func (r *Reconciler) assumptions(fix *plan.Fix, partial bool) (open []plan.Assum
 	if requires := r.remedy(fix).Requires; requires != "" && slices.ContainsFunc(fix.Targets, undeclared) {
 		open = append(open, plan.Assumption{Text: requires})
 	}
+	if warning := r.endsAuto(fix); warning != "" {
+		open = append(open, plan.Assumption{Text: warning})
+	}
 	if partial && fix.Action == plan.Distribute {
 		open = append(open, plan.Assumption{Text: OtherSideMoves})
 	}

@@ -13,7 +13,7 @@ const (
 )
 
 var largeBroadcast = &analyzer.Rule{
-	ID: "large-broadcast", Title: "Large broadcast",
+	ID: "large-broadcast", Title: "Large broadcast", Alert: plan.BroadcastAlert,
 	Why: "Every worker receives and holds the whole input, " +
 		"so the cost grows with the cluster instead of shrinking.",
 	When: "Reported when %v rows or more are broadcast, and all the copies together have at least %v times " +

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/planscope/planscope/internal/diagnose/analyzer"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/wording"
@@ -109,7 +111,7 @@ func isWide(scan *operator) bool {
 // tooSlowForItsWidth reports whether a heap's pace is better explained by dead rows than by the size of its live ones.
 func tooSlowForItsWidth(a *pass, scan *operator) bool {
 	widths := scan.OutputBytes().Per(scan.Output()).Value / wideRowBytes
-	return a.Profile.Remedies.Reclaim.Offered() && a.Managed(scan) && a.Dearness(scan) >= 2*bloatPace*max(widths, 1)
+	return slices.Contains(bloatedTable.Engines, a.Engine) && a.Managed(scan) && a.Dearness(scan) >= 2*bloatPace*max(widths, 1)
 }
 
 // parsesRows reports whether a scan's time can be that of its format: it reads files, and did not skip most of them.

@@ -170,7 +170,7 @@ func offerWindow(a *pass, f *finding, join *operator, condition *plan.Expr) bool
 		}
 		f.Because("It joins %s to itself, pairing each row with the others by %s.", a.Describe(scans[0]), left[0].Name).
 			Sketch("Use a window function instead of the self-join: a running sum, lag or rank takes one pass.",
-				sketchWindow(join.Joins.ProbeBy, left[0], isComparison(term, "<", ">"))).
+				sketchWindow(a, join.Joins.ProbeBy, left[0], isComparison(term, "<", ">"))).
 			But("The result changes unless the window's direction and frame match the inequality, ties included; " +
 				"a window also keeps the rows that the join would find no partner for.")
 		return true

@@ -21,7 +21,7 @@ const (
 )
 
 var noPruning = &analyzer.Rule{
-	ID: "no-pruning", Title: "No pruning",
+	ID: "no-pruning", Title: "No pruning", Alert: plan.FilterAlert,
 	Why: "The engine can skip partitions or blocks only by a plain comparison on the column that they are stored by.",
 	When: "Reported when a scan reads several partitions, the plan shows none being skipped, and either a " +
 		"filter on a date keeps %v of the rows or less, or most partitions or splits return no rows. In Redshift, " +
@@ -89,7 +89,8 @@ func tallyFiltered(a *pass, scans []*operator) (filter *operator, read, kept pla
 
 // couldSkipBlocks reports whether a sort key could serve a scan's filter, and the plan shows how much it read.
 func couldSkipBlocks(a *pass, scan *operator) bool {
-	return a.Profile.SkipsBlocks && !scan.Reads.External && scan.Reads.Rows.Known() && scan.Where != nil
+	return a.Profile.SkipsBlocks && !scan.Reads.External && scan.Reads.Rows.Known() &&
+		(scan.Where != nil || a.StepRows != nil) // steps alone do not show their filters
 }
 
 // partitionsRead counts the partitions that a table's scans read, and reports false if they may have been pruned.
@@ -239,7 +240,13 @@ func explainSpectrum(scan *operator) *finding {
 }
 
 func explainUnskippedBlocks(a *pass, scan *operator) *finding {
-	f := describeWaste(a, say(true, "the scan of %s skips too few blocks", tableOf(scan)), []*operator{scan})
+	f := say(true, "the scan of %s skips too few blocks", tableOf(scan))
+	if scan.Where == nil {
+		return f.Because("It reads %s and keeps %s.", scan.Reads.Rows.Rows(), scan.Rows.Count()).
+			Fix("Sort the table by the column that the query filters on. Paste its EXPLAIN above the steps to see which.").
+			But("Deleted rows that await a VACUUM count as read too.")
+	}
+	describeWaste(a, f, []*operator{scan})
 	if t, found := firstTest(scan.Where, test.seeksBare); found {
 		return offerOrder(f, scan, t.column)
 	}

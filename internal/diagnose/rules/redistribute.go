@@ -19,7 +19,7 @@ const bothSidesShare = 0.12
 const oneSideShare = 0.35
 
 var redistribute = &analyzer.Rule{
-	ID: "redistribute", Title: "Large redistribution for a join",
+	ID: "redistribute", Title: "Large redistribution for a join", Alert: plan.DistributionAlert,
 	Why: "The rows cross the network on every run, only because they are not where their matches are.",
 	When: "Reported when %v rows or more are redistributed for a join. It is only a note if a new " +
 		"distribution key would not clearly help: when the rows are an intermediate result and not a table's, " +

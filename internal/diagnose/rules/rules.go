@@ -31,7 +31,7 @@ var All = []*analyzer.Rule{
 	bloatedTable,
 	// Waiting.
 	slowStart, garbageCollection, retries, slowNode, sourceWait, slowWrite, slowWorker, idleTime,
-	engineWarning, unexplained,
+	engineWarning, engineAlert, unexplained,
 	// Notes.
 	idleDynamicFilter, motionCount, sliceCount, childPartition, blockedTime,
 }

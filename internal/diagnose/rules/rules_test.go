@@ -23,6 +23,7 @@ const (
 
 var nearMisses = []nearMiss{
 	// Plans without times.
+	{"engine-alert", leader + rs("Seq Scan on t", "5") + "#", "query,event\n7,Scanned a large number of deleted rows", "", plan.Warning},
 	{"missing-stats", leader + rs("Seq Scan on t", "5") + "#", "----- Tables missing statistics: t -----", "", plan.Warning},
 	{"missing-stats", "Trino version: 434\n" + trinoScan("#:runtime:nodes", "true", "5"), "hive", "system", plan.Info},
 	{"cross-join", gather + gp("Nested Loop", "5") + gp("Seq Scan on a", "250000") + gp("Seq Scan on b", "#"), "8", "1", plan.Warning},

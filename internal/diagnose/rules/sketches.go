@@ -158,7 +158,7 @@ func sketchJoinThenGroup(inner *operator, condition *plan.Expr) string {
 
 // sketchWindow does in one pass what a table's join to itself does by pairs. A strict inequality does not pair a row
 // with itself.
-func sketchWindow(keys []*plan.Expr, order *plan.Expr, strict bool) string {
+func sketchWindow(a *pass, keys []*plan.Expr, order *plan.Expr, strict bool) string {
 	scans := scansOf(order)
 	if len(scans) != 1 || sqltext.Expression(order) == "" {
 		return ""
@@ -169,6 +169,8 @@ func sketchWindow(keys []*plan.Expr, order *plan.Expr, strict bool) string {
 	}
 	if strict {
 		window += " ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING"
+	} else if a.Profile.NeedsFrames {
+		window += " ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW"
 	}
 	return "SELECT ..., sum(...) OVER (" + window + ") FROM " + tableSQL(scans[0])
 }
