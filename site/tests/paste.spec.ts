@@ -120,7 +120,7 @@ test("the engine can be set by hand", async ({ app }) => {
 });
 
 test("rows of Redshift's views without a plan get the queries", async ({ app }) => {
-  await paste(app, "query | seg | step | rows\n87 | 0 | 0 | 90");
+  await paste(app, "query_id | elapsed_time | queue_time\n87 | 9000000 | 0");
   await button(app, "Show the queries").click();
   await expect(app.locator("dialog.reading")).toContainText(/stl_explain/i);
   await expect(app.locator("dialog.reading")).toContainText(/sys_query_explain/i);
