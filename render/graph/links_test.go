@@ -118,3 +118,10 @@ func TestALineWithNoWayThroughKeepsItsTwoEnds(t *testing.T) {
 		t.Errorf("%d lines in %d pieces; the search was to run out of visits", lines, pieces)
 	}
 }
+
+func BenchmarkRouteLinks(b *testing.B) {
+	s := layOut(b, read(b, plantest.File(b, "sql/dbt-model")), Options{Expand: All})
+	for b.Loop() {
+		s.routeLinks()
+	}
+}

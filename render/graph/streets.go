@@ -200,11 +200,27 @@ func (s *streets) toll(from, to heading, producer *card) float64 {
 	return cost
 }
 
+// claim marks a crossing as used, with those so near beside it that two lines would look like one.
+func (s *streets) claim(h heading, producer *card) {
+	const apart = 6
+	at := s.pointAt(h.crossing)
+	beside := extent{at.x, at.y - apart, at.x + 1, at.y + apart + 1}
+	if h.vertical {
+		beside = extent{at.x - apart, at.y, at.x + apart + 1, at.y + 1}
+	}
+	from, to := s.nearest(point{beside.left, beside.top}), s.nearest(point{beside.right, beside.bottom})
+	for y := from.y; y < to.y; y++ {
+		for x := from.x; x < to.x; x++ {
+			s.used[crossing{x, y}] = producer
+		}
+	}
+}
+
 // take marks a trail as used, and returns its corners.
 func (s *streets) take(last *trail, end point, producer *card) []point {
 	corners := []point{end.rounded(), s.pointAt(last.crossing)}
 	for t := last; t.previous != nil; t = t.previous {
-		s.used[t.crossing] = producer
+		s.claim(t.heading, producer)
 		if before := t.previous; before.vertical != t.vertical || before.previous == nil {
 			corners = append(corners, s.pointAt(before.crossing))
 		}
