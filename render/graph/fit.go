@@ -149,7 +149,8 @@ func (f *fitting) box(stages []*plan.Stage) {
 	}
 }
 
-// open draws up to most of a stage's operators: all, or all that do more than relay, or else its steps and the foremost.
+// open draws up to most of a stage's operators: all, or all that do more than relay, or the foremost.
+// What is not drawn is summed up by its steps.
 func (f *fitting) open(stage *plan.Stage, most int) bool {
 	draw := func(operators []*plan.Operator) bool {
 		if len(operators) == 0 || len(operators) > most {
@@ -171,7 +172,9 @@ func (f *fitting) open(stage *plan.Stage, most int) bool {
 	}
 	steps := f.separate(f.headsIn(stage), stage)
 	if steps+1 >= enoughSteps {
-		return true
+		working = slices.DeleteFunc(working, func(op *plan.Operator) bool {
+			return op.Part == nil || op.Part.Share.Value < dominant
+		})
 	}
 	working = f.foremost(working, min(most, handful))
 	drawn := 0

@@ -13,7 +13,7 @@ import (
 
 const (
 	mostSteps   = 24 // that are tried one by one
-	enoughSteps = 5  // with so many cards a stage tells its story, and an operator's card would only cut a step in two
+	enoughSteps = 5  // so many tell a stage's story, and only a dominant one is then worth cutting into operators
 )
 
 // findSteps marks where each step starts. What only passes rows on goes with the operator that takes them.

@@ -93,3 +93,14 @@ func TestACardClaimsNoMoreThanIsKnown(t *testing.T) {
 		t.Errorf("the count is cut off in %q", got)
 	}
 }
+
+func TestADominantStepShowsItsOperators(t *testing.T) {
+	p := read(t, plantest.File(t, "sql/dbt-model"))
+	hot := partNamed(p, "favourite_category")
+	hot.Share = plan.Exactly(0.9)
+	s := layOut(t, p, Options{Room: Room{1500, 800}})
+	drawn := slices.DeleteFunc(slices.Clone(p.Operators), func(op *plan.Operator) bool { return s.cards[op.Index].op != op })
+	if len(drawn) == 0 || len(drawn) > len(hot.Operators) || drawn[0].Part != hot {
+		t.Errorf("%d operators are drawn", len(drawn))
+	}
+}
