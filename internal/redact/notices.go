@@ -48,6 +48,8 @@ var retellings = [][2]string{
 	{"fits no operator", "Some steps fit no operator, and their figures are left out."},
 	{"number their segments", "The rows did not number their segments, so their order was used."},
 	{"what each step does", "The rows did not say what each step does."},
+	{"columns are not read", "Some columns of a system view's result were not read."},
+	{"has a whole number", "A cell of a system view's result was not a whole number."},
 	{"The query returned", "The client left out some of the result's rows."},
 	{"listed again", "A node was listed twice; only its first row was read."},
 	{"without its operator", "A key was listed without its operator, which is not drawn."},

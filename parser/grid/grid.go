@@ -1,8 +1,8 @@
 // Package grid finds the results of queries in a paste, and reads their cells by column name.
 //
 // It reads what psql and Trino's client print (aligned, boxed, unaligned or expanded), CSV with commas or semicolons,
-// the tabs that a console's grid puts on the clipboard, and Markdown. It knows no query: the caller says which headers
-// it wants, and that is also what tells a table from SQL or prose that lists the same words.
+// the tabs that a console's grid puts on the clipboard, its export as JSON, and Markdown. It knows no query: the
+// caller says which headers it wants, and that also tells a table from SQL or prose that has the same words.
 package grid
 
 import (
@@ -44,6 +44,9 @@ func At(lines []plan.Line, wanted func(*Header) bool) *Table {
 		return nil
 	}
 	t := readRecords(lines, wanted)
+	if t == nil {
+		t = readObjects(lines, wanted)
+	}
 	if t == nil {
 		t = readRows(lines, wanted)
 	}
@@ -112,4 +115,18 @@ func (h *Header) Rename(at int, name string) {
 	if at >= 0 {
 		h.Names[at], h.indexByName = name, nil
 	}
+}
+
+// Unread lists the names that nobody has asked for since the last Rename.
+func (h *Header) Unread() (names []string) {
+	for _, printed := range h.Names {
+		asked := printed == ""
+		for name := range h.indexByName {
+			asked = asked || sameName(printed, name)
+		}
+		if !asked {
+			names = append(names, printed)
+		}
+	}
+	return names
 }

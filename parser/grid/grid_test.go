@@ -30,6 +30,7 @@ func TestEveryFormGivesTheSameRows(t *testing.T) {
 		"expanded": "-[ RECORD 1 ]---\nquery_id | 7\nlabel    | a || b\nrows     | 1200\n" +
 			"-[ RECORD 2 ]---\nquery_id | 8\nlabel    |\nrows     |",
 		"csv":        "\"Query Id\",\"Label\",\"Rows\"\n7,\"a || b\",\"1,200\"\n,,\n8,,",
+		"json":       "[\n  {\n    \"query_id\": 7, \"label\": \"a || b\", \"rows\": 1200},\n  {\"rows\": null, \"query_id\": \"8\"}\n]",
 		"semicolons": "QUERY_ID;LABEL;ROWS\n7;a || b;1.200\n\n8;;",
 		"tabs":       "queryId\trows\tlabel\n7\t1200.0\ta || b\n8\tNULL",
 	} {

@@ -141,7 +141,7 @@ func (g *Segment) actuals() (line actuals) {
 	return line
 }
 
-// timeline gives a line for each of a query's segments, and for each of their slices.
+// timeline gives a line for each of a query's segments, and for each slice of the long ones.
 func (q *query) timeline(origin plan.Figure) (lines []plan.Detail) {
 	write := func(g *Segment, number int, ran slice) {
 		if !ran.start.Known() || !ran.end.Known() {
@@ -154,8 +154,12 @@ func (q *query) timeline(origin plan.Figure) (lines []plan.Detail) {
 		line.add("slice_rows", ran.rows)
 		lines = append(lines, line.at(g.line))
 	}
+	short := q.time() / 20 // no slice of such a segment holds the query up
 	for _, g := range q.segments {
 		write(g, -1, slice{span: g.span})
+		if g.time.Value < short {
+			continue
+		}
 		for _, number := range slices.Sorted(maps.Keys(g.slices)) {
 			write(g, number, *g.slices[number])
 		}

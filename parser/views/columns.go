@@ -30,6 +30,8 @@ var (
 	bytesOut = []string{"bytes", "output_bytes"}
 	rowsIn   = []string{"rows_pre_filter", "input_rows"}
 
+	segmentTime = []string{"maxtime", "duration", "slice_time", "avgtime"}
+
 	alertText = []string{"event", "alert"}
 )
 
@@ -58,7 +60,9 @@ func hasTree(h *grid.Header) bool { return h.Has(nodeID...) && h.Has(parentID...
 func hasSteps(h *grid.Header) bool {
 	places := count(h, streamID, segmentID, stepID, stepLabel)
 	others := count(h, queryID, rowsOut, bytesOut, []string{"slice"}, []string{"elapsed_time", "duration"})
-	return places > 0 && (h.Has(ownNames...) || places+others >= 3)
+	byNode := h.Has(nodeID...) && (h.Has(rowsOut...) || h.Has(segmentTime...) ||
+		h.Has("is_diskbased", "spilled_block_local_disk", "data_skewness"))
+	return byNode || places > 0 && (h.Has(ownNames...) || places+others >= 3)
 }
 
 func hasAlerts(h *grid.Header) bool {

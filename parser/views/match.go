@@ -49,12 +49,14 @@ type matching struct {
 	unsure  map[*pgtree.Node]bool
 	found   int // scans, or steps with an id, that have their node
 	misfits int
+	byText  bool // the ids are counted in EXPLAIN's text, which may be of another plan
 }
 
 func (r *Results) match(q *query, nodes tree) *matching {
 	m := &matching{nodeOf: map[*Step]*pgtree.Node{}, helps: map[*Step]bool{}, unsure: map[*pgtree.Node]bool{}}
 	steps := q.steps()
 	if slices.ContainsFunc(steps, func(s *Step) bool { return s.Node > 0 }) {
+		m.byText = r.rowOf[nodes[0]] == nil
 		m.byID(steps, r.numbered(nodes))
 	} else {
 		m.byLabel(steps, nodes)
@@ -67,7 +69,7 @@ func (r *Results) match(q *query, nodes tree) *matching {
 func (r *Results) numbered(nodes tree) map[int]*pgtree.Node {
 	byID := map[int]*pgtree.Node{}
 	for i, n := range nodes {
-		if row := r.nodeAt[n.Line]; row != nil {
+		if row := r.rowOf[n]; row != nil {
 			byID[row.id] = n
 		} else {
 			byID[i+1] = n
@@ -81,7 +83,7 @@ func (m *matching) byID(steps []*Step, byID map[int]*pgtree.Node) {
 		n := byID[s.Node]
 		switch {
 		case s.Node <= 0:
-		case n == nil, s.scansTable() && stepFor(n) == Scan && !s.reads(n):
+		case n == nil, s.scansTable() && n.Name == "Seq Scan" && !s.reads(n) && m.byText:
 			m.misfits++
 		default:
 			m.nodeOf[s] = n
@@ -93,16 +95,26 @@ func (m *matching) byID(steps []*Step, byID map[int]*pgtree.Node) {
 // scansTable reports whether a step reads a table that it names.
 func (s *Step) scansTable() bool { return s.Kind == Scan && s.Table.Name != "" }
 
-// reads reports whether n may be the scan that s is.
-func (s *Step) reads(n *pgtree.Node) bool {
-	table := scannedBy(n)
+// reads reports whether n is the scan of the table that s names.
+func (s *Step) reads(n *pgtree.Node) bool { return tableKey(s.Table.Name) == scanKey(n) }
+
+// tableKey is the same for a table's name in a step and in a plan. Spectrum's steps have names of their own, and a
+// child query's table has another in each run.
+func tableKey(name string) string {
 	switch {
-	case s.Table.Name == "" || n.Name != "Seq Scan": // Spectrum's steps have names of their own
-		return s.Table.Name == "" || strings.HasPrefix(s.Table.Name, "S3 ")
-	case isRewriteTable(table): // it has another name in each run
-		return isRewriteTable(s.Table.Name)
+	case strings.HasPrefix(name, "S3 "):
+		return "S3"
+	case isRewriteTable(name):
+		return "Rewrite"
 	}
-	return strings.EqualFold(table, s.Table.Name)
+	return strings.ToLower(name)
+}
+
+func scanKey(n *pgtree.Node) string {
+	if n.Name == "S3 Query Scan" {
+		return tableKey(n.Name)
+	}
+	return tableKey(scannedBy(n))
 }
 
 // isRewriteTable reports whether a table is one by which a child query hands its result to a later one.
@@ -114,13 +126,18 @@ func scannedBy(n *pgtree.Node) string {
 }
 
 func (m *matching) byLabel(steps []*Step, nodes tree) {
-	scans := slices.DeleteFunc(slices.Clone(nodes), func(n *pgtree.Node) bool { return stepFor(n) != Scan })
+	scans := map[string]tree{} // by their key, and all of them under ""
+	for _, n := range nodes {
+		if stepFor(n) == Scan {
+			scans[""], scans[scanKey(n)] = append(scans[""], n), append(scans[scanKey(n)], n)
+		}
+	}
 	taken, doubtful := map[*pgtree.Node]bool{}, map[*pgtree.Node]bool{}
 	for _, s := range steps {
 		if s.Kind != Scan || len(s.Inputs) > 0 || s.worktable {
 			continue
 		}
-		climbs := candidates(s, scans, taken)
+		climbs := candidates(s, scans[tableKey(s.Table.Name)], taken)
 		if climbs == nil {
 			m.misfits += rank(s.scansTable())
 			continue
@@ -152,7 +169,7 @@ func candidates(s *Step, scans []*pgtree.Node, taken map[*pgtree.Node]bool) (cli
 	const mostTries = 20
 	for _, wantTaken := range []bool{false, true} {
 		for _, n := range scans {
-			if len(climbs) < mostTries && taken[n] == wantTaken && s.reads(n) {
+			if len(climbs) < mostTries && taken[n] == wantTaken {
 				climbs = append(climbs, climbFrom(s, n))
 			}
 		}
@@ -190,9 +207,13 @@ func climbFrom(first *Step, from *pgtree.Node) *climb {
 		above = append(above, n.Parent)
 	}
 	c := &climb{scan: from, pairs: []pair{{step: first, node: from}}}
-	at := from
+	at, halfway, justStarted := from, false, false
 	for i, s := range steps {
-		next, unsure := nextNode(at, above, steps[i:])
+		next, unsure := nextNode(at, above, steps[i:], halfway)
+		if s.Kind.works() {
+			halfway, justStarted = false, next >= 0
+		}
+		halfway = halfway || justStarted && s.Kind.sends()
 		if next >= 0 {
 			skipped := countWorking(above[:next])
 			c.misfits += skipped
@@ -221,7 +242,8 @@ func climbFrom(first *Step, from *pgtree.Node) *climb {
 }
 
 // nextNode returns the index of the node above that the first of the steps starts, or -1 if it stays with the present one.
-func nextNode(at *pgtree.Node, above []*pgtree.Node, steps []*Step) (next int, unsure bool) {
+// That is halfway if it has had one working step, whose rows were then sent on.
+func nextNode(at *pgtree.Node, above []*pgtree.Node, steps []*Step, halfway bool) (next int, unsure bool) {
 	kind := steps[0].Kind
 	for i, n := range above {
 		switch {
@@ -229,12 +251,13 @@ func nextNode(at *pgtree.Node, above []*pgtree.Node, steps []*Step) (next int, u
 			return i, false
 		case stepFor(n) == "":
 		case stepFor(n) == kind && kind == stepFor(at) && !kind.joins():
-			// An aggregate may take two steps, one on each side of the network. So it moves on only when it must.
-			spare := alikeSteps(steps) - alikeNodes(above[i:])
-			if spare > 0 {
-				return -1, spare != alikeNodes(above[i:])
+			// An aggregate may take two steps, one on each side of the network. With one above another, that is only
+			// certain if all of them do.
+			left, nodes := alikeSteps(steps), alikeNodes(above[i:])
+			if halfway && left > nodes {
+				return -1, left != 2*nodes+1
 			}
-			return i, false
+			return i, left > 2*nodes
 		case stepFor(n) == kind && kind.works():
 			return i, false
 		case !kind.works() || kind == stepFor(at) || kind == Merge || kind == Limit || stepFor(n).joins():

@@ -25,6 +25,7 @@ type Statement struct {
 	written   []plan.Table // by its steps or its loads
 	alerts    []alert      // that name no step
 	queries   []*query
+	byNumber  map[int]*query
 	placed    bool // its times and alerts have gone to a plan
 }
 
@@ -36,7 +37,8 @@ type query struct {
 	segments  []*Segment
 	byNumber  map[int]*Segment
 	placed    bool
-	inferred  bool // the rows do not number its segments
+	byTime    map[plan.Figure]int // the numbers that its segments are given, where only their times tell them apart
+	inferred  bool                // the rows do not number its segments
 }
 
 // node is a row of plan text.
@@ -184,14 +186,11 @@ func (k Kind) holds() bool {
 }
 
 func (s *Statement) query(number int) *query {
-	for _, q := range s.queries {
-		if q.number == number {
-			return q
-		}
+	if s.byNumber[number] == nil {
+		q := &query{statement: s, number: number, nodes: map[int]*node{}, byNumber: map[int]*Segment{}}
+		s.queries, s.byNumber[number] = append(s.queries, q), q
 	}
-	q := &query{statement: s, number: number, nodes: map[int]*node{}, byNumber: map[int]*Segment{}}
-	s.queries = append(s.queries, q)
-	return q
+	return s.byNumber[number]
 }
 
 func (q *query) segment(number, line int) *Segment {

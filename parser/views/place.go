@@ -35,11 +35,17 @@ type Subject struct {
 // fit none of them.
 func (r *Results) Place(subjects []*Subject) []*Subject {
 	var vacancies []*vacancy
+	r.rowOf = map[*pgtree.Node]*node{}
 	for _, subject := range subjects {
+		for _, n := range subject.Output.Nodes {
+			if rows := r.written[n.Line]; len(rows) > 0 {
+				r.rowOf[n], r.written[n.Line] = rows[0], rows[1:]
+			}
+		}
 		subject.Details = map[any][]plan.Detail{}
 		for _, nodes := range treesOf(subject.Output) {
 			v := &vacancy{subject: subject, nodes: nodes, filled: slices.ContainsFunc(nodes, hasActuals)}
-			if row := r.nodeAt[nodes[0].Line]; row != nil {
+			if row := r.rowOf[nodes[0]]; row != nil {
 				v.query = row.query
 				subject.claim(row.query.statement)
 			}
@@ -195,7 +201,7 @@ func (v *vacancy) fill(q *query, m *matching) {
 	}
 	for _, n := range v.nodes {
 		if all[n] != nil {
-			subject.Details[n] = details(all[n], outputOf(n, own[n]), m.unsure[n])
+			subject.Details[n] = details(all[n], outputOf(n, own[n]), m.unsure[n] || q.byTime != nil && len(own[n]) > 1)
 			qualify(n, own[n])
 		}
 	}

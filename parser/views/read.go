@@ -5,7 +5,6 @@ package views
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,18 +13,20 @@ import (
 	"github.com/planscope/planscope/parser/grid"
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
 )
 
 // reader reads one table.
 type reader struct {
 	*Results
 	*grid.Table
-	anonymous string // the key of a statement whose id is not selected
-	steps     bool   // the table has them
-	reduced   bool   // it is from one of Planscope's earlier queries
-	nodes     []*node
-	latest    map[*query]*Step
-	conflict  int // the first line that gives a step other figures than it has
+	anonymous   string // the key of a statement whose id is not selected
+	steps       bool   // the table has them
+	reduced     bool   // it is from one of Planscope's earlier queries
+	nodes       []*node
+	latest      map[*query]*Step
+	unknownStep bool // there has been a notice of one
+	conflict    int  // the first line that gives a step other figures than it has
 }
 
 // read returns the table's rows of plan text. Rows without an id are of one statement until another plan comes between.
@@ -41,14 +42,15 @@ func (r *Results) read(table *grid.Table, plansAbove int) ([]*node, error) {
 		return nil, nil
 	case hasTree(t.Header) && !t.Has(nodeText...) && !t.steps:
 		return nil, errors.New("these rows lack the column with the plan's text; select plannode or plan_node too")
-	case t.steps && t.Has("slice") && !t.Has(segmentID...):
-		return nil, errors.New("these rows are of single slices, and do not say which segment each is of; " +
-			"select segment and step too")
+	case t.steps && !t.Has(segmentID...) && (t.Has("slice") || count(t.Header, stepID, stepLabel, nodeID) == 0):
+		return nil, plan.AtLine(t.Line, errors.New("the rows of a Redshift system view do not say which segment each "+
+			"is of; select segment and step too"))
 	}
 	if r.byID == nil {
-		r.byID, r.nodeAt = map[string]*Statement{}, map[int]*node{}
+		r.byID, r.written = map[string]*Statement{}, map[int][]*node{}
 	}
 	whole := t.checkRows()
+	t.checkCells()
 	for _, row := range t.Rows {
 		t.readRow(row)
 		if r.operators > plan.MaxOperators {
@@ -58,6 +60,9 @@ func (r *Results) read(table *grid.Table, plansAbove int) ([]*node, error) {
 	if t.reduced && whole {
 		t.attachSegments()
 	}
+	if (t.steps || hasTree(t.Header) && !t.reduced) && len(t.Rows) > 0 {
+		t.checkColumns()
+	}
 	if t.conflict > 0 {
 		r.notifyLoss(t.conflict, "This step is listed again with other figures; only its first row was read. "+
 			"Select the query's id and child_query_sequence too, or one query at a time.")
@@ -65,33 +70,12 @@ func (r *Results) read(table *grid.Table, plansAbove int) ([]*node, error) {
 	return t.nodes, nil
 }
 
-// checkRows reports whether all the rows are there. It drops a last row that was cut, as half a number is a wrong number.
-func (t *reader) checkRows() (whole bool) {
-	last := t.Rows[len(t.Rows)-1]
-	promised := max(t.Counted, int(min(t.Rows[0].Whole("result_rows").Value, plan.MaxBytes)))
-	counts := fmt.Sprintf("The query returned %d rows and %d are here", promised, len(t.Rows))
-	const remedy = " Lift the client's limit on rows, and copy them all."
-	switch {
-	case promised > len(t.Rows) && t.Has("result_rows") && t.reduced: // whose last rows are the timeline
-		t.notify(t.Line, counts+", so the timeline has no segments."+remedy)
-	case promised > len(t.Rows):
-		t.notifyLoss(t.Line, counts+"."+remedy)
-	case last.Short && t.steps:
-		t.notifyLoss(last.Line, "This row is cut short and is left out. Others may be missing.")
-	default:
-		return true
-	}
-	if last.Short && t.steps {
-		t.Rows = t.Rows[:len(t.Rows)-1]
-	}
-	return false
-}
-
 func (t *reader) statement(row grid.Row) *Statement {
 	id := digits(row.Whole("query_id", "query")) // of the two, the first is the whole statement's
 	key := cmp.Or(id, t.anonymous)
 	if t.byID[key] == nil {
 		s := &Statement{id: id, sys: t.Has("query_id"), line: t.Line, times: map[string]plan.Figure{}}
+		s.byNumber = map[int]*query{}
 		t.statements, t.byID[key] = append(t.statements, s), s
 	}
 	return t.byID[key]
@@ -177,7 +161,7 @@ func (t *reader) readNode(q *query, row grid.Row) {
 			n.lines = append(n.lines, plan.Line{Number: row.Line, Text: detail})
 		}
 	}
-	q.nodes[number], t.nodeAt[row.Line], t.nodes = n, n, append(t.nodes, n)
+	q.nodes[number], t.nodes = n, append(t.nodes, n)
 	t.operators++
 }
 
@@ -204,7 +188,7 @@ func (t *reader) readStep(q *query, row grid.Row) *Step {
 		measure(row, "end_us").Or(timestamp(row.Text("end_time"))),
 	}
 	g.cover(ran)
-	g.time = g.time.Larger(measure(row, "maxtime", "duration", "slice_time", "avgtime"))
+	g.time = g.time.Larger(measure(row, segmentTime...))
 	f, part := readFigures(row), id(row, []string{"slice"})
 	if part >= 0 && part < firstLeaderSlice && ran.start.Known() {
 		g.slices[part] = cmp.Or(g.slices[part], &slice{})
@@ -239,6 +223,9 @@ func (t *reader) readStep(q *query, row grid.Row) *Step {
 // place returns the numbers of a row's segment and step. Those that are not selected follow from the order of the rows.
 func (t *reader) place(q *query, row grid.Row, kind Kind) (segment, step int) {
 	segment, step = id(row, segmentID), id(row, stepID)
+	if !t.Has(segmentID...) && t.Has(nodeID...) {
+		return t.placeByTime(q, row)
+	}
 	previous := t.latest[q]
 	if !t.Has(segmentID...) && (kind != "" || step >= 0) {
 		q.inferred, segment = true, 0
@@ -262,7 +249,26 @@ func (t *reader) place(q *query, row grid.Row, kind Kind) (segment, step int) {
 	return segment, step
 }
 
+// placeByTime is for rows that name their nodes, and so may be in any order. The steps of a segment all have its time.
+func (t *reader) placeByTime(q *query, row grid.Row) (segment, step int) {
+	if q.byTime == nil {
+		q.byTime = map[plan.Figure]int{}
+	}
+	time := measure(row, segmentTime...)
+	segment, seen := q.byTime[time]
+	if !seen {
+		segment, q.byTime[time] = len(q.byTime), len(q.byTime)
+	}
+	q.inferred = true
+	return segment, len(q.segment(segment, row.Line).Steps)
+}
+
 func (t *reader) describe(s *Step, label Step, row grid.Row) {
+	if label.Kind == Other && !t.unknownStep {
+		t.unknownStep = true
+		t.notify(row.Line, "This step is of a kind that is not known, so it is only given its rows and its time: "+
+			wording.Shorten(row.Text(stepLabel...), 40))
+	}
 	s.Kind, s.Table = cmp.Or(s.Kind, label.Kind), cmp.Or(s.Table, label.Table)
 	s.tableID, s.worktable = max(s.tableID, label.tableID), s.worktable || label.worktable
 	if node := id(row, nodeID); node > 0 && s.Node < 0 {

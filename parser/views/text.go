@@ -40,7 +40,7 @@ func (r *Results) write(nodes []*node) (lines []plan.Line) {
 	}
 	for _, s := range statements {
 		for _, root := range r.roots(byStatement[s]) {
-			lines = root.write(append(lines, plan.Line{Number: root.lines[0].Number}), 0)
+			lines = r.writeNode(append(lines, plan.Line{Number: root.lines[0].Number}), root, 0)
 		}
 		for _, q := range s.queries {
 			lines, q.warnings = append(lines, q.warnings...), nil
@@ -101,7 +101,8 @@ func (r *Results) adopt(n *node, open []*node) *node {
 	return nil
 }
 
-func (n *node) write(lines []plan.Line, depth int) []plan.Line {
+func (r *Results) writeNode(lines []plan.Line, n *node, depth int) []plan.Line {
+	r.written[n.lines[0].Number] = append(r.written[n.lines[0].Number], n)
 	for i, line := range n.lines {
 		line.Indent = 6*depth + 2
 		if i == 0 && depth == 0 {
@@ -115,7 +116,7 @@ func (n *node) write(lines []plan.Line, depth int) []plan.Line {
 		return lines
 	}
 	for _, child := range n.children {
-		lines = child.write(lines, depth+1)
+		lines = r.writeNode(lines, child, depth+1)
 	}
 	return lines
 }

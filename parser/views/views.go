@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/planscope/planscope/parser/grid"
+	"github.com/planscope/planscope/parser/pgtree"
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/plan"
 )
@@ -35,9 +36,10 @@ type Results struct {
 
 	statements []*Statement
 	byID       map[string]*Statement
-	nodeAt     map[int]*node // by its line
-	operators  int           // nodes and steps, so far
-	empty      bool          // a table has no rows
+	written    map[int][]*node // by line, as they were printed. All the rows of JSON can be on one line
+	rowOf      map[*pgtree.Node]*node
+	operators  int  // nodes and steps, so far
+	empty      bool // a table has no rows
 }
 
 // Cut returns lines without the results in them, or nil if there are none. Rows of plan text become a plan's text.

@@ -203,7 +203,17 @@ func TestEverySubsetOfColumnsIsDrawnOrRefused(t *testing.T) {
 				read(t, text)
 			}
 			// Beside a plan, a figure is right or is said to be unsure.
-			p := analyzed.Report(t, explained+text).Plans[0]
+			report, err := planscope.Read(explained+text, "")
+			if err != nil {
+				if !strings.Contains(err.Error(), "select segment and step") {
+					t.Error(columns, err)
+				}
+				continue
+			}
+			p := report.Plans[0]
+			if !p.Analyzed && len(p.Notices) == 0 && slices.Contains(columns, "rows") {
+				t.Errorf("%v are dropped without a word", columns)
+			}
 			for i, want := range []float64{20, 3e6, 3e6, 1e6, 1e6} {
 				if rows := p.Operators[i].Rows; rows.Precision == plan.Exact && rows.Value != want {
 					t.Errorf("%v: %s", columns, figures(p))
@@ -260,6 +270,40 @@ seg,step,rows,label
 	}
 }
 
+func TestStepsThroughASortAndTheLeader(t *testing.T) {
+	p := read(t, `XN Limit  (cost=9.00..9.00 rows=10 width=4)
+  ->  XN Merge  (cost=9.00..9.00 rows=50 width=4)
+        ->  XN Network  (cost=9.00..9.00 rows=50 width=4)
+              Send to leader
+              ->  XN Sort  (cost=9.00..9.00 rows=50 width=4)
+                    ->  XN HashAggregate  (cost=8.00..8.00 rows=50 width=4)
+                          ->  XN Subquery Scan x  (cost=7.00..7.00 rows=900 width=4)
+                                ->  XN HashAggregate  (cost=6.00..6.00 rows=900 width=4)
+                                      ->  XN Seq Scan on visits  (cost=0.00..5.00 rows=9000 width=4)
+seg,step,rows,label
+0,0,9000,scan tbl=1 name=visits
+0,1,1800,aggr tbl=2
+0,2,1800,dist
+1,0,1800,scan tbl=3 name=Internal Worktable
+1,1,900,aggr tbl=4
+2,0,900,scan tbl=4 name=Internal Worktable
+2,1,100,aggr tbl=5
+2,2,100,dist
+3,0,100,scan tbl=6 name=Internal Worktable
+3,1,50,aggr tbl=7
+4,0,50,scan tbl=7 name=Internal Worktable
+4,1,50,sort tbl=8
+5,0,50,scan tbl=8 name=Internal Worktable
+5,1,50,return
+6,0,0,merge
+6,1,10,limit
+6,2,0,return`)[0]
+	const want = "Limit 10, Merge ?, Network 50, Sort 50, HashAggregate 50, Subquery Scan ?, HashAggregate 900, Seq Scan visits 9000"
+	if figures(p) != want || len(p.Notices) > 0 {
+		t.Error(figures(p), p.Notices)
+	}
+}
+
 func TestStepsOfAnotherQueryAreNotPutOnThePlan(t *testing.T) {
 	plans := read(t, explained+strings.NewReplacer("shops", "secret", "visits", "secret_too").Replace(summary))
 	if len(plans) != 2 || plans[0].Analyzed || !plans[1].Analyzed || !strings.Contains(notices(plans[0]), "fit no plan") {
@@ -276,13 +320,43 @@ func TestEachPlanTakesTheStepsBelowIt(t *testing.T) {
 
 func TestMissingRowsAreNoticed(t *testing.T) {
 	for text, want := range map[string]string{
-		summary + "(40 rows)":                  "40 rows and 11 are here",
-		summary + "7,2,4,0,310,2":              "cut short",
-		summary + "7,0,0,0,9,5,scan name=x,f ": "listed again",
+		strings.Replace(summary, "8000000", "8.5", 1): "“8.5” for maxtime",
+		strings.Replace(summary, "\n7,", "\n,", 1):    "which query",
+		summary + "(40 rows)":                         "40 rows and 11 are here",
+		summary + "7,2,4,0,310,2":                     "cut short",
+		summary + "7,0,0,0,9,5,scan name=x,f ":        "listed again",
 	} {
 		if p := read(t, explained+text)[0]; !p.Incomplete || !strings.Contains(notices(p), want) {
 			t.Error(want, p.Notices)
 		}
+	}
+}
+
+func TestWhatIsNotReadIsNamed(t *testing.T) {
+	for text, want := range map[string]string{
+		strings.Replace(summary, "maxtime", "secret_secs", 1): "not read: secret_secs.",
+		strings.Replace(summary, "project", "secret", 1):      "not known",
+	} {
+		if p := read(t, text)[0]; !strings.Contains(notices(p), want) {
+			t.Error(want, p.Notices)
+		}
+	}
+}
+
+func TestTheConsolesJSONInOneLine(t *testing.T) {
+	const row = `{"plan_node_id":%d,"plan_parent_id":%d,"segment_id":0,"step_id":%d,"output_rows":%d,"plan_node":"%s  (cost=0.00..5.00 rows=9 width=4)"}`
+	p := read(t, "["+fmt.Sprintf(row, 2, 1, 0, 500, "  ->  XN Seq Scan on visits")+","+fmt.Sprintf(row, 1, 0, 1, 4, "XN Unique")+"]")[0]
+	if figures(p) != "Unique 4, Seq Scan visits 500" || len(p.Notices) > 0 {
+		t.Error(figures(p), p.Notices)
+	}
+}
+
+func TestNodesWithFiguresAndNoSteps(t *testing.T) {
+	p := read(t, `plan_node_id,plan_parent_id,duration,output_rows,spilled_block_local_disk,plan_node
+1,0,9000000,4,70,XN Unique  (cost=9.00..9.00 rows=1 width=4)
+2,1,9000000,500,0,->  XN Seq Scan on visits  (cost=0.00..5.00 rows=500 width=4)`)[0]
+	if got := figures(p); !strings.HasPrefix(got, "Unique 4 ") || !strings.Contains(got, "spills, Seq Scan visits 500") || p.Totals.Spilled.Value != 70<<20 {
+		t.Error(got, p.Notices)
 	}
 }
 
