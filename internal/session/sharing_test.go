@@ -78,3 +78,14 @@ func TestPlansThatCannotBeCutApartAreSaidToBeShared(t *testing.T) {
 		t.Errorf("%+v %s", view, parts["others"])
 	}
 }
+
+func TestAPlanIsSharedWithTheStepsBelowIt(t *testing.T) {
+	withSteps := func(table string) string {
+		return "QUERY PLAN\nXN Seq Scan on " + table + "  (cost=0.00..1.00 rows=5 width=8)\n(1 row)\n\n" +
+			"seg,step,maxtime,rows,label\n0,0,900,77,scan tbl=1 name=" + table + "\n" + strings.Repeat("0,1,900,77,project\n", 9) + "\n"
+	}
+	_, parts := shareOf(session.Request{}, withSteps("own")+withSteps("secret"))
+	if text := parts["text"]; strings.Contains(text, "secret") || !strings.Contains(text, "name=own") || plansIn(t, text) != 1 {
+		t.Error(text)
+	}
+}

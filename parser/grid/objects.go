@@ -16,12 +16,13 @@ func startsObjects(lines []plan.Line) bool {
 	if !strings.HasPrefix(scan.Unindent(lines[0].Text), "[") {
 		return false
 	}
-	start := ""
+	var words []string
 	for _, line := range lines[:min(len(lines), mostLines)] {
-		start += strings.ReplaceAll(line.Text[:min(len(line.Text), mostBytes)], " ", "")
+		words = append(words, strings.Fields(line.Text[:min(len(line.Text), mostBytes)])...)
 	}
+	start := strings.Join(words, "")
 	value := scan.After(start, `":`)
-	return strings.HasPrefix(strings.ReplaceAll(start, "\t", ""), `[{"`) && value != "" && !scan.HasAnyPrefix(value, "{", "[")
+	return strings.HasPrefix(start, `[{"`) && value != "" && !scan.HasAnyPrefix(value, "{", "[")
 }
 
 func readObjects(lines []plan.Line, wanted func(*Header) bool) *Table {

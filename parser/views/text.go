@@ -55,24 +55,28 @@ func (r *Results) write(nodes []*node) (lines []plan.Line) {
 // roots links the nodes by their ids, which run in printed order whatever the order of the rows.
 func (r *Results) roots(nodes []*node) (roots []*node) {
 	slices.SortStableFunc(nodes, func(a, b *node) int { return cmp.Or(a.query.number-b.query.number, a.id-b.id) })
+	linked := map[*node]bool{}
 	var open []*node // the path to the latest node
 	for _, n := range nodes {
 		if len(open) > 0 && open[0].query != n.query {
 			open = nil
 		}
 		parent := n.query.nodes[n.parent]
+		if !linked[parent] { // it is listed later, or in another table
+			parent = nil
+		}
 		if parent == nil && n.parent != 0 && len(n.query.segments) > 0 {
 			parent = r.adopt(n, open)
 		}
 		for len(open) > 0 && open[len(open)-1] != parent {
 			open = open[:len(open)-1]
 		}
-		if parent != nil && parent.id < n.id && parent.lines[0].Number >= n.query.statement.line {
+		if parent != nil {
 			parent.children = append(parent.children, n)
 		} else {
 			roots = append(roots, n)
 		}
-		open = append(open, n)
+		open, linked[n] = append(open, n), true
 	}
 	return roots
 }
