@@ -1,8 +1,6 @@
 package main
 
 import (
-	"bytes"
-	"compress/gzip"
 	"encoding/base64"
 	"fmt"
 	"log"
@@ -11,6 +9,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"github.com/klauspost/compress/zstd"
 
 	"github.com/planscope/planscope/site/build/optimize"
 )
@@ -51,15 +51,22 @@ func buildModules() (m modules, err error) {
 var inlined = []string{
 	"runtime", "internal/...", "strings", "unicode/...", "math/...", "slices", "strconv", "cmp",
 	"github.com/go-json-experiment/...",
-	"./plan", "./parser/scan", "./parser/sql", "./parser/unwrap", "./parser/pgtree", "./parser/greenplum", "./parser/trino",
-	"./internal/diagnose/analyzer", "./render/markup", "./render/graph",
+	"./plan", "./parser/scan", "./render/markup",
 }
+
+// Go can keep a short slice on the stack, at the price of more code at every append, and checks each loop over an
+// iterator for misuse, which the native tests still do. Together they add 40 kB to the download.
+const smallerCode = "-d=variablemakethreshold=0,rangefunccheck=0"
 
 func buildGo() ([]byte, error) {
 	const built = ".tools/planscope.wasm" // site/tests/modules.spec.ts compares the shipped module with this
-	arguments := []string{"build", "-trimpath", "-ldflags=-s -w", "-o", built, "-gcflags=all=-l"}
+	flags := ""
+	if optimize.Supports(runtime.Version()) { // another release may not know them
+		flags = smallerCode
+	}
+	arguments := []string{"build", "-trimpath", "-ldflags=-s -w", "-o", built, "-gcflags=all=-l " + flags}
 	for _, packages := range inlined {
-		arguments = append(arguments, "-gcflags="+packages+"=")
+		arguments = append(arguments, "-gcflags="+packages+"="+flags)
 	}
 	if _, err := goOutput(forWASM, append(arguments, "./wasm")...); err != nil {
 		return nil, err
@@ -78,26 +85,23 @@ func buildGo() ([]byte, error) {
 	})
 }
 
-// script holds both modules as gzip and base64, for where they cannot be fetched.
-func (m modules) script() ([]byte, error) {
-	return cached("modules", [][]byte{m.planscope, m.graphviz}, m.pack)
+// script holds both modules, for where they cannot be fetched.
+func (m modules) script() (string, error) {
+	packed, err := cached("modules", [][]byte{m.planscope, m.graphviz}, m.pack)
+	if err != nil {
+		return "", err
+	}
+	planscope, graphviz, _ := strings.Cut(string(packed), " ")
+	return script("unpack.ts", settings{Go: planscope, Graphviz: graphviz}, nil)
 }
 
+// pack gives both modules in Zstandard and base64, with a space between them.
 func (m modules) pack() ([]byte, error) {
-	var packed [2]string
-	for i, module := range [][]byte{m.planscope, m.graphviz} {
-		var buffer bytes.Buffer
-		writer, err := gzip.NewWriterLevel(&buffer, gzip.BestCompression)
-		if err != nil {
-			return nil, err
-		}
-		if _, err := writer.Write(module); err != nil {
-			return nil, err
-		}
-		if err := writer.Close(); err != nil {
-			return nil, err
-		}
-		packed[i] = base64.StdEncoding.EncodeToString(buffer.Bytes())
+	const window = 16 << 20 // bytes, so that all of a module is in sight
+	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedBestCompression), zstd.WithWindowSize(window))
+	if err != nil {
+		return nil, err
 	}
-	return fmt.Appendf(nil, "globalThis.planscopeModules={go:%q,graphviz:%q};", packed[0], packed[1]), nil
+	packed := base64.StdEncoding.AppendEncode(nil, encoder.EncodeAll(m.planscope, nil))
+	return base64.StdEncoding.AppendEncode(append(packed, ' '), encoder.EncodeAll(m.graphviz, nil)), nil
 }

@@ -8,11 +8,14 @@ import (
 )
 
 // The Go modules that end up in the two WebAssembly modules.
-var linked = []string{"golang.org/x/text", "github.com/go-json-experiment/json", "github.com/goccy/go-graphviz"}
+var linked = []string{
+	"golang.org/x/text", "github.com/go-json-experiment/json", "github.com/rogpeppe/go-internal",
+	"github.com/goccy/go-graphviz",
+}
 
-// The npm packages that end up in the scripts: d3-zoom and what it imports.
+// The npm packages that end up in the scripts: fzstd, and d3-zoom with what it imports.
 var bundled = strings.Fields(`d3-color d3-dispatch d3-drag d3-ease d3-interpolate d3-selection d3-timer
-	d3-transition d3-zoom`)
+	d3-transition d3-zoom fzstd`)
 
 // thirdPartyNotices is THIRD_PARTY_NOTICES.md with the licence of everything that the site ships.
 func thirdPartyNotices() (string, error) {

@@ -60,7 +60,7 @@ func buildSite(m modules) (files, error) {
 		Worker:   s.must(script("worker.ts", settings{}, m.support)),
 		Go:       s.add("planscope.wasm", string(m.planscope)),
 		Graphviz: s.add("graphviz.wasm", string(m.graphviz)),
-		Modules:  s.add("modules.js", string(packed)),
+		Modules:  s.add("modules.js", packed),
 	}
 	inline := settings{Worker: hosted.Worker, Inline: true}
 	notices := s.must(thirdPartyNotices())
@@ -68,14 +68,14 @@ func buildSite(m modules) (files, error) {
 
 	light := settings{Workbench: s.add("workbench.js", s.must(script("figure-tools.ts", hosted, nil)))}
 	s.files["site/planscope.js"] = []byte(onlyInBrowser(s.must(script("embed.ts", light, nil))))
-	s.files["planscope.bundle.js"] = []byte(onlyInBrowser(string(packed) + s.must(script("bundle.ts", inline, nil))))
+	s.files["planscope.bundle.js"] = []byte(onlyInBrowser(packed + s.must(script("bundle.ts", inline, nil))))
 
 	look := look{
 		style: s.must(styleSheet("site/src/page.css")),
 		icon:  s.must(minified("image/svg+xml", s.read("site/icon.svg"))),
 	}
 	look.verdict, look.preview = s.preview()
-	s.addSingleFile(look, inline, string(packed), notices)
+	s.addSingleFile(look, inline, packed, notices)
 	s.addHostedPage(look, hosted)
 	return s.files, s.err
 }

@@ -1,11 +1,11 @@
 // Gets the two WebAssembly modules, in whichever way this page's origin allows.
 
 import { compileBoth, type Modules } from "./compile.ts";
-import { fromBase64, gunzip } from "./packing.ts";
 import { documentParsed, loadScript, scriptURL } from "./scripts.ts";
 
 declare global {
-  var planscopeModules: { go: string; graphviz: string } | undefined;
+  /** What unpack.ts provides. */
+  var planscopeModules: ((name: keyof Modules) => Uint8Array<ArrayBuffer>) | undefined;
 }
 
 export async function loadModules(): Promise<Modules> {
@@ -20,8 +20,8 @@ export async function loadModules(): Promise<Modules> {
   }
   if (!BUILD.inline) await loadScript(BUILD.modules);
   else if (!globalThis.planscopeModules) await documentParsed(); // they come later in the same file
-  const packed = globalThis.planscopeModules;
-  if (!packed) throw new Error("This file is incomplete.");
+  const unpack = globalThis.planscopeModules;
+  if (!unpack) throw new Error("This file is incomplete.");
   const headers = { "content-type": "application/wasm" };
-  return compileBoth((name) => new Response(gunzip(fromBase64(packed[name])), { headers }));
+  return compileBoth((name) => new Response(unpack(name), { headers }));
 }

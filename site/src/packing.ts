@@ -1,4 +1,4 @@
-// Undoes base64 and gzip, which stored plans and the single file's modules are packed in.
+// Undoes base64 and gzip, which links are packed in.
 
 export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
   const binary = atob(text);
