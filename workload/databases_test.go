@@ -36,6 +36,7 @@ func TestATableThatIsLoadedIsNotReplicated(t *testing.T) {
 	for name, export := range map[string]string{
 		"a COPY":               selects + "3,1,,,0,0,parse,,900,5,dw,COPY,900,,\n3,1,,,0,1,insert,dw.public.accounts,900,5,dw,COPY,900,,\n",
 		"the list of targets":  selects + "1,-1,,,-1,-1,insert,accounts,-1,-1,dw,SELECT,10000000,,\n",
+		"a target of no name":  selects + "1,-1,,,-1,-1,insert,,-1,-1,dw,SELECT,10000000,,\n",
 		"a write of no target": selects + "3,1,1,0,0,0,scan,dw.public.feed,900,5,dw,INSERT,900,XN Seq Scan on feed  (cost=0.00..1.00 rows=5 width=8),\n",
 		"the earlier export":   fixture(t, "redshift-hidden-writes.csv"),
 	} {

@@ -62,7 +62,8 @@ func plainBars(text string) string {
 func isRule(text string) bool {
 	text = strings.TrimSpace(text)
 	return scan.HasAnyPrefix(text, "-", "+", "=", "|", ":", "─", "═", "┌", "├", "└", "╔", "╟", "╠", "╚") &&
-		strings.Trim(text, "-+=|: ─═┌┐└┘├┤┬┴┼╔╗╚╝╟╢╠╣╤╧╪") == "" && scan.ContainsAny(text, "---", "-+-", "===", "──", "══")
+		strings.Trim(text, "-+=|: ─═┌┐└┘├┤┬┴┼╔╗╚╝╟╢╠╣╤╧╪") == "" &&
+		scan.ContainsAny(text, "---", "-+-", "===", "──", "══")
 }
 
 // rowCount reads "(17 rows)".

@@ -25,7 +25,7 @@ func (a actuals) ms(name string) plan.Figure { return a.get(name).Scale(1e-3) }
 // ownActuals returns the line that is about op itself, and not about a segment or the statement, or one whose Line is 0.
 func ownActuals(op *plan.Operator) actuals {
 	for _, d := range op.Details {
-		if d.Key == views.ActualsKey && scan.ContainsAny(d.Value, "actual_", "time_us=", "spilled=", "skewness=", "_slice_rows=") {
+		if d.Key == views.ActualsKey && scan.ContainsAny(d.Value, operatorMarks...) {
 			return actuals(d)
 		}
 	}
@@ -67,10 +67,12 @@ func readRun(p *plan.Plan, queryOf []int) {
 	for _, op := range p.Operators {
 		for _, d := range op.Details {
 			switch d.Key {
-			case views.AlertKey:
-				p.Alerts = append(p.Alerts, plan.Alert{Kind: plan.AlertKindOf(d.Value), Text: d.Value, Line: d.Line, Operator: op})
-			case views.QueryAlertKey:
-				p.Alerts = append(p.Alerts, plan.Alert{Kind: plan.AlertKindOf(d.Value), Text: d.Value, Line: d.Line})
+			case views.AlertKey, views.QueryAlertKey:
+				alert := plan.Alert{Kind: plan.AlertKindOf(d.Value), Text: d.Value, Line: d.Line}
+				if d.Key == views.AlertKey {
+					alert.Operator = op
+				}
+				p.Alerts = append(p.Alerts, alert)
 			case views.ActualsKey:
 				if statement.Line == 0 && scan.ContainsAny(d.Value, statementMarks...) {
 					statement = actuals(d)
@@ -92,7 +94,11 @@ func readRun(p *plan.Plan, queryOf []int) {
 	notifyUneven(p)
 }
 
-var statementMarks = []string{"query_us=", "elapsed_us=", "queue_us=", "planning_us=", "aborted=", "running="}
+// What tells the lines about an operator and about the statement from those about segments.
+var (
+	operatorMarks  = []string{"actual_", "time_us=", "spilled=", "skewness=", "_slice_rows="}
+	statementMarks = []string{"query_us=", "elapsed_us=", "queue_us=", "planning_us=", "aborted=", "running="}
+)
 
 func notifyUnsure(p *plan.Plan, unsure []*plan.Operator) {
 	if unsure == nil {

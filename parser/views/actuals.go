@@ -89,9 +89,9 @@ func details(steps []*Step, output *Step, unsure bool) (lines []plan.Detail) {
 		}
 	}
 	line.add("time_us", time)
-	line.add("spilled", positive(whole(rank(spilled))))
+	line.add("spilled", positive(whole(oneIf(spilled))))
 	line.add("spilled_mb", positive(blocks))
-	line.add("unsure", positive(whole(rank(unsure && line != ""))))
+	line.add("unsure", positive(whole(oneIf(unsure && line != ""))))
 	if line != "" {
 		lines = append(lines, line.at(evidence))
 	}
@@ -116,7 +116,7 @@ func outputOf(n *pgtree.Node, steps []*Step) (output *Step) {
 	output = steps[0]
 	if stepFor(n) != Scan && n.Name != "Network" {
 		merit := func(s *Step) int {
-			return 8*rank(s.Kind == stepFor(n)) + 4*rank(s.Kind.works()) + 2*rank(s.Kind == Broadcast) + rank(s.rows.Value > 0)
+			return precedence(s.Kind == stepFor(n), s.Kind.works(), s.Kind == Broadcast, s.rows.Value > 0)
 		}
 		for _, s := range steps {
 			if merit(s) >= merit(output) {
@@ -172,7 +172,7 @@ func (s *Statement) actuals() (line actuals) {
 	for _, name := range statementColumns {
 		line.add(name, s.times[name])
 	}
-	line.add("running", positive(whole(rank(s.running))))
+	line.add("running", positive(whole(oneIf(s.running))))
 	return line
 }
 

@@ -57,7 +57,7 @@ func (g *Segment) settleSpills() {
 	for _, s := range g.Steps {
 		rest -= s.blocks.Value
 	}
-	holding := func(s *Step) int { return 2*rank(s.Kind.holds()) + rank(s.Kind == HashJoin) }
+	holding := func(s *Step) int { return precedence(s.Kind.holds(), s.Kind == HashJoin) }
 	largest := slices.MaxFunc(g.Steps, func(a, b *Step) int {
 		return cmp.Or(holding(a)-holding(b), cmp.Compare(a.bytes.Value, b.bytes.Value), a.Number-b.Number)
 	})
@@ -67,11 +67,19 @@ func (g *Segment) settleSpills() {
 	g.blocks = plan.Figure{}
 }
 
-func rank(holds bool) int {
+func oneIf(holds bool) int {
 	if holds {
 		return 1
 	}
 	return 0
+}
+
+// precedence scores some tests so that each outweighs all that follow it.
+func precedence(tests ...bool) (score int) {
+	for _, holds := range tests {
+		score = 2*score + oneIf(holds)
+	}
+	return score
 }
 
 // link joins the steps into trees. The views name no step's input, but a worktable or a hash table has one id where it
@@ -112,7 +120,7 @@ func (q *query) link() {
 func (s *Step) kinship(last *Step) int {
 	sameTable := s.tableID > 0 && s.tableID == last.tableID
 	sameNode := s.Node > 0 && (s.Node == last.Node || s.Kind.joins() && s.Node < last.Node)
-	return 4*rank(sameTable) + 2*rank(sameNode) + rank(!s.Kind.joins() && s.rows.Known() && s.rows == last.rows)
+	return precedence(sameTable, sameNode, !s.Kind.joins() && s.rows.Known() && s.rows == last.rows)
 }
 
 // mayScan reports whether s, which starts a segment, can be reading the result of the step that ends an earlier one.

@@ -139,7 +139,7 @@ func (m *matching) byLabel(steps []*Step, nodes tree) {
 		}
 		climbs := candidates(s, scans[tableKey(s.Table.Name)], taken)
 		if climbs == nil {
-			m.misfits += rank(s.scansTable())
+			m.misfits += oneIf(s.scansTable())
 			continue
 		}
 		best := climbs[0]
@@ -151,7 +151,7 @@ func (m *matching) byLabel(steps []*Step, nodes tree) {
 		// A merge join scans a table's sorted and unsorted rows apart, so one node may be taken twice.
 		unsure := doubtful[best.scan] || taken[best.scan]
 		taken[best.scan] = true
-		m.found += rank(s.scansTable() || best.misfits == 0)
+		m.found += oneIf(s.scansTable() || best.misfits == 0)
 		for _, pair := range best.pairs {
 			if m.nodeOf[pair.step] == nil {
 				m.nodeOf[pair.step], m.helps[pair.step] = pair.node, pair.helps
@@ -222,7 +222,7 @@ func climbFrom(first *Step, from *pgtree.Node) *climb {
 		own := next >= 0 || s.Kind == stepFor(at) && s.Kind != Scan
 		// The leader merges and limits again, and a sort hands on its runs through a merge.
 		stray := s.Kind.works() && !own && s.Kind != Merge && s.Kind != Limit
-		c.misfits += rank(stray)
+		c.misfits += oneIf(stray)
 		c.pairs = append(c.pairs, pair{s, at, !own, unsure || stray})
 	}
 	// Taking in rows at the start of a segment is work for the operator that needs them.
@@ -273,7 +273,7 @@ func alikeSteps(steps []*Step) (count int) {
 		if s.Kind.works() && s.Kind != steps[0].Kind {
 			break
 		}
-		count += rank(s.Kind.works())
+		count += oneIf(s.Kind.works())
 	}
 	return count
 }
@@ -283,14 +283,14 @@ func alikeNodes(nodes []*pgtree.Node) (count int) {
 		if stepFor(n) != "" && stepFor(n) != stepFor(nodes[0]) {
 			break
 		}
-		count += rank(stepFor(n) != "")
+		count += oneIf(stepFor(n) != "")
 	}
 	return count
 }
 
 func countWorking(nodes []*pgtree.Node) (count int) {
 	for _, n := range nodes {
-		count += rank(stepFor(n).works())
+		count += oneIf(stepFor(n).works())
 	}
 	return count
 }

@@ -10,23 +10,24 @@ import (
 // Statement is what the user ran. The STL and SVL views give each of its child queries an id of its own, so rows from
 // them pass for one statement for each.
 type Statement struct {
-	id        string
-	sys       bool // the id is from the SYS views, and cannot be compared with one from the others
-	line      int  // of the first table that has it
-	lastLine  int
-	times     map[string]plan.Figure // by their names in a line of actuals
-	timesLine int
-	started   plan.Figure // in microseconds, like every point in time here
-	running   bool
-	database  string
-	sql       string
-	exported  bool         // the rows say what kind of statement it is, as Planscope's export for workloads does
-	mayWrite  bool         // and so should have targets
-	written   []plan.Table // by its steps or its loads
-	alerts    []alert      // that name no step
-	queries   []*query
-	byNumber  map[int]*query
-	placed    bool // its times and alerts have gone to a plan
+	id         string
+	sys        bool // the id is from the SYS views, and cannot be compared with one from the others
+	line       int  // of the first table that has it
+	lastLine   int
+	times      map[string]plan.Figure // by their names in a line of actuals
+	timesLine  int
+	started    plan.Figure // in microseconds, like every point in time here
+	running    bool
+	database   string
+	sql        string
+	exported   bool         // the rows say what kind of statement it is, as Planscope's export for workloads does
+	mayWrite   bool         // and so should have targets
+	lostTarget bool         // an export lists a write whose table has no name
+	written    []plan.Table // by its steps or its loads
+	alerts     []alert      // that name no step
+	queries    []*query
+	byNumber   map[int]*query
+	placed     bool // its times and alerts have gone to a plan
 }
 
 type query struct {

@@ -178,7 +178,8 @@ func (t *reader) readStep(q *query, row grid.Row) *Step {
 	if label.Kind.writes() && label.Table.Name != "" && !isRewriteTable(label.Table.Name) {
 		q.statement.written = append(q.statement.written, label.Table)
 	}
-	if segment < 0 { // it sums up a stream or a query
+	if segment < 0 { // it sums up a stream or a query, or is one of an export's targets
+		q.statement.lostTarget = q.statement.lostTarget || label.Kind.writes() && label.Table.Name == ""
 		return nil
 	}
 	g := q.segment(segment, row.Line)

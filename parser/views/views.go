@@ -87,7 +87,8 @@ func (r *Results) Refusal() error {
 		}
 		says += ", but hold"
 	}
-	return plan.AtLine(s.line, fmt.Errorf("these rows of a Redshift system view %s no plan and no steps; %w", says, ErrNoPlan))
+	refusal := fmt.Errorf("these rows of a Redshift system view %s no plan and no steps; %w", says, ErrNoPlan)
+	return plan.AtLine(s.line, refusal)
 }
 
 func (r *Results) notify(line int, message string) {

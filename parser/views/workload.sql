@@ -12,7 +12,7 @@ with period as (
 ), targets as (
   -- Every table that was written in the period, since loads are often too quick to be among the runs.
   select trim(d.table_name) as table_name from period p join sys_query_detail d on d.query_id = p.query_id
-  where trim(d.step_name) in ('insert', 'delete') and trim(d.table_name) <> ''
+  where trim(d.step_name) in ('insert', 'delete') and d.table_id > 0
   union select trim(l.table_name) from period p join sys_load_history l on l.query_id = p.query_id
 ), details as (
   select d.query_id, d.child_query_sequence as child, nullif(d.plan_node_id, 0) as node_id, d.stream_id, d.segment_id,

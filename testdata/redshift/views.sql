@@ -59,14 +59,14 @@ insert into sys_query_history values
 insert into sys_load_history values (123460, 'shops');
 insert into sys_query_explain select 100, 123456, child, id, parent, text, info from node;
 insert into sys_query_detail
-  select 100, 123456, child, stream, segment, step, name, 0, case when tab <> '' then 'dw.public.' || tab else '' end,
+  select 100, 123456, child, stream, segment, step, name, length(tab), case when tab <> '' then 'dw.public.' || tab else '' end,
     second(began), second(ended), (ended - began) * 1000000,
     case when tab = 'visits' then 'Scanned a large number of deleted rows' else '' end,
     rows_out, rows_out * 16, rows_out, case when segment = 2 then 64 else 0 end, 0, 0, node from step
   union all select distinct 100, 123456, child, stream, segment, -1, '', 0, '', second(began), second(ended),
     (ended - began) * 1000000, '', 0, 0, 0, 0, case when segment = 2 then 300 else 0 end, 0, -1 from step
   union all select 100, 123456, 2, -1, -1, -1, '', 0, '', second(7), second(45), 38000000, '', 0, 0, 0, 0, 300, 0, -1
-  union all select 100, 123460, 1, 0, 0, step, name, 0, tab, second(50), second(51), 1000000, '', 9, 90, 9, 0, 0, 0, 0
+  union all select 100, 123460, 1, 0, 0, step, name, length(tab), tab, second(50), second(51), 1000000, '', 9, 90, 9, 0, 0, 0, 0
     from (values (0, 'parse', ''), (1, 'insert', 'dw.public.shops')) as load (step, name, tab);
 
 -- The STL views number each child query: 123456 is the last one here. The third is a later statement's.
