@@ -7,7 +7,6 @@ import (
 	"io"
 	"slices"
 
-	"github.com/planscope/planscope/internal/bind"
 	"github.com/planscope/planscope/internal/diagnose/analyzer"
 	"github.com/planscope/planscope/internal/diagnose/rules"
 	"github.com/planscope/planscope/internal/redact"
@@ -46,15 +45,14 @@ func Read(text string, engine plan.Engine, facts ...Facts) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	catalogs := catalogs{facts: facts}
-	for _, p := range plans {
-		tables, err := catalogs.of(p)
-		if err != nil {
-			return nil, err
-		}
-		bind.Plan(p, tables)
-		analyzer.Context{Catalog: tables}.Analyze(p, rules.All)
+	known, err := bindAll(plans, facts)
+	if err != nil {
+		return nil, err
 	}
+	for i, p := range plans {
+		analyzer.Context{Catalog: known.catalogs[i]}.Analyze(p, rules.All)
+	}
+	plans[0].Notices = append(plans[0].Notices, known.notices...)
 	return &Report{Schema, plans}, nil
 }
 

@@ -3,6 +3,7 @@
 package parser
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"sort"
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/planscope/planscope/internal/catalog"
 	"github.com/planscope/planscope/parser/greenplum"
 	"github.com/planscope/planscope/parser/jsontree"
 	"github.com/planscope/planscope/parser/kognitio"
@@ -78,14 +80,21 @@ func Read(text string, engine plan.Engine) (*Contents, error) {
 	if err != nil {
 		return nil, err
 	}
-	contents, err := parse(source, engine)
+	rest, output := catalog.Cut(source)
+	contents, err := parse(rest, engine)
+	if output != "" && (errors.Is(err, errEmpty) || errors.Is(err, errNoPlan) || errors.Is(err, errSQL)) {
+		return nil, errFacts
+	}
 	if err != nil {
 		return nil, err
 	}
+	for _, p := range contents.Plans {
+		p.Given.Output = output
+	}
 	giveAdded(contents.Plans, added)
 	if source != text {
-		for _, sql := range added {
-			source = Add(source, sql)
+		if added != nil {
+			source = Add(source, added...)
 		}
 		for _, p := range contents.Plans {
 			p.Source = source

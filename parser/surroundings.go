@@ -108,6 +108,11 @@ func (s *surroundings) read(lines []plan.Line, next *plan.Plan) {
 	if s.hasViews {
 		statements = []string{withoutViewQueries(strings.Join(statements, "\n"))}
 	}
+	if next != nil {
+		owner.Given.Above = strings.Join(statements, "\n")
+	} else {
+		owner.Given.Below = strings.Join(statements, "\n")
+	}
 	if owner.SQL == "" {
 		owner.SQL = strings.TrimSpace(strings.Join(statements, "\n"))
 	} else if rest := excerpt(strings.Join(statements, "\n")); next == nil && strings.HasPrefix(strings.ToLower(rest), "explain") {

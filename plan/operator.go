@@ -109,6 +109,7 @@ type Operator struct {
 
 	Details []Detail `json:"details,omitempty"`
 	Binding
+	OnTable
 
 	Index    int         `json:"-"` // in Plan.Operators
 	Children []*Operator `json:"-"` // in the printed tree

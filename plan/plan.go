@@ -70,6 +70,7 @@ type Plan struct {
 	Strengths []Strength  `json:"strengths"`
 	Notices   []Notice    `json:"notices"`
 	Parts     []*Part     `json:"sql_parts,omitempty"` // in the order of the SQL, if it fits the plan
+	Facts
 
 	Details  []Detail `json:"details,omitempty"`  // header and footer lines
 	Warnings []Detail `json:"warnings,omitempty"` // the engine's own

@@ -111,6 +111,10 @@ func (c *Collector) advisorTable(settled *tally, id int) advisor.Table {
 	if known == nil {
 		return table
 	}
+	// A plan shows only the rows that it read or expected, and cannot tell one copy from all.
+	if rows := known.Stored().Sizes[plan.LiveRows]; rows.Known() {
+		table.Rows, table.OneCopy = rows, rows
+	}
 	table.Unmanaged = known.Temporary || known.Kind.Value == catalog.External
 	declared := c.declared(t.named.name, known)
 	table.Barred, table.Declared.Unique = declared.FixedLayout(), declared.Unique

@@ -28,6 +28,7 @@ Options:
 Examples:
   psql -c 'EXPLAIN ANALYZE SELECT ...' | planscope
   planscope --sql model.sql plan.txt
+  planscope --facts-query plan.txt | psql -X > facts.txt; planscope --facts facts.txt plan.txt
   planscope -o plan.svg plan.txt
   planscope --redact --format md plan.txt
   planscope diff --fail-on warning before.txt after.txt
@@ -39,6 +40,7 @@ type options struct {
 	format, output, engine, failOn          string
 	expand, direction, metric, theme, query string
 	redact, record, version, help           bool
+	factsQuery                              bool
 	room                                    graph.Room
 	authored                                figure.Authored
 	script                                  string
@@ -66,7 +68,8 @@ func parseFlags(arguments []string) (*options, *pflag.FlagSet, error) {
 	choice(&o.format, "format", "the `FORMAT`, if -o's extension does not say", names(planscope.Formats)...)
 	choice(&o.engine, "engine", "set the `ENGINE` instead of detecting it", names(plan.Engines)...)
 	flags.Func("sql", "read the plan's statement from `FILE`; a diff takes one for both plans, or two", appendTo(&o.sqlPaths))
-	flags.Func("facts", "read the tables' DDL from `FILE`; it can be repeated", appendTo(&o.factPaths))
+	flags.BoolVar(&o.factsQuery, "facts-query", false, "print a read-only script that asks for the facts of the plan's tables")
+	flags.Func("facts", "read that script's output, or the tables' DDL, from `FILE`; it can be repeated", appendTo(&o.factPaths))
 	flags.Func("ddl", "the same as --facts `FILE`", appendTo(&o.factPaths))
 	choice(&o.failOn, "fail-on", "exit 1 on a finding of this `LEVEL`, or in a diff on a new one",
 		string(plan.Warning), string(plan.Critical))

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -76,6 +77,11 @@ type input struct{ name, text string }
 
 // joinPlanAndSQL takes two files in either order.
 func joinPlanAndSQL(first, second input) ([]input, error) {
+	for _, in := range []input{first, second} {
+		if parser.IsFacts(in.text) {
+			return nil, fmt.Errorf("%s tells of tables; give it with --facts", in.name)
+		}
+	}
 	if parser.IsSQL(first.text) {
 		first, second = second, first
 	}
@@ -103,13 +109,34 @@ func (o *options) read(inputs []input) (reports []*planscope.Report, err error) 
 		if len(statements) > 0 {
 			in.text = planscope.WithSQL(in.text, statements[min(i, len(statements)-1)].text)
 		}
-		report, err := planscope.Read(in.text, plan.Engine(o.engine), facts...)
+		report, text, err := o.readWithFacts(in.text, facts)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", in.name, err)
 		}
-		reports, o.texts = append(reports, report), append(o.texts, in.text)
+		reports, o.texts = append(reports, report), append(o.texts, text)
 	}
 	return reports, nil
+}
+
+// readWithFacts also returns the plan's text with its facts.
+func (o *options) readWithFacts(text string, facts []planscope.Facts) (*planscope.Report, string, error) {
+	engine := plan.Engine(o.engine)
+	// A page is made to be passed on, and the notices may name other tables.
+	if facts != nil && (o.format == string(planscope.Embed) || o.format == string(planscope.HTML)) {
+		joined, notices, err := planscope.WithFacts(text, engine, facts...)
+		if err != nil {
+			return nil, "", err
+		}
+		for _, notice := range notices {
+			fmt.Fprintln(os.Stderr, "planscope:", wording.Printable(notice))
+		}
+		text, facts = joined, nil
+	}
+	report, err := planscope.Read(text, engine, facts...)
+	if err == nil && facts != nil {
+		text = parser.AddFacts(cmp.Or(report.Plans[0].Source, text), report.Plans)
+	}
+	return report, text, err
 }
 
 func (o *options) load(paths []string) ([]input, error) {

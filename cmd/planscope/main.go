@@ -61,6 +61,9 @@ func run(arguments []string) (reached bool, err error) {
 	if err != nil {
 		return false, err
 	}
+	if o.factsQuery {
+		return false, o.writeFactsQuery(r)
+	}
 	reached = o.failOn != "" && r.Reaches(plan.Severity(o.failOn))
 	if o.record {
 		return reached, o.write(wording.Printable(strings.ReplaceAll(o.texts[0], "\r\n", "\n")))
@@ -77,4 +80,16 @@ func run(arguments []string) (reached bool, err error) {
 		return false, err
 	}
 	return reached, o.write(document)
+}
+
+func (o *options) writeFactsQuery(r result) error {
+	report, single := r.(*planscope.Report)
+	if !single || o.redact {
+		return errors.New("--facts-query takes one file, and neither a diff nor --redact")
+	}
+	script, err := planscope.FactsQuery(report.Plans...)
+	if err != nil {
+		return err
+	}
+	return o.write(script)
 }

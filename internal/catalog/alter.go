@@ -211,6 +211,10 @@ func (r *reader) move(t *Table, name plan.Table, at *sql.Node) {
 		}
 		r.unfile(holder)
 	}
+	r.refile(t, name)
+}
+
+func (r *reader) refile(t *Table, name plan.Table) {
 	r.unfile(t)
 	t.Name = name
 	r.tables.add(name, t)

@@ -1,4 +1,5 @@
-// Package catalog holds what is known about tables apart from any plan, and reads it from DDL.
+// Package catalog holds what is known about tables apart from any plan, and reads it from DDL, from the output
+// of the facts script, and from the engines' own accounts of their tables.
 //
 // DDL is run, not searched: each statement changes the catalog as it would change the engine's, so a table ends up
 // as its last RENAME or DROP left it. It differs from the engine in one way. People give only part of their DDL, so
@@ -17,9 +18,10 @@ import (
 type Catalog struct {
 	Notices []Notice // about what could not be read or applied
 
-	engine  plan.Engine
-	tables  directory[*Table]
-	indexes directory[*Index] // under their table's schema
+	engine    plan.Engine
+	functions map[string][]*Function // by name
+	tables    directory[*Table]
+	indexes   directory[*Index] // under their table's schema
 }
 
 // New returns an empty catalog. An empty engine is read as PostgreSQL.
@@ -47,6 +49,13 @@ type Fact[T any] struct {
 // Known reports whether anything said so.
 func (f Fact[T]) Known() bool { return f.Source.Line > 0 }
 
+func (f Fact[T]) or(other Fact[T]) Fact[T] {
+	if f.Known() {
+		return f
+	}
+	return other
+}
+
 // Notice names something in a file that has no part in the catalog.
 type Notice struct {
 	Source
@@ -54,6 +63,8 @@ type Notice struct {
 }
 
 func (n Notice) String() string { return n.Source.String() + ": " + n.Message }
+
+func (n Notice) Error() string { return n.String() }
 
 // Match is how a search for a table ended.
 type Match uint8
@@ -92,12 +103,20 @@ func (c *Catalog) Namesakes(name plan.Table) (names []plan.Table) {
 	return names
 }
 
+// Functions lists the functions that have a name.
+func (c *Catalog) Functions(name string) []*Function {
+	if c == nil {
+		return nil
+	}
+	return c.functions[name]
+}
+
 // The schema of temporary tables. A plan shows it with the session's number.
 const temporarySchema = "pg_temp"
 
 // normal gives a name as the catalog holds it.
 func (c *Catalog) normal(name plan.Table) plan.Table {
-	name.Namesake = false
+	name.Namesake, name.Ambiguous = false, false
 	if strings.HasPrefix(name.Schema, temporarySchema+"_") {
 		name.Schema = temporarySchema
 	}

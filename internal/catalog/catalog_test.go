@@ -223,7 +223,7 @@ func TestNotices(t *testing.T) {
 		"CREATE TABLE u (a int) SHARDED BY (a) DISTRIBUTED RANDOMLY": "This was not understood: SHARDED BY (a)",
 		"Here is the schema":                        "This was not understood: Here is the schema",
 		"ALTER TABLE s.t FROB a":                    "This was not understood: FROB a",
-		"CREATE TABLE u (a int":                     "Something is missing",
+		"CREATE TABLE u (a int;":                    "Something is missing",
 		"CREATE TABLE s.t (b int)":                  "s.t was already created (file1, line 1)",
 		"CREATE TABLE u (LIKE v)":                   "v is not defined before this",
 		"CREATE TABLE u (a int) DISTRIBUTED BY (b)": "u has no known column b",
@@ -243,7 +243,7 @@ func TestNotices(t *testing.T) {
 		}
 	}
 	c := New(plan.Greenplum)
-	if err := c.Read("", "SELECT 1; nonsense"); !errors.Is(err, ErrNoDDL) || len(c.Notices) > 0 {
+	if err := c.Read("", "SELECT 1; nonsense"); !errors.Is(err, ErrNoFacts) || len(c.Notices) > 0 {
 		t.Errorf("a text without DDL gives %v, %v", err, c.Notices)
 	}
 }

@@ -49,6 +49,10 @@ func (r *reader) create(n *sql.Node) {
 	if n.Says("temp") || n.Says("temporary") || t.Name.Schema == temporarySchema || strings.HasPrefix(target.Name, "#") {
 		t.Name, t.Temporary = plan.Table{Schema: temporarySchema, Name: target.Name}, true
 	}
+	if recorded, _ := r.tables.find(t.Name); recorded != nil && recorded.recorded && recorded.Temporary == t.Temporary {
+		r.redefine(recorded, t, n)
+		return
+	}
 	earlier := r.holderOf(t.Name)
 	if earlier != nil && earlier.Kind.Known() && !n.Says("or replace") {
 		if !n.Says("if not exists") {
@@ -61,6 +65,22 @@ func (r *reader) create(n *sql.Node) {
 	}
 	r.define(t, n)
 	r.tables.add(t.Name, t)
+}
+
+// redefine takes a CREATE for a later account of a table that records have told of. What it does not say still holds.
+func (r *reader) redefine(old, t *Table, n *sql.Node) {
+	if n.Says("if not exists") && old.Kind.Known() {
+		return
+	}
+	r.unfile(old)
+	t.Name = fuller(t.Name, old.Name)
+	r.define(t, n)
+	t.Sizes, t.Statistics, t.Partitions, t.partitionsByName = old.Sizes, old.Statistics, old.Partitions, old.partitionsByName
+	t.Storage, t.Distribution = t.Storage.or(old.Storage), t.Distribution.or(old.Distribution)
+	r.tables.add(t.Name, t)
+	for _, partition := range t.Partitions {
+		r.filePartition(t, partition.Name)
+	}
 }
 
 // holderOf finds the table that has a name already.

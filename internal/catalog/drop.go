@@ -67,9 +67,9 @@ func (r *reader) dropTable(t *Table, cascade bool) {
 }
 
 // unfile takes a table and its indexes out of the directories.
-func (r *reader) unfile(t *Table) {
-	r.tables.remove(t.Name, t)
+func (c *Catalog) unfile(t *Table) {
+	c.tables.remove(t.Name, t)
 	for _, index := range t.Indexes {
-		r.indexes.remove(indexName(t, index.Name), index)
+		c.indexes.remove(indexName(t, index.Name), index)
 	}
 }

@@ -178,6 +178,9 @@ func (r *reader) store(t *Table, at *sql.Node, options map[string]string) {
 	if storage.Format != "heap" {
 		storage.Compression = cmp.Or(options["compresstype"], options["write_compression"], options["parquet.compression"],
 			options["orc.compress"], storage.Compression)
+		if level, err := strconv.Atoi(options["compresslevel"]); err == nil {
+			storage.Level = level
+		}
 	}
 	if storage != t.Storage.Value {
 		t.Storage = fact(r, at, storage)

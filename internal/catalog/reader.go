@@ -8,10 +8,11 @@ import (
 	"strings"
 
 	"github.com/planscope/planscope/parser/sql"
+	"github.com/planscope/planscope/plan"
 )
 
-// ErrNoDDL refuses a text in which nothing is about a table.
-var ErrNoDDL = errors.New("no CREATE TABLE, ALTER TABLE or CREATE INDEX statement was found")
+// ErrNoFacts refuses a text in which nothing is about a table.
+var ErrNoFacts = errors.New("no CREATE TABLE, ALTER TABLE or CREATE INDEX statement was found, and no table facts")
 
 // reader is one session of the engine: what a file sets lasts until the file ends.
 type reader struct {
@@ -25,13 +26,35 @@ type reader struct {
 	uncommitted  bool // DDL has run since the last BEGIN or COMMIT
 }
 
-// Read runs the DDL in a text, which may be a dump, a script, or SHOW TABLE as a client saves it. file names the text
-// in sources and notices. The only error is ErrNoDDL, and then nothing has changed.
-func (c *Catalog) Read(file, text string) error {
+// Read takes in a text that tells of tables: a dump, a script of DDL, or what a client printed for the facts script,
+// for SHOW TABLE or for any of the results in results.go. file names the text in sources and notices. The plans, if
+// any, tell which table a result is of where it does not say.
+//
+// After an error nothing has changed. The error is ErrNoFacts, or else a Notice of what is wrong where.
+func (c *Catalog) Read(file, text string, plans ...*plan.Plan) error {
 	r := &reader{Catalog: c, file: file, line: 1}
 	before := len(c.Notices)
-	r.text = r.unwrap(text)
-	for s := range sql.Statements(r.text, c.engine) {
+	err := r.read(text, plans)
+	if err != nil {
+		c.Notices = c.Notices[:before]
+	}
+	return err
+}
+
+func (r *reader) read(text string, plans []*plan.Plan) error {
+	found := findOutput(text)
+	records, err := r.recordsIn(found, plans)
+	if err != nil {
+		return err
+	}
+	r.text = r.unwrap(found.rest())
+	if found.scripted {
+		r.text = onlyDDL(r.text)
+	}
+	if at, cut := r.findCut(); cut {
+		return Notice{r.source(at), cutOff}
+	}
+	for s := range sql.Statements(r.text, r.engine) {
 		if s.Err != nil {
 			r.notify(s.Root, "This was not read, because %v.", s.Err)
 			continue
@@ -40,11 +63,40 @@ func (c *Catalog) Read(file, text string) error {
 		r.run(s.Root)
 		r.checkEnd(s)
 	}
-	if !r.sawDDL {
-		c.Notices = c.Notices[:before]
-		return ErrNoDDL
+	for _, record := range records {
+		r.apply(record)
+	}
+	if !r.sawDDL && len(records) == 0 && !found.scripted {
+		return ErrNoFacts
 	}
 	return nil
+}
+
+const cutOff = "The table facts are cut off or damaged here, so none of them was used. Copy the whole output again."
+
+// findCut looks for a table's definition that ends with the text, inside its brackets. Read as far as it goes, it
+// would pass for a table that has fewer columns and no key.
+func (r *reader) findCut() (offset int, found bool) {
+	if strings.HasSuffix(strings.TrimSpace(r.text), ";") {
+		return 0, false
+	}
+	var last *sql.Statement
+	for s := range sql.Statements(r.text, r.engine) {
+		last = s
+	}
+	if last == nil || !last.Root.Is(sql.Create) && !last.Root.First().Is(sql.Create) {
+		return 0, false
+	}
+	depth := 0
+	for _, token := range last.Tokens {
+		switch token.In(last.Text) {
+		case "(":
+			depth++
+		case ")":
+			depth--
+		}
+	}
+	return last.Root.From, depth > 0
 }
 
 func (r *reader) run(n *sql.Node) {

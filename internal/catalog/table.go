@@ -19,10 +19,35 @@ type Table struct {
 	SortKey      Fact[SortKey]
 	Storage      Fact[Storage]
 
-	byName      map[string]*Column
-	partitionOf *Table
-	heirs       map[*Table]bool // its partitions, or the tables that inherit from it
-	views       map[*Table]bool // that read it
+	// DDL tells none of these.
+	Sizes      Sizes
+	Statistics Fact[bool]   // the planner has some
+	Partitions []*Partition // some of them: the largest, the default ones, and those that a plan names
+
+	recorded         bool // records have told of it, so DDL that creates it is only a later account
+	hasHeirs         bool // that the catalog may not hold
+	byName           map[string]*Column
+	partitionsByName map[string]*Partition
+	partitionOf      *Table
+	heirs            map[*Table]bool // its partitions, or the tables that inherit from it
+	views            map[*Table]bool // that read it
+}
+
+// Sizes holds the sizes that are known.
+type Sizes map[plan.Size]Fact[float64]
+
+// Partition is a part of a table that is stored on its own.
+type Partition struct {
+	Name    string
+	Default bool
+	Format  Fact[string]
+	Sizes   Sizes
+}
+
+// Function is a function that a user has created. Those of one name differ in their schemas or arguments.
+type Function struct {
+	plan.FunctionFacts
+	Source Source
 }
 
 // Kind is what holds a table's rows.
@@ -41,6 +66,10 @@ type Column struct {
 	Name    string
 	Type    Fact[string] // in lower case, as the engine prints it: "integer", "character varying(20)"
 	NotNull Fact[bool]   // unknown where the engine would not enforce it
+
+	// By the planner's statistics.
+	Distinct Fact[float64] // values
+	Nulls    Fact[float64] // 0 to 1
 
 	inherited bool     // only, and so it goes when the parent's column does
 	madeFrom  []string // the columns that it is generated from, and is dropped with
@@ -85,21 +114,24 @@ func (t *Table) UniqueKeys() (keys []UniqueKey) {
 	if t == nil {
 		return nil
 	}
-	// A query also returns the rows of the tables that inherit from this one, and no index spans them.
-	inheritedFrom := len(t.heirs) > 0 && len(t.Partitioning.Value) == 0
 	for _, index := range t.Indexes {
 		if index.Unique && !index.Partial && !slices.Contains(index.Columns, "") {
-			enforced := index.Method != "" && !index.Deferrable && !inheritedFrom
+			enforced := index.Method != "" && !index.Deferrable && !t.inheritedFrom()
 			keys = append(keys, UniqueKey{index.Columns, index.Primary, enforced, index.Source})
 		}
 	}
 	return keys
 }
 
+// inheritedFrom reports whether a query also returns the rows of other tables, which no index spans.
+func (t *Table) inheritedFrom() bool {
+	return t.hasHeirs || len(t.heirs) > 0 && len(t.Partitioning.Value) == 0
+}
+
 // Distribution is how rows are spread over segments, slices or buckets.
 type Distribution struct {
 	Style   Style
-	Columns []string // of a Hash
+	Columns []string // of a Hash, or those that Redshift has chosen
 }
 
 // Style is a way to spread rows.
@@ -115,8 +147,8 @@ const (
 
 // PartitionKey is one thing that rows are partitioned by.
 type PartitionKey struct {
-	Column     string // empty if an expression uses several
-	Expression string // as written, such as "day(placed_at)", unless the key is the column itself
+	Column     string `json:"column,omitempty"`     // empty if an expression uses several
+	Expression string `json:"expression,omitempty"` // as written, such as "day(placed_at)", unless the key is the column itself
 }
 
 // SortKey is the order in which rows are stored. It has no columns if they are in none.
@@ -129,6 +161,7 @@ type SortKey struct {
 type Storage struct {
 	Format      string // "heap", "ao_row" or "ao_column", or that of the files: "orc", "parquet"
 	Compression string // empty if the DDL does not say
+	Level       int    // of the compression, likewise
 }
 
 // family lists a table, and the tables that take its columns at any remove.

@@ -29,6 +29,8 @@ var retellings = [][2]string{
 	{"left out here", "Part of the plan is left out."},
 	{"is an excerpt", "This is an excerpt: the top of the plan was not in the paste."},
 	{"is not in the paste", "A part that the plan refers to was not in the paste."},
+	{"those facts are left out", "There were facts of other tables, which are left out."},
+	{"none of them was used", "Some table facts could not be used."},
 	{"is cut off", "The plan is cut off."},
 	{"Lines are missing", "Lines are missing from the plan."},
 	{"is cut short", "A line was cut short, and the figures that it lost are unknown."},

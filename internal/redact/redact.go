@@ -36,7 +36,7 @@ func NewMapping(plans ...*plan.Plan) *Mapping {
 // Text prints the plans, redacted.
 func (m *Mapping) Text(plans ...*plan.Plan) string {
 	var text strings.Builder
-	var statements []parser.Added
+	var additions []parser.Added
 	for i, p := range plans {
 		w := &printer{Mapping: m, plan: p}
 		switch {
@@ -56,10 +56,13 @@ func (m *Mapping) Text(plans ...*plan.Plan) string {
 		text.WriteString(preface(p, redacted))
 		text.WriteString(redacted)
 		if statement := m.statement(p, redacted); statement != "" {
-			statements = append(statements, parser.Added{SQL: statement, Plan: i + 1})
+			additions = append(additions, parser.Added{SQL: statement, Plan: i + 1})
+		}
+		if facts := m.facts(p); facts != "" {
+			additions = append(additions, parser.Added{Facts: facts, Plan: i + 1})
 		}
 	}
-	for _, added := range statements {
+	for _, added := range additions {
 		text.WriteString("\n" + added.String())
 	}
 	return text.String()

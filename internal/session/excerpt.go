@@ -53,6 +53,7 @@ func excerpt(text string, plans []*plan.Plan, from, to int, engine plan.Engine) 
 					cut = parser.Add(cut, parser.Added{SQL: p.AddedSQL, Plan: i + 1})
 				}
 			}
+			cut = parser.AddFacts(cut, wanted)
 			report, err := planscope.Read(cut, engine)
 			if err == nil && slices.EqualFunc(report.Plans, wanted, readAlike) {
 				return cut, true

@@ -117,6 +117,9 @@ func (s *Scene) describe(op *plan.Operator) face {
 		f.lines = append(f.lines, lines...)
 	}
 	f.lines = append(f.lines, s.figureLines(op)...)
+	if remarks := wording.Notable(op); op.Reads != nil && remarks != nil {
+		f.lines = append(f.lines, joinInLines(remarks, s.textRoom())[0]) // the inspector has the rest
+	}
 	return f
 }
 

@@ -37,6 +37,7 @@ func (w *Panel) Operator(op *plan.Operator, hideFindings bool) {
 	}
 	w.Add(`{}`, timeline.Spread(w.Plan, op.Spread))
 	w.readings(teach.OperatorReadings(w.Plan, op))
+	w.facts(op)
 	w.printed(op.Printed, op.Details)
 }
 

@@ -53,18 +53,27 @@ func findDominantScans(a *pass) {
 			s.Least = analyzer.WarnShare
 			s.Explain = func() *finding { return explainUnusedWidth(a, scan) }
 		case dearness >= textPace(scan) && parsesRows(scan) && scan.Time.Value >= unexplainedMs:
-			s.Explain = func() *finding {
-				return say(true, "%s is slow to read, as text files are", tableOf(scan)).
-					Because("The scan takes %s, far more than ORC or Parquet would: CSV and JSON are parsed whole, "+
-						"whichever columns are used.", a.Pace(scan)).
-					Fix("Load the data into a columnar table, such as ORC or Parquet, and query that.").
-					But("The plan does not name the format; heavy compression or long strings look the same.")
-			}
+			s.Explain = func() *finding { return explainTextScan(a, scan) }
 		default:
 			continue
 		}
 		a.Report(s)
 	}
+}
+
+func explainTextScan(a *pass, scan *operator) *finding {
+	const load = "Load the data into a columnar table, such as ORC or Parquet, and query that."
+	if format := scan.Stored().Format; format != "" {
+		return say(true, "%s is slow to read, as it is stored as %s", tableOf(scan), wording.Format(format)).
+			Because("The scan takes %s, far more than ORC or Parquet would: each row is parsed whole, "+
+				"whichever columns are used.", a.Pace(scan)).
+			Fix(load)
+	}
+	return say(true, "%s is slow to read, as text files are", tableOf(scan)).
+		Because("The scan takes %s, far more than ORC or Parquet would: CSV and JSON are parsed whole, "+
+			"whichever columns are used.", a.Pace(scan)).
+		Fix(load).
+		But("The plan does not name the format; heavy compression or long strings look the same.")
 }
 
 // textPace is how slow a scan must be for its format to be blamed.
@@ -89,17 +98,20 @@ func storedWidth(a *pass, scan *operator) plan.Figure {
 
 func usesLittleOfEachRow(a *pass, scan *operator) bool {
 	used := scan.OutputBytes().Per(scan.Output()).Value
-	return a.Managed(scan) && storedWidth(a, scan).Value >= max(wideRowBytes, unusedWidthFactor*used)
+	return a.Managed(scan) && !scan.Stored().Columnar() && storedWidth(a, scan).Value >= max(wideRowBytes, unusedWidthFactor*used)
 }
 
 func explainUnusedWidth(a *pass, scan *operator) *finding {
-	return say(true, "the scan of %s seems to read whole rows for a few columns", tableOf(scan)).
+	f := say(true, "the scan of %s seems to read whole rows for a few columns", tableOf(scan)).
 		Because("By the optimizer's cost a row holds %s, of which the query uses %s. The scan takes %s.",
 			storedWidth(a, scan).Bytes(), scan.OutputBytes().Per(scan.Output()).Bytes(), a.Pace(scan)).
 		Sketch("Store the table by column, so that only the columns in use are read.",
 			"CREATE TABLE ... WITH (appendonly = true, orientation = column) AS SELECT * FROM "+tableSQL(scan)+
-				" DISTRIBUTED BY (...)").
-		Offer(plan.Reclaim, on(scan)).
+				" DISTRIBUTED BY (...)")
+	if !mayBeBloated(scan) {
+		return f.But("A table that is stored by column is slow to update.")
+	}
+	return f.Offer(plan.Reclaim, on(scan)).
 		But("The plan does not show how the table is stored, and many dead rows look the same. " +
 			"A table that is stored by column is slow to update.")
 }
@@ -111,12 +123,16 @@ func isWide(scan *operator) bool {
 // tooSlowForItsWidth reports whether a heap's pace is better explained by dead rows than by the size of its live ones.
 func tooSlowForItsWidth(a *pass, scan *operator) bool {
 	widths := scan.OutputBytes().Per(scan.Output()).Value / wideRowBytes
-	return slices.Contains(bloatedTable.Engines, a.Engine) && a.Managed(scan) && a.Dearness(scan) >= 2*bloatPace*max(widths, 1)
+	return slices.Contains(bloatedTable.Engines, a.Engine) && a.Managed(scan) && mayBeBloated(scan) &&
+		a.Dearness(scan) >= 2*bloatPace*max(widths, 1)
 }
 
 // parsesRows reports whether a scan's time can be that of its format: it reads files, and did not skip most of them.
 func parsesRows(scan *operator) bool {
 	const rowsForEachSplit = 10_000
+	if scan.Stored().Columnar() {
+		return false
+	}
 	if scan.Reads.Connector == plan.Hive {
 		return scan.Reads.Rows.Per(scan.Reads.Splits).Value >= rowsForEachSplit
 	}

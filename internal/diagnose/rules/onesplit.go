@@ -14,7 +14,8 @@ var oneSplit = &analyzer.Rule{
 	ID: "one-split", Title: "One thread reads the table",
 	Why: "A split is read by one thread, and a compressed text file cannot be cut into several.",
 	When: "Reported when a scan of files has only one split, takes at least %v, " +
-		"and takes %v times the usual time for a row. It is a warning from %v of the work.",
+		"and takes %v times the usual time for a row, unless the table facts show a columnar format. " +
+		"It is a warning from %v of the work.",
 	Thresholds: []any{milliseconds(unexplainedMs), oneSplitPace, percent(oneSplitShare)},
 	Engines:    trinoOnly,
 	Run:        findSingleSplits,
@@ -25,7 +26,7 @@ func findSingleSplits(a *pass) {
 		if op.Reads == nil || !readsFiles(op) || op.Reads.Splits.Value != 1 || op.RowsRead().Value < skewRows {
 			continue
 		}
-		if a.Dearness(op) < oneSplitPace || op.Time.Value < unexplainedMs || len(dearFunctions(op)) > 0 {
+		if a.Dearness(op) < oneSplitPace || op.Time.Value < unexplainedMs || len(dearFunctions(op)) > 0 || op.Stored().Columnar() {
 			continue
 		}
 		a.Report(suspect{

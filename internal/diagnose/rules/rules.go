@@ -21,7 +21,7 @@ var All = []*analyzer.Rule{
 	// Needless work.
 	manyDistincts, needlessDistinct, repeatedScan,
 	// Too few workers.
-	skew, singleNode, oneSplit,
+	skew, unevenTable, singleNode, oneSplit,
 	// Windows, and work in the wrong order.
 	windowFrame, windowForOneValue, lateFilter, lateAggregate, largeSort, largeResult,
 	// Movement and memory.

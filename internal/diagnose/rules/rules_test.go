@@ -23,6 +23,7 @@ const (
 
 var nearMisses = []nearMiss{
 	// Plans without times.
+	{"uneven-table", leader + rs("Seq Scan on t", "9000000000") + "\ntable,diststyle,tbl_rows,skew_rows\nt,KEY(a),9000000000,#", "40", "1.5", plan.Critical},
 	{"engine-alert", leader + rs("Seq Scan on t", "5") + "#", "query,event\n7,Scanned a large number of deleted rows", "", plan.Warning},
 	{"missing-stats", leader + rs("Seq Scan on t", "5") + "#", "----- Tables missing statistics: t -----", "", plan.Warning},
 	{"missing-stats", "Trino version: 434\n" + trinoScan("#:runtime:nodes", "true", "5"), "hive", "system", plan.Info},

@@ -73,10 +73,19 @@ func explainSmallFiles(op *operator) *finding {
 		Because("The scan gets %s from each split.", reads.Rows.Per(reads.Splits).Rows())
 	// Files are merged only within a partition, so compacting helps only where a partition is known to have several.
 	counted := allCounted(reads.Partitions)
-	if reads.Partitioned && (!counted || reads.Splits.Per(reads.Partitions).Value < 2) {
+	tooFine, keys := reads.Partitioned && (!counted || reads.Splits.Per(reads.Partitions).Value < 2), reads.PartitionKeys
+	if facts := op.TableFacts; facts != nil && len(facts.PartitionedBy) > 0 {
+		tooFine, keys = tooFine || !reads.Partitioned, facts.PartitionedBy
+	}
+	if each := filesPerPartition(op); each.Known() {
+		tooFine, counted = each.Value < 2, true
+		f.Because("By the table facts there are %s files in %s partitions.",
+			op.Stored().Sizes[plan.DataFiles].Full(), op.Stored().Sizes[plan.PartitionCount].Full())
+	}
+	if tooFine {
 		partitions := "The partitions"
-		if len(reads.PartitionKeys) > 0 { // a query's record may count them without naming their key
-			partitions += " by " + wording.List(reads.PartitionKeys)
+		if len(keys) > 0 { // a query's record may count them without naming their key
+			partitions += " by " + wording.List(keys)
 		}
 		f.Fix(partitions + " are too fine: rewrite the table with coarser ones, such as months, or with none.")
 		if reads.Connector == plan.Hive && !counted && len(reads.PartitionKeys) > 0 {
