@@ -67,6 +67,7 @@ func (c *call) tools(w *panel.Panel) {
 		w.Add(`<button data-act="next" data-arg="+1">Next finding</button>`)
 	}
 	w.Add(`<button data-act="step" data-arg="{}" aria-pressed="{}">Walk through</button>`, 1-min(v.Step, 1), v.Step > 0)
+	w.Add(`<button class="adds" data-act="facts">Add table facts</button>`)
 }
 
 // controls writes what changes the picture, and its legend.

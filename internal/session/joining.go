@@ -11,28 +11,34 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sort"
 
 	"github.com/planscope/planscope"
 	"github.com/planscope/planscope/parser"
 	"github.com/planscope/planscope/parser/views"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/listing"
+	"github.com/planscope/planscope/wording"
 )
 
 type supplement struct {
-	name string // as a sentence starts with it
-	tab  string // that shows it
-	is   func(text string) bool
-	// add returns the plan's text with the supplement. number counts its plans from 1, and 0 is for all of them.
-	add func(text, supplement string, number int) string
+	name    string // as a sentence starts with it
+	joined  string // says that it has
+	tab     string // that shows it, if one does
+	several bool   // a plan can take more than one
+	is      func(text string) bool
+	// add returns the plan's text with the supplement, and what the user should hear of that. number counts its plans
+	// from 1, and 0 is for all of them.
+	add func(text, supplement string, engine plan.Engine, number int) (joined string, notices []string)
 	// doubt says why the plan makes no use of it, or is empty.
 	doubt func(*plan.Plan) string
 }
 
-var supplements = []supplement{{
-	name: "The SQL", tab: sqlTab, is: parser.IsSQL, doubt: listing.Doubt,
-	add: func(text, sql string, number int) string {
-		return parser.Add(text, parser.Added{SQL: sql, Plan: number})
+// A dump would pass for SQL, so facts come first.
+var supplements = []supplement{tableFacts, {
+	name: "The SQL", joined: "The SQL has joined its plan.", tab: sqlTab, is: parser.IsSQL, doubt: listing.Doubt,
+	add: func(text, sql string, _ plan.Engine, number int) (string, []string) {
+		return parser.Add(text, parser.Added{SQL: sql, Plan: number}), nil
 	},
 }}
 
@@ -59,7 +65,8 @@ func awaitsPlan(text string, refusal error) bool {
 type Joined struct {
 	Message string `json:"message"`
 	Fits    bool   `json:"fits"`
-	Tab     string `json:"tab"` // that shows what was added
+	Tab     string `json:"tab"`     // that shows what was added, or empty
+	Changed bool   `json:"changed"` // the text has
 }
 
 // join makes one text of a plan and its supplements, which may come in any order. The argument is the number of the
@@ -78,8 +85,14 @@ func join(c *call) error {
 		number = 0
 	}
 	text = cmp.Or(plans[0].Source, text) // of a query's JSON, only its record is kept
+	// Which facts are kept depends on the SQL, so they are added last.
+	sort.SliceStable(pieces, func(i, j int) bool { return !pieces[i].several && pieces[j].several })
+	before := text
+	var notices []string
 	for _, p := range pieces {
-		text = p.add(text, p.text, number)
+		var more []string
+		text, more = p.add(text, p.text, c.view.Engine, number)
+		notices = append(notices, more...)
 	}
 	report, err := planscope.Read(text, c.view.Engine)
 	if err != nil {
@@ -88,7 +101,19 @@ func join(c *call) error {
 	if number > 0 {
 		report.Plans = report.Plans[number-1 : number]
 	}
-	c.parts["text"], c.response.Joined = text, describeJoin(pieces, report.Plans)
+	joined := describeJoin(pieces, report.Plans)
+	joined.Changed = text != before
+	if !joined.Changed && notices != nil {
+		joined.Message, joined.Fits = "Nothing was added.", false
+	}
+	const mostNotices = 2
+	for _, notice := range notices[:min(len(notices), mostNotices)] {
+		joined.Message += " " + wording.Capitalize(notice)
+	}
+	if more := len(notices) - mostNotices; more > 0 {
+		joined.Message += " There " + wording.IsOrAre(more) + " " + wording.Plural(more, "more problem") + "."
+	}
+	c.parts["text"], c.response.Joined = text, joined
 	return nil
 }
 
@@ -105,7 +130,7 @@ func sortOut(texts []string) (planText string, pieces []piece, err error) {
 		switch {
 		case kind == nil:
 			others = append(others, text)
-		case slices.ContainsFunc(pieces, func(p piece) bool { return p.supplement == kind }):
+		case !kind.several && slices.ContainsFunc(pieces, func(p piece) bool { return p.supplement == kind }):
 			return "", nil, fmt.Errorf("%s is given twice; a plan takes it once", kind.name)
 		default:
 			pieces = append(pieces, piece{kind, text})
@@ -124,5 +149,5 @@ func describeJoin(pieces []piece, plans []*plan.Plan) *Joined {
 			return &Joined{Message: p.doubt(plans[0]), Tab: p.tab}
 		}
 	}
-	return &Joined{Message: pieces[0].name + " has joined its plan.", Fits: true, Tab: pieces[0].tab}
+	return &Joined{Message: pieces[0].joined, Fits: true, Tab: pieces[0].tab}
 }

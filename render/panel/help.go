@@ -88,6 +88,8 @@ func (w *Panel) gettingAPlan() {
 		`see “Redshift actuals”.</dd></dl>`)
 	w.Add(`<h3>Adding the SQL</h3><p>Paste the query, or drop its file, before or after its plan. ` +
 		`The SQL tab then shows the work on your own lines.</p>`)
+	w.Add(`<h3>Adding table facts</h3><p><b>Add table facts</b> gives a read-only script for the open plan's tables. ` +
+		`Paste its output, or the tables' DDL, and the findings use their storage, keys and dead rows.</p>`)
 	w.Add(`<h3>A query that already ran, or failed</h3>` +
 		`<p>Open its JSON, of up to 128 MB. There is no need to run it again.</p>` +
 		`<dl class="terms"><dt>Trino, Presto, Starburst</dt><dd>In the web UI, open the query, ` +

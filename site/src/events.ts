@@ -33,6 +33,11 @@ export function listen(screen: Screen, desk: Desk, controller: Controller): void
   const chores: Record<string, (button: HTMLElement) => unknown> = {
     file: () => picker.click(),
     add: addSQL,
+    typed: (button) => {
+      const { value } = find<HTMLTextAreaElement>(root, ".takes-paste textarea");
+      button.closest("dialog")?.close();
+      if (value.trim()) void desk.paste(value);
+    },
     copy: copyCode,
     fix: () => goToFix(screen),
     undo: () => desk.undo(),

@@ -24,6 +24,10 @@ export function listenForIntake(surface: HTMLElement, scope: HTMLElement, desk: 
   const behindDialog = (): boolean => hasOpenDialog(surface, scope.shadowRoot);
   const isOurs = (event: Event): boolean =>
     scope.hasAttribute("editable") && !event.defaultPrevented && !behindDialog() && !pathOf(event)[0]?.matches(FIELDS);
+  // Except the dialog that asks for a paste. It gets out of the way before any listener looks.
+  const makeWay = (): void => scope.shadowRoot?.querySelector<HTMLDialogElement>("dialog:has(.takes-paste)")?.close();
+  surface.addEventListener("paste", makeWay, true);
+  surface.addEventListener("drop", makeWay, true);
 
   surface.addEventListener("paste", (event) => {
     const text = event.clipboardData?.getData("text/plain") ?? "";

@@ -36,9 +36,10 @@ export async function supplemented(
   return [document, { ...joined, message: which + joined.message }];
 }
 
-export function announce(screen: Screen, { message, fits, tab }: Joined, { view }: Stored, side: Side): void {
+export function announce(screen: Screen, { message, fits, tab, changed }: Joined, { view }: Stored, side: Side): void {
   const show = { label: "Show it", data: { act: "tab", arg: tab, side: String(side) } };
-  if (!fits) screen.alert(`${message} Undo takes it back.`);
+  if (!fits) screen.alert(changed ? `${message} Undo takes it back.` : message);
+  else if (!tab) screen.notice(message);
   else if (view.tab !== tab) screen.notice(message, show);
 }
 
