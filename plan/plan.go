@@ -46,6 +46,7 @@ type Plan struct {
 	Incomplete     bool    `json:"incomplete,omitempty"` // part of it is not in the paste, as a notice says
 	SQL            string  `json:"sql,omitempty"`        // the statement, if it was pasted too
 	Statement      Excerpt `json:"-"`                    // the one in SQL that the plan is bound to
+	SQLRefusal     string  `json:"-"`                    // why the SQL that was given last is not marked; also a notice
 	AddedSQL       string  `json:"-"`                    // that was given apart from the plan. It takes the place of SQL if it fits
 	Label          string  `json:"label,omitempty"`      // what the statement's tool calls it, such as a dbt model
 	Error          string  `json:"error,omitempty"`      // the error message, if one was pasted too

@@ -10,6 +10,7 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/planscope/planscope/internal/catalog"
@@ -62,6 +63,7 @@ func Plan(p *plan.Plan, tables *catalog.Catalog) {
 		b, refusal = bestFit(p, tables)
 		if refusal != "" {
 			p.Notify(p.Line, refusal)
+			p.SQLRefusal = cmp.Or(p.SQLRefusal, refusal)
 		}
 	}
 	if b != nil {

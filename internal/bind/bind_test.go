@@ -83,6 +83,7 @@ func TestWhatAnOperatorCarriesOut(t *testing.T) {
 		{"SELECT k AS x FROM a «ORDER BY x DESC» LIMIT 3", arrows(".Limit", "..Sort", "Sort Key: k DESC", "...Seq Scan on a"), 1},
 		{"SELECT k AS x FROM a ORDER BY x DESC «LIMIT 3»", arrows(".Limit", "..Sort", "Sort Key: k DESC", "...Seq Scan on a"), 0},
 		{"SELECT count(*) FROM (TABLE a «INTERSECT» TABLE b «INTERSECT» TABLE c) s", intersects, 1},
+		{"SELECT count(*) FROM (TABLE a «INTERSECT» TABLE b «INTERSECT» TABLE c) s", intersects, 2},
 		{"SELECT «count(*)» FROM (TABLE a INTERSECT TABLE b INTERSECT TABLE c) s", intersects, 0},
 		{"SELECT a.k FROM a JOIN b ON a.k = b.j «GROUP BY a.k»", byEqualKey, 0},
 		{"SELECT 1 FROM b WHERE «k IN (SELECT k FROM a GROUP BY k HAVING min(v) > 1)»", deduplicated, 2},

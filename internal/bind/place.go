@@ -188,17 +188,32 @@ func (b *binder) placeFunction(op *operator) {
 // placeUnion finds the lowest set operation that has op's inputs in different branches. An Append of partitions or
 // of grouping sets has none.
 func (b *binder) placeUnion(op *operator, inputs []*operator) {
-	first, last := inputs[0].reach, inputs[len(inputs)-1].reach
+	if b.readsOneSource(inputs) {
+		return
+	}
 	for in := range b.members(op.reach) {
-		from := slices.IndexFunc(in.Branches, func(branch *sql.Block) bool { return first.has(b.blocks[branch]) })
-		for i, branch := range in.Branches {
-			if from >= 0 && i != from && last.has(b.blocks[branch]) && in.steps != nil && !b.readsOneSource(inputs) {
-				op.places = []place{{block: in, spans: in.steps[0].spans}}
-				op.reach = op.reach.and(in.readers)
-				return
-			}
+		if in.Branches != nil && in.steps != nil && b.combinedBy(in, inputs[0], inputs[len(inputs)-1]) {
+			op.places = []place{{block: in, spans: in.steps[0].spans}}
+			op.reach = op.reach.and(in.readers)
+			return
 		}
 	}
+}
+
+// combinedBy reports whether two operators lie in different branches, or one has already combined some of them.
+func (b *binder) combinedBy(operation *block, first, last *operator) bool {
+	for _, input := range []*operator{first, last} {
+		if input.floor > 0 && b.stepAt(input.floor).block == operation {
+			return true
+		}
+	}
+	from := slices.IndexFunc(operation.Branches, func(branch *sql.Block) bool { return first.reach.has(b.blocks[branch]) })
+	for i, branch := range operation.Branches {
+		if from >= 0 && i != from && last.reach.has(b.blocks[branch]) {
+			return true
+		}
+	}
+	return false
 }
 
 // readsOneSource reports whether the operators are the partitions of one table.

@@ -72,9 +72,9 @@ func addLiteral(words []word, text string) []word {
 	return words
 }
 
-// plainNumber spells 1.50 and 15E-1 alike.
+// plainNumber spells +1.50 and 15E-1 alike.
 func plainNumber(text string) string {
-	if !strings.ContainsAny(text, ".e") || strings.Trim(text, "0123456789.e+-") != "" {
+	if !strings.ContainsAny(text, ".e+") || strings.Trim(text, "0123456789.e+-") != "" {
 		return text
 	}
 	value, err := strconv.ParseFloat(text, 64)

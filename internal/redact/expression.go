@@ -157,8 +157,8 @@ func (m *Mapping) literal(e *plan.Expr, isPattern bool) string {
 	inside, rest := scan.CutQuoted(quoted)
 	text := m.value(inside)
 	switch {
-	case strings.HasSuffix(e.Name, "INT"): // BIGINT '7' is the 7 of the statement
-		text = m.number(inside)
+	case strings.HasSuffix(e.Name, "INT"): // BIGINT '7' is the 7 of the statement. The sign shows that it stands in
+		text = "+" + m.number(inside)
 	case isPattern && e.Name == "LikePattern":
 		text = "[" + withWildcards(strings.TrimPrefix(inside, "["), text) + "]"
 	case isPattern:

@@ -168,7 +168,7 @@ func (f Figure) caption(w *markup.Writer) {
 			w.Add(`<p class="caution">{}</p>`, caution)
 		}
 	default:
-		w.Add(`<p class="verdict {}">{}</p>`, string(f.Plans[0].Health), f.Plans[0].Verdict)
+		w.Add(`<p class="verdict {}">{}</p>`, string(f.Plans[0].Health), panel.Sentence(f.Plans[0], f.Plans[0].Verdict))
 	}
 	for _, note := range f.Notes {
 		place := note.Place(f.Plans)

@@ -100,7 +100,7 @@ func outerRows(a *pass, owner *operator) string {
 		return tableOf(owner)
 	}
 	if owner.Kind != plan.Join {
-		return wording.Title(owner)
+		return a.Describe(owner)
 	}
 	var tables []string
 	for _, input := range owner.Inputs {
