@@ -6,6 +6,7 @@ package workload
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/planscope/planscope/internal/catalog"
@@ -50,7 +51,7 @@ func nameTables(names []plan.Table, unqualified map[plan.Table]bool, tables *cat
 		ids[id] = id
 		whole[id], isPart[id] = n.wholeOf(name)
 	}
-	slices.SortStableFunc(ids, func(a, b int) int { return rank(whole[b]) - rank(whole[a]) })
+	sort.SliceStable(ids, func(i, j int) bool { return rank(whole[ids[i]]) > rank(whole[ids[j]]) })
 	for _, id := range ids {
 		table := n.tableOf(whole[id])
 		table.ids, table.parts[id] = append(table.ids, id), isPart[id]

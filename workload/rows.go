@@ -6,7 +6,7 @@ package workload
 import (
 	"cmp"
 	"errors"
-	"slices"
+	"sort"
 	"strings"
 	"unicode"
 
@@ -58,7 +58,7 @@ func (t *viewTable) pieces() (pieces []piece) {
 	for id := range t.byQuery {
 		ids = append(ids, id)
 	}
-	slices.SortFunc(ids, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
+	sort.SliceStable(ids, func(i, j int) bool { return cmp.Or(len(ids[i])-len(ids[j]), strings.Compare(ids[i], ids[j])) < 0 })
 	for _, id := range ids {
 		rows := t.byQuery[id]
 		pieces = append(pieces, piece{

@@ -10,9 +10,9 @@ import (
 )
 
 func (q *query) settle() {
-	slices.SortFunc(q.segments, func(a, b *Segment) int { return a.Number - b.Number })
+	slices.SortStableFunc(q.segments, func(a, b *Segment) int { return a.Number - b.Number })
 	for _, g := range q.segments {
-		slices.SortFunc(g.Steps, func(a, b *Step) int { return a.Number - b.Number })
+		slices.SortStableFunc(g.Steps, func(a, b *Step) int { return a.Number - b.Number })
 		for _, s := range g.Steps {
 			s.addUpSlices()
 		}
