@@ -1,7 +1,6 @@
 package unwrap
 
 import (
-	"html"
 	"strings"
 
 	"github.com/planscope/planscope/parser/scan"
@@ -109,27 +108,6 @@ func tags(p *Paste) bool {
 	})
 }
 
-// entities decodes HTML entities, if one stands where no name or literal could.
-func entities(p *Paste) bool {
-	return p.some(hasBareEntity) && p.edit(func(text string) string {
-		return strings.ReplaceAll(html.UnescapeString(text), "\u00a0", " ")
-	})
-}
-
-func hasBareEntity(text string) bool {
-	if strings.IndexByte(text, '&') < 0 {
-		return false
-	}
-	var n scan.Nesting
-	for i := range len(text) {
-		if text[i] == '&' && (n.Quote == 0 || strings.HasSuffix(text[:i], " -")) &&
-			scan.HasAnyPrefix(text[i:], "&gt;", "&lt;", "&quot;", "&nbsp;", "&#") {
-			return true
-		}
-		n.Step(text[i])
-	}
-	return false
-}
 
 // escapes removes the backslashes that Markdown puts before punctuation, if one stands outside all quotes.
 func escapes(p *Paste) bool {

@@ -47,16 +47,16 @@ func buildModules() (m modules, err error) {
 	return m, err
 }
 
-// Inlining adds to the download and to a cold visit, so only the packages with the hottest loops get it.
+// Inlining adds to the download and to a cold visit, so only the packages with the hottest loops, or with tiny functions, get it.
 var inlined = []string{
-	"runtime", "internal/...", "strings", "unicode/...", "math/...", "slices", "strconv", "cmp",
-	"github.com/go-json-experiment/...",
-	"./plan", "./parser/scan", "./render/markup",
+	"runtime", "internal/...", "sync/...", "strings", "bytes", "unicode/...", "math/...", "slices", "strconv", "cmp",
+	"./plan", "./parser/scan",
 }
 
-// Go can keep a short slice on the stack, at the price of more code at every append, and checks each loop over an
-// iterator for misuse, which the native tests still do. Together they add 40 kB to the download.
-const smallerCode = "-d=variablemakethreshold=0,rangefunccheck=0"
+// Three things that the compiler does add 50 kB to the download. It keeps short slices on the stack, with more code at
+// every append. It checks each loop over an iterator for misuse, which the native tests still do. And it moves a loop's
+// test to its end, which spares a processor a jump but WebAssembly nothing.
+const smallerCode = "-d=variablemakethreshold=0,rangefunccheck=0,ssa/loop_rotate/off"
 
 func buildGo() ([]byte, error) {
 	const built = ".tools/planscope.wasm" // site/tests/modules.spec.ts compares the shipped module with this

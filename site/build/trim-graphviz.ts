@@ -86,6 +86,23 @@ function dropFeatures(module: binaryen.Module): void {
     const { value } = binaryen.getExportInfo(module.getExport(name));
     setBody(module.getFunction(value), module.unreachable());
   }
+  // A layout asks what its default colours are, but the page takes only positions from it.
+  const found = module.i32.const(0);
+  setBody(module.getFunction(binaryen.getExportInfo(module.getExport("colorxlate")).value), found);
+}
+
+/** Only colorxlate reads the table of named colours. It has no symbol, so it is found by its first name. */
+function dropColourNames(data: Buffer): void {
+  const [first, last, entrySize] = ["/accent3/1", "yellowgreen", 12];
+  const pointer = Buffer.alloc(4);
+  pointer.writeUInt32LE(data.indexOf(`${first}\0`));
+  for (let entry = data.indexOf(pointer), name = ""; name !== last; entry += entrySize) {
+    const start = data.readUInt32LE(entry);
+    name = data.toString("latin1", start, data.indexOf(0, start));
+    // The linker may keep another string as the end of a name, so only a palette's prefix goes.
+    if (/^\/\w+\/\d+$/.test(name)) data.fill(0, start, start + name.lastIndexOf("/"));
+    data.fill(0, entry, entry + entrySize);
+  }
 }
 
 function dropData(module: binaryen.Module, binary: Binary): void {
@@ -94,6 +111,7 @@ function dropData(module: binaryen.Module, binary: Binary): void {
   // A hosted instance has run, so the bytes come from one that has not.
   data.set(new Uint8Array(symbols.instantiate().memory.buffer, 0, data.length));
   for (const [from, to] of UNUSED_DATA) data.fill(0, readGlobal(symbols, from), readGlobal(symbols, to));
+  dropColourNames(Buffer.from(data.buffer));
   const unlimited = -1;
   module.removeExport("memory");
   module.setMemory(module.getMemoryInfo().initial, unlimited, "memory", [{ offset: module.i32.const(0), data }]);
