@@ -110,6 +110,9 @@ func Hotspot(h plan.Hotspot) string {
 
 // Action says what an exchange does: "redistribute by order_id".
 func Action(x *plan.Exchange) string {
+	if x.Stays {
+		return "stays in place"
+	}
 	if len(x.By) == 0 {
 		return string(x.Movement)
 	}

@@ -23,6 +23,8 @@ func (w *Walk) tellMove(text *prose, x *plan.Exchange) {
 	user, _ := analyzer.Destination(x)
 	joins := user != nil && user.Kind == plan.Join
 	switch {
+	case x.Stays:
+		text.say("%s leaves %s where they are, for %s to read.", from, rows, x.To.Name)
 	case x.Movement == plan.Fetch:
 		text.say("%s sends %s into the cluster.", cmp.Or(x.Label, from), rows)
 	case x.Movement == plan.Broadcast:

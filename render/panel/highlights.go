@@ -84,11 +84,12 @@ func (w *Panel) hotspots() {
 
 func (w *Panel) exchanges() {
 	p := w.Plan
-	if len(p.Exchanges) == 0 {
+	moving := slices.DeleteFunc(slices.Clone(p.Exchanges), func(x *plan.Exchange) bool { return x.Stays })
+	if len(moving) == 0 {
 		return
 	}
 	lineage := plan.NewLineage(p)
-	largest := largestFirst(p.Exchanges)
+	largest := largestFirst(moving)
 	w.Add(`<h3>What moves <small>{}</small></h3><ul class="ranked moves">`, wording.Plural(len(largest), "exchange"))
 	// A query that repeats a subquery repeats its exchanges, which would fill the list.
 	const considered = 100
