@@ -43,8 +43,9 @@ func (c *Comparison) sqlDiff() string {
 	if strings.TrimSpace(before) == strings.TrimSpace(after) {
 		return ""
 	}
-	unified := string(diff.Diff("before", []byte(before), "after", []byte(after)))
-	return unified[strings.Index(unified, "--- before"):]
+	// The first line is the command that would have made it.
+	_, unified, _ := strings.Cut(string(diff.Diff("before", []byte(before), "after", []byte(after))), "\n")
+	return unified
 }
 
 // partChanges pairs the parts by name, and puts first those whose time changed most. With one part, the totals say all.

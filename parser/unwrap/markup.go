@@ -108,7 +108,6 @@ func tags(p *Paste) bool {
 	})
 }
 
-
 // escapes removes the backslashes that Markdown puts before punctuation, if one stands outside all quotes.
 func escapes(p *Paste) bool {
 	return p.some(hasBareEscape) && p.edit(withoutEscapes)
