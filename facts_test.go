@@ -289,6 +289,11 @@ func TestLaterFactsWin(t *testing.T) {
 func TestDDLAroundPlans(t *testing.T) {
 	const create, explain = "CREATE TABLE orders (id int, day date) DISTRIBUTED BY (id);\n", "EXPLAIN SELECT * FROM orders;\n" + ordersPlan + "\n"
 	const alter = "ALTER TABLE orders SET DISTRIBUTED BY (day);\n"
+	const dump = "--\n-- Greenplum Database database dump\n--\nCREATE FUNCTION f() RETURNS int AS $$\nBEGIN\n RETURN 1;\nEND $$;\n" + create +
+		"COPY orders FROM stdin;\n1\tERROR: none\n\\.\n--\n-- Greenplum Database database dump complete\n--\n"
+	if p := analyzed.Plan(t, dump+explain); !p.Bound() || len(p.Notices) > 0 || len(p.Tables) != 1 {
+		t.Error(p.SQL, p.Notices)
+	}
 	for text, want := range map[string]string{
 		create + explain:                   "[id]",
 		explain + create:                   "[id]",

@@ -28,6 +28,7 @@ func (r *reader) apply(record Record) {
 		tell(&column.NotNull, record.NotNull, source)
 		tell(&column.Distinct, record.Distinct, source)
 		tell(&column.Nulls, record.Nulls, source)
+	case record.Index != "" && len(record.On) == 0: // as a key it would say that the table has one row
 	case record.Index != "":
 		r.applyIndex(t, record, source)
 	case record.Partition != "":

@@ -28,7 +28,7 @@ type output struct {
 
 // A text that has none of these words has nothing to find, and a plan of many megabytes is not split to no purpose.
 var outputWords = []string{
-	RecordName, "distinct_values_count", `"","","","",`, "record_count", "$partitions", "Create Table", "DDL statement",
+	RecordName, "distinct_values_count", `"","","","",`, "record_count", "$partitions", "Create Table", "DDL statement", dumpBanner,
 	"diststyle", "tbl_rows", "unsorted", "stats_off", "skew_rows", "sortkey1",
 }
 
@@ -130,6 +130,7 @@ func Cut(text string) (rest, facts string) {
 	o := findOutput(text)
 	o.takeRuns()
 	o.takeShownDDL()
+	o.takeDumps()
 	for _, found := range o.results {
 		if found.asked > 0 {
 			o.taken[found.asked-1] = true
@@ -165,6 +166,25 @@ func (o *output) takePromptsAbove(at int) {
 			return
 		}
 		o.taken[at] = true
+	}
+}
+
+// pg_dump starts with a comment that ends in these words, and ends with one that adds "complete".
+const dumpBanner = " database dump"
+
+// takeDumps takes each dump whole, as its rows and its functions' bodies can look like anything.
+func (o *output) takeDumps() {
+	start := -1
+	for i, line := range o.lines {
+		text := strings.TrimSpace(line.Text)
+		switch {
+		case !strings.HasPrefix(text, "-- "):
+		case strings.HasSuffix(text, dumpBanner):
+			start = i
+		case strings.HasSuffix(text, dumpBanner+" complete") && start >= 0:
+			o.take(start, i+1)
+			start = -1
+		}
 	}
 }
 
