@@ -7,6 +7,7 @@ import (
 	"github.com/planscope/planscope"
 	"github.com/planscope/planscope/internal/plantest"
 	"github.com/planscope/planscope/internal/plantest/analyzed"
+	"github.com/planscope/planscope/internal/session"
 )
 
 func TestFactsJoinAPlanOrChangeNothing(t *testing.T) {
@@ -47,6 +48,17 @@ func TestThePageGivesTheScript(t *testing.T) {
 	} {
 		if _, parts := open(text).do("facts", ""); !strings.Contains(parts["dialog"], want) {
 			t.Error(parts["dialog"])
+		}
+	}
+}
+
+func TestASharedPlanTakesOnlyItsOwnFacts(t *testing.T) {
+	file := func(name string) string { return plantest.File(t, "facts/greenplum/"+name) }
+	_, text := join("", file("credit-score.plan")+"\n"+file("hub-health.plan"), file("credit-score"), file("hub-health"))
+	for number, tables := range [][2]string{{"credit_score", "comms_log"}, {"comms_log", "credit_score"}} {
+		_, parts := shareOf(session.Request{View: session.View{Plan: number}}, text)
+		if p := analyzed.Plan(t, parts["text"]); !strings.Contains(p.FactsText, tables[0]) || strings.Contains(parts["text"], tables[1]) {
+			t.Error(parts["text"])
 		}
 	}
 }
