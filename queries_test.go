@@ -3,6 +3,7 @@ package planscope_test
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"regexp"
@@ -346,6 +347,18 @@ func BenchmarkQueryJSON(b *testing.B) {
 		}
 		if _, err := planscope.Read(text, ""); err != nil {
 			b.Fatal(err)
+		}
+	}
+}
+
+func TestAMemberThatIsNotReadIsHeldToTheLimitOfNesting(t *testing.T) {
+	query := strings.TrimSuffix(strings.TrimSpace(plantest.Query(t, "running")), "}")
+	for member, want := range map[string]error{
+		strings.Repeat("[", 5000) + strings.Repeat("]", 5000): plan.ErrTooDeep,
+		"[" + strings.Repeat("[],", 5000) + "[]]":             nil,
+	} {
+		if _, err := planscope.Read(query+`,"unknown":`+member+"}", ""); !errors.Is(err, want) {
+			t.Errorf("%.20s: %v", member, err)
 		}
 	}
 }

@@ -91,8 +91,26 @@ func (p picker) member(listed fields, depth int) (*jsontree.Value, error) {
 	if kept {
 		return p.value(f, depth)
 	}
-	_, err = p.ReadValue()
+	skipped, err := p.ReadValue()
+	if err == nil && isDeeper(skipped, jsontree.MaxNesting-depth) {
+		return nil, plan.ErrTooDeep
+	}
 	return nil, err
+}
+
+// isDeeper holds a value that is not read to the limit too, so that it is the same in every browser. Few values are
+// long enough, and have enough brackets, to need a second reading.
+func isDeeper(value jsontext.Value, levels int) bool {
+	if len(value) <= 2*levels || bytes.Count(value, []byte("["))+bytes.Count(value, []byte("{")) <= levels {
+		return false
+	}
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(value), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	for decoder.StackDepth() <= levels {
+		if _, err := decoder.ReadToken(); err != nil {
+			return false
+		}
+	}
+	return true
 }
 
 // unquote may return part of raw.
