@@ -50,7 +50,7 @@ func (a Added) String() string {
 	if a.Plan > 0 {
 		start += addedFor + strconv.Itoa(a.Plan)
 	}
-	body := strings.ReplaceAll("\n"+strings.TrimSpace(cmp.Or(a.Facts, a.SQL)), "\n"+end, "\n "+end)
+	body := strings.ReplaceAll("\n"+trimEnd(cmp.Or(a.Facts, a.SQL)), "\n"+end, "\n "+end)
 	return start + body + "\n" + end + "\n"
 }
 
@@ -106,7 +106,7 @@ func CutAdded(text string) (rest string, added []Added, err error) {
 	var outside, inside strings.Builder
 	open, forPlan := "", 0 // the kind whose start has been read
 	finish := func() {
-		body := strings.TrimSpace(strings.ReplaceAll(inside.String(), "\r\n", "\n"))
+		body := trimEnd(strings.ReplaceAll(inside.String(), "\r\n", "\n"))
 		switch {
 		case open == addedSQL:
 			added = append(added, Added{SQL: body, Plan: forPlan})
@@ -203,3 +203,6 @@ func giveAdded(plans []*plan.Plan, added []Added) {
 		}
 	}
 }
+
+// trimEnd leaves a text's start as it is, so that its lines have the numbers that they have in the user's file.
+func trimEnd(text string) string { return strings.TrimRight(text, " \t\r\n") }

@@ -100,6 +100,13 @@ func TestWhatAnOperatorCarriesOut(t *testing.T) {
 	}
 }
 
+func TestLinesCountAsInTheUsersFile(t *testing.T) {
+	p := bound(t, "\r\n\r\nselect *\r\nfrom t\r\n", arrows(".Seq Scan on t"))
+	if got := p.Operators[0].SQLLines; !slices.Equal(got, []plan.Lines{{4, 4}}) {
+		t.Error(got)
+	}
+}
+
 func TestEqualsAreAllMarkedAsUnsure(t *testing.T) {
 	const sql = "WITH x AS (SELECT k FROM «t»), y AS (SELECT k FROM «t») SELECT * FROM x UNION ALL SELECT * FROM y"
 	p := bound(t, unmarked.Replace(sql), arrows(".Append", "..Seq Scan on t", "..Seq Scan on t t_1"))

@@ -162,6 +162,7 @@ func (e *evidence) addOperator(op *plan.Operator, withEstimates bool) {
 	if withEstimates {
 		rows, bytes = append(rows, op.EstimatedRows), append(bytes, op.EstimatedBytes)
 	}
+	e.add(ratio, op.Stored().Sizes[plan.StorageSkew])
 	if r := op.Reads; r != nil {
 		rows = append(rows, r.Rows, r.Splits, r.Files, r.Partitions)
 		bytes = append(bytes, r.Bytes)

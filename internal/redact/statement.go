@@ -51,6 +51,7 @@ type substitute struct {
 
 func (m *Mapping) sql(s *sql.Statement) string {
 	substitutes := m.substitutes(s)
+	keepStorage(s, substitutes)
 	var out strings.Builder
 	done := s.Root.From
 	for _, t := range s.Tokens {
@@ -86,7 +87,7 @@ func (m *Mapping) substitutes(s *sql.Statement) map[int]substitute {
 			add(n, "?")
 		case n.Kind == sql.GroupBy || n.Kind == sql.SortKey:
 			for key := range n.Children(sql.Literal) {
-				if place := key.In(s.Text); len(place) <= 2 && strings.Trim(place, "0123456789") == "" {
+				if place := key.In(s.Text); isSmallNumber(place) {
 					add(key, place)
 				}
 			}
@@ -99,6 +100,24 @@ func (m *Mapping) substitutes(s *sql.Statement) map[int]substitute {
 	}
 	return found
 }
+
+// keepStorage keeps how a new table is stored, because a finding about a slow write rests on it.
+func keepStorage(s *sql.Statement, substitutes map[int]substitute) {
+	for i := 2; i < len(s.Tokens); i++ {
+		option, value := s.Tokens[i-2], s.Tokens[i]
+		if option.Role != sql.Keyword || s.Tokens[i-1].In(s.Text) != "=" {
+			continue
+		}
+		setting := strings.ToLower(option.In(s.Text) + "=" + sql.Unquote(value.In(s.Text)))
+		level, isLevel := strings.CutPrefix(setting, "compresslevel=")
+		if storageSettings()[setting] || isLevel && isSmallNumber(level) {
+			_, plain, _ := strings.Cut(setting, "=")
+			substitutes[value.From] = substitute{plain, value.To}
+		}
+	}
+}
+
+func isSmallNumber(text string) bool { return len(text) <= 2 && strings.Trim(text, "0123456789") == "" }
 
 // spacing keeps the line breaks and the indentation of what lies between two tokens.
 func spacing(between string) string {

@@ -96,3 +96,10 @@ func TestSQLThatDoesNotFitIsLeftOut(t *testing.T) {
 		t.Error(text)
 	}
 }
+
+func TestANewTableKeepsHowItIsStored(t *testing.T) {
+	text := planscope.Redact(analyzed.Report(t, plantest.File(t, "sql/regulator-copy")))[0]
+	if !strings.Contains(text, "orientation = column, compresstype = zlib, compresslevel = 9") {
+		t.Error(text)
+	}
+}

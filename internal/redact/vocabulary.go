@@ -57,3 +57,6 @@ var sqlKeywords = set(sqltext.Words, `all analyze and any approximate array as a
 
 // The words of the types whose names have several.
 var typeWords = set(sqltext.Words, "precision varying with without zone year month day hour minute second to")
+
+var storageSettings = set(sqltext.Words, `orientation=row orientation=column compresstype=none compresstype=zlib
+	compresstype=zstd compresstype=quicklz compresstype=rle_type`)
