@@ -5,6 +5,7 @@ package sql
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/planscope/planscope/plan"
 )
@@ -15,13 +16,23 @@ const (
 	mostPlanTerms = 100_000 // the same of an AND or an OR, whose terms the rules look at one by one
 )
 
+// room holds a short expression's tokens and nodes. A plan has thousands, and each tree is dropped once it is reduced.
+type room struct {
+	tokens [64]Token
+	nodes  [32]Node
+}
+
+var rooms = sync.Pool{New: func() any { return new(room) }}
+
 // PlanExpression reads one expression that a plan prints. Empty text gives nil.
 func PlanExpression(text string) *plan.Expr {
 	if len(text) > MaxBytes {
 		return &plan.Expr{Text: text}
 	}
 	l := lexer{dialect: dialect{printed: true}, text: text}
-	tokens := make([]Token, 0, len(text)/4+1)
+	room := rooms.Get().(*room)
+	defer rooms.Put(room)
+	tokens := room.tokens[:0]
 	for t := l.next(); t.Kind != noToken; t = l.next() {
 		tokens = append(tokens, t)
 	}
@@ -29,6 +40,7 @@ func PlanExpression(text string) *plan.Expr {
 		return nil
 	}
 	p := newParser(text, l.dialect, tokens)
+	p.spare = room.nodes[:]
 	root := p.whole((*parser).expression, func(*parser) bool { return false })
 	if p.tooDeep {
 		return &plan.Expr{Text: text}
