@@ -10,11 +10,12 @@ type Fix struct {
 	Rewrites bool    `json:"rewrites_table,omitempty"`
 	Sketch   bool    `json:"sketch,omitempty"` // the SQL shows a shape to adapt, and cannot be run as it is
 
+	Rewrite *Rewrite `json:"rewrite,omitempty"` // to run in place of the query, after SQL if there is any
+
 	Action    Action       `json:"-"` // it has none if it is only what its rule has to say
 	Targets   []Target     `json:"-"` // each gets a statement
 	Value     string       `json:"-"` // of a setting that takes one
 	Assumes   []Assumption `json:"-"` // its preconditions that could be neither proved nor disproved
-	Edits     []Edit       `json:"-"` // of a rewrite
 	Otherwise *Fix         `json:"-"` // takes its place if a precondition is false
 }
 
@@ -93,8 +94,20 @@ type Assumption struct {
 	Check string `json:"check,omitempty"` // a query of one value, which is true if it holds
 }
 
-// Edit replaces a part of the plan's SQL.
-type Edit struct {
-	Excerpt
-	Text string
+// Rewrite is the user's whole statement, edited.
+type Rewrite struct {
+	SQL      string       `json:"sql"` // without EXPLAIN, and without a semicolon
+	Result   Sameness     `json:"result"`
+	Assumes  []Assumption `json:"assumes,omitempty"`
+	Original string       `json:"-"` // the statement that it replaces, in the same form
 }
+
+// Sameness says whether a rewrite keeps the statement's result.
+type Sameness string
+
+// The answers.
+const (
+	Same          Sameness = "same"    // the SQL and the table facts prove it
+	SameIfAssumed Sameness = "assumes" // if each of its assumptions holds
+	Changes       Sameness = "changes" // and the fix's advice says how
+)
