@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [corpus, postgres, trino]
+  build-tags: [corpus, trino]
 linters:
   default: standard
   enable: [errorlint, gocritic, modernize, nilerr, revive, unconvert, unparam, usestdlibvars, wastedassign]

@@ -45,6 +45,7 @@ serve)
   ;;
 test)
   build
+  need postgresql "${POSTGRES_BIN:-}/initdb" /usr/lib/postgresql/*/bin/initdb initdb
   go test ./...
   need_chromium
   need firefox-esr "${FIREFOX:-firefox-esr}" firefox

@@ -1,19 +1,14 @@
-//go:build postgres
-
 package views_test
 
-// Planscope's queries have not run on Redshift. These tests at least run them as SQL, on a PostgreSQL of their own that
-// listens only on a socket in a temporary folder. POSTGRES_BIN names the folder of its programs.
+// Planscope's queries have not run on Redshift. These tests at least run them as SQL, on PostgreSQL.
 
 import (
-	"cmp"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/planscope/planscope/internal/pgtest"
 	"github.com/planscope/planscope/internal/plantest/analyzed"
 	"github.com/planscope/planscope/parser/views"
 	"github.com/planscope/planscope/plan"
@@ -23,52 +18,18 @@ import (
 var standIns = strings.NewReplacer(
 	"datediff(microsecond,", "datediff_us(", "dateadd(day, -1, getdate())", "localtimestamp - interval '1 day'")
 
-type server struct {
-	t           *testing.T
-	bin, folder string
-}
-
-func (s server) run(input, program string, arguments ...string) string {
-	s.t.Helper()
-	line := append([]string{filepath.Join(s.bin, program)}, arguments...)
-	if os.Geteuid() == 0 { // whom PostgreSQL refuses
-		line = append([]string{"runuser", "-u", "postgres", "--"}, line...)
-	}
-	command := exec.Command(line[0], line[1:]...)
-	command.Dir, command.Stdin = s.folder, strings.NewReader(input)
-	output, err := command.CombinedOutput()
-	if err != nil {
-		s.t.Fatalf("%s: %v\n%s", program, err, output)
-	}
-	return string(output)
-}
+type server struct{ *pgtest.Server }
 
 func (s server) query(sql string, options ...string) string {
-	s.t.Helper()
-	always := []string{"-X", "-q", "-v", "ON_ERROR_STOP=1", "-h", s.folder, "-p", "5432", "-U", "planscope", "-d", "postgres"}
-	return s.run(standIns.Replace(sql), "psql", append(always, options...)...)
+	return s.Query(standIns.Replace(sql), options...)
 }
 
 func start(t *testing.T) server {
-	installed, _ := filepath.Glob("/usr/lib/postgresql/*/bin")
-	s := server{t: t, bin: cmp.Or(append([]string{os.Getenv("POSTGRES_BIN")}, installed...)...)}
 	tables, err := os.ReadFile("../../testdata/redshift/views.sql")
 	if err != nil {
 		t.Fatal(err)
 	}
-	s.folder, err = os.MkdirTemp("", "views") // a socket's path must be short
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = os.RemoveAll(s.folder) })
-	if os.Geteuid() == 0 {
-		if err := exec.Command("chown", "postgres", s.folder).Run(); err != nil {
-			t.Fatal(err)
-		}
-	}
-	s.run("", "initdb", "-D", "data", "-U", "planscope", "-A", "trust", "-E", "UTF8", "--no-sync")
-	s.run("", "pg_ctl", "-D", "data", "-l", "log", "-o", "-c listen_addresses= -p 5432 -k "+s.folder, "-w", "start")
-	t.Cleanup(func() { s.run("", "pg_ctl", "-D", "data", "-m", "immediate", "stop") })
+	s := server{pgtest.Start(t)}
 	s.query(string(tables))
 	return s
 }
