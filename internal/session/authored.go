@@ -22,9 +22,16 @@ func (c *call) figure() figure.Figure {
 }
 
 // drawFigure draws for the request's width alone, since the element asks again when that changes.
+// It takes the key of a summary to open first, if the reader clicked one.
 func drawFigure(c *call) error {
 	const oneCard = 240
-	written, err := c.figure().Write(max(c.Width, oneCard), 0)
+	f, width := c.figure(), max(c.Width, oneCard)
+	f.Folds = c.view.Folds
+	if c.Argument != "" && c.Side >= 0 && c.Side < len(c.sides) {
+		c.view.setFolds(c.Side, true, f.Unfold(c.Side, c.Argument, width)...)
+		f.Folds = c.view.Folds
+	}
+	written, err := f.Write(width, 0)
 	c.parts["figure"], c.parts["style"] = string(written.Markup), string(written.Style)
 	return err
 }
@@ -65,6 +72,13 @@ func (c *call) question(w *panel.Panel) {
 		_, reply = q.Reply(op, c.view.Side)
 	}
 	w.Add(`<p class="note question"><b>{}</b> <span class="reply">{}</span></p>`, q.Prompt(c.plans()), reply)
+}
+
+// forgetAttempt takes out of the view what the author did to try their own question, before the view is shared.
+func (c *call) forgetAttempt() {
+	if v := c.view; v.Question.Text != "" {
+		v.Side, v.Selected, v.Finding, v.Folds, v.From = 0, "", "", nil, 0
+	}
 }
 
 // notes writes those of the selected operator, or else all.

@@ -126,7 +126,7 @@ func (c *call) tabs() []string {
 	if slices.ContainsFunc(c.sides, func(s *side) bool { return s.plan.Timeline != nil }) {
 		tabs = slices.Insert(tabs, 1, "timeline")
 	}
-	if c.diff != nil {
+	if c.diff != nil && !c.view.HideFindings {
 		tabs = append(tabs, "changes")
 	}
 	return tabs

@@ -81,6 +81,10 @@ func (c *call) sidePanel(w *panel.Panel) {
 	}
 	c.question(w)
 	c.notes(w)
+	const reveal = `<p><button class="primary" data-act="reveal">Reveal the findings</button></p>`
+	if v.HideFindings && v.Question.Text != "" { // beside the answer, which going back to the overview would wipe
+		w.Add(reveal)
+	}
 	switch {
 	case op != nil:
 		w.Operator(op, v.HideFindings)
@@ -88,9 +92,8 @@ func (c *call) sidePanel(w *panel.Panel) {
 		w.Stage(stage)
 	case v.HideFindings:
 		if v.Question.Text == "" {
-			w.Add(`<p>Where is the work, and is anything wrong?</p>`)
+			w.Add(`<p>Where is the work, and is anything wrong?</p>` + reveal)
 		}
-		w.Add(`<p><button class="primary" data-act="reveal">Reveal the findings</button></p>`)
 	case c.diff != nil:
 		w.Comparison(c.diff.Comparison)
 	default:

@@ -70,6 +70,7 @@ func (c *call) narrow(reports []*planscope.Report, text int) {
 
 // shared is the call with the texts that may leave the page.
 func (c *call) shared() (*call, error) {
+	c.forgetAttempt()
 	if c.Redact {
 		return c.outgoing()
 	}

@@ -118,18 +118,11 @@ func (q Question) Prompt(plans []*plan.Plan) string {
 }
 
 // Tags gives the cards' tags: the notes, and what a comparison, if there is one, says of the other operators.
+// Tags decide which operators get cards, so they must never depend on a question's answer or feedback.
 func (a Authored) Tags(plans []*plan.Plan, comparison *compare.Comparison) map[*plan.Operator]graph.Tag {
 	tags := map[*plan.Operator]graph.Tag{}
-	if comparison != nil {
+	if comparison != nil && !a.HideFindings {
 		tags = panel.Tags(comparison)
-	}
-	// A tag without text does not show, and still gets each choice that the author foresaw a card to click.
-	q := a.Question
-	for _, choice := range append([]Note{{Operator: q.Answer}}, q.Feedback...) {
-		choice.Side = q.Side
-		if op := choice.Pinned(plans); op != nil && tags[op].Text == "" {
-			tags[op] = graph.Tag{Class: graph.Noted}
-		}
 	}
 	for _, note := range a.Notes {
 		if op := note.Pinned(plans); op != nil {

@@ -54,7 +54,8 @@ func (f Figure) Code(page Page, width float64) (string, error) {
 	if q := f.Question; q.Text != "" {
 		w.Add(`<plan-question hidden answer="{}"{}>{}`, q.Answer, sideAttribute(q.Side), q.Text)
 		for _, feedback := range q.Feedback {
-			w.Add(`<plan-feedback operator="{}">{}</plan-feedback>`, feedback.Operator, feedback.Text)
+			// As text it would show in a feed or a site's search, which ignore "hidden".
+			w.Add(`<plan-feedback operator="{}" text="{}"></plan-feedback>`, feedback.Operator, feedback.Text)
 		}
 		w.Add(`</plan-question>`)
 	}

@@ -28,7 +28,8 @@ type Figure struct {
 	Comparison *compare.Comparison // or nil
 	Among      int                 // how many plans the text has, if more than are shown
 	Graphviz   graph.Graphviz
-	Options    graph.Options // only Expand and the direction are used
+	Options    graph.Options     // only Expand and the direction are used
+	Folds      []map[string]bool // for each plan, the summaries that the reader has opened
 	Metric     plan.Metric
 	Selected   *plan.Operator
 }
@@ -55,6 +56,7 @@ func (f Figure) Write(width, narrow float64) (Written, error) {
 		if f.Comparison != nil {
 			w.Add(`<b>{}</b>`, panel.Sides[side])
 		}
+		f.limitShrinking(&css, scene)
 		least := int(math.Floor(min(scene.Width*graph.Legible, width-border)))
 		if narrow == 0 || float64(least) <= narrow-border || f.Options.Expand != graph.Auto {
 			w.Add(`{}</div>`, f.picture(side, scene))
@@ -64,6 +66,11 @@ func (f Figure) Write(width, narrow float64) (Written, error) {
 		if err != nil {
 			return Written{}, err
 		}
+		if small.Width == scene.Width && small.Drawn() == scene.Drawn() {
+			w.Add(`{}</div>`, f.picture(side, scene))
+			continue
+		}
+		f.limitShrinking(&css, small)
 		w.Add(`<div class="ps-from{}">{}</div><div class="ps-under{}" hidden>{}</div></div>`,
 			least, f.picture(side, scene), least, f.picture(side, small))
 		css.Add(`@container (max-width:{}px){.planscope .ps-from{}{display:none}`+
@@ -73,6 +80,16 @@ func (f Figure) Write(width, narrow float64) (Written, error) {
 	f.caption(&w)
 	w.Add(`</figcaption></figure>`)
 	return Written{w.Raw(), css.Raw()}, nil
+}
+
+// limitShrinking is for a picture that shows more than fits. It shrinks a little, and past that it scrolls sideways.
+// The rule finds it by its width, because a page's Content-Security-Policy may forbid a style attribute.
+func (f Figure) limitShrinking(css *markup.Writer, scene *graph.Scene) {
+	const leastScale = 0.75
+	if f.Options.Expand == graph.Auto && scene.Scale() < graph.Legible {
+		css.Add(`@media screen{.planscope svg.plan[width="{}"]{min-width:{}px}}`,
+			scene.Width, math.Floor(scene.Width*leastScale))
+	}
 }
 
 // baseStyle has every rule twice. A browser that knows light-dark() follows the page's color-scheme with no script,
@@ -86,26 +103,32 @@ func baseStyle() markup.Raw {
 }
 
 func (f Figure) scene(side int, width float64) (*graph.Scene, error) {
+	scene := f.fold(side, width)
+	return scene, scene.Layout(f.Graphviz)
+}
+
+// fold chooses what is drawn. With a question that is every operator, so that no card stands out as the answer.
+// In a large plan it is the usual overview, and the reader opens its summaries.
+func (f Figure) fold(side int, width float64) *graph.Scene {
 	options := graph.Options{
 		Room: graph.Room{Width: width - border}, Expand: f.Options.Expand, HideFindings: f.HideFindings,
 		Sideways: f.Options.Sideways, Upright: f.Options.Upright || f.Comparison != nil,
-		Tags: f.Tags(f.Plans, f.Comparison),
+		Tags: f.Tags(f.Plans, f.Comparison), Whole: f.Question.Text != "",
 	}
+	// A tag without text does not show, and still gets its operator a card.
 	if f.Selected != nil && options.Tags[f.Selected].Text == "" {
 		options.Tags[f.Selected] = graph.Tag{Class: graph.Noted}
 	}
-	scene := graph.New(f.Plans[side], options)
-	// A question cannot be answered unless its answer has a card, even at the cost of a smaller scale.
-	if answer := f.Question.Right(f.Plans); answer != nil && side == f.Question.Side {
-		if keys := scene.Reveal(answer); len(keys) > 0 {
-			options.Folds = map[string]bool{}
-			for _, key := range keys {
-				options.Folds[key] = true
-			}
-			scene = graph.New(f.Plans[side], options)
-		}
+	if side < len(f.Folds) {
+		options.Folds = f.Folds[side]
 	}
-	return scene, scene.Layout(f.Graphviz)
+	return graph.New(f.Plans[side], options)
+}
+
+// Unfold answers a click on a summary, whose data-fold is key, with the folds to open.
+func (f Figure) Unfold(side int, key string, width float64) []string {
+	keys, _ := f.fold(side, width).Toggle(key)
+	return keys
 }
 
 // unstyled keeps a picture readable where its style sheet is removed, as in a feed. Any style overrides these.
@@ -130,8 +153,8 @@ func (f Figure) picture(side int, scene *graph.Scene) markup.Raw {
 		shapes = strings.Replace(shapes, `"`+attribute, ` selected"`+attribute, 1)
 	}
 	var w markup.Writer
-	w.Add(`<svg class="plan" width="{}" height="{}" viewBox="0 0 {} {}" font-size="12" font-family="sans-serif" `+
-		`role="img" aria-label="Stage graph of {}">{}</svg>`,
+	w.Add(`<div class="ps-graph"><svg class="plan" width="{}" height="{}" viewBox="0 0 {} {}" font-size="12" font-family="sans-serif" `+
+		`role="img" aria-label="Stage graph of {}">{}</svg></div>`,
 		scene.Width, scene.Height, scene.Width, scene.Height, wording.Plural(len(p.Operators), "operator"),
 		markup.Raw(shapes))
 	w.Add(`<small>{}`, graph.Legend(p, metric))
@@ -141,19 +164,6 @@ func (f Figure) picture(side int, scene *graph.Scene) markup.Raw {
 	w.Add(`</small>`)
 	f.replies(&w, side, scene)
 	return w.Raw()
-}
-
-// replies writes what a click on each card is told. It is in attributes, so that nothing shows it unasked.
-func (f Figure) replies(w *markup.Writer, side int, scene *graph.Scene) {
-	if f.Question.Text == "" {
-		return
-	}
-	for _, op := range f.Plans[side].Operators {
-		if id, _ := scene.Anchor(op); id != "" {
-			right, reply := f.Question.Reply(op, side)
-			w.Add(`<span data-for="{}" data-right="{}" data-reply="{}"></span>`, id, right, reply)
-		}
-	}
 }
 
 func (f Figure) caption(w *markup.Writer) {

@@ -1,10 +1,11 @@
 package figure_test
 
 import (
-	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
+	"github.com/planscope/planscope"
 	"github.com/planscope/planscope/graphviz"
 	"github.com/planscope/planscope/internal/plantest"
 	"github.com/planscope/planscope/internal/plantest/analyzed"
@@ -28,17 +29,46 @@ func TestFind(t *testing.T) {
 	}
 }
 
-func TestTheAnswerHasACardAtEveryWidth(t *testing.T) {
-	text := "Append  (cost=0.00..90000.00 rows=5 width=4)\n"
-	for i := range 300 {
-		text += fmt.Sprintf("  ->  Seq Scan on t%d  (cost=0.00..%d.00 rows=5 width=4)\n", i, i+1)
+// picturesOf returns what a reader sees of a pre-rendered figure's graphs, in its wide and its narrow form.
+func picturesOf(t *testing.T, f figure.Figure) string {
+	t.Helper()
+	written, err := f.Write(figure.Column, 328)
+	if err != nil {
+		t.Fatal(err)
 	}
-	f := figure.Figure{Plans: []*plan.Plan{analyzed.Plan(t, text)}, Graphviz: graphviz.Layout}
-	f.Question = figure.Question{Text: "Which?", Answer: "t7"}
-	for _, width := range []float64{240, 328, figure.Column} {
-		written, err := f.Write(width, 0)
-		if err != nil || !strings.Contains(string(written.Markup), `data-for="9" data-right="true"`) {
-			t.Errorf("at %v pixels the answer cannot be clicked: %v", width, err)
+	return strings.Join(regexp.MustCompile(`<svg.*?</small>`).FindAllString(string(written.Markup), -1), "\n")
+}
+
+func TestWhatIsDrawnDoesNotDependOnTheAnswer(t *testing.T) {
+	for _, name := range []string{"lessons/large-broadcast", "lessons/skew", "trino/six-way-join.analyze"} {
+		p := analyzed.Plan(t, plantest.File(t, name))
+		f := figure.Figure{Plans: []*plan.Plan{p}, Graphviz: graphviz.Layout}
+		f.HideFindings, f.Question = true, figure.Question{Text: "Which?", Answer: "1"}
+		want := picturesOf(t, f)
+		for _, op := range plan.Largest(p.Operators, 4, func(op *plan.Operator) float64 { return float64(op.Index) }) {
+			f.Question.Answer, f.Question.Feedback = op.ID, []figure.Note{{Operator: op.ID, Text: "Yes."}}
+			if picturesOf(t, f) != want {
+				t.Errorf("%s is drawn differently when the answer is %s", name, op.ID)
+			}
+		}
+		if len(p.Operators) <= 30 && strings.Contains(want, "Summarised") {
+			t.Errorf("%s has operators that cannot be clicked", name)
+		}
+	}
+}
+
+func TestAComparisonWithHiddenFindingsDoesNotSayWhatChanged(t *testing.T) {
+	plans := []*plan.Plan{
+		analyzed.Plan(t, plantest.File(t, "lessons/no-pruning")),
+		analyzed.Plan(t, plantest.File(t, "lessons/partition-pruning")),
+	}
+	diff, err := planscope.Compare(plans[0], plans[1])
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, hidden := range []bool{false, true} {
+		if tags := (figure.Authored{HideFindings: hidden}).Tags(plans, diff.Comparison); (len(tags) == 0) != hidden {
+			t.Errorf("with HideFindings %v, the tags are %v", hidden, tags)
 		}
 	}
 }

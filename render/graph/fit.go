@@ -12,6 +12,7 @@ import (
 
 const (
 	fileOperators = 80  // a file has all of so many
+	fewOperators  = 30  // and a picture that is asked to be whole, of so many
 	mostCards     = 120 // a trial with more is given up before it is laid out
 	mostStages    = 18  // that are tried one by one
 	mostMisses    = 4   // in a row, after which the room counts as full
@@ -42,6 +43,8 @@ func (s *survey) overview() *Scene {
 		return newScene(s, usual, options.Expand)
 	case forFile && len(s.plan.Operators) <= fileOperators:
 		return newScene(s, usual, All)
+	case options.Whole && len(s.plan.Operators) <= fewOperators:
+		return s.whole()
 	case options.Sideways:
 		return s.fit(shape{true, narrowCard}).Scene
 	}
@@ -59,6 +62,15 @@ func (s *survey) overview() *Scene {
 		}
 	}
 	return best.Scene
+}
+
+// whole draws every operator: with wide cards if they fit the room, and else as compactly as it can.
+func (s *survey) whole() *Scene {
+	wide := &fitting{Scene: newScene(s, shape{false, wideCard}, Auto), spare: newDetail(s.plan, Auto)}
+	if !s.options.Sideways && wide.tryAll(All) {
+		return wide.Scene
+	}
+	return newScene(s, shape{s.options.Sideways, narrowCard}, All)
 }
 
 // fitting is the search for one shape. Between trials, its scene has the most detail that is known to fit.

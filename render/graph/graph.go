@@ -56,6 +56,7 @@ type Options struct {
 	Folds        map[string]bool // the user's own choices, from Toggle and Reveal: true is open
 	Sideways     bool            // rows flow left to right
 	Upright      bool            // rows flow bottom-up; with neither, a picture for a room takes the better one
+	Whole        bool            // a small plan has every operator drawn, even if they outgrow the room
 	HideFindings bool
 	Tags         map[*plan.Operator]Tag
 }

@@ -55,7 +55,8 @@ function proseOf(element: Element): string {
 }
 
 function noteOf(note: Element): Note {
-  return { operator: note.getAttribute("operator") ?? "", text: proseOf(note), side: sideOf(note) };
+  const text = note.getAttribute("text") ?? proseOf(note);
+  return { operator: note.getAttribute("operator") ?? "", text, side: sideOf(note) };
 }
 
 function questionOf(host: HTMLElement): Question | undefined {

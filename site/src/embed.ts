@@ -33,6 +33,7 @@ class PlanScope extends HTMLElement implements PlanScopeElement {
   #figure: Figure | undefined = new Figure(this.#root, {
     explore: () => void this.#explore(),
     reveal: () => void this.#reveal(),
+    unfold: (side, key) => void this.#unfold(side, key),
   });
   #workbench: Workbench | undefined;
   #drafter: Drafter | undefined;
@@ -75,7 +76,7 @@ class PlanScope extends HTMLElement implements PlanScopeElement {
     if (name === "theme") this.#figure?.followTheme();
     if (!this.#started || old === value || name === "theme") return;
     this.#prerendered = false;
-    this.#drafter?.restart();
+    this.#restart();
     if (name.endsWith("src") || (!this.#workbench && this.#texts.length === 0)) void this.#load();
     else if (!this.#workbench) void this.#draw(this.#texts);
     else if (viewAttributes.includes(name)) this.#workbench.restart();
@@ -88,8 +89,14 @@ class PlanScope extends HTMLElement implements PlanScopeElement {
   show(text: string, after = ""): Promise<boolean> {
     this.#started = true;
     this.#drafter?.release();
-    this.#drafter?.restart();
+    this.#restart();
     return this.#draw(textsOf(text, after));
+  }
+
+  /** Forgets what the reader did, since the author has changed what is shown. */
+  #restart(): void {
+    this.#drafter?.restart();
+    this.#figure?.forgetAnswer();
   }
 
   /** In a pre-rendered figure, view and step are where the workbench opens. */
@@ -206,6 +213,13 @@ class PlanScope extends HTMLElement implements PlanScopeElement {
   #reveal(): Promise<void> {
     return this.#onRequest((drafter) => {
       drafter.reveal();
+      return this.#draw(this.#texts);
+    });
+  }
+
+  #unfold(side: number, key: string): Promise<void> {
+    return this.#onRequest((drafter) => {
+      drafter.unfold(side, key);
       return this.#draw(this.#texts);
     });
   }

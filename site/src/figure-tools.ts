@@ -18,6 +18,9 @@ class Drafter {
   readonly #loader = new Loader(engine, this.#key);
   #overlay: Overlay | undefined;
   #revealed = false;
+  /** What the reader has opened, and the summary that the next drawing opens too. */
+  #folds: View["folds"];
+  #clicked: { side: number; argument: string } | undefined;
 
   constructor(host: HTMLElement) {
     this.#host = host;
@@ -38,17 +41,20 @@ class Drafter {
       if (!reduced) return undefined;
       texts.splice(0, texts.length, ...reduced);
     }
-    const answer = await engine.ask({ ...bareRequest(this.#key, "figure"), view: this.#view(), width }, texts);
+    const view = { ...this.#view(), folds: this.#folds };
+    const answer = await engine.ask({ ...bareRequest(this.#key, "figure"), ...this.#clicked, view, width }, texts);
     if (!answer) return undefined;
+    this.#clicked = undefined;
     const { response, parts } = answer;
     if (response.error) throw new Error(response.error);
+    this.#folds = response.view.folds;
     texts.forEach((text, side) => {
       texts[side] = parts[`record${side}`] ?? text;
     });
     const template = document.createElement("template");
     template.innerHTML = parts.figure ?? "";
     const figure = template.content.firstElementChild;
-    return figure ? { figure, style: parts.style ?? "" } : undefined;
+    return figure ? { figure, style: parts.style ?? "", unfolded: !!this.#folds } : undefined;
   }
 
   explore(root: ShadowRoot, texts: string[], theme: string): Promise<void> {
@@ -59,12 +65,19 @@ class Drafter {
   /** The reader asked for the findings of an exercise. */
   reveal(): void {
     this.#revealed = true;
-    this.#overlay?.workbench.restart();
+    void this.#overlay?.workbench.act("reveal");
+  }
+
+  /** The reader clicked a summary. Without a key, they asked for the overview again. */
+  unfold(side: number, key: string): void {
+    this.#clicked = { side, argument: key };
+    if (!key) this.#folds = undefined;
   }
 
   /** The author's attributes or plan changed. */
   restart(): void {
     this.#revealed = false;
+    this.unfold(0, "");
     this.#overlay?.workbench.restart();
   }
 

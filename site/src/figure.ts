@@ -2,16 +2,21 @@
 
 import { closest, find, styleSheet } from "./dom.ts";
 import css from "./figure-frame.css";
+import { Question } from "./figure-question.ts";
 import { pageTheme } from "./figure-theme.ts";
 
 export interface Written {
   figure: Element;
   style: string;
+  /** The reader has opened a summary. */
+  unfolded?: boolean;
 }
 
 export interface Reader {
   explore(): void;
   reveal(): void;
+  /** key is a summary's data-fold. Without one, all that the reader has opened is summarised again. */
+  unfold(side: number, key: string): void;
 }
 
 /** Figures mostly have the same style, and share its sheet. */
@@ -27,24 +32,30 @@ export class Figure {
   readonly #root: ShadowRoot;
   readonly #place: HTMLElement;
   readonly #actions = document.createElement("div");
+  readonly #reader: Reader;
+  readonly #question: Question;
 
   constructor(root: ShadowRoot, reader: Reader) {
     this.#root = root;
     root.adoptedStyleSheets = [sheetOf(css)];
     root.innerHTML = '<i class="probe"></i><p class="message"></p><slot></slot><div class="place"></div>';
     this.#place = find(root, ".place");
+    this.#reader = reader;
+    this.#question = new Question(this.#place);
     this.#actions.className = "actions";
     this.#actions.innerHTML =
+      '<button type="button" name="refold">Summarise again</button>' +
       '<button type="button" name="reveal">Reveal the findings</button>' +
       '<button type="button" name="explore">Explore this plan</button>';
+    find(this.#actions, "[name=refold]").onclick = () => reader.unfold(0, "");
     find(this.#actions, "[name=reveal]").onclick = () => reader.reveal();
     find(this.#actions, "[name=explore]").onclick = () => reader.explore();
     find(root, ".probe").addEventListener("transitionend", () => this.followTheme());
-    this.#place.addEventListener("click", (event) => this.#answer(event));
+    this.#place.addEventListener("click", (event) => this.#choose(event));
     this.#place.addEventListener("keydown", (event) => {
       if (event.key !== " " && event.key !== "Enter") return;
       event.stopPropagation(); // or a slide deck would turn its page as well
-      if (this.#answer(event)) event.preventDefault();
+      if (this.#choose(event)) event.preventDefault();
     });
   }
 
@@ -61,16 +72,24 @@ export class Figure {
     if (figure instanceof HTMLElement) figure.style.colorScheme = this.theme;
   }
 
-  /** Without the plan's text there is nothing to explore or to reveal. */
-  show({ figure, style }: Written, hasText: boolean): void {
+  /** Without the plan's text there is nothing to explore, reveal or unfold. */
+  show({ figure, style, unfolded }: Written, hasText: boolean): void {
     const hadFocus = this.#place.contains(this.#root.activeElement);
     this.#root.adoptedStyleSheets = [sheetOf(style), sheetOf(css)];
     this.#place.replaceChildren(figure);
     find(this.#root, "slot").hidden = true;
     find(this.#actions, "[name=reveal]").hidden = figure.querySelector(".verdict") !== null;
+    find(this.#actions, "[name=refold]").hidden = !unfolded;
     if (hasText) figure.append(this.#actions);
     if (hadFocus) find(this.#actions, "[name=explore]").focus({ preventScroll: true });
-    this.#prepareQuestion();
+    for (const card of figure.querySelectorAll<SVGElement>(".card")) {
+      const isControl = card.dataset.fold ? hasText : card.dataset.operator && figure.querySelector(".question");
+      if (!isControl) continue;
+      card.role = "button";
+      card.tabIndex = 0;
+      card.closest("svg")?.setAttribute("role", "group"); // an image has no parts
+    }
+    this.#question.show();
     this.followTheme();
     this.say("");
   }
@@ -81,37 +100,24 @@ export class Figure {
     find(this.#root, "slot").hidden = false;
   }
 
+  /** The plan or the question is another one now. */
+  forgetAnswer(): void {
+    this.#question.forget();
+  }
+
   say(message: string, role: "status" | "alert" = "status"): void {
     const paragraph = find(this.#root, ".message");
     paragraph.role = role;
     paragraph.textContent = message;
   }
 
-  #prepareQuestion(): void {
-    const question = this.#place.querySelector(".question");
-    if (!question) return;
-    const reply = Object.assign(document.createElement("p"), { className: "reply", role: "status" });
-    reply.textContent = "Click an operator to answer.";
-    question.after(reply);
-    for (const picture of this.#place.querySelectorAll("svg")) picture.role = "group"; // an image has no parts
-    for (const card of this.#place.querySelectorAll<SVGElement>(".card")) {
-      card.role = "button";
-      card.tabIndex = 0;
-    }
-  }
-
-  /** Returns whether the event chose a card. */
-  #answer(event: Event): boolean {
+  /** Returns whether the event was on a summary or an answer. */
+  #choose(event: Event): boolean {
     const card = closest(event, ".card[role=button]");
     if (!card) return false;
-    // Each plan of a comparison has its own replies, beside its picture.
-    const replies = card.closest("svg")?.parentElement;
-    const told = replies?.querySelector<HTMLElement>(`[data-for="${card.dataset.operator}"]`)?.dataset;
-    const reply = find(this.#place, ".reply");
-    reply.textContent = told?.reply ?? "That is a summary of several operators. Try a single one.";
-    reply.dataset.right = told?.right ?? "false";
-    for (const other of this.#place.querySelectorAll(".card")) other.classList.toggle("selected", other === card);
-    reply.scrollIntoView({ block: "nearest" }); // under a tall picture it may be out of sight
+    const { fold } = card.dataset;
+    if (fold) this.#reader.unfold(Number(card.closest<HTMLElement>("[data-side]")?.dataset.side), fold);
+    else this.#question.answer(card);
     return true;
   }
 }

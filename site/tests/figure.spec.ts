@@ -1,23 +1,13 @@
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { brotliCompressSync } from "node:zlib";
-import { button, downloaded, escapeHTML, expect, fixture, link, root, test, wide } from "./harness.ts";
+import { column, element, embedCode, head, scaleOf, script } from "./figure-pages.ts";
+import { button, downloaded, expect, fixture, link, root, test, wide } from "./harness.ts";
 
 const sick = fixture("lessons/large-broadcast");
-const head = '<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">';
-const script = '<script src="planscope/planscope.js"></script>';
-const column = (body) => `${head}<main style="max-width:688px">${body}</main>`;
-const element = (text, attributes = "", rest = "") =>
-  `<plan-scope ${attributes}><pre>${escapeHTML(text)}</pre>${rest}</plan-scope>`;
-const prerendered = (...options) =>
-  execFileSync(join(root, "dist/planscope"), ["--format", "embed", ...options], { input: sick, encoding: "utf8" });
+const prerendered = () => embedCode(sick);
 const manual = readFileSync(join(root, "docs/embedding.md"), "utf8");
 const exercise = manual.match(/## Notes and exercises.*?```html\n(.*?)```/s)[1];
-
-/** The scale at which the picture in sight is shown. */
-const scaleOf = (scope) =>
-  scope.locator("svg.plan:visible").evaluate((svg) => svg.getBoundingClientRect().width / svg.viewBox.baseVal.width);
 
 test("a figure is whole and legible in a column, a flex row and a phone, and leaves the wheel to the page", async ({
   page,
