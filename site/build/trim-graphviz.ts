@@ -1,4 +1,4 @@
-// Writes go-graphviz's graphviz.wasm without what the page cannot use, which is half of its download.
+// Writes go-graphviz's graphviz.wasm without what the page cannot use, which is most of its download.
 //
 //   node trim-graphviz.mjs FROM TO < graphs.json
 //
@@ -12,16 +12,20 @@ import { EXPORTS, Graphviz } from "../src/graphviz.ts";
 
 /** Neither the stage graph nor the join map asks for these. */
 const UNUSED_FEATURES = {
-  labels: ["make_html_label", "emit_html_label", "placeLabels", "gvusershape_size"],
-  edges: ["orthoEdges", "dot_compoundEdges", "dot_concentrate"],
-  clusters: ["expand_cluster", "cccomps", "putGraphs", "pack_graph", "packGraphs", "packSubgraphs"],
-  formats: ["agwrite", "parseXDotF", "parseXDotFOn"],
+  labels: ["make_html_label", "emit_html_label", "placeLabels", "place_portlabel"],
+  images: ["gvusershape_size", "gvrender_usershape"],
+  styles: ["round_corners", "wedgedEllipse", "stripedBox", "taper"],
+  edges: ["orthoEdges", "arrowOrthoClip", "makeStraightEdges", "dot_compoundEdges", "dot_concentrate", "resolvePort"],
+  clusters: ["expand_cluster", "build_skeleton", "cccomps", "putGraphs", "pack_graph", "packGraphs", "packSubgraphs"],
+  formats: ["agwrite", "attach_attrs_and_arrows", "parseXDotF", "parseXDotFOn", "gv_fopen"],
+  gvpr: ["exeval", "excast", "exerror", "exwarn", "fmtquote", "strftime", "localtime"],
 };
 
-/** Colour tables of Graphviz's other tools, each from one symbol up to another. */
+/** Tables that only dropped code reads, each from one symbol up to another. */
 const UNUSED_DATA = [
-  ["lab_gamut_data", "lab_gamut_data_size"],
+  ["lab_gamut_data", "gvevent_key_binding_size"], // colours, and gvpr's grammar
   ["palette_pastel", "palette_adam"],
+  ["__exp_data", "__pow_log_data"], // for exp and log
 ] as const;
 
 type Binary = Uint8Array<ArrayBuffer>;
@@ -92,26 +96,51 @@ function dropFeatures(module: binaryen.Module): void {
 }
 
 /** Only colorxlate reads the table of named colours. It has no symbol, so it is found by its first name. */
-function dropColourNames(data: Buffer): void {
+function dropColourTable(data: Buffer): void {
   const [first, last, entrySize] = ["/accent3/1", "yellowgreen", 12];
   const pointer = Buffer.alloc(4);
   pointer.writeUInt32LE(data.indexOf(`${first}\0`));
   for (let entry = data.indexOf(pointer), name = ""; name !== last; entry += entrySize) {
     const start = data.readUInt32LE(entry);
     name = data.toString("latin1", start, data.indexOf(0, start));
-    // The linker may keep another string as the end of a name, so only a palette's prefix goes.
-    if (/^\/\w+\/\d+$/.test(name)) data.fill(0, start, start + name.lastIndexOf("/"));
     data.fill(0, entry, entry + entrySize);
   }
 }
 
+/** Every number in the code that could be an address. */
+function addressesIn(module: binaryen.Module): number[] {
+  const functions = Array.from({ length: module.getNumFunctions() }, (_, i) => module.getFunctionByIndex(i));
+  const code = functions.map(binaryen.getFunctionInfo).map(({ body }) => (body ? binaryen.emitText(body) : ""));
+  return [...code.join("").matchAll(/(?:i32\.const |offset=)(\d+)/g)].map(([, number]) => Number(number));
+}
+
+/**
+ * Clears the string literals that nothing points to any more. The linker puts them all first, with one zero after
+ * each, and may keep one as the end of another. So a literal stays from the first place that is pointed to.
+ */
+function dropLiterals(data: Buffer, inCode: number[]): void {
+  const end = data.indexOf("\0\0", data.indexOf("digraph"));
+  const pointedTo = new Set(inCode);
+  for (let at = end - (end % 4); at + 4 <= data.length; at += 4) pointedTo.add(data.readUInt32LE(at));
+  for (const { 0: literal, index } of data.toString("latin1", 0, end).matchAll(/(?<=\0)[\s -~]+(?=\0)/g)) {
+    for (let at = index; at < index + literal.length && !pointedTo.has(at); at++) data[at] = 0;
+  }
+}
+
+/** To be called once the code is trimmed. `binary` is the whole module, which still has its symbols. */
 function dropData(module: binaryen.Module, binary: Binary): void {
   const symbols = host(binary);
-  const data = new Uint8Array(readGlobal(symbols, "__data_end"));
+  const data = Buffer.alloc(readGlobal(symbols, "__data_end"));
   // A hosted instance has run, so the bytes come from one that has not.
   data.set(new Uint8Array(symbols.instantiate().memory.buffer, 0, data.length));
-  for (const [from, to] of UNUSED_DATA) data.fill(0, readGlobal(symbols, from), readGlobal(symbols, to));
-  dropColourNames(Buffer.from(data.buffer));
+  const inCode = addressesIn(module);
+  for (const [first, next] of UNUSED_DATA) {
+    const [from, to] = [readGlobal(symbols, first), readGlobal(symbols, next)];
+    if (inCode.some((address) => from <= address && address < to)) throw new Error(`Graphviz still reads ${first}`);
+    data.fill(0, from, to);
+  }
+  dropColourTable(data);
+  dropLiterals(data, inCode);
   const unlimited = -1;
   module.removeExport("memory");
   module.setMemory(module.getMemoryInfo().initial, unlimited, "memory", [{ offset: module.i32.const(0), data }]);
@@ -128,9 +157,9 @@ function trim(binary: Binary, graphs: string[]): Uint8Array {
   const module = read(binary);
   dropPointers(module, usedPointers(binary, graphs));
   dropFeatures(module);
-  dropData(module, binary);
   dropExports(module);
   module.runPasses(["dce", "remove-unused-module-elements", "reorder-functions"]);
+  dropData(module, binary);
   return module.emitBinary();
 }
 
