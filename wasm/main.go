@@ -10,13 +10,19 @@ package main
 import (
 	"encoding/json"
 	"errors"
+	"os"
 	"runtime/debug"
+	"strings"
 	"syscall/js"
 
 	"github.com/planscope/planscope/internal/session"
 )
 
 func main() {
+	// The module is compiled without write barriers (see site/build/compile.go). Any other collection would corrupt memory.
+	if !strings.HasSuffix(os.Getenv("GODEBUG"), "gcstoptheworld=1") {
+		panic("this module must be started with a GODEBUG that ends in gcstoptheworld=1")
+	}
 	// WebAssembly has one thread, so every collection is a pause; but it never gives memory back either.
 	debug.SetGCPercent(400)
 	debug.SetMemoryLimit(320 << 20)

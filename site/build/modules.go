@@ -47,35 +47,15 @@ func buildModules() (m modules, err error) {
 	return m, err
 }
 
-// Inlining adds to the download and to a cold visit, so only the packages with the hottest loops, or with tiny functions, get it.
-var inlined = []string{
-	"runtime", "internal/...", "sync/...", "strings", "bytes", "unicode/...", "math/...", "slices", "strconv", "cmp",
-	"./plan", "./parser/scan",
-}
-
-// Three things that the compiler does add 50 kB to the download. It keeps short slices on the stack, with more code at
-// every append. It checks each loop over an iterator for misuse, which the native tests still do. And it moves a loop's
-// test to its end, which spares a processor a jump but WebAssembly nothing.
-const smallerCode = "-d=variablemakethreshold=0,rangefunccheck=0,ssa/loop_rotate/off"
-
 func buildGo() ([]byte, error) {
 	const built = ".tools/planscope.wasm" // site/tests/modules.spec.ts compares the shipped module with this
-	flags := ""
-	if optimize.Supports(runtime.Version()) { // another release may not know them
-		flags = smallerCode
-	}
-	arguments := []string{"build", "-trimpath", "-ldflags=-s -w", "-o", built, "-gcflags=all=-l " + flags}
-	for _, packages := range inlined {
-		arguments = append(arguments, "-gcflags="+packages+"="+flags)
-	}
-	if _, err := goOutput(forWASM, append(arguments, "./wasm")...); err != nil {
+	if err := compile(built); err != nil {
 		return nil, err
 	}
 	module, err := os.ReadFile(built)
 	if err != nil {
 		return nil, err
 	}
-	// build.sh compiles this program with the same Go as the module.
 	if !optimize.Supports(runtime.Version()) {
 		log.Printf("The WebAssembly rewriting is tested on %s, and this is %s, so the site is built without it. "+
 			"It works the same, but is larger and a little slower.", optimize.TestedGo, runtime.Version())

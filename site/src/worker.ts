@@ -22,7 +22,11 @@ export interface Progress {
 }
 
 declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
-declare const Go: new () => { importObject: WebAssembly.Imports; run(instance: WebAssembly.Instance): Promise<void> };
+declare const Go: new () => {
+  env: Record<string, string>;
+  importObject: WebAssembly.Imports;
+  run(instance: WebAssembly.Instance): Promise<void>;
+};
 
 const scope = globalThis as unknown as {
   onmessage: (event: MessageEvent<Modules | Job>) => void;
@@ -42,6 +46,7 @@ async function start(modules: Modules): Promise<WebAssembly.Memory> {
     }
   };
   const go = new Go();
+  go.env = { GODEBUG: "gcstoptheworld=1" }; // the module has no write barriers; see site/build/compile.go
   const instance = await WebAssembly.instantiate(modules.go, go.importObject);
   void go.run(instance);
   graphviz.prepare();

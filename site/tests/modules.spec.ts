@@ -1,7 +1,7 @@
 // The build rewrites Go's module and trims Graphviz's. Here the two as they were and the two as they are shipped get
 // the same requests, for every fixture, and must give the same answers. No browser is needed.
 
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { isDeepStrictEqual } from "node:util";
@@ -11,11 +11,13 @@ import { Graphviz } from "../src/graphviz.ts";
 import { expect, root, test } from "./harness.ts";
 
 const go = (...args) => execFileSync("go", args, { cwd: root, encoding: "utf8" }).trim();
+const rawModule = join(root, ".tools/planscope.wasm");
 
 /** Starts Go's module beside Graphviz's, and returns its two functions. */
-async function start(goFile, graphvizFile) {
+async function start(goFile, graphvizFile, GODEBUG = "gcstoptheworld=1") {
   const graphviz = new Graphviz(await WebAssembly.compile(readFileSync(graphvizFile)));
   const runtime = new globalThis.Go();
+  runtime.env = { GODEBUG };
   const { instance } = await WebAssembly.instantiate(readFileSync(goFile), runtime.importObject);
   void runtime.run(instance);
   const { planscope, decode } = globalThis;
@@ -42,7 +44,9 @@ const versions = [];
 test.beforeAll(async () => {
   runInThisContext(readFileSync(join(go("env", "GOROOT"), "lib/wasm/wasm_exec.js"), "utf8"));
   const library = go("list", "-m", "-f", "{{.Dir}}", "github.com/goccy/go-graphviz");
-  const raw = await start(join(root, ".tools/planscope.wasm"), join(library, "internal/wasm/graphviz.wasm"));
+  // Neither has write barriers. So the raw one checks each collection's marks, and overwrites what it frees.
+  const checked = "gccheckmark=1,clobberfree=1,gcstoptheworld=1";
+  const raw = await start(rawModule, join(library, "internal/wasm/graphviz.wasm"), checked);
   const site = join(root, "dist/site");
   const module = (name) => readdirSync(site).find((file) => file.startsWith(`${name}-`) && file.endsWith(".wasm"));
   const shipped = await start(join(site, module("planscope")), join(site, module("graphviz")));
@@ -124,3 +128,10 @@ for (const folder of [...folders, "internal/teach/lessons"]) {
     expect(drawn.length > 0 && Boolean(workload.parts.report)).toBe(folder !== "testdata/refused");
   });
 }
+
+test("the module refuses to start with a collector that would need write barriers", () => {
+  const runner = join(go("env", "GOROOT"), "lib/wasm/wasm_exec_node.js");
+  const { status, stderr } = spawnSync(process.execPath, [runner, rawModule], { env: {}, encoding: "utf8" });
+  expect(stderr).toContain("must be started with a GODEBUG that ends in gcstoptheworld=1");
+  expect(status).toBe(2);
+});
