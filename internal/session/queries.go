@@ -18,6 +18,8 @@ var standalone = map[string]func(*call) error{
 	"check":   checkPaste,
 	"join":    join,
 	"follow":  followEdit,
+
+	"playground": playground,
 }
 
 // These leave the view as it is.

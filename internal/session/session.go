@@ -53,6 +53,7 @@ func (s *Server) Handle(request Request, texts []string) (response Response, par
 	if err := c.answer(); err != nil {
 		return c.refusal(err), nil
 	}
+	c.addStyle()
 	return c.response, c.parts
 }
 

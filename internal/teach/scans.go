@@ -63,12 +63,14 @@ func (w *Walk) tellAccess(text *prose, op *plan.Operator) {
 		text.say("%s uses an index to look up the rows of %s where %s.", who, table, wording.Condition(op.Reads.Lookup))
 	case op.Reads.Indexed:
 		text.say("%s reads %s through an index.", who, table)
-	case op.Reads.Replicated || !shared(op.Stage):
+	case Replicated(op) || !shared(op.Stage):
 		text.say("%s reads %s.", who, table)
+	case w.profile.StoresByKey && !op.Reads.External: // few plans show whether that is a part or a full copy
+		text.say("%s reads what it stores of %s.", who, table)
 	default:
 		text.say("%s reads its part of %s.", who, table)
 	}
-	if op.Reads.Replicated {
+	if Replicated(op) {
 		text.say("Every %s holds a full copy of that table.", w.profile.Host)
 	}
 }

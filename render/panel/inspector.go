@@ -5,6 +5,7 @@ import (
 
 	"github.com/planscope/planscope/internal/teach"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/render/cluster"
 	"github.com/planscope/planscope/render/markup"
 	"github.com/planscope/planscope/render/timeline"
 	"github.com/planscope/planscope/wording"
@@ -20,6 +21,9 @@ func (w *Panel) Operator(op *plan.Operator, hideFindings bool) {
 	w.Add(`</p><p>{}</p>`, teach.Define(op.Name))
 	if op.Joins != nil && op.Joins.Label != "" {
 		w.Add(`<p><b>{}.</b> {}</p>`, op.Joins.Label, teach.Define(op.Joins.Label))
+	}
+	if !w.Static {
+		w.Add(`{}`, cluster.Operator(w.Plan, op))
 	}
 	for _, f := range w.Plan.Findings {
 		if !hideFindings && slices.Contains(f.Operators, op) {
@@ -95,6 +99,11 @@ func (w *Panel) Step(step teach.Step, number, steps int) {
 	w.Add(`<div class="walk"><p class="quiet">Step {} of {} · {}`, number, steps, step.Operators[0].Stage.Name)
 	w.inStep(step.Operators[0])
 	w.Add(`</p><h2>{}</h2><p>{}</p>`, step.Title, step.Text)
+	if step.Exchange {
+		w.Add(`{}`, cluster.Exchange(w.Plan, step.Operators[1].Sent))
+	} else {
+		w.Add(`{}`, cluster.InPlace(w.Plan, step.Operators[0]))
+	}
 	for _, f := range step.Findings {
 		w.Add(`<p class="finding {}"><b>{}</b> {}</p>`, string(f.Severity), f.Headline, f.Evidence)
 	}

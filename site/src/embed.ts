@@ -12,6 +12,7 @@ import { Figure } from "./figure.ts";
 import type { Drafter } from "./figure-tools.ts";
 import { inBackground, pageReady } from "./host-page.ts";
 import { loadTools } from "./on-demand.ts";
+import { PlanPlayground } from "./playground.ts";
 import type { Workbench } from "./workbench.ts";
 
 /** For an element that has no width yet, as on a hidden slide. */
@@ -228,5 +229,6 @@ class PlanScope extends HTMLElement implements PlanScopeElement {
 // Pasted embed code brings a script tag each time.
 if (!customElements.get("plan-scope")) {
   customElements.define("plan-scope", PlanScope);
+  customElements.define("plan-playground", PlanPlayground);
   void pageReady.then(watchFences);
 }

@@ -2,7 +2,7 @@
 
 import { authoredOrigins, authoredView } from "./authored.ts";
 import { textsOf } from "./comparing.ts";
-import { bareRequest } from "./engine.ts";
+import { type Answer, bareRequest } from "./engine.ts";
 import type { Written } from "./figure.ts";
 import { Overlay } from "./figure-overlay.ts";
 import { isLargeJSON, Loader, originOf } from "./loading.ts";
@@ -93,7 +93,14 @@ class Drafter {
   }
 }
 
-const tools = { Drafter, Workbench };
+/** Carries out an action that needs no plan. */
+async function askOnce(action: string, argument: string): Promise<Answer["parts"]> {
+  const answer = await engine.ask({ ...bareRequest(action, action), argument }, []);
+  if (!answer || answer.response.error) throw new Error(answer?.response.error ?? "Cancelled.");
+  return answer.parts;
+}
+
+const tools = { askOnce, Drafter, Workbench };
 
 export type Tools = typeof tools;
 export type { Drafter };

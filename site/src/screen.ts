@@ -97,6 +97,11 @@ export class Screen {
     return this.#room;
   }
 
+  /** Go sends one sheet more, with the first answer that needs it and again with each later one. */
+  addStyle(css: string): void {
+    if (this.root.adoptedStyleSheets.length < 2) this.root.adoptedStyleSheets = [sheet, styleSheet(css)];
+  }
+
   part(name: string): HTMLElement {
     return find(this.root, `[data-part=${name}]`);
   }

@@ -259,6 +259,7 @@ export class Workbench {
   async #accept(answer: Answer, action: string): Promise<boolean> {
     const screen = this.#screen;
     const { parts, response } = answer;
+    if (parts.style) screen.addStyle(parts.style);
     if (parts.dialog !== undefined) {
       screen.showDialog(parts.dialog);
       return true;
