@@ -115,6 +115,8 @@ func TestFigures(t *testing.T) {
 		{"Athena's JSON", athena, 1, "time", "7"},
 		{"Athena's handle", athena, 1, "table", "awsdatacatalog.web.t"},
 		{"Iceberg's handle", scanOf("ice:lake.order$data@12 constraint on [d]"), 1, "table", `ice.lake."order"`},
+		{"Athena's Iceberg", scanOf("awsdatacatalog$iceberg-aws:web.t$data@12"), 1, "table", "awsdatacatalog.web.t"},
+		{"Athena's S3 Tables", scanOf("awsdatacatalog$iceberg-aws:catalog:123:s3tablescatalog/b-1$schema:web.t$data@12"), 1, "table", `"s3tablescatalog/b-1".web.t`},
 		{"a handle printed as a record", scanOf("k:KafkaTableHandle[schemaName=web, tableName=t]"), 1, "table", "k.web.t"},
 		{"a handle with one field for both names", scanOf("m:MongoTableHandle{schemaTableName=web.t, limit=1}"), 1, "table", "m.web.t"},
 		{"the information schema's handle", scanOf("c:InformationSchemaTableHandle{catalogName=c, table=VIEWS}"), 1, "table", "c.information_schema.views"},
@@ -159,7 +161,7 @@ func TestFigures(t *testing.T) {
 		{"one process builds a shared bitmap", sharedBitmap, 3, "time", "80"},
 		{"PostgreSQL's rows are per loop", "postgres/parallel-join", 8, "rows", "~102,399"},
 		{"parallel loops run side by side", "postgres/parallel-join", 8, "time", "35"},
-		{"a CTE is charged once", "postgres/cte-and-spill", 8, "time", "~437"},
+		{"a CTE is charged once, and compiling not at all", "postgres/cte-and-spill", 8, "time", "~249"},
 
 		{"Redshift adds 1e12 to a Sort", "lessons/ds-moving", 3, "cost", "115"},
 		{"Network costs nothing", "lessons/ds-moving", 2, "cost", "0"},

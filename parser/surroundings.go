@@ -61,7 +61,7 @@ type surroundings struct {
 // read takes the lines between the previous plan and the next. After the last plan, next is nil.
 func (s *surroundings) read(lines []plan.Line, next *plan.Plan) {
 	owner := cmp.Or(next, s.previous)
-	lines = readPrefaces(owner, s.readLogEntry(lines, next))
+	lines = readFallback(readPrefaces(owner, s.readLogEntry(lines, next)), next)
 	var statements []string
 	var skipped []plan.Line
 	var failures []failure
@@ -155,6 +155,25 @@ func (s *surroundings) readLogEntry(lines []plan.Line, next *plan.Plan) []plan.L
 		}
 	}
 	return lines[:end]
+}
+
+// FallbackMessage is what Greenplum says above a plan under optimizer_trace_fallback. The reason follows as its DETAIL.
+const FallbackMessage = "GPORCA failed to produce a plan"
+
+// readFallback gives the next plan that message, and returns the other lines.
+func readFallback(lines []plan.Line, next *plan.Plan) []plan.Line {
+	at := slices.IndexFunc(lines, func(line plan.Line) bool {
+		return strings.HasPrefix(strings.TrimSpace(scan.After(line.Text, "INFO:")), FallbackMessage)
+	})
+	if at < 0 || next == nil || next.Engine != plan.Greenplum || next.Optimizer == plan.ORCA {
+		return lines
+	}
+	next.Fallback = plan.Detail{Line: lines[at].Number}
+	rest := lines[at+1:]
+	if len(rest) > 0 && strings.HasPrefix(rest[0].Text, "DETAIL:") {
+		next.Fallback.Value, rest = strings.TrimSpace(scan.After(rest[0].Text, ":")), rest[1:]
+	}
+	return slices.Concat(lines[:at], rest)
 }
 
 func notifySkipped(p *plan.Plan, skipped []plan.Line) {

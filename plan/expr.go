@@ -67,6 +67,11 @@ func (e *Expr) Bare() *Expr {
 // Is reports whether e is present and of the given kind.
 func (e *Expr) Is(kind ExprKind) bool { return e != nil && e.Kind == kind }
 
+// IsLambda reports whether e is "parameters -> body". PostgreSQL's arrow has a constant key on its right.
+func (e *Expr) IsLambda() bool {
+	return e.Is(Operation) && e.Name == "->" && len(e.Args) == 2 && !e.Args[1].Constant()
+}
+
 // Printed gives e as the engine printed it.
 func (e *Expr) Printed() string {
 	if e == nil {

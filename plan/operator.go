@@ -175,6 +175,9 @@ type Reads struct {
 	Bytes         Figure `json:"bytes,omitzero"` // from storage
 	Splits        Figure `json:"splits,omitzero"`
 	Files         Figure `json:"files,omitzero"`
+	SplitWait     Figure `json:"split_wait_ms,omitzero"` // elapsed while the coordinator had no splits to hand out
+	FileBytes     Figure `json:"file_bytes,omitzero"`    // Iceberg: the whole of the data files that it opens
+	DeleteBytes   Figure `json:"delete_bytes,omitzero"`  // Iceberg: of the delete files, once for each data file that they apply to
 
 	Partitioned     bool     `json:"partitioned,omitempty"`
 	PartitionKeys   []string `json:"partition_keys,omitempty"`

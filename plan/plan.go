@@ -75,6 +75,7 @@ type Plan struct {
 
 	Details  []Detail `json:"details,omitempty"`  // header and footer lines
 	Warnings []Detail `json:"warnings,omitempty"` // the engine's own
+	Fallback Detail   `json:"fallback,omitzero"`  // Greenplum's message that ORCA gave up. Its value is the reason, if any
 
 	// Only rows from Redshift's system views tell these.
 	Alerts   []Alert  `json:"alerts,omitempty"`
@@ -102,6 +103,7 @@ const (
 type Totals struct {
 	Queued       Figure `json:"queued_ms,omitzero"`
 	Planning     Figure `json:"planning_ms,omitzero"`
+	Compiling    Figure `json:"compiling_ms,omitzero"` // by JIT, in the slowest stage. It is part of Execution
 	Execution    Figure `json:"execution_ms,omitzero"` // wall clock, as printed: Trino's includes its planning
 	Elapsed      Figure `json:"elapsed_ms,omitzero"`   // wall clock from submission, queueing and planning included
 	CPU          Figure `json:"cpu_ms,omitzero"`

@@ -123,6 +123,9 @@ const (
 	hasKeyAlready = "A table that already has that key needs no change."
 )
 
+// SeveralDistincts is ORCA's name for a feature that it has, but that is switched off.
+const SeveralDistincts = "Multiple Distinct Qualified Aggregates"
+
 // greenplumReleases holds the profiles that have been asked for. They are kept because one is large, and every
 // label that names an engine's word asks again.
 var greenplumReleases sync.Map

@@ -71,6 +71,11 @@ func (b *binder) findCandidates() {
 	scanned := map[string]bool{}
 	shared := map[[4]string][]*sql.Source{} // the readers that are named alike share their candidates
 	for _, reader := range b.readers {
+		// Its alias made it look like a partition, but the SQL reads the table by its own name.
+		if own := strings.ToLower(reader.Table); reader.Reads != nil && reader.Reads.PartitionOf != "" && byName[own] != nil {
+			reader.name, reader.Reads.Table.Name, reader.Reads.PartitionOf = own, reader.Table, ""
+			reader.Reads.Partitioned = false
+		}
 		key := [4]string{reader.Name, reader.name, reader.stem}
 		if byAlias[reader.alias] != nil {
 			key[2] = reader.alias

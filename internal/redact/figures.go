@@ -49,7 +49,8 @@ var trinoForms = sync.OnceValue(func() []form {
 		newForm("'<Dynamic Filter output positions|Input rows processed without partial aggregation enabled>' = " +
 			"LongCount{total=#}"),
 		newForm("'<Orc|Parquet>ReaderCompressionFormat_<ZLIB|ZSTD|SNAPPY|GZIP|LZ4|NONE>' = LongCount{total=#}"),
-		newForm("<Left (probe) |Right (build) |connector |>metrics:"),
+		newForm("'<dataFiles|dataFileSizeBytes|dataManifests|deleteFileSizeBytes|deleteManifests>' = LongCount{total=#}"),
+		newForm("<Left (probe) |Right (build) |connector |splits generation |>metrics:"),
 		newForm("Dynamic filters:"),
 		newForm("Distribution: <PARTITIONED|REPLICATED>"),
 		newForm("maySkipOutputDuplicates = <true|false>"),
@@ -132,7 +133,10 @@ var footerForms = sync.OnceValue(func() []form {
 	return []form{
 		newForm("<Planning time|Planning Time|Execution time|Execution Time|Total runtime|Total Runtime>: {time}"),
 		newForm("<Memory used|Memory wanted|Total memory used across slices>: {size}"),
-		newForm("<Slice statistics|Statement statistics>:"),
+		newForm("<Slice statistics|Statement statistics|JIT>:"),
+		newForm("(slice#): Functions: #", "avg x # workers", "# max", "{seg}", "Timing: {time}", "total", "+avg x # workers",
+			"{time} max", "+{seg}"),
+		newForm("Timing:", "+<Generation|Inlining|Optimization|Emission|Total> {time}", "(Deform {time})"),
 		newForm("<* |_ |X |> (slice#)", slices.Concat([]string{"*", "Executor memory: {size}"}, memoryClauses)...),
 		newForm("<Executor memory|Work_mem>: {size}", memoryClauses...),
 		newForm("Optimizer< status|>: <Pivotal Optimizer (GPORCA)|GPORCA|PQO|Postgres query optimizer|" +

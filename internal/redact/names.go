@@ -14,6 +14,9 @@ func (m *Mapping) Learn(p *plan.Plan) {
 		if op.Reads != nil {
 			m.tables[strings.Clone(strings.ToLower(op.Reads.Table.Name))] = true
 		}
+		if op.Reads != nil && op.Reads.PartitionOf != "" && len(op.Relation()) < len(op.Table) {
+			m.parents[strings.Clone(strings.ToLower(op.Table))] = strings.Clone(op.Relation())
+		}
 	}
 }
 

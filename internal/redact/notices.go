@@ -12,6 +12,7 @@ import (
 	"github.com/planscope/planscope/parser"
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/profile"
 )
 
 // A notice that holds the first text is told by the second.
@@ -84,6 +85,12 @@ func preface(p *plan.Plan, redacted string) string {
 	}
 	if p.Release != shown.Release {
 		add(parser.ReleaseKey, strconv.Itoa(p.Release))
+	}
+	if p.Fallback.Line > 0 {
+		add("INFO", parser.FallbackMessage)
+	}
+	if strings.Contains(p.Fallback.Value, profile.SeveralDistincts) { // any other reason may hold a name
+		add("DETAIL", profile.SeveralDistincts)
 	}
 	var told []string
 	for _, notice := range shown.Notices {

@@ -22,11 +22,15 @@ type Mapping struct {
 	replacements map[[2]string]string // by the kind and the original
 	counts       map[string]int
 	tables       map[string]bool
+	parents      map[string]string // of the partitions whose names do not have the usual form
 }
 
 // NewMapping prepares to redact the given plans.
 func NewMapping(plans ...*plan.Plan) *Mapping {
-	m := &Mapping{replacements: map[[2]string]string{}, counts: map[string]int{}, tables: map[string]bool{}}
+	m := &Mapping{
+		replacements: map[[2]string]string{}, counts: map[string]int{}, tables: map[string]bool{},
+		parents: map[string]string{},
+	}
 	for _, p := range plans {
 		m.Learn(p)
 	}
@@ -127,6 +131,9 @@ func (m *Mapping) name(original string) string {
 	original = strings.ToLower(original)
 	if parent, suffix, ok := plan.PartitionParent(original); ok {
 		return m.name(parent) + "_1_prt_p" + m.serial("partition", suffix)
+	}
+	if parent, ok := m.parents[original]; ok {
+		return m.name(parent) + "_p" + m.serial("partition", original)
 	}
 	for _, mark := range scan.TemporaryMarks {
 		if strings.HasPrefix(original, mark) {

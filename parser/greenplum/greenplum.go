@@ -64,6 +64,7 @@ func Build(p *plan.Plan, out *pgtree.Output) {
 		}
 	}
 	d.measure()
+	d.setCompilingAside()
 	d.readPartitions()
 	for i, op := range p.Operators {
 		readMemory(d.nodes[i], op)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/sqltext"
 )
 
 // selection is what one operator's own details say about partitions.
@@ -22,6 +23,7 @@ func (d *dialect) readPartitions() {
 		if reads == nil {
 			continue
 		}
+		d.findParentByAlias(op)
 		shown := selections[i]
 		if op.Parent != nil && op.Parent.Name == "Sequence" {
 			selector := selections[op.Parent.Children[0].Index]
@@ -34,6 +36,21 @@ func (d *dialect) readPartitions() {
 			reads.Pruned = reads.Pruned || selections[parent.Index].atRunTime ||
 				parent.Parent != nil && selections[parent.Parent.Index].atRunTime
 		}
+	}
+}
+
+// findParentByAlias knows the partitions that have names of their own, as they may since Greenplum 7. The plan gives
+// each its parent's name as an alias, with a number if there are several: "visits_2026_03 visits_1". A user may write
+// such an alias too, so the rest of the name must be like a partition's.
+func (d *dialect) findParentByAlias(op *plan.Operator) {
+	if d.Engine == plan.Greenplum && d.Release < 7 || op.Alias == "" || op.Reads.PartitionOf != "" {
+		return
+	}
+	parent, _, _ := plan.CutSymbol(op.Alias)
+	bound, named := strings.CutPrefix(op.Table, parent+"_")
+	if named && (scan.Digit(strings.TrimLeft(bound, "pqymdw")) || bound == "default") {
+		op.Reads.Table.Name = parent
+		op.Reads.PartitionOf = sqltext.Table(op.Reads.Table)
 	}
 }
 

@@ -129,6 +129,11 @@ func showFooter(result *jsontree.Value) (footer []plan.Detail) {
 			for _, slice := range v.List() {
 				footer = append(footer, slice.Detail("", showSlice(slice)))
 			}
+		case "JIT":
+			footer = append(footer, v.Detail("", "JIT:"))
+			if total := v.Get("Timing").Field("Total"); total != "" {
+				footer = append(footer, v.Detail("Timing", "Total "+total+" ms"))
+			}
 		case "Statement statistics":
 			for _, member := range v.List() {
 				footer = append(footer, member.Detail(member.Key, member.String()+"kB"))

@@ -151,11 +151,11 @@ func (s *stage) columns(v *jsontree.Value) []*jsontree.Value {
 }
 
 // symbolOfKey reads "name" and Presto's "name<type>". Later Trino has the name and the type in base64 with a colon
-// between them, or "4|name|type" with the name's length first.
+// between them, or "6|bigint|name" with the type's length first, since a name and a type may both hold a bar.
 func symbolOfKey(key string) string {
 	length, rest := scan.Number(key)
-	if strings.HasPrefix(rest, "|") && length.Value < float64(len(rest)) {
-		return rest[1 : 1+int(length.Value)]
+	if strings.HasPrefix(rest, "|") && 0 <= length.Value && length.Value+2 <= float64(len(rest)) {
+		return rest[2+int(length.Value):]
 	}
 	encoded, encodedType, _ := strings.Cut(key, ":")
 	name, err := base64.StdEncoding.DecodeString(encoded)

@@ -256,7 +256,7 @@ func readOperator(op *plan.Operator) {
 		case d.Key == partitionsKey && op.Reads != nil:
 			op.Reads.Partitioned, op.Reads.Partitions = true, clauseCount(text, partitionsKey)
 		case d.Key == "Input" && op.Reads != nil:
-			op.Reads.Files = clauseCount(text, filesLabel)
+			op.Reads.Files = clauseCount(text, filesLabel).Or(op.Reads.Files)
 		}
 	}
 }

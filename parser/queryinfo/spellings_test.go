@@ -8,7 +8,7 @@ import (
 )
 
 func TestSymbolKeysOfEachRelease(t *testing.T) {
-	for _, key := range []string{"user_id", "user_id<bigint>", "7|user_id|bigint", "dXNlcl9pZA==:YmlnaW50"} {
+	for _, key := range []string{"user_id", "user_id<bigint>", "6|bigint|user_id", "dXNlcl9pZA==:YmlnaW50"} {
 		if got := symbolOfKey(key); got != "user_id" {
 			t.Errorf("%s is %q", key, got)
 		}

@@ -113,7 +113,10 @@ func (n *node) setScanFigures(op *plan.Operator) {
 		reads.Bytes = scan.Bytes(scan.After(input, "Physical input: "))
 		reads.StorageTime = scan.Duration(scan.After(input, "Physical input time: "))
 		reads.Splits = scan.NumberAfter(input, "Splits: ")
+		reads.SplitWait = scan.Duration(scan.After(input, "Splits generation wait time: "))
 	}
+	reads.Files, reads.FileBytes = n.metric("dataFiles"), n.metric("dataFileSizeBytes")
+	reads.DeleteBytes = n.metric("deleteFileSizeBytes")
 	if !reads.Splits.Known() && n.drivers != nil { // a scan has a driver for each split
 		read := reads.Rows
 		if !strings.Contains(op.Name, "Filter") {
@@ -122,6 +125,16 @@ func (n *node) setScanFigures(op *plan.Operator) {
 		reads.Splits = read.Per(n.drivers.Mean).As(plan.Approximate)
 		reads.Splits.Value = math.Round(reads.Splits.Value)
 	}
+}
+
+// metric reads a connector's count: "'dataFiles' = LongCount{total=64}".
+func (n *node) metric(name string) plan.Figure {
+	for _, d := range n.details {
+		if rest, quoted := strings.CutPrefix(d.Value, "'"); quoted && scan.Before(rest, "'") == name {
+			return scan.NumberAfter(rest, "total=")
+		}
+	}
+	return plan.Figure{}
 }
 
 // driverSpread takes the deviation as it is printed: a percentage of the mean.

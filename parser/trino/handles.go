@@ -12,6 +12,7 @@ import (
 
 // tableName reads a handle as catalog, schema and table, or as many of the last as it holds.
 func tableName(handle string) []string {
+	handle = withoutGlue(handle)
 	catalog := scan.Before(handle, ":")
 	if id := scan.After(handle, "connectorId="); id != "" { // PrestoDB wraps the connector's own handle
 		catalog = strings.Trim(scan.Before(id, ","), "'")
@@ -31,6 +32,20 @@ func tableName(handle string) []string {
 		name = strings.TrimPrefix(name, catalog+":")
 	}
 	return append([]string{catalog}, schemaAndTable(name)...)
+}
+
+// withoutGlue leaves of Athena's name for a catalog what its SQL calls it. Athena adds the connector, and for S3 Tables
+// the account too: "awsdatacatalog$iceberg-aws:catalog:123:s3tablescatalog/bucket$schema:shop.orders".
+func withoutGlue(handle string) string {
+	rest, isGlue := strings.CutPrefix(handle, "awsdatacatalog$")
+	if !isGlue {
+		return handle
+	}
+	rest = scan.After(rest, ":")
+	if account, table, nested := strings.Cut(rest, "$schema:"); nested {
+		return account[strings.LastIndexByte(account, ':')+1:] + ":" + table
+	}
+	return "awsdatacatalog:" + rest
 }
 
 // nameInRecord reads a handle that names its fields: "HiveTableHandle{schemaName=web, tableName=t}".

@@ -266,8 +266,8 @@ func (r *reader) isDetail(line plan.Line, body string) bool {
 var detailStarts = []string{
 	"Layout: ", "LAYOUT: ", "Estimates:", "CPU", "Cost: ", "Input", "Output ", "Left (probe)", "Right (build)",
 	"Distribution: ", "Collisions", "Dynamic filters:", "- df_", "dynamicFilter", ":: ", "metrics:",
-	"connector metrics:", "'", "Amount of input", "Peak Memory: ", "Task input", "Task output", "Stage Execution",
-	"Reorder joins", "tpch:", "tpcds:",
+	"connector metrics:", "splits generation metrics:", "'", "Amount of input", "Peak Memory: ", "Task input",
+	"Task output", "Stage Execution", "Reorder joins", "tpch:", "tpcds:",
 }
 
 func (r *reader) detail(line plan.Line) {

@@ -75,7 +75,7 @@ func (b *builder) reserve(ids ...string) {
 // flavour knows Athena by its catalog and its own stage figure, and Presto by the style that Trino left behind.
 func (b *builder) flavour() (found plan.Flavour) {
 	for i, op := range b.Operators {
-		if op.Reads != nil && strings.HasPrefix(op.Reads.Table.Catalog, "awsdatacatalog") ||
+		if op.Reads != nil && scan.HasAnyPrefix(op.Reads.Table.Catalog, "awsdatacatalog", "s3tablescatalog/") ||
 			b.fragmentOf(op.Stage).athena {
 			return plan.Athena
 		}

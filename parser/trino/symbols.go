@@ -49,6 +49,7 @@ func (b *builder) resolveSymbols() {
 
 func (known scope) resolve(e *plan.Expr) {
 	for node := range e.Nodes() {
+		known.restoreTry(node)
 		if node.Kind != plan.ColumnRef || node.Scan != nil || node.Definition != nil {
 			continue
 		}
@@ -58,6 +59,44 @@ func (known scope) resolve(e *plan.Expr) {
 			node.Definition = meaning
 		}
 	}
+}
+
+// restoreTry gives back TRY(x), which Trino prints as a call of a lambda that has no arguments.
+func (known scope) restoreTry(call *plan.Expr) {
+	known.unbind(call)
+	if ownName(call) != "try" || len(call.Args) != 1 {
+		return
+	}
+	known.unbind(call.Args[0])
+	call.Name = "try"
+	if lambda := call.Args[0]; lambda.IsLambda() {
+		call.Args = lambda.Args[1:]
+	}
+}
+
+// unbind gives back a lambda that uses columns. Trino passes them as its first arguments, under new symbols:
+// $INTERNAL$BIND(price, (price_8, x) -> x < price_8).
+func (known scope) unbind(call *plan.Expr) {
+	last := len(call.Args) - 1
+	if ownName(call) != "bind" || last < 0 || !call.Args[last].IsLambda() {
+		return
+	}
+	lambda := call.Args[last]
+	for i, parameter := range lambda.Args[0].Columns() {
+		if i < last {
+			known.resolve(call.Args[i])
+			known[parameter.Name] = call.Args[i].Meaning()
+		}
+	}
+	call.Kind, call.Name, call.Args = lambda.Kind, lambda.Name, lambda.Args
+}
+
+// ownName is a call's name without the marks of a function that only the engine can call.
+func ownName(e *plan.Expr) string {
+	if e.Kind != plan.Call {
+		return ""
+	}
+	return strings.ToLower(e.Name[strings.LastIndexByte(e.Name, '$')+1:])
 }
 
 func (known scope) find(column *plan.Expr) *plan.Expr {

@@ -11,12 +11,20 @@ var substitutions = [][2]string{
 	{"\u00a0", " "}, {"\u202f", " "}, {"\u2007", " "}, {"\u200b", ""}, {"\ufeff", ""},
 }
 
+// Where less is not told that its terminal has UTF-8, it spells out the glyphs of Trino's tree.
+var pagerGlyphs = strings.NewReplacer(
+	"<E2><94><82>", "│", "<E2><94><80>", "─", "<E2><94><9C>", "├", "<E2><94><94>", "└",
+	"<U+2502>", "│", "<U+2500>", "─", "<U+251C>", "├", "<U+2514>", "└")
+
 // characters evens out line ends and spaces, and drops a terminal's colours.
 func characters(text string) string {
 	for _, s := range substitutions {
 		if strings.Contains(text, s[0]) { // ReplaceAll would count first, which is slower in WebAssembly
 			text = strings.ReplaceAll(text, s[0], s[1])
 		}
+	}
+	if strings.Contains(text, "<E2><94>") || strings.Contains(text, "<U+25") {
+		text = pagerGlyphs.Replace(text)
 	}
 	if !strings.Contains(text, "\x1b[") {
 		return text

@@ -97,7 +97,7 @@ func (a *Pass) splitElapsed() {
 	}
 	// One part of a query can be compiled while another runs, so only the time that is left over is given to that.
 	left := a.Clock.Run.Value - working.Value - waiting.Value
-	compiling := plan.Exactly(min(a.period(plan.Compiling).Value, max(left, 0))).As(plan.Approximate)
+	compiling := plan.Exactly(min(a.period(plan.Compiling).Or(t.Compiling).Value, max(left, 0))).As(plan.Approximate)
 	rest := plan.Exactly(left - compiling.Value).As(plan.Approximate)
 	for _, phase := range []plan.Phase{
 		{Kind: plan.Queueing, Time: t.Queued}, {Kind: plan.Locking, Time: a.period(plan.Locking)},
