@@ -33,6 +33,7 @@ type Finding struct {
 	Lines     []int       `json:"lines"`               // that hold the evidence
 	SQLLines  []Lines     `json:"sql_lines,omitempty"` // that its operators carry out
 	Measured  bool        `json:"measured"`            // rests on actuals, not estimates
+	Suspected bool        `json:"suspected,omitempty"` // the input does not prove the cause, so the first fix is a check
 	Share     Figure      `json:"share,omitzero"`      // of the plan's work that a fix could save at most
 	Saves     Figure      `json:"saves_ms,omitzero"`   // elapsed time that a fix could save at most
 	Why       string      `json:"why"`

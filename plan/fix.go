@@ -79,6 +79,9 @@ func (a Action) Kind() FixKind {
 // MovesLess reports whether the action stores a table so as to suit one query's joins.
 func (a Action) MovesLess() bool { return a == Distribute || a == Replicate }
 
+// ChangesStorage reports whether the action locks a table or writes it again.
+func (a Action) ChangesStorage() bool { return a >= Distribute && a.Kind() == StatementFix }
+
 // Target is a table that a fix acts on.
 type Target struct {
 	Table      Table

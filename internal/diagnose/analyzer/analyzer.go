@@ -20,7 +20,9 @@ import (
 type Rule struct {
 	ID    string
 	Title string
-	Why   string // it matters; shown with each finding
+	// Answer is the kind of reason that it gives. Overlapping findings are settled by that.
+	Answer Answer
+	Why    string // it matters; shown with each finding
 	// When says when it fires, for the manual. It is a format with a %v for each of the Thresholds. They are kept
 	// apart so that a rule is constant data, which takes no code and no time to set up.
 	When       string
@@ -28,12 +30,9 @@ type Rule struct {
 	Engines    []plan.Engine // whose plans hold the evidence; nil for all
 	// Alert is the engine's own alert for the same fault, which the rule's findings then cite.
 	Alert plan.AlertKind
-	// Causes lists the rules that can explain this one's findings, by having their operators at stake.
-	// Each must come earlier in the list of rules, so that no story is a circle.
-	Causes []*Rule
-	// YieldsTo lists the earlier rules whose warnings explain the same time better, and so silence this one.
-	YieldsTo []*Rule
-	// Fallback marks a rule that yields to every earlier one.
+	// Inherent marks a fault of the query or its data, which better estimates would not cure.
+	Inherent bool
+	// Fallback marks a rule that says little more than where the time is, and so yields to any earlier warning there.
 	Fallback bool
 	// NeedsWholeRun marks a rule that would take rows that have yet to come for rows that were dropped.
 	NeedsWholeRun bool

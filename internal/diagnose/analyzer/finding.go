@@ -86,6 +86,9 @@ func (a *Pass) explain() {
 		f.ID, f.Rule, f.Why = "f"+strconv.Itoa(i+1), c.rule.ID, c.rule.Why
 		f.Severity, f.Operators, f.SQLLines = c.severity, c.marked, plan.SQLLinesOf(c.marked)
 		f.Measured = f.Measured && !slices.ContainsFunc(c.marked, restsOnEstimates)
+		if c.first.Unproved {
+			f.doubt()
+		}
 		a.addStake(f, c)
 		a.citeAlerts(f, c)
 		if c.cause != nil {

@@ -3,8 +3,6 @@ package analyzer
 import (
 	"cmp"
 	"slices"
-
-	"github.com/planscope/planscope/plan"
 )
 
 // rank orders the findings as stories: by what each whole story could save, and within one, cause first.
@@ -60,30 +58,4 @@ func (c *inquiry) urgency() int {
 		return 2
 	}
 	return min(c.severity.Level(), 1)
-}
-
-// causeOf takes the first of a rule's causes that has one of the effect's operators at stake.
-func (a *Pass) causeOf(effect *inquiry) *inquiry {
-	if effect.severity == plan.Info || len(effect.marked) == 0 {
-		return nil
-	}
-	for _, rule := range effect.rule.Causes {
-		for _, c := range a.cases {
-			if c.rule == rule && c.stake[effect.marked[0]] && a.canBeCause(c) {
-				return c
-			}
-		}
-	}
-	return nil
-}
-
-// canBeCause keeps a trifle from taking the blame for a warning, and with it that warning's fix.
-func (a *Pass) canBeCause(c *inquiry) bool {
-	switch {
-	case c.first.Standing == Aside:
-		return false
-	case c.severity != plan.Info || c.first.Standing == CauseOnly:
-		return true
-	}
-	return a.Timed && a.pressure(c) >= notePressure
 }

@@ -14,6 +14,8 @@ type Suspect struct {
 	Group     any              // suspects of one group are one finding, and are weighed together; nil stands alone
 	Operators []*plan.Operator // to mark; the first carries the badge
 	Standing  Standing
+	// Unproved is set if the input does not prove the cause. The finding is then told as a suspicion.
+	Unproved bool
 
 	// What a fix could save: the work of these operators, or else of Operators, less the part that would remain.
 	Stake   []*plan.Operator
@@ -66,6 +68,7 @@ type inquiry struct {
 	byStage  stageShares // where that share is
 	wait     plan.Figure
 	size     float64
+	timed    bool // the share is of measured time
 	severity plan.Severity
 	cause    *inquiry
 	effects  []*inquiry
@@ -85,7 +88,7 @@ func (a *Pass) weighSuspects(rule *Rule) {
 	for _, s := range a.suspects {
 		c := groups[s.Group]
 		if c == nil || s.Group == nil {
-			c = &inquiry{rule: rule, first: s, stake: map[*plan.Operator]bool{}, byStage: stageShares{}}
+			c = &inquiry{rule: rule, first: s, timed: a.Timed, stake: map[*plan.Operator]bool{}, byStage: stageShares{}}
 			groups[s.Group] = c
 			inquiries = append(inquiries, c)
 		}
@@ -98,7 +101,7 @@ func (a *Pass) weighSuspects(rule *Rule) {
 	for _, c := range inquiries {
 		c.marked = Distinct(c.marked)
 	}
-	inquiries = slices.DeleteFunc(inquiries, a.yields)
+	inquiries = slices.DeleteFunc(inquiries, func(c *inquiry) bool { return slices.ContainsFunc(a.cases, c.retells) })
 	slices.SortStableFunc(inquiries, a.byImportance)
 	a.cases = append(a.cases, inquiries[:min(len(inquiries), mostPerRule)]...)
 }
@@ -121,19 +124,6 @@ func (c *inquiry) add(s *Suspect) {
 			c.byStage[op.Stage] += share.Value
 		}
 	}
-}
-
-// yields reports whether a better rule's warning is about the same operator, or the same wait.
-func (a *Pass) yields(c *inquiry) bool {
-	return slices.ContainsFunc(a.cases, func(other *inquiry) bool {
-		if other.severity == plan.Info || !c.rule.Fallback && !slices.Contains(c.rule.YieldsTo, other.rule) {
-			return false
-		}
-		if len(c.marked) == 0 {
-			return other.wait.Known()
-		}
-		return other.stake[c.marked[0]] || !c.rule.Fallback && slices.Contains(other.marked, c.marked[0])
-	})
 }
 
 // Distinct drops the operators that are nil or listed twice.

@@ -10,7 +10,8 @@ import (
 
 var engineAlert = &analyzer.Rule{
 	ID: "engine-alert", Title: "The engine's own alert",
-	Why: "Redshift raises an alert from what it met while it ran the query, which the plan alone may not show.",
+	Answer: analyzer.Remark,
+	Why:    "Redshift raises an alert from what it met while it ran the query, which the plan alone may not show.",
 	When: "Reported for each alert from STL_ALERT_EVENT_LOG or SYS_QUERY_DETAIL, unless another finding cites it as " +
 		"evidence. In a plan without times it is a warning. An alert that names no step or table marks every operator " +
 		"that it can be about.",

@@ -13,7 +13,8 @@ const (
 
 var bloatedTable = &analyzer.Rule{
 	ID: "bloated-table", Title: "Bloated table",
-	Why: "A scan reads every page of a table, including those that hold only deleted or old versions of rows.",
+	Answer: analyzer.DearRows,
+	Why:    "A scan reads every page of a table, including those that hold only deleted or old versions of rows.",
 	When: "Reported when a sequential scan takes at least %v, and %v times the usual time for a row, " +
 		"and neither a slow function nor wide rows explain that. " +
 		"With table facts, at least %v of the table must be dead rows or empty space.",

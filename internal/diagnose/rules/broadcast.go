@@ -14,13 +14,13 @@ const (
 
 var largeBroadcast = &analyzer.Rule{
 	ID: "large-broadcast", Title: "Large broadcast", Alert: plan.BroadcastAlert,
+	Answer: analyzer.NeedlessWork,
 	Why: "Every worker receives and holds the whole input, " +
 		"so the cost grows with the cluster instead of shrinking.",
 	When: "Reported when %v rows or more are broadcast, and all the copies together have at least %v times " +
 		"the rows of the join's two sides, which is what redistributing would move. In Trino, " +
 		"one copy must also reach %v of the limit on a broadcast's size.",
 	Thresholds: []any{count(broadcastRows), broadcastFactor, percent(broadcastBytesPart)},
-	Causes:     []*analyzer.Rule{missingStats, correlatedSubplan, misestimate, joinExplosion, crossJoin},
 	Run:        findLargeBroadcasts,
 }
 

@@ -18,13 +18,13 @@ const swapSides = "Swap the two tables, so that the smaller is on the right, as 
 
 var buildSide = &analyzer.Rule{
 	ID: "build-side", Title: "The larger input is hashed",
+	Answer: analyzer.NeedlessWork,
 	Why: "The build side is held in memory and must be complete before the join can start, " +
 		"so it should be the smaller one.",
 	When: "Reported when the build side of an inner hash join has at least %v times the rows of its probe " +
 		"side. For an outer, semi or anti join it must have %v times. It is a warning from %v of the work.",
 	Thresholds: []any{buildSideFactor, outerJoinFactor, percent(buildSideShare)},
-	Causes:     []*analyzer.Rule{missingStats, misestimate},
-	YieldsTo:   []*analyzer.Rule{joinExplosion, notIn, joinFilter, needlessDistinct, largeBroadcast},
+	Fallback:   true,
 	Run:        findLargeBuildSides,
 }
 

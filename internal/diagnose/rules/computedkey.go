@@ -12,6 +12,7 @@ const computedKeyKept = 0.25 // of the scan's rows, by the join
 
 var computedJoinKey = &analyzer.Rule{
 	ID: "computed-join-key", Title: "A computed join key stops pruning",
+	Answer: analyzer.TooManyRows, Inherent: true,
 	Why: "The engine can skip partitions and rows by the other side's keys only if the join compares the " +
 		"bare column.",
 	When: "Reported when a join's key is an expression over a scan's column, and the join keeps %v of the " +

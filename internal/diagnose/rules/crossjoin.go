@@ -13,12 +13,11 @@ const loopRows = 8
 
 var crossJoin = &analyzer.Rule{
 	ID: "cross-join", Title: "Cross join", Alert: plan.NestedLoopAlert,
+	Answer: analyzer.TooManyRows, Inherent: true,
 	Why: "With no equality to match on, the work grows with the product of the two sides.",
 	When: "Reported when a nested loop or cross join has %v rows or more on each side, " +
 		"and uses no index on the inner side. Redshift's own message about a nested loop is always a warning.",
 	Thresholds: []any{loopRows},
-	Causes:     []*analyzer.Rule{plannerSettings},
-	YieldsTo:   []*analyzer.Rule{notIn},
 	Run:        findCrossJoins,
 }
 

@@ -291,17 +291,15 @@ func TestEachSickLessonShowsItsRuleFirst(t *testing.T) {
 	}
 }
 
-func TestEveryRuleIsTestedAndFollowsItsCauses(t *testing.T) {
-	for i, rule := range rules.All {
+func TestEveryRuleIsTestedAndGivesAnAnswer(t *testing.T) {
+	for _, rule := range rules.All {
 		inSlow := slices.ContainsFunc(slow, func(c [3]string) bool { return c[1] == rule.ID })
 		inRecords := slices.ContainsFunc(records, func(c record) bool { return c.rule == rule.ID })
 		if !inSlow && !inRecords && !slices.ContainsFunc(nearMisses, func(c nearMiss) bool { return c.rule == rule.ID }) {
 			t.Errorf("%s has no case", rule.ID)
 		}
-		for _, earlier := range slices.Concat(rule.Causes, rule.YieldsTo) {
-			if !slices.Contains(rules.All[:i], earlier) {
-				t.Errorf("%s must come before %s", earlier.ID, rule.ID)
-			}
+		if rule.Answer == 0 {
+			t.Errorf("%s gives no answer", rule.ID)
 		}
 	}
 }

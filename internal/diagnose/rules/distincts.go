@@ -11,6 +11,7 @@ const severalDistincts = 3
 
 var manyDistincts = &analyzer.Rule{
 	ID: "many-distincts", Title: "Several COUNT(DISTINCT)",
+	Answer: analyzer.NeedlessWork, Inherent: true,
 	Why: "Each DISTINCT aggregate needs the rows grouped by its own column, " +
 		"so all of them are moved and hashed once for each.",
 	When: "Reported when one SELECT has %v or more DISTINCT aggregates on different columns. " +

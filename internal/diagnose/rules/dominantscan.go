@@ -22,7 +22,8 @@ const (
 
 var dominantScan = &analyzer.Rule{
 	ID: "dominant-scan", Title: "One scan dominates",
-	Why: "When reading is most of the work, only reading less will help.",
+	Answer: analyzer.TooManyRows,
+	Why:    "When reading is most of the work, only reading less will help.",
 	When: "Reported when a scan reads wide rows, of %v columns or %v bytes, and takes at least %v times the " +
 		"usual time for a row. It is also reported when a scan of files takes %v times the usual, " +
 		"as CSV and JSON do; %v times is enough if it fetches %v times the bytes that it returns, " +
@@ -34,7 +35,7 @@ var dominantScan = &analyzer.Rule{
 		manyColumns, wideRowBytes, widePace, rowFormatPace, widePace, unusedBytesFactor, percent(dominantShare),
 		unusedWidthFactor,
 	},
-	YieldsTo: []*analyzer.Rule{repeatedScan, oneSplit, smallFiles, noPruning, computedJoinKey, costlyExpression},
+	Fallback: true,
 	Run:      findDominantScans,
 }
 

@@ -9,7 +9,8 @@ import (
 
 var engineWarning = &analyzer.Rule{
 	ID: "engine-warning", Title: "The engine's own warning",
-	Why: "Redshift prints a warning only for what it knows to be slow.",
+	Answer: analyzer.Remark,
+	Why:    "Redshift prints a warning only for what it knows to be slow.",
 	When: "Reported for each line below the plan that starts with “-----”, unless another rule covers it. " +
 		"It is always a warning.",
 	Engines: []plan.Engine{plan.Redshift},

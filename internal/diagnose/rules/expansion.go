@@ -15,6 +15,7 @@ const (
 
 var rowExpansion = &analyzer.Rule{
 	ID: "row-expansion", Title: "Rows multiplied by UNNEST or CUBE",
+	Answer: analyzer.TooManyRows, Inherent: true,
 	Why: "Everything above works on the copies, although the rows could often be reduced before they are made.",
 	When: "Reported when an UNNEST or a set-returning function turns each row into %v or more, " +
 		"or grouping sets into %v or more, and an aggregate or a filter later reduces them again. " +

@@ -17,6 +17,7 @@ const (
 
 var joinExplosion = &analyzer.Rule{
 	ID: "join-explosion", Title: "Join explosion",
+	Answer: analyzer.TooManyRows, Inherent: true,
 	Why: "The key repeats on both sides, so rows multiply. Sums over them may be wrong as well as slow.",
 	When: "Reported when a join on an equality returns at least %v times the rows of its largest input, " +
 		"or %v times if the rows are only estimates. Several such joins in a row are judged together. " +

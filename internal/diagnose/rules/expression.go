@@ -22,6 +22,7 @@ const (
 
 var costlyExpression = &analyzer.Rule{
 	ID: "costly-expression", Title: "A slow function",
+	Answer: analyzer.DearRows, Inherent: true,
 	Why: "The function runs once for every row, and takes far longer than reading the row does.",
 	When: "Reported when an operator calls a function and takes longer than usual for a row. For a function " +
 		"that is known to be slow, such as a regular expression, JSON parsing or a hash, %v times the usual time is " +
@@ -30,8 +31,6 @@ var costlyExpression = &analyzer.Rule{
 		"For an unknown function inside an aggregate with %v rows or more for each group, " +
 		"the usual time is divided by %v.",
 	Thresholds: []any{costlyPace, unfamiliarPace, anyCallPace, count(fewGroupsRows), fewGroupsFactor},
-	Causes:     []*analyzer.Rule{correlatedSubplan, joinExplosion, rowExpansion},
-	YieldsTo:   []*analyzer.Rule{crossJoin, joinFilter, smallFiles, noPruning, computedJoinKey},
 	Run:        findCostlyExpressions,
 }
 

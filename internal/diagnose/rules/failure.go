@@ -8,7 +8,8 @@ import (
 
 var queryFailed = &analyzer.Rule{
 	ID: "query-failed", Title: "The query failed",
-	Why: "Its figures are those of the work done until then.",
+	Answer: analyzer.Failure,
+	Why:    "Its figures are those of the work done until then.",
 	When: "Reported when the record of a query shows any error other than running out of memory or being " +
 		"cancelled. It is always critical.",
 	Engines: trinoOnly,

@@ -12,7 +12,8 @@ const (
 
 var idleTime = &analyzer.Rule{
 	ID: "idle-time", Title: "Most of the time is not work",
-	Why: "Tuning the operators cannot save time that they did not take.",
+	Answer: analyzer.Waiting,
+	Why:    "Tuning the operators cannot save time that they did not take.",
 	When: "Reported when the query ran for %v or more, " +
 		"and for at least %v times as long as all its operators worked. " +
 		"In Greenplum and PostgreSQL, a statement that writes many rows is left to slow-write.",

@@ -15,6 +15,7 @@ const (
 
 var joinFilter = &analyzer.Rule{
 	ID: "join-filter", Title: "A join's filter drops most pairs",
+	Answer: analyzer.TooManyRows,
 	Why: "The join hashes on a key that many rows share, " +
 		"and then tests the rest of its condition on every pair that the key matches.",
 	When: "Reported when a hash or merge join tests a condition besides its key, and that rejects at least %v " +
@@ -22,8 +23,6 @@ var joinFilter = &analyzer.Rule{
 		"reported when such a join takes %v times the usual time for a row. " +
 		"If the condition is an equality that cannot be hashed, %v times is enough.",
 	Thresholds: []any{rejectedFactor, joinFilterPace, equalityPace},
-	Causes:     []*analyzer.Rule{crossJoin},
-	YieldsTo:   []*analyzer.Rule{joinExplosion},
 	Run:        findJoinFilters,
 }
 

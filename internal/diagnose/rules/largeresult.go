@@ -8,11 +8,11 @@ const resultShare = 0.35
 
 var largeResult = &analyzer.Rule{
 	ID: "large-result", Title: "Large result",
+	Answer: analyzer.Symptom, Inherent: true,
 	Why: "Every row of the result passes through one process and one connection, however large the cluster is.",
 	When: "Reported when the query returns %v rows or more. " +
 		"It is a warning if gathering them takes %v of the time.",
 	Thresholds: []any{count(analyzer.HugeResultRows), percent(resultShare)},
-	Causes:     []*analyzer.Rule{joinExplosion, rowExpansion, crossJoin, largeSort},
 	Run: func(a *pass) {
 		gather := a.Result()
 		if gather == nil || gather.Rows.Value < analyzer.HugeResultRows || a.Wait(gather).Known() {

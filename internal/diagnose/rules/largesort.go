@@ -17,13 +17,12 @@ const (
 
 var largeSort = &analyzer.Rule{
 	ID: "large-sort", Title: "Large sort",
+	Answer: analyzer.NeedlessWork, Inherent: true,
 	Why: "A sort holds all its rows before it returns the first.",
 	When: "Reported when an ORDER BY without a LIMIT sorts %v rows or more, or when a LIMIT keeps or an OFFSET skips " +
 		"that many sorted rows. It is a warning from %v of the work. " +
 		"A sort that a window, a merge join or a grouping needs is not reported.",
 	Thresholds: []any{count(analyzer.HugeResultRows), percent(sortShare)},
-	Causes:     []*analyzer.Rule{joinExplosion, rowExpansion, crossJoin},
-	YieldsTo:   []*analyzer.Rule{singleNode},
 	Run:        findLargeSorts,
 }
 

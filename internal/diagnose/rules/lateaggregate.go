@@ -16,12 +16,12 @@ const (
 
 var lateAggregate = &analyzer.Rule{
 	ID: "late-aggregate", Title: "Rows are grouped too late",
+	Answer: analyzer.TooManyRows, Inherent: true,
 	Why: "The joined columns are copied onto every row and then hashed, although each group needs them only once.",
 	When: "Reported when a GROUP BY right after a join is on the join's key and on columns of its smaller side, " +
 		"the joined rows have %v bytes or more, and there are at least %v of them for each group. " +
 		"It is a warning if the join and the grouping take %v of the work.",
 	Thresholds:    []any{carriedRowBytes, rowsForEachGroup, percent(lateAggregateShare)},
-	YieldsTo:      []*analyzer.Rule{joinExplosion, manyDistincts, skew, lateFilter},
 	NeedsWholeRun: true,
 	Run:           findLateAggregates,
 }

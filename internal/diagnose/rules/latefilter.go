@@ -18,13 +18,13 @@ const (
 
 var lateFilter = &analyzer.Rule{
 	ID: "late-filter", Title: "Rows are dropped too late",
+	Answer: analyzer.TooManyRows, Inherent: true,
 	Why: "The earlier steps work on rows that are then thrown away.",
 	When: "Reported when a filter, a selective join or a top-N keeps %v of its rows or less, " +
 		"after all those rows went through joins, windows or aggregates. " +
 		"A join after an EXCEPT, an INTERSECT or a pick of each partition's top rows may keep %v. " +
 		"It is a warning if those earlier steps take %v of the work.",
 	Thresholds:    []any{percent(lateKept), percent(setKept), percent(lateShare)},
-	YieldsTo:      []*analyzer.Rule{correlatedSubplan, joinExplosion, rowExpansion, crossJoin, skew, singleNode},
 	NeedsWholeRun: true,
 	Run:           findLateFilters,
 }

@@ -13,7 +13,8 @@ const misestimateFactor = 10
 
 var misestimate = &analyzer.Rule{
 	ID: "misestimate", Title: "Wrong estimate",
-	Why: "Every choice above this operator was made for far fewer rows than it got.",
+	Answer: analyzer.Misled,
+	Why:    "Every choice above this operator was made for far fewer rows than it got.",
 	When: "Reported when a scan, filter, join or aggregate returns at least %v times the estimated rows. " +
 		"Later operators inherit the error, so only the first is reported. It can be a warning if the estimate made " +
 		"a join hash, broadcast, gather or loop over too many rows; the saving is then the work of that join, " +
@@ -21,7 +22,6 @@ var misestimate = &analyzer.Rule{
 		"Otherwise it is a note. Estimates that are too high are not reported, " +
 		"because limits and run-time filters often cause them.",
 	Thresholds: []any{misestimateFactor},
-	YieldsTo:   []*analyzer.Rule{correlatedSubplan, joinExplosion, rowExpansion},
 	Run:        findMisestimates,
 }
 

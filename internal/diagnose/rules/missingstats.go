@@ -11,6 +11,7 @@ import (
 
 var missingStats = &analyzer.Rule{
 	ID: "missing-stats", Title: "Missing statistics", Alert: plan.StatisticsAlert,
+	Answer: analyzer.Misled,
 	Why: "Without statistics the optimizer guesses the join order, " +
 		"which side to hold in memory and what to broadcast.",
 	When: "In Trino, reported when a scan has no row estimate. In Greenplum and PostgreSQL, reported when the " +

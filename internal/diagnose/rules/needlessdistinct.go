@@ -16,6 +16,7 @@ const (
 
 var needlessDistinct = &analyzer.Rule{
 	ID: "needless-distinct", Title: "UNION or DISTINCT removes nothing",
+	Answer: analyzer.NeedlessWork, Inherent: true,
 	Why: "Looking for duplicates moves and hashes or sorts every row, whole.",
 	When: "Reported when a UNION, a DISTINCT or a GROUP BY without aggregates returns at least %v of the rows " +
 		"that it receives. A GROUP BY with aggregates must return all of them, " +

@@ -31,7 +31,8 @@ func note(a *pass, operators []*operator, explain func() *finding) {
 
 var idleDynamicFilter = &analyzer.Rule{
 	ID: "idle-dynamic-filter", Title: "Idle dynamic filter",
-	Why: "A dynamic filter lets a scan skip rows that the join would drop. One that ends as ALL skips nothing.",
+	Answer: analyzer.Remark,
+	Why:    "A dynamic filter lets a scan skip rows that the join would drop. One that ends as ALL skips nothing.",
 	When: "Reported when all of a scan's dynamic filters ended as ALL, " +
 		"although the join above keeps only %v of the scan's rows or less. It is always a note.",
 	Thresholds: []any{percent(computedKeyKept)},
@@ -58,6 +59,7 @@ var idleDynamicFilter = &analyzer.Rule{
 
 var motionCount = &analyzer.Rule{
 	ID: "motion-count", Title: "Many Motions",
+	Answer:     analyzer.Remark,
 	Why:        "So much movement suggests that the tables' distribution keys do not match how they are joined.",
 	When:       "Reported when the plan has %v or more Broadcast and Redistribute Motions. It is always a note.",
 	Thresholds: []any{manyMotions},
@@ -80,6 +82,7 @@ var motionCount = &analyzer.Rule{
 
 var sliceCount = &analyzer.Rule{
 	ID: "slice-count", Title: "Many slices",
+	Answer:     analyzer.Remark,
 	Why:        "Each slice is a process on every segment, with its own connections and memory.",
 	When:       "Reported when the plan has more than %v slices. It is always a note.",
 	Thresholds: []any{manySlices},
@@ -96,7 +99,8 @@ var sliceCount = &analyzer.Rule{
 
 var childPartition = &analyzer.Rule{
 	ID: "child-partition", Title: "A partition is queried directly",
-	Why: "ORCA prunes and estimates from the root of a partitioned table.",
+	Answer: analyzer.Remark,
+	Why:    "ORCA prunes and estimates from the root of a partitioned table.",
 	When: "Reported when a plan made by ORCA scans a table whose name is that of a partition, " +
 		"such as sales_1_prt_3. It is always a note.",
 	Engines: greenplumOnly,
@@ -117,6 +121,7 @@ var childPartition = &analyzer.Rule{
 
 var blockedTime = &analyzer.Rule{
 	ID: "blocked-time", Title: "Blocked time",
+	Answer: analyzer.Remark,
 	Why: "Blocked is summed over every thread that waits, idle ones too. It shows who waited, " +
 		"never who was slow.",
 	When: "Reported when a stage's Blocked time is at least %v times as long as the query ran. " +

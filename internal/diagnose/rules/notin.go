@@ -10,6 +10,7 @@ const notInFactor = 2
 
 var notIn = &analyzer.Rule{
 	ID: "not-in", Title: "NOT IN over a large subquery",
+	Answer: analyzer.TooManyRows, Inherent: true,
 	Why: "One NULL in the subquery changes the answer for every row, so the engine must hold all of it, " +
 		"and cannot swap the sides.",
 	When: "Reported when the subquery of a NOT IN has at least %v times the rows of the outer query, " +

@@ -12,7 +12,8 @@ const (
 
 var oneSplit = &analyzer.Rule{
 	ID: "one-split", Title: "One thread reads the table",
-	Why: "A split is read by one thread, and a compressed text file cannot be cut into several.",
+	Answer: analyzer.FewWorkers,
+	Why:    "A split is read by one thread, and a compressed text file cannot be cut into several.",
 	When: "Reported when a scan of files has only one split, takes at least %v, " +
 		"and takes %v times the usual time for a row, unless the table facts show a columnar format. " +
 		"It is a warning from %v of the work.",

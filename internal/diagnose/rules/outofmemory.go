@@ -10,6 +10,7 @@ import (
 
 var outOfMemory = &analyzer.Rule{
 	ID: "out-of-memory", Title: "Out of memory",
+	Answer: analyzer.Failure,
 	Why: "A join holds its build side, an aggregate its groups, and a sort or a window all its rows. " +
 		"The figures are those of the work done until then.",
 	When:    "Reported when the record of a query shows that it failed on a memory limit. It is always critical.",

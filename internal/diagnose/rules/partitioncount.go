@@ -10,7 +10,8 @@ const tinyPartitionRows = 1000
 
 var partitionCount = &analyzer.Rule{
 	ID: "partition-count", Title: "Very many partitions, or none",
-	Why: "Each partition is planned, locked and opened on every segment, however few rows it has.",
+	Answer: analyzer.TooManyRows,
+	Why:    "Each partition is planned, locked and opened on every segment, however few rows it has.",
 	When: "Reported when a scan reads %v partitions or more, or none at all. It is a note, " +
 		"unless the partitions average under %v rows on each segment and the scan takes %v of the work.",
 	Thresholds: []any{manyPartitions, count(tinyPartitionRows), percent(dominantShare)},

@@ -22,13 +22,13 @@ const (
 
 var noPruning = &analyzer.Rule{
 	ID: "no-pruning", Title: "No pruning", Alert: plan.FilterAlert,
+	Answer: analyzer.TooManyRows, Inherent: true,
 	Why: "The engine can skip partitions or blocks only by a plain comparison on the column that they are stored by.",
 	When: "Reported when a scan reads several partitions, the plan shows none being skipped, and either a " +
 		"filter on a date keeps %v of the rows or less, or most partitions or splits return no rows. In Redshift, " +
 		"it is reported when a Spectrum scan has no partition filter, " +
 		"or when a scan of a local table keeps %v or less of the rows that it reads.",
 	Thresholds: []any{percent(prunableKept), percent(wastedKept)},
-	Causes:     []*analyzer.Rule{orcaFallback},
 	Run:        findUnpruned,
 }
 

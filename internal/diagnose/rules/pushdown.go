@@ -16,13 +16,14 @@ const (
 
 var noPushdown = &analyzer.Rule{
 	ID: "no-pushdown", Title: "No pushdown",
-	Why: "Rows are read and decoded only to be thrown away; storage could have skipped them.",
+	Answer: analyzer.TooManyRows,
+	Why:    "Rows are read and decoded only to be thrown away; storage could have skipped them.",
 	When: "Reported when a scan keeps %v of its rows or less, and its filter puts a function or a cast around " +
 		"the column. With a filter on the bare column, it must keep %v%% or less. For a table in another database, " +
 		"it is reported when a filter, join or aggregate keeps %v or less of the rows that were fetched. " +
 		"In Redshift, it is reported when a filter runs in the cluster instead of in Spectrum.",
 	Thresholds: []any{percent(wastedKept), lookupKept * 100, percent(sourceKept)},
-	YieldsTo:   []*analyzer.Rule{repeatedScan, oneSplit, smallFiles, noPruning, computedJoinKey, costlyExpression},
+	Fallback:   true,
 	Run:        findMissedPushdowns,
 }
 

@@ -20,7 +20,8 @@ const oneSideShare = 0.35
 
 var redistribute = &analyzer.Rule{
 	ID: "redistribute", Title: "Large redistribution for a join", Alert: plan.DistributionAlert,
-	Why: "The rows cross the network on every run, only because they are not where their matches are.",
+	Answer: analyzer.NeedlessWork,
+	Why:    "The rows cross the network on every run, only because they are not where their matches are.",
 	When: "Reported when %v rows or more are redistributed for a join. It is only a note if a new " +
 		"distribution key would not clearly help: when the rows are an intermediate result and not a table's, " +
 		"or when only one side moves and either its rows are under the engine's limit or the other side was small " +
@@ -28,8 +29,6 @@ var redistribute = &analyzer.Rule{
 		"one does. Partitioned joins are normal in Trino, so there it is reported only if the build side " +
 		"could be broadcast and the probe side has %v times its rows.",
 	Thresholds: []any{count(broadcastRows), percent(bothSidesShare), percent(oneSideShare), smallBuildFactor},
-	Causes:     []*analyzer.Rule{missingStats, joinExplosion},
-	YieldsTo:   []*analyzer.Rule{skew, lateFilter, lateAggregate},
 	Run:        findRedistributions,
 }
 

@@ -13,13 +13,12 @@ const (
 
 var repeatedNode = &analyzer.Rule{
 	ID: "repeated-node", Title: "An input is run again and again",
-	Why: "Each loop is quick, so the time hides in their number.",
+	Answer: analyzer.TooManyRows,
+	Why:    "Each loop is quick, so the time hides in their number.",
 	When: "Reported when a nested loop runs an index lookup %v times or more. " +
 		"It is a warning from %v of the time.",
 	Thresholds: []any{count(repeatedLoops), percent(repeatedShare)},
 	Engines:    executorEngines,
-	Causes:     []*analyzer.Rule{plannerSettings, missingStats, misestimate},
-	YieldsTo:   []*analyzer.Rule{rowExpansion, crossJoin},
 	Run:        findRepeatedNodes,
 }
 

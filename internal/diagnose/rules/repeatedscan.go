@@ -18,6 +18,7 @@ const (
 
 var repeatedScan = &analyzer.Rule{
 	ID: "repeated-scan", Title: "The same work is done several times",
+	Answer: analyzer.NeedlessWork, Inherent: true,
 	Why: "The engine keeps no result between the copies, so each costs as much as the first.",
 	When: "Reported when the plan has copies of one subtree, or scans the same rows of a table %v times or " +
 		"more. The saving is the work of all the copies but one. With only two copies, " +

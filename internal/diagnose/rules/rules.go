@@ -10,7 +10,7 @@ import (
 	"github.com/planscope/planscope/plan"
 )
 
-// All lists the rules, each cause before its effects.
+// All lists the rules, each cause before its effects. Where two claim the same time, the earlier has the first claim.
 var All = []*analyzer.Rule{
 	// What ended the query.
 	outOfMemory, queryFailed,
@@ -24,11 +24,11 @@ var All = []*analyzer.Rule{
 	skew, unevenTable, singleNode, oneSplit,
 	// Windows, and work in the wrong order.
 	windowFrame, windowForOneValue, lateFilter, lateAggregate, largeSort, largeResult,
-	// Movement and memory.
-	largeBroadcast, buildSide, redistribute, spill,
 	// Reading too much, and dear rows.
 	smallFiles, noPruning, computedJoinKey, costlyExpression, noPushdown, dominantScan, partitionCount,
 	bloatedTable,
+	// Movement and memory.
+	largeBroadcast, buildSide, redistribute, spill,
 	// Waiting.
 	slowStart, garbageCollection, retries, slowNode, sourceWait, slowWrite, slowWorker, idleTime,
 	engineWarning, engineAlert, unexplained,

@@ -30,7 +30,8 @@ func settings(a *pass, passes func(name, value string) bool) (names []string, li
 
 var orcaFallback = &analyzer.Rule{
 	ID: "orca-fallback", Title: "ORCA fell back to the planner",
-	Why: "The Postgres planner handles partitions and correlated subqueries less well.",
+	Answer: analyzer.Forced,
+	Why:    "The Postgres planner handles partitions and correlated subqueries less well.",
 	When: "Reported when the settings show optimizer=on but the Postgres planner made the plan. It is a note, " +
 		"and becomes a warning if it led to a correlated subquery or to a scan that is not pruned.",
 	Engines: greenplumOnly,
@@ -52,7 +53,8 @@ var orcaFallback = &analyzer.Rule{
 
 var plannerSettings = &analyzer.Rule{
 	ID: "planner-settings", Title: "Planner methods are switched",
-	Why: "A method that is switched off by hand stays off when the data has changed.",
+	Answer: analyzer.Forced,
+	Why:    "A method that is switched off by hand stays off when the data has changed.",
 	When: "Reported when the plan's settings show an enable_* setting that is not at its default. " +
 		"Most plans do not print their settings, so two joins also count as evidence: a merge join in Greenplum, " +
 		"where it is off by default, and a nested loop on an equality between inputs that the planner knew to be " +

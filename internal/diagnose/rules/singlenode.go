@@ -12,11 +12,11 @@ const gatheredRows = 10_000 // fewer are the partial results that any aggregate 
 
 var singleNode = &analyzer.Rule{
 	ID: "single-node", Title: "Work on a single node", Alert: plan.SerialAlert,
-	Why: "One process does this part alone, however large the cluster is.",
+	Answer: analyzer.FewWorkers,
+	Why:    "One process does this part alone, however large the cluster is.",
 	When: "Reported when %v rows or more are gathered on one node for a window, sort, aggregate or join. " +
 		"In Redshift, a DS_DIST_ALL_INNER join gets at least a note, however few its rows.",
 	Thresholds: []any{count(gatheredRows)},
-	Causes:     []*analyzer.Rule{missingStats, joinExplosion, misestimate, crossJoin},
 	Run:        findSingleNodeWork,
 }
 

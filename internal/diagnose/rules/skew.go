@@ -21,6 +21,7 @@ const (
 
 var skew = &analyzer.Rule{
 	ID: "skew", Title: "Skew",
+	Answer: analyzer.FewWorkers, Inherent: true,
 	Why: "A stage ends when its busiest worker does, so the others sit idle and more of them will not help.",
 	When: "Reported when the busiest worker has at least %v rows, and %v times as many as the average worker. " +
 		"Trino usually prints only a standard deviation. There it is reported for a hash-partitioned stage if the " +
@@ -29,7 +30,6 @@ var skew = &analyzer.Rule{
 		"%v times the mean is also enough. The saving is the time that the stage would gain if its rows were spread " +
 		"evenly.",
 	Thresholds: []any{count(skewRows), skewFactor, percent(taskDeviation), percent(driverDeviation), exactFactor},
-	Causes:     []*analyzer.Rule{joinExplosion},
 	Run:        findSkew,
 }
 

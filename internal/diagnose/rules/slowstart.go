@@ -13,7 +13,8 @@ const (
 
 var slowStart = &analyzer.Rule{
 	ID: "slow-start", Title: "Slow start",
-	Why: "The time went by before any row was read, so tuning the operators will not help.",
+	Answer: analyzer.Waiting,
+	Why:    "The time went by before any row was read, so tuning the operators will not help.",
 	When: "Reported when queueing, waiting for locks, planning and compiling together take %v or more. " +
 		"Half of that is enough if it is %v times as long as the query then ran. " +
 		"It is a warning from %v of the elapsed time.",

@@ -15,6 +15,7 @@ const (
 
 var slowWorker = &analyzer.Rule{
 	ID: "slow-worker", Title: "A Motion waits for a slow segment",
+	Answer: analyzer.Waiting,
 	Why: "The plan shows each operator on the segment that returned the most rows, " +
 		"which need not be the slowest.",
 	When: "Reported when a Motion waits %v or more, which is far longer than moving its rows takes, " +

@@ -21,7 +21,8 @@ const (
 
 var slowWrite = &analyzer.Rule{
 	ID: "slow-write", Title: "A slow write",
-	Why: "Compressing rows, updating indexes and running triggers take time that no other operator shows.",
+	Answer: analyzer.DearRows,
+	Why:    "Compressing rows, updating indexes and running triggers take time that no other operator shows.",
 	When: "Reported when a statement writes %v rows or more, and at least %v go to the write itself, to time outside " +
 		"the operators, and to Motions that wait on the way to the write. The first two must be %v of that time, " +
 		"and it must be %v times the usual for writing so many rows. It is a warning from %v of the elapsed time.",
@@ -29,7 +30,6 @@ var slowWrite = &analyzer.Rule{
 		count(skewRows), milliseconds(slowWriteMs), percent(directWriteShare), slowWritePace, percent(slowWriteShare),
 	},
 	Engines:       executorEngines,
-	YieldsTo:      []*analyzer.Rule{skew},
 	NeedsWholeRun: true,
 	Run:           findSlowWrite,
 }

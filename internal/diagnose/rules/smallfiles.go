@@ -15,6 +15,7 @@ const (
 
 var smallFiles = &analyzer.Rule{
 	ID: "small-files", Title: "Small files",
+	Answer: analyzer.DearRows, Inherent: true,
 	Why: "Listing, opening and scheduling each file takes longer than reading or writing it.",
 	When: "Reported when a scan has %v splits or more, reads under %v from each, and takes %v times the usual " +
 		"time for a row. If the plan prints no bytes, each split must give under %v rows. " +

@@ -15,13 +15,13 @@ const (
 
 var sourceWait = &analyzer.Rule{
 	ID: "source-wait", Title: "A scan waits for its source",
-	Why: "The scan uses almost no CPU while it waits, so it does not show among the hot operators.",
+	Answer: analyzer.Waiting,
+	Why:    "The scan uses almost no CPU while it waits, so it does not show among the hot operators.",
 	When: "Reported when a scan's scheduled time is at least %v times its CPU time. If the scan reads another " +
 		"database, or Trino says that it waited for storage, %v times is enough. " +
 		"It is a warning if the wait may be %v of the elapsed time.",
 	Thresholds: []any{heldFactor, storageFactor, percent(sourceWaitPart)},
 	Engines:    trinoOnly,
-	Causes:     []*analyzer.Rule{smallFiles, noPushdown},
 	Run:        findSourceWaits,
 }
 

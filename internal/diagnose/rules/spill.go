@@ -21,17 +21,14 @@ const (
 
 var spill = &analyzer.Rule{
 	ID: "spill", Title: "Spill to disk",
-	Why: "What does not fit in memory is written to disk and read back, often more than once.",
+	Answer: analyzer.Symptom,
+	Why:    "What does not fit in memory is written to disk and read back, often more than once.",
 	When: "Reported when an operator shows spilled bytes, work files, an external sort or more than one " +
 		"batch. Greenplum's asterisk beside a slice is not enough. The saving is the operator's time, " +
 		"reduced in proportion to how much of the memory it wanted it already had. " +
 		"The engine understates what it wants, so the fix asks for %v times that amount.",
 	Thresholds: []any{wantedFactor},
-	Causes: []*analyzer.Rule{
-		plannerSettings, largeBroadcast, joinExplosion, rowExpansion, crossJoin, skew, missingStats, lateFilter,
-		misestimate, manyDistincts, needlessDistinct, singleNode, lateAggregate, largeSort, buildSide,
-	},
-	Run: findSpills,
+	Run:        findSpills,
 }
 
 func findSpills(a *pass) {

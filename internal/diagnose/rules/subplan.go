@@ -17,11 +17,11 @@ const keepUnmatched = "Use a LEFT JOIN to keep the rows with no match; a count i
 
 var correlatedSubplan = &analyzer.Rule{
 	ID: "correlated-subplan", Title: "Correlated subquery",
+	Answer: analyzer.TooManyRows, Inherent: true,
 	Why: "The subquery runs again for each outer row, where a join would read its table once.",
 	When: "Reported when a SubPlan runs %v times or more and its result is not hashed. The saving is all of " +
 		"the SubPlan's time. In a plan without times, it is a warning from %v runs on one worker.",
 	Thresholds: []any{subplanLoops, count(subplanRuns)},
-	Causes:     []*analyzer.Rule{orcaFallback},
 	Run:        findCorrelatedSubplans,
 }
 

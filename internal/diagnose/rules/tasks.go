@@ -16,6 +16,7 @@ const taskDelayMs = 2000
 
 var garbageCollection = &analyzer.Rule{
 	ID: "garbage-collection", Title: "Pauses for garbage collection",
+	Answer:     analyzer.Waiting,
 	Why:        "A full collection stops every task on its node, and the other nodes then wait for it.",
 	When:       "Reported when full garbage collections paused one task for %v or more in all.",
 	Thresholds: []any{milliseconds(taskDelayMs)},
@@ -35,7 +36,8 @@ var garbageCollection = &analyzer.Rule{
 
 var retries = &analyzer.Rule{
 	ID: "retries", Title: "Tasks were run again",
-	Why: "A failed attempt's work is thrown away, and its stage waits for the next.",
+	Answer: analyzer.Waiting,
+	Why:    "A failed attempt's work is thrown away, and its stage waits for the next.",
 	When: "Reported when a task needed more than one attempt. " +
 		"The saving is the length of each stage's longest failed attempt, added up.",
 	Engines: trinoOnly,
@@ -73,13 +75,14 @@ func findRetries(a *pass) {
 
 var slowNode = &analyzer.Rule{
 	ID: "slow-node", Title: "One node is slow",
+	Answer: analyzer.Waiting,
 	Why: "A stage ends when its last task does. A task that is late without having more to do points to its " +
 		"machine.",
 	When: "Reported when the query waited %v or more for a late task that had less than %v times the rows and " +
 		"CPU time of a typical task, and all the late tasks of that stage ran on the same node.",
 	Thresholds: []any{milliseconds(taskDelayMs), skewFactor},
 	Engines:    trinoOnly,
-	YieldsTo:   []*analyzer.Rule{garbageCollection, retries},
+	Fallback:   true,
 	Run:        findSlowNodes,
 }
 

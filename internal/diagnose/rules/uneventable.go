@@ -14,6 +14,7 @@ const (
 
 var unevenTable = &analyzer.Rule{
 	ID: "uneven-table", Title: "A table is stored unevenly",
+	Answer: analyzer.FewWorkers, Inherent: true,
 	Why: "A scan ends when the worker that holds the most of its table does.",
 	When: "Reported when the table facts give a skew of %v or more for a table of at least %v rows, " +
 		"and the plan does not show how its scan was spread.",

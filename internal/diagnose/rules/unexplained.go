@@ -16,7 +16,8 @@ const (
 
 var unexplained = &analyzer.Rule{
 	ID: "unexplained", Title: "A hot spot that the plan does not explain",
-	Why: "The operator's rows do not account for its time, so something that the plan does not print is slow.",
+	Answer: analyzer.DearRows,
+	Why:    "The operator's rows do not account for its time, so something that the plan does not print is slow.",
 	When: "Reported when an operator takes at least %v, and %v times the usual time for a row, " +
 		"and no other warning covers it. It is a warning from %v of the work.",
 	Thresholds: []any{milliseconds(unexplainedMs), unexplainedPace, percent(unexplainedShare)},

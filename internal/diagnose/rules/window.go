@@ -15,6 +15,7 @@ const (
 
 var windowForOneValue = &analyzer.Rule{
 	ID: "window-for-one-value", Title: "A window where an aggregate would do",
+	Answer: analyzer.NeedlessWork, Inherent: true,
 	Why: "A window moves and sorts every row, while an aggregate reduces the rows where they lie and " +
 		"moves only one for each key.",
 	When: "Reported when a window with PARTITION BY is followed by a DISTINCT, or by a filter such as " +
@@ -22,7 +23,6 @@ var windowForOneValue = &analyzer.Rule{
 		"Rows that neither move nor spill are ranked about as quickly as they could be grouped and joined back, " +
 		"so such a filter is not reported.",
 	Thresholds:    []any{rowsForEachValue, percent(oneValueShare)},
-	YieldsTo:      []*analyzer.Rule{skew, windowFrame},
 	NeedsWholeRun: true,
 	Run:           findWindowsForOneValue,
 }

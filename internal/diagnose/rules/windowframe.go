@@ -9,6 +9,7 @@ const windowFramePace = 5 // times the usual for a row
 
 var windowFrame = &analyzer.Rule{
 	ID: "window-frame", Title: "A window's frame is recomputed",
+	Answer: analyzer.NeedlessWork, Inherent: true,
 	Why: "When rows leave a frame, an aggregate that cannot take them out again, " +
 		"such as max or a distinct count, starts over for every row.",
 	When: "Reported when a window takes at least %v times the usual time for a row, and the start of its " +
