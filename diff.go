@@ -2,6 +2,7 @@ package planscope
 
 import (
 	"github.com/planscope/planscope/internal/compare"
+	"github.com/planscope/planscope/internal/proof"
 	"github.com/planscope/planscope/plan"
 )
 
@@ -23,6 +24,7 @@ type (
 	PartChange = compare.PartChange // one CTE, subquery or view in both statements
 	Pair       = compare.Pair       // one operator in both plans
 	Status     = compare.Status     // what became of a Pair's operator
+	Proof      = proof.Verdict      // what the output of a proof script says of the two statements
 )
 
 // Compare tells what changed between two plans of one engine.
@@ -35,8 +37,11 @@ func Compare(before, after *plan.Plan) (*Diff, error) {
 }
 
 // Reaches reports whether a finding that is new in the second plan, on other tables or clearly worse is at least
-// as severe as level.
+// as severe as level. A proof that does not show the same result reaches every level.
 func (d *Diff) Reaches(level plan.Severity) bool {
+	if d.Disproved() {
+		return true
+	}
 	for _, w := range d.Warnings {
 		if w.Regressed() && w.After.Severity.Level() >= level.Level() {
 			return true

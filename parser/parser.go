@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/planscope/planscope/internal/catalog"
+	"github.com/planscope/planscope/internal/proof"
 	"github.com/planscope/planscope/parser/greenplum"
 	"github.com/planscope/planscope/parser/jsontree"
 	"github.com/planscope/planscope/parser/kognitio"
@@ -80,9 +81,19 @@ func Read(text string, engine plan.Engine) (*Contents, error) {
 	if err != nil {
 		return nil, err
 	}
-	rest, output := catalog.Cut(source)
+	rest, proofs, err := proof.Cut(source, isError)
+	if err != nil {
+		return nil, err
+	}
+	rest, output := catalog.Cut(rest)
 	contents, err := parse(rest, engine)
-	if output != "" && (errors.Is(err, errEmpty) || errors.Is(err, errNoPlan) || errors.Is(err, errSQL)) {
+	if last := len(proofs) - 1; err != nil && last >= 0 && (proofs[last].Error != "" || lacksPlan(err)) {
+		return nil, proofs[last].Planless()
+	}
+	if lacksPlan(err) && proof.IsScript(source) {
+		return nil, errProofScript
+	}
+	if output != "" && lacksPlan(err) {
 		return nil, errFacts
 	}
 	if err != nil {
@@ -90,6 +101,11 @@ func Read(text string, engine plan.Engine) (*Contents, error) {
 	}
 	for _, p := range contents.Plans {
 		p.Given.Output = output
+	}
+	for _, run := range proofs {
+		if !run.Give(contents.Plans) {
+			contents.Plans[0].Notify(run.Line, wording.Capitalize(run.Planless().Error())+".")
+		}
 	}
 	giveAdded(contents.Plans, added)
 	if source != text {
@@ -101,6 +117,11 @@ func Read(text string, engine plan.Engine) (*Contents, error) {
 		}
 	}
 	return contents, nil
+}
+
+// lacksPlan reports whether a text was refused only for having no plan.
+func lacksPlan(err error) bool {
+	return errors.Is(err, errEmpty) || errors.Is(err, errNoPlan) || errors.Is(err, errSQL)
 }
 
 func parse(text string, engine plan.Engine) (*Contents, error) {

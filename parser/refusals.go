@@ -17,6 +17,7 @@ import (
 var (
 	errSQL = errors.New("this is SQL without its plan; run it with EXPLAIN or EXPLAIN ANALYZE in front, " +
 		"and paste the result")
+	errProofScript  = errors.New("this is the proof script itself; run it in your database, and give its output")
 	errFacts        = errors.New("these are table facts without their plan; give the output of EXPLAIN too")
 	errEmpty        = errors.New("the input is empty; paste the output of EXPLAIN or EXPLAIN ANALYZE")
 	errWrappedQuery = errors.New("this is a query's JSON within other text, such as a table, a string or " +

@@ -73,6 +73,8 @@ type Plan struct {
 	Parts     []*Part     `json:"sql_parts,omitempty"` // in the order of the SQL, if it fits the plan
 	Facts
 
+	Proof *Proof `json:"-"` // if the plan is the output of a proof script
+
 	Details  []Detail `json:"details,omitempty"`  // header and footer lines
 	Warnings []Detail `json:"warnings,omitempty"` // the engine's own
 	Fallback Detail   `json:"fallback,omitzero"`  // Greenplum's message that ORCA gave up. Its value is the reason, if any

@@ -11,6 +11,7 @@ import (
 
 	"github.com/planscope/planscope/internal/diagnose/analyzer"
 	"github.com/planscope/planscope/internal/diagnose/rules"
+	"github.com/planscope/planscope/parser/sql"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/profile"
 	"github.com/planscope/planscope/wording"
@@ -18,15 +19,16 @@ import (
 
 // Fix is one thing to do, with all the queries that it would help.
 type Fix struct {
-	Title   string       `json:"title"`
-	Kind    plan.FixKind `json:"kind"`
-	Advice  string       `json:"advice"`
-	SQL     string       `json:"sql,omitempty"`
-	Caveat  string       `json:"caveat,omitempty"`
-	Queries []int        `json:"queries"` // their IDs
-	Runs    int          `json:"runs"`
-	Saves   plan.Figure  `json:"saves_ms,omitzero"` // at most
-	Share   plan.Figure  `json:"share,omitzero"`    // of the engine's time, at most
+	Title   string        `json:"title"`
+	Kind    plan.FixKind  `json:"kind"`
+	Advice  string        `json:"advice"`
+	SQL     string        `json:"sql,omitempty"`
+	Rewrite *plan.Rewrite `json:"rewrite,omitempty"` // of one of the query's runs
+	Caveat  string        `json:"caveat,omitempty"`
+	Queries []int         `json:"queries"` // their IDs
+	Runs    int           `json:"runs"`
+	Saves   plan.Figure   `json:"saves_ms,omitzero"` // at most
+	Share   plan.Figure   `json:"share,omitzero"`    // of the engine's time, at most
 }
 
 // draft is a finding's first fix, as one plan has it.
@@ -34,10 +36,14 @@ type draft struct {
 	plan.Fix
 	title, caveat string
 	profile       *profile.Profile // of the release that printed the plan
+	shape         string           // of the statement that it rewrites
 }
 
 // key is the same for drafts that do the same. One rule can give different advice about one table.
 func (d draft) key() string {
+	if d.Rewrite != nil { // a query's runs differ in their literals, and so do the words of its fix
+		return d.title + "\n" + d.shape
+	}
 	if len(d.Targets) > 0 {
 		return fmt.Sprintf("%d %#v", d.Action, d.Targets)
 	}
@@ -47,7 +53,14 @@ func (d draft) key() string {
 // before picks the words for drafts that are merged, so that it does not matter which came first.
 func (d draft) before(other draft) bool {
 	return cmp.Or(cmp.Compare(d.title, other.title), cmp.Compare(d.Advice, other.Advice),
-		cmp.Compare(d.SQL, other.SQL), cmp.Compare(d.caveat, other.caveat)) < 0
+		cmp.Compare(d.SQL, other.SQL), cmp.Compare(d.caveat, other.caveat), cmp.Compare(d.rewritten(), other.rewritten())) < 0
+}
+
+func (d draft) rewritten() string {
+	if d.Rewrite == nil {
+		return ""
+	}
+	return d.Rewrite.SQL
 }
 
 type fixTally struct {
@@ -104,12 +117,17 @@ func (t *tally) countFixes(r run) {
 
 // draftsOf gives a finding's first fix. An ANALYZE is split by table, so that each is ranked by all that it would help.
 func draftsOf(r run, finding *plan.Finding) (drafts []draft) {
-	d := draft{*keepFix(&finding.Fixes[0]), titleOf(r, finding), keep(finding.Caveat, longestAdvice), r.profile}
+	d := draft{*keepFix(&finding.Fixes[0]), titleOf(r, finding), keep(finding.Caveat, longestAdvice), r.profile, ""}
+	if d.Rewrite != nil {
+		for s := range sql.Statements(d.Rewrite.Original, r.Engine) {
+			d.shape = s.Shape()
+		}
+	}
 	if d.Action != plan.Analyze || d.Kind != plan.StatementFix {
 		return []draft{d}
 	}
 	for _, target := range d.Targets {
-		drafts = append(drafts, draft{d.Fix, d.title, "", d.profile})
+		drafts = append(drafts, draft{d.Fix, d.title, "", d.profile, ""})
 		drafts[len(drafts)-1].Targets = []plan.Target{target}
 	}
 	return drafts
@@ -142,6 +160,12 @@ func keepFix(fix *plan.Fix) *plan.Fix {
 	}
 	if !fix.Sketch {
 		kept.SQL = strings.Clone(fix.SQL)
+	}
+	if r := fix.Rewrite; r != nil {
+		kept.Rewrite = &plan.Rewrite{SQL: strings.Clone(r.SQL), Original: strings.Clone(r.Original), Result: r.Result}
+		for _, a := range r.Assumes {
+			kept.Rewrite.Assumes = append(kept.Rewrite.Assumes, plan.Assumption{Text: strings.Clone(a.Text), Check: strings.Clone(a.Check)})
+		}
 	}
 	for _, target := range fix.Targets {
 		target.Table, target.Columns = keepName(target.Table), slices.Clone(target.Columns)

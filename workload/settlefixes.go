@@ -139,7 +139,7 @@ func (s *fixSettler) settle(counted *fixTally) *Fix {
 	fix, worded := s.sum(counted), s.reconciler.Word(*outcome.Fix)
 	fix.Title, fix.Kind, fix.Advice = counted.title, worded.Kind, worded.Advice
 	if worded.Kind != plan.AdviceFix {
-		fix.SQL, fix.Caveat = worded.SQL, counted.caveat
+		fix.SQL, fix.Rewrite, fix.Caveat = worded.SQL, worded.Rewrite, counted.caveat
 	}
 	if worded.Action == plan.Analyze && worded.Kind == plan.StatementFix {
 		fix.Title = "ANALYZE " + sqltext.Table(worded.Targets[0].Table)

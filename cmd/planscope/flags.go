@@ -20,7 +20,8 @@ that ran on Trino, and says where the work is, what is wrong and how to fix it. 
 
 Usage:
   planscope [OPTIONS] [FILE] [SQL]         reads standard input if there is no FILE
-  planscope diff [OPTIONS] BEFORE AFTER    compares two plans
+  planscope fix [OPTIONS] [FILE] [SQL]     prints the fixed query, a diff or its proof; it has its own --help
+  planscope diff [OPTIONS] BEFORE AFTER    compares two plans, or a plan with the output of its fix's proof
   planscope workload [OPTIONS] PATH...     reports on many plans; it has its own --help
 
 Options:
@@ -46,7 +47,8 @@ type options struct {
 	script                                  string
 	sqlPaths, factPaths                     []string
 
-	texts []string // what the lines of each input count in
+	sqlName string   // of the file that the last SQL came from
+	texts   []string // what the lines of each input count in
 }
 
 func parseFlags(arguments []string) (*options, *pflag.FlagSet, error) {

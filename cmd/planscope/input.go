@@ -11,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/planscope/planscope"
+	"github.com/planscope/planscope/internal/proof"
 	"github.com/planscope/planscope/parser"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/wording"
@@ -30,7 +31,7 @@ func (o *options) analyze(arguments []string) (result, error) {
 	}
 	inputs, err := o.load(arguments)
 	if err == nil && !diff && len(inputs) == 2 {
-		inputs, err = joinPlanAndSQL(inputs[0], inputs[1])
+		inputs, err = o.joinPlanAndSQL(inputs[0], inputs[1])
 	}
 	if err != nil {
 		return nil, err
@@ -76,7 +77,7 @@ var errManyFiles = errors.New("give one plan, with or without its SQL; to compar
 type input struct{ name, text string }
 
 // joinPlanAndSQL takes two files in either order.
-func joinPlanAndSQL(first, second input) ([]input, error) {
+func (o *options) joinPlanAndSQL(first, second input) ([]input, error) {
 	for _, in := range []input{first, second} {
 		if parser.IsFacts(in.text) {
 			return nil, fmt.Errorf("%s tells of tables; give it with --facts", in.name)
@@ -88,6 +89,7 @@ func joinPlanAndSQL(first, second input) ([]input, error) {
 	if !parser.IsSQL(second.text) {
 		return nil, errManyFiles
 	}
+	o.sqlName = second.name
 	return []input{{first.name, planscope.WithSQL(first.text, second.text)}}, nil
 }
 
@@ -106,8 +108,13 @@ func (o *options) read(inputs []input) (reports []*planscope.Report, err error) 
 		facts = append(facts, planscope.Facts{Name: file.name, Text: file.text})
 	}
 	for i, in := range inputs {
-		if len(statements) > 0 {
-			in.text = planscope.WithSQL(in.text, statements[min(i, len(statements)-1)].text)
+		if i > 0 {
+			in.text = withFixedSQL(in.text, plan.Engine(o.engine), reports[0])
+		}
+		// One file serves both plans, unless the second is of the first one's fix.
+		if i < len(statements) || len(statements) > 0 && !proof.Holds(in.text) {
+			statement := statements[min(i, len(statements)-1)]
+			in.text, o.sqlName = planscope.WithSQL(in.text, statement.text), statement.name
 		}
 		report, text, err := o.readWithFacts(in.text, facts)
 		if err != nil {
@@ -116,6 +123,18 @@ func (o *options) read(inputs []input) (reports []*planscope.Report, err error) 
 		reports, o.texts = append(reports, report), append(o.texts, text)
 	}
 	return reports, nil
+}
+
+// withFixedSQL leaves a text that is refused to the reading that follows.
+func withFixedSQL(text string, engine plan.Engine, original *planscope.Report) string {
+	if !proof.Holds(text) {
+		return text
+	}
+	read, err := planscope.Read(text, engine)
+	if err != nil {
+		return text
+	}
+	return planscope.WithFixedSQL(text, read, original.Plans...)
 }
 
 // readWithFacts also returns the plan's text with its facts.

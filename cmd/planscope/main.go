@@ -17,6 +17,7 @@ import (
 
 const (
 	exitReached = 1
+	exitNoFix   = 1
 	exitRefused = 2
 )
 
@@ -26,6 +27,9 @@ func main() {
 		fmt.Fprintln(os.Stderr, "planscope:", wording.Printable(err.Error()))
 		if errors.Is(err, views.ErrNoPlan) || errors.Is(err, views.ErrNoRows) {
 			fmt.Fprintln(os.Stderr, "Print them with --redshift-query provisioned or --redshift-query serverless.")
+		}
+		if errors.As(err, &noFixError{}) {
+			os.Exit(exitNoFix)
 		}
 		os.Exit(exitRefused)
 	}
@@ -43,6 +47,9 @@ type result interface {
 func run(arguments []string) (reached bool, err error) {
 	if len(arguments) > 0 && arguments[0] == "workload" {
 		return false, runWorkload(arguments[1:])
+	}
+	if len(arguments) > 0 && arguments[0] == "fix" {
+		return false, runFix(arguments[1:])
 	}
 	o, flags, err := parseFlags(arguments)
 	switch {

@@ -128,7 +128,9 @@ func (b *binder) indexTerms(in *block) {
 		}
 		switch n.Kind {
 		case sql.Where, sql.Having, sql.Qualify:
-			b.addConditions(in, n, nil)
+			if in.Node.Kind != sql.Merge { // no plan prints the conditions of its cases
+				b.addConditions(in, n, nil)
+			}
 		case sql.Join:
 			b.addConditions(in, n.Child(sql.On), n)
 		case sql.Merge:

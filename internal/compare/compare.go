@@ -9,15 +9,18 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/planscope/planscope/internal/proof"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/profile"
 )
 
-// Comparison is the difference between two plans. Swapping them mirrors it.
+// Comparison is the difference between two plans. Swapping them mirrors it, apart from a proof.
 type Comparison struct {
 	Verdict  string   `json:"verdict"`
 	Outcome  Outcome  `json:"outcome"`
 	Cautions []string `json:"cautions"` // what cannot be compared, and why
+
+	Proof *proof.Verdict `json:"proof,omitempty"` // if the second plan is the output of a proof script
 
 	// The rules of Warnings, by fate. A rule is fixed or unconfirmed only if it no longer warns anywhere.
 	Fixed       []string `json:"fixed"`
@@ -50,6 +53,7 @@ func Plans(before, after *plan.Plan) (*Comparison, error) {
 	}
 	c := &Comparison{Before: before, After: after, Cautions: []string{}, Totals: []Total{}, Warnings: []Warning{}}
 	c.workers = [2]plan.Figure{boundingWorkers(before), boundingWorkers(after)}
+	c.Proof = proof.Judge(before, after)
 	c.addTotals()
 	m := match(c)
 	m.unrelated = m.doubt()
@@ -112,6 +116,9 @@ func (c *Comparison) addCautions(m *matching) {
 			"Redshift's costs are no measure of speed, so they are left out.")
 	case !c.Measured():
 		caution("Both plans have only estimates, which cannot show that the query got faster.")
+	}
+	if c.Proof == nil && c.Before.Proof != nil && c.Before.Proof.Original == proof.FingerprintOf(c.After) {
+		caution("The first plan is from the proof of the second one's fix. Swap them to see what it proves.")
 	}
 	was, is := c.Before.Optimizer, c.After.Optimizer
 	if was != is && was != "" && is != "" {

@@ -8,7 +8,7 @@ import "github.com/planscope/planscope/plan"
 // doubt says why the plans may be of different queries, or nothing.
 func (m *matching) doubt() string {
 	switch {
-	case !m.whole() || m.Before.SQL != "" && m.Before.SQL == m.After.SQL:
+	case !m.whole() || m.Before.SQL != "" && m.Before.SQL == m.After.SQL || m.Proof != nil && m.Proof.OfThese:
 		return ""
 	case !m.sharesTable:
 		return "have no table in common"

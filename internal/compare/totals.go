@@ -60,7 +60,7 @@ func (c *Comparison) addTotals() {
 		}
 	}
 	count, bytes, duration := plan.Figure.Count, plan.Figure.Bytes, plan.Figure.Duration
-	comparable := c.alike() && c.finished()
+	comparable := c.alike() && c.finished() && !c.skipsWrite()
 	if comparable && c.Measured() && c.whole() && writes(c.Before) == writes(c.After) {
 		name := "rows returned"
 		if writes(c.After) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planscope/planscope/internal/proof"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/wording"
 )
@@ -50,10 +51,10 @@ func (c *Comparison) slowedDown() bool {
 	return muchSlower.grew(wall.Before, wall.After) || muchSlower.grew(cpu.Before, cpu.After)
 }
 
-// Alarming reports whether the second run failed, has another result, is much slower or dearer, or has a new or
-// worse warning.
+// Alarming reports whether the second run failed, has another result or a proof that does not hold, is much slower or
+// dearer, or has a new or worse warning.
 func (c *Comparison) Alarming() bool {
-	return c.After.Error != "" || c.total(resultRows).moved() || c.slowedDown() ||
+	return c.After.Error != "" || c.Disproved() || c.total(resultRows).moved() || c.slowedDown() ||
 		slices.ContainsFunc(c.Warnings, Warning.Regressed)
 }
 
@@ -70,14 +71,17 @@ func (m *matching) verdict() string {
 	} else {
 		sentences = append(sentences, c.warningSentences()...)
 	}
+	sentences = append(c.proofSentences(), sentences...)
 	return strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), " ")
 }
 
 // resultSentence says so if the two runs did not give the same number of rows. A faster wrong answer is no fix.
 func (c *Comparison) resultSentence() string {
 	switch t := c.total(resultRows); {
-	case !t.moved():
+	case !t.moved(), c.Proof != nil && c.Proof.Status == proof.Different:
 		return ""
+	case c.proved():
+		return "The first plan had another number of rows, so the data may have changed since it was taken."
 	case writes(c.After):
 		return "The number of rows written changed " + t.span() + "."
 	default:
@@ -152,6 +156,10 @@ func (c *Comparison) limits() string {
 		return which(unfinished, "run failed.", "Both runs failed.")
 	case !c.whole():
 		return which(cutOff, "plan is incomplete", "Both plans are incomplete") + ", so only a part can be compared."
+	case c.skipsWrite():
+		return "The proof ran only the SELECT, without the write, so the times cannot be compared."
+	case !c.alike() && c.After.Proof != nil && c.After.Proof.Explained == plan.NotRun:
+		return "The proof did not run the fixed statement, so it is unknown which is faster."
 	case !c.alike():
 		return which(func(p *plan.Plan) bool { return !p.Analyzed }, "plan has only estimates", "") +
 			", so it is unknown which is faster."
@@ -188,6 +196,9 @@ func (c *Comparison) outcomeSentence() string {
 	switch c.Outcome {
 	case Faster, Slower:
 		text := fmt.Sprintf("The second run is %s%s: %s", wall.times(), c.Outcome, wall.phrase())
+		if c.proved() { // its headline has the factor
+			text = wording.Capitalize(wall.phrase())
+		}
 		if cpu.moved() {
 			return text + ", and CPU time " + cpu.span() + "."
 		}

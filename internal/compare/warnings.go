@@ -140,6 +140,8 @@ func (m *matching) gone(was *warning, sameRuleAfter, before []*warning) Warning 
 	w := Warning{Rule: was.Rule, Fate: Unconfirmed, Before: was.Finding, BeforeID: was.ID}
 	switch {
 	case !m.whole() || !m.finished() || !m.Measured() || m.unrelated != "": // as a caution says
+	case m.skipsWrite():
+		w.Note = "Only one of the two runs wrote its rows."
 	case !couldShow(m.After, m.Before, was.Finding):
 		w.Note = "The second plan lacks the figures that showed it."
 	case slices.ContainsFunc(sameRuleAfter, func(is *warning) bool { return len(is.counterparts(before)) == 0 }):

@@ -23,13 +23,14 @@ type Mapping struct {
 	counts       map[string]int
 	tables       map[string]bool
 	parents      map[string]string // of the partitions whose names do not have the usual form
+	plans        []*plan.Plan      // among which a proof's original is looked for
 }
 
 // NewMapping prepares to redact the given plans.
 func NewMapping(plans ...*plan.Plan) *Mapping {
 	m := &Mapping{
 		replacements: map[[2]string]string{}, counts: map[string]int{}, tables: map[string]bool{},
-		parents: map[string]string{},
+		parents: map[string]string{}, plans: plans,
 	}
 	for _, p := range plans {
 		m.Learn(p)
@@ -54,6 +55,7 @@ func (m *Mapping) Text(plans ...*plan.Plan) string {
 			w.arrows()
 		}
 		redacted := w.finish()
+		text.WriteString(m.proof(p))
 		if len(plans) > 1 {
 			text.WriteString("QUERY PLAN\n")
 		}

@@ -75,6 +75,9 @@ func (c *call) read() error {
 	var reports []*planscope.Report
 	for i, text := range c.texts {
 		report, err := planscope.Read(text, c.view.Engine)
+		if err == nil {
+			report, err = c.addFixedSQL(i, report, append(reports, report)[0])
+		}
 		if err != nil {
 			c.response.Side, c.response.Joins = i, awaitsPlan(text, err)
 		}

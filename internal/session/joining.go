@@ -35,7 +35,7 @@ type supplement struct {
 }
 
 // A dump would pass for SQL, so facts come first.
-var supplements = []supplement{tableFacts, {
+var supplements = []supplement{proofScript, tableFacts, {
 	name: "The SQL", joined: "The SQL has joined its plan.", tab: sqlTab, is: parser.IsSQL, doubt: listing.Doubt,
 	add: func(text, sql string, _ plan.Engine, number int) (string, []string) {
 		return parser.Add(text, parser.Added{SQL: sql, Plan: number}), nil

@@ -15,7 +15,7 @@ import (
 	"github.com/planscope/planscope/workload/advisor"
 )
 
-// Block is one part of the document: a Heading, Paragraph, List, Code, Grid, Queries or Map.
+// Block is one part of the document: a Heading, Paragraph, List, Code, Grid, Queries, Map or *plan.Rewrite.
 type Block any
 
 // The blocks. Their strings are plain text.
@@ -256,6 +256,9 @@ func (d *document) fixes(s *workload.Section) {
 		d.say("%s %s See %s.", fix.Advice, fix.Caveat, queryNames(fix.Queries))
 		if fix.SQL != "" {
 			d.add(Code(fix.SQL))
+		}
+		if fix.Rewrite != nil {
+			d.add(fix.Rewrite)
 		}
 	}
 	d.rest(len(s.Fixes), mostFixes)

@@ -10,6 +10,7 @@ import (
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/graph"
 	"github.com/planscope/planscope/render/markup"
+	"github.com/planscope/planscope/render/panel"
 	"github.com/planscope/planscope/wording"
 	"github.com/planscope/planscope/workload"
 )
@@ -46,6 +47,10 @@ func (p *Page) HTML(r *workload.Report) markup.Raw {
 		case Code:
 			w.Add(`<div class="code"><pre tabindex="0">{}</pre>{}</div>`,
 				string(b), markup.If(p.Live, `<button data-copy>Copy</button>`))
+		case *plan.Rewrite:
+			shown := panel.Panel{Static: !p.Live}
+			shown.Rewrite(b, `<button data-copy>Copy the fixed query</button>`)
+			w.Add(`{}`, shown.Raw())
 		case Grid:
 			grid(&w, b)
 		case Queries:

@@ -1,6 +1,8 @@
 package panel
 
 import (
+	"strings"
+
 	"github.com/planscope/planscope/internal/compare"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/graph"
@@ -38,7 +40,12 @@ func (w *Panel) on(c *compare.Comparison, side int) *Panel {
 
 // ComparisonSummary writes the verdict, its cautions and both plans' notices.
 func (w *Panel) ComparisonSummary(c *compare.Comparison) {
-	w.Add(`<p class="verdict {}">{}</p>`, markup.If(c.Alarming(), "sick"), c.Verdict)
+	verdict := text(c.Verdict)
+	if c.Proof != nil {
+		headline, rest, _ := strings.Cut(c.Verdict, ". ")
+		verdict = markup.Of(`<b>{}.</b> {}`, headline, rest)
+	}
+	w.Add(`<p class="verdict {}">{}</p>`, markup.If(c.Alarming(), "sick"), verdict)
 	for _, caution := range c.Cautions {
 		w.Add(`<p class="caution">{}</p>`, caution)
 	}

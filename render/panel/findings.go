@@ -27,10 +27,14 @@ func Basis(p *plan.Plan, f *plan.Finding) string {
 }
 
 // Proviso says what to know before running a fix.
-func Proviso(fix plan.Fix) string {
+func Proviso(p *plan.Plan, fix plan.Fix) string {
 	switch {
+	case fix.Rewrite != nil && fix.SQL != "":
+		return "Run this first, and then the fixed query."
 	case fix.Rewrites:
 		return "This rewrites the table."
+	case fix.Sketch && !p.Bound():
+		return "Adapt this shape, or add the SQL to get the whole query where it can be rewritten safely."
 	case fix.Sketch:
 		return "Adapt this shape to your query."
 	}
@@ -65,12 +69,11 @@ func (w *Panel) firstFix() {
 		return
 	}
 	first := w.Plan.Findings[0]
-	if !first.Alarms() || len(first.Fixes) == 0 || first.Fixes[0].SQL == "" {
+	if !first.Alarms() || len(first.Fixes) == 0 || first.Fixes[0].SQL == "" && first.Fixes[0].Rewrite == nil {
 		return
 	}
-	fix := first.Fixes[0]
-	w.Add(`<div class="first-fix"><p class="quiet">{}</p>`, Proviso(fix))
-	w.code(fix.SQL)
+	w.Add(`<div class="first-fix"><p class="quiet">{}</p>`, Proviso(w.Plan, first.Fixes[0]))
+	w.fixSQL(first, 0)
 	w.Add(`</div>`)
 }
 
@@ -106,10 +109,8 @@ func (w *Panel) Finding(f *plan.Finding, open bool) {
 		markup.If(f.Saves.Value > 0, markup.Of(" · up to {} to save", f.Saves.As(plan.Exact).Duration())), f.Headline)
 	w.Add(`<p>{} {}</p>`, f.Evidence, f.Why)
 	for i, fix := range f.Fixes {
-		w.Add(`<p class="fix{}">{} <em>{}</em></p>`, markup.If(i == 0, " first"), fix.Advice, Proviso(fix))
-		if fix.SQL != "" {
-			w.code(fix.SQL)
-		}
+		w.Add(`<p class="fix{}">{} <em>{}</em></p>`, markup.If(i == 0, " first"), fix.Advice, Proviso(w.Plan, fix))
+		w.fixSQL(f, i)
 	}
 	if f.Caveat != "" {
 		w.Add(`<p class="caveat">{}</p>`, f.Caveat)

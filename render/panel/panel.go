@@ -68,8 +68,8 @@ func orDash(f plan.Figure, format func(plan.Figure) string) string {
 
 // code writes SQL with a button that copies it.
 func (w *Panel) code(sql string) {
-	w.Add(`<div class="code"><pre tabindex="0">{}</pre>{}</div>`,
-		sql, markup.If(!w.Static, `<button data-do="copy">Copy</button>`))
+	w.Add(`<div class="code"><pre tabindex="0"{}>{}</pre>{}</div>`,
+		exactly(sql), sql, markup.If(!w.Static, `<button data-do="copy">Copy</button>`))
 }
 
 // page is the part of a long list that is shown.

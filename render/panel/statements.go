@@ -3,16 +3,11 @@ package panel
 // The two statements of a comparison.
 
 import (
-	"strings"
-
 	"github.com/planscope/planscope/internal/compare"
 	"github.com/planscope/planscope/plan"
 )
 
-const (
-	mostPartChanges = 30
-	mostDiffLines   = 2000
-)
+const mostPartChanges = 30
 
 // PartRows gives the table of each CTE's time, with its header, or nil if there is none.
 func PartRows(c *compare.Comparison) (rows [][]string) {
@@ -48,29 +43,6 @@ func (w *Panel) Statements(c *compare.Comparison) {
 	}
 	if c.SQLDiff != "" {
 		w.Add(`<h3>What changed in the SQL</h3>`)
-		w.Diff(c.SQLDiff)
-	}
-}
-
-// Diff writes a unified diff. Each line keeps its sign, so that colour is not needed.
-func (w *Panel) Diff(unified string) {
-	const headingLines = 2
-	lines := strings.Split(strings.TrimSuffix(unified, "\n"), "\n")[headingLines:]
-	w.Add(`<pre class="diff" tabindex="0">`)
-	for _, line := range lines[:min(len(lines), mostDiffLines)] {
-		switch line[0] {
-		case '+':
-			w.Add(`<ins>{}</ins>`, line)
-		case '-':
-			w.Add(`<del>{}</del>`, line)
-		case '@':
-			w.Add(`<span class="quiet">{}</span>`, line)
-		default:
-			w.Add(`<span>{}</span>`, line)
-		}
-	}
-	w.Add(`</pre>`)
-	if len(lines) > mostDiffLines {
-		w.Add(`<p class="quiet">The rest of the diff is left out here. The JSON has all of it.</p>`)
+		w.Diff(hunks(c.SQLDiff))
 	}
 }

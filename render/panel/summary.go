@@ -49,6 +49,9 @@ func Facts(p *plan.Plan) []Fact {
 	return facts
 }
 
+// LoneProof is said of a proof script's output that is compared with nothing.
+const LoneProof = "This plan is from a proof script. To see what that proves, compare the original plan with it."
+
 // Summary writes the verdict and the strip of facts.
 func (w *Panel) Summary(hideVerdict bool) {
 	if !hideVerdict {
@@ -56,6 +59,9 @@ func (w *Panel) Summary(hideVerdict bool) {
 		w.Add(`<p class="verdict {}"><b>{}{}</b> {}</p>`,
 			string(w.Plan.Health), Sentence(w.Plan, first), markup.If(more, "."), Sentence(w.Plan, rest))
 		w.firstFix()
+	}
+	if w.Plan.Proof != nil {
+		w.Add(`<p class="caution">{}</p>`, LoneProof)
 	}
 	w.Add(`<dl class="strip">`)
 	for _, fact := range Facts(w.Plan) {

@@ -136,14 +136,18 @@ func (w *Prose) list(heading string, items []string) {
 		return
 	}
 	w.heading(3, heading)
+	for _, item := range items {
+		w.item(item)
+	}
+	w.gap()
+}
+
+func (w *Prose) item(text string) {
 	bullet := "  - "
 	if w.Markdown {
 		bullet = "- "
 	}
-	for _, item := range items {
-		w.wrap(bullet, "    ", item)
-	}
-	w.gap()
+	w.wrap(bullet, "    ", text)
 }
 
 func (w *Prose) code(sql string) {

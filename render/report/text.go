@@ -43,6 +43,9 @@ func (w *Prose) Plan(p *plan.Plan, title string) {
 	for _, notice := range p.Notices {
 		notices = append(notices, fmt.Sprintf("Line %d: %s", notice.Line, notice.Message))
 	}
+	if p.Proof != nil {
+		notices = append(notices, panel.LoneProof)
+	}
 	w.failure(p)
 	w.list("Notices", notices)
 	for _, f := range p.Findings {
@@ -184,12 +187,36 @@ func (w *Prose) finding(p *plan.Plan, f *plan.Finding, label, remark string) {
 	w.paragraph(evidence)
 	w.quote(p, f.Operators)
 	for _, fix := range f.Fixes {
-		w.paragraph("Fix: " + fix.Advice + " " + panel.Proviso(fix))
+		w.paragraph("Fix: " + fix.Advice + " " + panel.Proviso(p, fix))
 		if fix.SQL != "" {
 			w.code(fix.SQL)
 		}
+		if fix.Rewrite != nil {
+			w.rewrite(p, fix.Rewrite)
+		}
 	}
 	w.gap()
+}
+
+// rewrite writes the change and its assumptions. A ticket has the whole query too. The plan may be nil.
+func (w *Prose) rewrite(p *plan.Plan, r *plan.Rewrite) {
+	changes := wording.Printable(wording.Shorten(strings.TrimSuffix(panel.RewriteDiff(p, r), "\n"), longestDiff))
+	if w.Markdown {
+		w.fenced("diff", changes)
+	} else {
+		w.code(changes)
+	}
+	w.paragraph(panel.Promise(r))
+	for _, sentence := range panel.Assumptions(r) {
+		w.item(sentence)
+	}
+	if w.Markdown {
+		w.gap()
+		w.paragraph("The whole fixed query:")
+		w.code(strings.ReplaceAll(r.SQL, "\r\n", "\n") + ";")
+	} else {
+		w.paragraph("For the whole query, run planscope fix on this plan; with --prove, it gives a script that proves it.")
+	}
 }
 
 func seeLines(p *plan.Plan, lines []int) string {

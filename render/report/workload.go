@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/graph"
 	"github.com/planscope/planscope/render/markup"
 	"github.com/planscope/planscope/render/overview"
@@ -28,6 +29,8 @@ func (w *Prose) Workload(r *workload.Report) {
 			}
 		case overview.Code:
 			w.code(string(b))
+		case *plan.Rewrite:
+			w.rewrite(nil, b)
 		case overview.Grid:
 			w.table(b)
 		case overview.Queries:

@@ -19,6 +19,8 @@ export interface Reader {
   join: Joiner;
   /** Whether a paste is a plan of its own, and not a part of the text around it. */
   isPlan(pasted: string, head?: string, tail?: string): Promise<boolean>;
+  /** Which of the plans that are shown the output of a proof script is about. */
+  originalOf(output: string): Promise<Side>;
   /** The view that the element's attributes ask for. */
   authoredView(): View;
 }
@@ -266,6 +268,12 @@ export class Desk {
   async #receive(text: string, box?: Side): Promise<boolean> {
     const side = box ?? this.#pasteSide;
     const before = this.history.current;
+    // The output of a proof is always compared with its original, wherever it was pasted.
+    if (before.stored.text.trim() && text.includes("planscope-proof")) {
+      const original = await this.#reader.originalOf(text);
+      if (before !== this.history.current) return false;
+      return this.compare(alone(before.stored, original), { text, view: {} });
+    }
     const joined = before.loose ? await this.#reader.join([text, before.loose]).catch(() => undefined) : undefined;
     // Typing that has gone on since has this text in it already.
     if (before !== this.history.current) return !this.history.current.edited && this.#receive(text, box);

@@ -104,9 +104,11 @@ export async function copy(button: HTMLElement, text: string): Promise<boolean> 
 /** Copies the SQL that a Copy button follows, or else selects it. */
 export async function copyCode(button: HTMLElement): Promise<void> {
   const code = button.previousElementSibling;
-  if (!code) return;
-  const copied = await copy(button, code.textContent);
-  if (!copied) getSelection()?.selectAllChildren(code);
+  if (!(code instanceof HTMLElement)) return;
+  const { exact } = code.dataset; // if it has characters that are not shown
+  if (await copy(button, exact ? decodeURIComponent(exact) : code.textContent)) return;
+  code.hidden = false;
+  getSelection()?.selectAllChildren(code);
 }
 
 /** Not toLocaleString, whose first call holds up a paste for 10 ms. */

@@ -230,5 +230,6 @@ export class Screen {
     if (!dialog.open) dialog.showModal();
     body.scrollTop = 0;
     scrollWithin(body, body.querySelector(".target"));
+    body.querySelector<HTMLElement>(".proof .code button")?.click();
   }
 }

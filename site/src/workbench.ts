@@ -56,6 +56,10 @@ export class Workbench {
       decode: (files) => this.#loader.load(files),
       join: engine.join,
       isPlan: (pasted, head, tail) => engine.isPlan(pasted, head, tail),
+      originalOf: async (output) => {
+        const answer = await this.#ask("original", output, -1).catch(() => undefined);
+        return answer?.response.side ? 1 : 0;
+      },
       authoredView: view,
     });
     const share = new ShareDialog(
