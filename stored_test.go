@@ -48,7 +48,7 @@ func decode[T any](t *testing.T, text []byte) (value T) {
 
 func TestEveryFieldOfAViewIsStoredAndReadBack(t *testing.T) {
 	stored := map[string]any{}
-	for _, name := range []string{"v1", "timeline-v1", "exercise-v1"} {
+	for _, name := range []string{"v1", "timeline-v1", "exercise-v1", "choices-v1"} {
 		view := storedLink(t, name).View
 		again, err := json.Marshal(decode[session.View](t, view))
 		fields := decode[map[string]any](t, view)
@@ -114,5 +114,19 @@ func TestAddedSQLIsReadBack(t *testing.T) {
 	want := []string{"select *\n\nfrom shop.orders -- the large ones\nwhere total > 100", "select * from refunds;"}
 	if diff := cmp.Diff(want, []string{plans[0].SQL, plans[1].SQL}); diff != "" || !plans[0].Bound() || !plans[1].Bound() {
 		t.Error(diff, plans[0].Notices, plans[1].Notices)
+	}
+}
+
+func TestAStoredChoiceBringsItsPlan(t *testing.T) {
+	l := storedLink(t, "choices-v1")
+	view := decode[session.View](t, l.View)
+	parts := openLink(t, l, view)
+	if !strings.Contains(parts["side"], ">Right. It reads one row.<") || !strings.Contains(parts["graph1"], "Index Scan") {
+		t.Error(parts["side"], parts["graph1"])
+	}
+	view.Choice = 1
+	parts = openLink(t, l, view)
+	if !strings.Contains(parts["side"], ">No. Try another.<") || parts["graph1"] != "" {
+		t.Error(parts["side"], parts["graph1"])
 	}
 }

@@ -30,6 +30,7 @@ var actions = map[string]func(*call){
 	"row":       func(c *call) { c.chooseInRow(c.number(), 1) },
 	"flag":      func(c *call) { c.chooseFinding(c.Argument) },
 	"reveal":    func(c *call) { c.view.HideFindings = false },
+	"choose":    takeChoice,
 	"select":    func(c *call) { c.choosePlace(c.Argument) },
 	"finding":   func(c *call) { c.view.Finding, c.view.From = c.Argument, 0; c.reveal() },
 	"timeline":  func(c *call) { c.view.setTimeline(c.view.timeline().After(c.Argument)) },

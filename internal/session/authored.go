@@ -1,6 +1,6 @@
 package session
 
-// What an author makes of a plan: a figure, its embed code, and the question and notes beside the graph.
+// What an author makes of a plan: a figure, its embed code, and the notes beside the graph.
 
 import (
 	"strconv"
@@ -59,26 +59,6 @@ func embedCode(c *call) error {
 	add(v.Pair, "pair", "true")
 	c.parts["file"], err = shown.figure().Code(page, figure.Column)
 	return err
-}
-
-// question asks, and takes the selected operator as the reader's answer.
-func (c *call) question(w *panel.Panel) {
-	q := c.view.Question
-	if q.Text == "" {
-		return
-	}
-	reply := "Click an operator to answer."
-	if op := c.selected(); op != nil {
-		_, reply = q.Reply(op, c.view.Side)
-	}
-	w.Add(`<p class="note question"><b>{}</b> <span class="reply">{}</span></p>`, q.Prompt(c.plans()), reply)
-}
-
-// forgetAttempt takes out of the view what the author did to try their own question, before the view is shared.
-func (c *call) forgetAttempt() {
-	if v := c.view; v.Question.Text != "" {
-		v.Side, v.Selected, v.Finding, v.Folds, v.From = 0, "", "", nil, 0
-	}
 }
 
 // notes writes those of the selected operator, or else all.

@@ -1,6 +1,11 @@
 package session
 
-import "github.com/planscope/planscope/render/cluster"
+import (
+	"strings"
+
+	"github.com/planscope/planscope/render/cluster"
+	"github.com/planscope/planscope/render/figure"
+)
 
 // playground takes a setup, and writes the playground for an embed.
 func playground(c *call) error {
@@ -12,11 +17,11 @@ func playground(c *call) error {
 	return nil
 }
 
-// addStyle sends the pictures' style sheet with them, so that the page's first script need not hold it.
+// addStyle sends the style sheet of workers and questions with them, so that the page's first script need not hold it.
 func (c *call) addStyle() {
 	for _, name := range []string{"side", "dialog", "playground"} {
-		if cluster.IsIn(c.parts[name]) {
-			c.parts["style"] = cluster.Style
+		if cluster.IsIn(c.parts[name]) || strings.Contains(c.parts[name], `class="note question"`) {
+			c.parts["style"] = cluster.Style + figure.ChoiceStyle
 		}
 	}
 }

@@ -113,6 +113,12 @@ func (c *call) choose(reports []*planscope.Report) error {
 		sides = append(sides, &side{plan: reports[0].Plans[v.Plan+1], text: c.texts[0]})
 	} else if len(reports) > 1 {
 		sides = append(sides, &side{plan: reports[1].Plans[v.AfterPlan], text: c.texts[1]})
+	} else if text := v.chosenPlan(); text != "" {
+		report, err := planscope.Read(text, v.Engine)
+		if err != nil {
+			return fmt.Errorf("the plan of this choice: %w", err)
+		}
+		sides = append(sides, &side{plan: report.Plans[0], text: text})
 	}
 	if len(sides) == 2 {
 		var err error

@@ -26,7 +26,9 @@ func (c *call) render() error {
 		{"summary", func(*View) []any { return nil }, (*call).summary},
 		{"tabs", func(v *View) []any { return []any{v.Tab, v.Side} }, (*call).tabBar},
 		{"tools", func(v *View) []any { return []any{v.Step > 0} }, (*call).tools},
-		{"side", func(v *View) []any { return []any{v.Selected, v.Step, v.Side * len(v.Selected)} }, (*call).sidePanel},
+		{"side", func(v *View) []any {
+			return []any{v.Selected, v.Step, v.Side * len(v.Selected), v.Choice}
+		}, (*call).sidePanel},
 		{"statement", func(v *View) []any {
 			return []any{v.Tab == sqlTab, v.Side, v.Selected, v.Finding, v.Step}
 		}, (*call).statement},

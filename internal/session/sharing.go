@@ -71,6 +71,9 @@ func (c *call) narrow(reports []*planscope.Report, text int) {
 // shared is the call with the texts that may leave the page.
 func (c *call) shared() (*call, error) {
 	c.forgetAttempt()
+	if err := c.load(); err != nil { // without the plan that a choice brought
+		return nil, err
+	}
 	if c.Redact {
 		return c.outgoing()
 	}

@@ -31,6 +31,7 @@ type View struct {
 	HideFindings bool              `json:"hideFindings,omitempty"`
 	Notes        []figure.Note     `json:"notes,omitempty"`
 	Question     figure.Question   `json:"question,omitzero"`
+	Choice       int               `json:"choice,omitempty"` // that the reader took of the question's, from 1
 
 	// These are a timeline.State.
 	Tracks   map[string]int `json:"tracks,omitempty"`
@@ -49,8 +50,12 @@ func (v *View) authored() figure.Authored {
 }
 
 func (v *View) samePlans(other *View) bool {
-	return v.Engine == other.Engine && v.Plan == other.Plan && v.AfterPlan == other.AfterPlan && v.Pair == other.Pair
+	return v.Engine == other.Engine && v.Plan == other.Plan && v.AfterPlan == other.AfterPlan && v.Pair == other.Pair &&
+		v.chosenPlan() == other.chosenPlan()
 }
+
+// chosenPlan is the text of the plan that comes with the reader's choice, if any does.
+func (v *View) chosenPlan() string { return v.Question.Choice(v.Choice).Plan }
 
 func (v *View) folds(side int) map[string]bool {
 	if side < len(v.Folds) && len(v.Folds[side]) > 0 {

@@ -26,14 +26,6 @@ type Note struct {
 	Side     int    `json:"side,omitempty"` // 1 for the second plan of a comparison
 }
 
-// Question is answered by choosing an operator. Without a text there is none. Links store it too.
-type Question struct {
-	Text     string `json:"text"`
-	Answer   string `json:"answer"` // as Find takes it; every operator that it names is right
-	Side     int    `json:"side,omitempty"`
-	Feedback []Note `json:"feedback,omitempty"` // one without an operator is for any other wrong choice
-}
-
 // Find returns the first operator that has the reference as its number, table, name or title, or else nil.
 func Find(p *plan.Plan, reference string) *plan.Operator {
 	i := slices.IndexFunc(p.Operators, func(op *plan.Operator) bool { return refersTo(reference, op) })
@@ -84,39 +76,6 @@ func (n Note) Place(plans []*plan.Plan) string {
 	return wording.Title(op)
 }
 
-// Right returns the first operator that answers the question, or nil.
-func (q Question) Right(plans []*plan.Plan) *plan.Operator {
-	return Note{Operator: q.Answer, Side: q.Side}.Pinned(plans)
-}
-
-// Reply tells a reader who chose op, in the plan on the given side, whether that is right.
-func (q Question) Reply(op *plan.Operator, side int) (right bool, reply string) {
-	right = side == q.Side && refersTo(q.Answer, op)
-	i := slices.IndexFunc(q.Feedback, func(n Note) bool { return side == q.Side && refersTo(n.Operator, op) })
-	if i < 0 && !right {
-		i = slices.IndexFunc(q.Feedback, func(n Note) bool { return n.Operator == "" })
-	}
-	reply = "Not " + wording.Title(op) + "."
-	if right {
-		reply = "Right: " + wording.Title(op) + "."
-	}
-	switch {
-	case i >= 0:
-		reply += " " + q.Feedback[i].Text
-	case !right:
-		reply += " Try another."
-	}
-	return right, reply
-}
-
-// Prompt is the question with how to answer it, or with why it cannot be answered.
-func (q Question) Prompt(plans []*plan.Plan) string {
-	if q.Right(plans) == nil {
-		return q.Text + " (The plan has no operator “" + q.Answer + "”, so no answer is right.)"
-	}
-	return q.Text
-}
-
 // Tags gives the cards' tags: the notes, and what a comparison, if there is one, says of the other operators.
 // Tags decide which operators get cards, so they must never depend on a question's answer or feedback.
 func (a Authored) Tags(plans []*plan.Plan, comparison *compare.Comparison) map[*plan.Operator]graph.Tag {
@@ -137,6 +96,9 @@ func (a Authored) Paragraphs(plans []*plan.Plan) []string {
 	var paragraphs []string
 	if a.Question.Text != "" {
 		paragraphs = append(paragraphs, a.Question.Prompt(plans))
+		for i, choice := range a.Question.Choices {
+			paragraphs = append(paragraphs, "("+strconv.Itoa(i+1)+") "+choice.Text)
+		}
 	}
 	for _, note := range a.Notes {
 		if place := note.Place(plans); place != "" {

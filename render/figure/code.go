@@ -57,6 +57,11 @@ func (f Figure) Code(page Page, width float64) (string, error) {
 			// As text it would show in a feed or a site's search, which ignore "hidden".
 			w.Add(`<plan-feedback operator="{}" text="{}"></plan-feedback>`, feedback.Operator, feedback.Text)
 		}
+		for _, choice := range q.Choices {
+			w.Add(`<plan-choice text="{}" feedback="{}"{}`, choice.Text, choice.Feedback, markup.If(choice.Right, " right"))
+			text := strings.ReplaceAll(wording.Printable(verbatim.Replace(choice.Plan)), `"`, "&quot;")
+			w.Add(`{}></plan-choice>`, markup.If(text != "", markup.Of(` plan="{}"`, markup.Raw(text))))
+		}
 		w.Add(`</plan-question>`)
 	}
 	w.Add(`</plan-scope></div>`)

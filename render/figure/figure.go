@@ -45,6 +45,9 @@ const border = 2 // pixels of the figure's width that the picture does not get
 func (f Figure) Write(width, narrow float64) (Written, error) {
 	var w, css markup.Writer
 	css.Add(baseStyle())
+	if len(f.Question.Choices) > 0 {
+		css.Add(markup.Raw(strings.Join(strings.Fields(ChoiceStyle), " ")))
+	}
 	// Pages keep this markup, and later scripts must show it. data-format tells them which kind it is.
 	w.Add(`<figure class="planscope" data-format="1"><div class="ps-pictures">`)
 	for side := range f.Plans {
@@ -107,13 +110,13 @@ func (f Figure) scene(side int, width float64) (*graph.Scene, error) {
 	return scene, scene.Layout(f.Graphviz)
 }
 
-// fold chooses what is drawn. With a question that is every operator, so that no card stands out as the answer.
+// fold chooses what is drawn. Where a click answers that is every operator, so that no card stands out as the answer.
 // In a large plan it is the usual overview, and the reader opens its summaries.
 func (f Figure) fold(side int, width float64) *graph.Scene {
 	options := graph.Options{
 		Room: graph.Room{Width: width - border}, Expand: f.Options.Expand, HideFindings: f.HideFindings,
 		Sideways: f.Options.Sideways, Upright: f.Options.Upright || f.Comparison != nil,
-		Tags: f.Tags(f.Plans, f.Comparison), Whole: f.Question.Text != "",
+		Tags: f.Tags(f.Plans, f.Comparison), Whole: f.Question.WantsClick(),
 	}
 	// A tag without text does not show, and still gets its operator a card.
 	if f.Selected != nil && options.Tags[f.Selected].Text == "" {
@@ -169,6 +172,7 @@ func (f Figure) picture(side int, scene *graph.Scene) markup.Raw {
 func (f Figure) caption(w *markup.Writer) {
 	if f.Question.Text != "" {
 		w.Add(`<p class="question">{}</p>`, f.Question.Prompt(f.Plans))
+		f.Question.WriteChoices(w, 0)
 	}
 	switch {
 	case f.HideFindings:

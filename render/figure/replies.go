@@ -7,7 +7,7 @@ import (
 
 // replies writes what a click on each card is told. It is in attributes, so that nothing shows it unasked.
 func (f Figure) replies(w *markup.Writer, side int, scene *graph.Scene) {
-	if f.Question.Text == "" {
+	if !f.Question.WantsClick() {
 		return
 	}
 	for _, op := range f.Plans[side].Operators {

@@ -18,7 +18,7 @@ func protocolTypes() string {
 	fmt.Fprintf(&text, "export const MAX_QUERY_BYTES = %d;\n", plan.MaxQueryBytes)
 	for _, message := range []any{
 		session.Request{}, session.Response{}, session.View{}, session.Graph{}, session.Mark{}, session.Joined{},
-		figure.Note{}, figure.Question{},
+		figure.Note{}, figure.Question{}, figure.Choice{},
 	} {
 		t := reflect.TypeOf(message)
 		fmt.Fprintf(&text, "\nexport interface %s {\n", t.Name())

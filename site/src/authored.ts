@@ -1,7 +1,7 @@
 // What the author of a page gave an element: its attributes, its text and its notes.
 
 import type { Origin } from "./loading.ts";
-import type { Note, Question, View } from "./protocol.ts";
+import type { Choice, Note, Question, View } from "./protocol.ts";
 
 /** The attributes that choose the view. */
 export const viewAttributes = [
@@ -46,7 +46,7 @@ function sideOf(element: Element): number {
 }
 
 function proseOf(element: Element): string {
-  const own = [...element.childNodes].filter((node) => node.nodeName !== "PLAN-FEEDBACK");
+  const own = [...element.childNodes].filter((node) => !/^(PLAN-FEEDBACK|PLAN-CHOICE|PRE)$/.test(node.nodeName));
   return own
     .map((node) => node.textContent)
     .join("")
@@ -59,11 +59,26 @@ function noteOf(note: Element): Note {
   return { operator: note.getAttribute("operator") ?? "", text, side: sideOf(note) };
 }
 
+function choiceOf(choice: Element): Choice {
+  const feedback = choice.querySelector("plan-feedback");
+  return {
+    text: noteOf(choice).text,
+    right: choice.hasAttribute("right"),
+    feedback: choice.getAttribute("feedback") ?? (feedback ? noteOf(feedback).text : ""),
+    plan: choice.getAttribute("plan") ?? dedent(choice.querySelector("pre")?.textContent ?? ""),
+  };
+}
+
 function questionOf(host: HTMLElement): Question | undefined {
   const question = host.querySelector("plan-question");
   if (!question) return undefined;
-  const feedback = [...question.querySelectorAll("plan-feedback")].map(noteOf);
-  return { text: proseOf(question), answer: question.getAttribute("answer") ?? "", side: sideOf(question), feedback };
+  return {
+    text: proseOf(question),
+    answer: question.getAttribute("answer") ?? "",
+    side: sideOf(question),
+    feedback: [...question.querySelectorAll("plan-feedback:not(plan-choice *)")].map(noteOf),
+    choices: [...question.querySelectorAll("plan-choice")].map(choiceOf),
+  };
 }
 
 const REMARKS = "plan-note, plan-question";

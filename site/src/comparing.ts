@@ -45,7 +45,7 @@ export function placeOf({ text, after = "", view }: Stored, side: Side): { text:
 export function alone(stored: Stored, side: Side): Stored {
   const { text, plan } = placeOf(stored, side);
   const isOurs = (part: { side?: number }): boolean => (part.side ?? 0) === side;
-  const { afterPlan, pair, side: _, selected, finding, step, from, ...view } = stored.view;
+  const { afterPlan, pair, side: _, selected, finding, step, from, choice, ...view } = stored.view;
   const { notes, question, folds } = view;
   return {
     text,

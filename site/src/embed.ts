@@ -34,6 +34,7 @@ class PlanScope extends HTMLElement implements PlanScopeElement {
   #figure: Figure | undefined = new Figure(this.#root, {
     explore: () => void this.#explore(),
     reveal: () => void this.#reveal(),
+    choose: (choice) => void this.#choose(choice),
     unfold: (side, key) => void this.#unfold(side, key),
   });
   #workbench: Workbench | undefined;
@@ -214,6 +215,13 @@ class PlanScope extends HTMLElement implements PlanScopeElement {
   #reveal(): Promise<void> {
     return this.#onRequest((drafter) => {
       drafter.reveal();
+      return this.#draw(this.#texts);
+    });
+  }
+
+  #choose(choice: number): Promise<void> {
+    return this.#onRequest((drafter) => {
+      drafter.choose(choice);
       return this.#draw(this.#texts);
     });
   }

@@ -4,8 +4,8 @@
 import { find } from "./dom.ts";
 
 interface Answer {
-  /** Finds the operator's card in each form of the picture. */
-  card: string;
+  /** Finds the choice's button, or the operator's card in each form of the picture. */
+  selector: string;
   reply: string;
   right: string;
 }
@@ -25,8 +25,11 @@ export class Question {
     if (!question) return;
     const reply = Object.assign(document.createElement("p"), { className: "reply", role: "status" });
     const summary = this.#place.querySelector(".card.folded");
-    reply.textContent = `Click an operator to answer.${summary ? " Cards with + have more operators inside." : ""}`;
-    question.after(reply);
+    const choices = this.#place.querySelector(".ps-choices");
+    if (!choices) {
+      reply.textContent = `Click an operator to answer.${summary ? " Cards with + have more operators inside." : ""}`;
+    }
+    (choices ?? question).after(reply);
     this.#showAnswer();
   }
 
@@ -36,12 +39,21 @@ export class Question {
     const side = card.closest<HTMLElement>("[data-side]");
     const told = side?.querySelector<HTMLElement>(`[data-for="${operator}"]`)?.dataset;
     this.#answer = {
-      card: `[data-side="${side?.dataset.side}"] [data-operator="${operator}"]`,
+      selector: `[data-side="${side?.dataset.side}"] [data-operator="${operator}"]`,
       reply: told?.reply ?? "",
       right: told?.right ?? "false",
     };
     this.#showAnswer();
     find(this.#place, ".reply").scrollIntoView({ block: "nearest" }); // under a tall picture it may be out of sight
+  }
+
+  /** Takes a choice. Returns whether it or the one before it has a plan, so that the figure must be drawn anew. */
+  choose(button: HTMLElement): boolean {
+    const hadPlan = this.#place.querySelector("[data-plan][aria-pressed=true]") !== null;
+    const { arg, reply = "", right = "false" } = button.dataset;
+    this.#answer = { selector: `.ps-choices [data-arg="${arg}"]`, reply, right };
+    this.#showAnswer();
+    return hadPlan || button.hasAttribute("data-plan");
   }
 
   forget(): void {
@@ -55,7 +67,10 @@ export class Question {
     reply.textContent = answer.reply;
     reply.dataset.right = answer.right;
     for (const card of this.#place.querySelectorAll(".card")) {
-      card.classList.toggle("selected", card.matches(answer.card));
+      card.classList.toggle("selected", card.matches(answer.selector));
+    }
+    for (const button of this.#place.querySelectorAll(".ps-choices button")) {
+      button.ariaPressed = String(button.matches(answer.selector));
     }
   }
 }

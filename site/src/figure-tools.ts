@@ -18,6 +18,7 @@ class Drafter {
   readonly #loader = new Loader(engine, this.#key);
   #overlay: Overlay | undefined;
   #revealed = false;
+  #choice = 0;
   /** What the reader has opened, and the summary that the next drawing opens too. */
   #folds: View["folds"];
   #clicked: { side: number; argument: string } | undefined;
@@ -68,6 +69,13 @@ class Drafter {
     void this.#overlay?.workbench.act("reveal");
   }
 
+  /** The reader took one of a question's choices. */
+  choose(choice: number): void {
+    this.#choice = choice;
+    this.#folds = this.#folds?.slice(0, 1);
+    void this.#overlay?.workbench.act("choose", String(choice));
+  }
+
   /** The reader clicked a summary. Without a key, they asked for the overview again. */
   unfold(side: number, key: string): void {
     this.#clicked = { side, argument: key };
@@ -77,6 +85,7 @@ class Drafter {
   /** The author's attributes or plan changed. */
   restart(): void {
     this.#revealed = false;
+    this.#choice = 0;
     this.unfold(0, "");
     this.#overlay?.workbench.restart();
   }
@@ -89,7 +98,7 @@ class Drafter {
 
   #view(): View {
     const view = authoredView(this.#host);
-    return { ...view, hideFindings: view.hideFindings && !this.#revealed };
+    return { ...view, hideFindings: view.hideFindings && !this.#revealed, choice: this.#choice };
   }
 }
 

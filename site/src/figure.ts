@@ -15,6 +15,8 @@ export interface Written {
 export interface Reader {
   explore(): void;
   reveal(): void;
+  /** Shows the plan that comes with a choice, counted from 1, or none if it has none. */
+  choose(choice: number): void;
   /** key is a summary's data-fold. Without one, all that the reader has opened is summarised again. */
   unfold(side: number, key: string): void;
 }
@@ -75,6 +77,7 @@ export class Figure {
   /** Without the plan's text there is nothing to explore, reveal or unfold. */
   show({ figure, style, unfolded }: Written, hasText: boolean): void {
     const hadFocus = this.#place.contains(this.#root.activeElement);
+    const wasChoosing = this.#root.activeElement?.matches(".ps-choices *");
     this.#root.adoptedStyleSheets = [sheetOf(style), sheetOf(css)];
     this.#place.replaceChildren(figure);
     find(this.#root, "slot").hidden = true;
@@ -83,13 +86,14 @@ export class Figure {
     if (hasText) figure.append(this.#actions);
     if (hadFocus) find(this.#actions, "[name=explore]").focus({ preventScroll: true });
     for (const card of figure.querySelectorAll<SVGElement>(".card")) {
-      const isControl = card.dataset.fold ? hasText : card.dataset.operator && figure.querySelector(".question");
+      const isControl = card.dataset.fold ? hasText : card.dataset.operator && figure.querySelector("[data-for]");
       if (!isControl) continue;
       card.role = "button";
       card.tabIndex = 0;
       card.closest("svg")?.setAttribute("role", "group"); // an image has no parts
     }
     this.#question.show();
+    if (wasChoosing) figure.querySelector<HTMLElement>("[aria-pressed=true]")?.focus({ preventScroll: true });
     this.followTheme();
     this.say("");
   }
@@ -113,6 +117,12 @@ export class Figure {
 
   /** Returns whether the event was on a summary or an answer. */
   #choose(event: Event): boolean {
+    const choice = closest(event, ".ps-choices button");
+    if (choice) {
+      const changesPicture = this.#question.choose(choice);
+      if (changesPicture) this.#reader.choose(Number(choice.dataset.arg));
+      return true;
+    }
     const card = closest(event, ".card[role=button]");
     if (!card) return false;
     const { fold } = card.dataset;
