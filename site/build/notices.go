@@ -14,8 +14,7 @@ var linked = []string{
 }
 
 // The npm packages that end up in the scripts: fzstd, and d3-zoom with what it imports.
-var bundled = strings.Fields(`d3-color d3-dispatch d3-drag d3-ease d3-interpolate d3-selection d3-timer
-	d3-transition d3-zoom fzstd`)
+var bundled = strings.Fields("d3-dispatch d3-drag d3-selection d3-zoom fzstd")
 
 // thirdPartyNotices is THIRD_PARTY_NOTICES.md with the licence of everything that the site ships.
 func thirdPartyNotices() (string, error) {

@@ -71,6 +71,8 @@ var asText = api.Plugin{Name: "text", Setup: func(build api.PluginBuild) {
 	})
 }}
 
+const noTransition = "./site/src/no-transition.ts"
+
 // script bundles one file of site/src as a classic script. before is JavaScript to run first.
 func script(entry string, s settings, before []byte) (string, error) {
 	define, err := json.Marshal(s)
@@ -80,6 +82,7 @@ func script(entry string, s settings, before []byte) (string, error) {
 	return run(api.BuildOptions{
 		Stdin:  &api.StdinOptions{Contents: string(before) + ";require('./" + entry + "')", ResolveDir: "site/src"},
 		Define: map[string]string{"BUILD": string(define)}, Plugins: []api.Plugin{asText},
+		Alias:  map[string]string{"d3-transition": noTransition, "d3-interpolate": noTransition},
 		Format: api.FormatIIFE, Target: api.ES2022, MinifyWhitespace: true, MinifyIdentifiers: true, MinifySyntax: true,
 	})
 }

@@ -12,6 +12,8 @@ const REST_MS = 300;
 /** Even a small picture can be zoomed out to this scale. */
 const LEAST_SCALE = 0.6;
 const MOST_SCALE = 3;
+/** How a double tap zooms in. */
+const GLIDE = { duration: 250, easing: "ease-in-out" };
 
 type ZoomEvent = D3ZoomEvent<HTMLElement, unknown>;
 
@@ -39,7 +41,7 @@ export class Gestures {
   readonly #map: HTMLElement;
   readonly #framing: Framing;
   readonly #events: GestureEvents;
-  readonly #zoom = zoom<HTMLElement, unknown>().clickDistance(4).wheelDelta(zoomStep);
+  readonly #zoom = zoom<HTMLElement, unknown>().clickDistance(4).duration(0).wheelDelta(zoomStep);
   #at = zoomIdentity;
 
   constructor(figure: HTMLElement, framing: Framing, events: GestureEvents) {
@@ -90,6 +92,9 @@ export class Gestures {
       .on("start", ({ sourceEvent }: ZoomEvent) => {
         scaleAtStart = this.#at.k;
         if (sourceEvent) this.#canvas.classList.add("moving");
+        // Only a double tap starts as a finger lifts. The picture is put in its new place at once, and glides there.
+        const doubleTap = sourceEvent?.type === "touchend";
+        if (doubleTap) this.#canvas.animate({ transform: this.#canvas.style.transform, offset: 0 }, GLIDE);
       })
       .on("zoom", ({ transform, sourceEvent }: ZoomEvent) => {
         this.#at = transform;

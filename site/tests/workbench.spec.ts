@@ -187,3 +187,28 @@ test.describe("on a phone", () => {
     await expect.poll(() => scale(app)).toBeGreaterThan(1.4);
   });
 });
+
+test.describe("on a tablet", () => {
+  test.use({ hasTouch: true });
+
+  test("a double tap glides to twice the size", async ({ app }) => {
+    await show(app, fixture("lessons/skew"));
+    const before = await scale(app);
+    const { x, y } = await app.locator(".frame").first().boundingBox();
+    const canvas = app.locator(".canvas").first();
+    // Both taps are made in one go, since a busy machine would leave too long between them.
+    const glide = await canvas.evaluate(
+      (target, place) => {
+        const finger = [new Touch({ identifier: 0, target, ...place })];
+        for (const type of ["touchstart", "touchend", "touchstart", "touchend"]) {
+          const touches = type === "touchstart" ? finger : [];
+          target.dispatchEvent(new TouchEvent(type, { bubbles: true, touches, changedTouches: finger }));
+        }
+        return target.getAnimations()[0]?.effect.getKeyframes();
+      },
+      { clientX: x + 20, clientY: y + 20 },
+    );
+    await expect.poll(() => scale(app)).toBeCloseTo(2 * before);
+    expect(glide).toMatchObject([{ offset: 0 }]);
+  });
+});
