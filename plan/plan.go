@@ -55,6 +55,7 @@ type Plan struct {
 	Phases         []Phase `json:"phases,omitempty"` // they add up to the elapsed time
 	Work           Metric  `json:"work,omitempty"`   // what shares are shares of; empty if the plan has no figures
 	Totals         Totals  `json:"totals"`
+	Funnel         Funnel  `json:"funnel,omitzero"`
 
 	// Only the record of a query that ran has these.
 	State    State     `json:"state,omitempty"`
@@ -116,6 +117,15 @@ type Totals struct {
 	MemoryGiven  Figure `json:"memory_given_bytes,omitzero"` // the statement's quota on a worker
 	MemoryWanted Figure `json:"memory_wanted_bytes,omitzero"`
 	Spilled      Figure `json:"spilled_bytes,omitzero"`
+}
+
+// Funnel counts the rows on their way to the result, to show how few of those that were handled it holds.
+type Funnel struct {
+	Read     Figure `json:"read,omitzero"`   // by all the scans
+	Joined   Figure `json:"joined,omitzero"` // returned by the largest join
+	Moved    Figure `json:"moved,omitzero"`  // by all the exchanges
+	Returned Figure `json:"returned,omitzero"`
+	Writes   bool   `json:"writes,omitempty"` // the result goes into a table
 }
 
 // RowsRead is what a scan adds to the plan's rows read.

@@ -59,7 +59,7 @@ func computed(output string) (list []*plan.Expr) {
 		if !strings.Contains(item, "(") {
 			continue
 		}
-		e := sql.PlanExpression(item)
+		e := sql.PlanExpression(strings.TrimPrefix(item, "PARTIAL "))
 		ownBrackets := 1 // an operator is always printed in a pair
 		if e.Kind == plan.Call || e.Kind == plan.Opaque || e.Kind == plan.Cast {
 			ownBrackets = 0

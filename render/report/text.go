@@ -33,6 +33,10 @@ func (w *Prose) Plan(p *plan.Plan, title string) {
 	if p.Verdict != "" { // an exercise has none
 		w.sentence(p, "", p.Verdict)
 		w.gap()
+		if funnel := panel.Funnel(p); funnel != "" {
+			w.wrap("", "", funnel)
+			w.gap()
+		}
 	}
 	var facts, notes, strengths, notices []string
 	for _, fact := range panel.Facts(p) {

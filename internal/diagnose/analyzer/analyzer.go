@@ -90,6 +90,7 @@ func (c Context) Analyze(p *plan.Plan, rules []*Rule) {
 	shareParts(p)
 	a.Timed = p.Work == plan.ByTime
 	addTotals(p)
+	addFunnel(p)
 	markCriticalPath(p)
 	a.splitElapsed()
 	a.checkTimeline()

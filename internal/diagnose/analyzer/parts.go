@@ -4,6 +4,7 @@ package analyzer
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/planscope/planscope/plan"
@@ -84,6 +85,23 @@ func (a *Pass) costlierSteps(c *inquiry) string {
 		return ""
 	}
 	return a.whichStepsCost()
+}
+
+// Quote gives the SQL that op carries out, as a sentence, or "" if that is not known for certain. Of much SQL it
+// gives the longest pieces, as those hold the expressions.
+func (a *Pass) Quote(op *plan.Operator) string {
+	const mostPieces, longest = 3, 160
+	if op.Unsure || len(op.Spans) == 0 {
+		return ""
+	}
+	spans := plan.SpansOf([]*plan.Operator{op})
+	sort.SliceStable(spans, func(i, j int) bool { return spans[i].To-spans[i].From > spans[j].To-spans[j].From })
+	var pieces []string
+	for _, span := range spans[:min(len(spans), mostPieces)] {
+		text := wording.Shorten(span.In(a.SQL), 10*longest) // a list of values may have megabytes
+		pieces = append(pieces, "“"+wording.Shorten(strings.Join(strings.Fields(text), " "), longest)+"”")
+	}
+	return "Its SQL has " + wording.List(pieces) + "."
 }
 
 // linesOf gives a hot spot's lines, as an aside. It is empty where the verdict names the costly parts instead.

@@ -52,6 +52,10 @@ func (c *inquiry) retells(earlier *inquiry) bool {
 		return false
 	case len(c.marked) == 0:
 		return c.rule.Fallback && earlier.wait.Known()
+	case c.rule.Fallback && mine == TooManyRows: // it marks both where those rows are read and where they are dropped
+		return slices.ContainsFunc(c.marked, func(op *plan.Operator) bool {
+			return earlier.stake[op] || slices.Contains(earlier.marked, op)
+		})
 	case c.rule.Fallback || c.first.Unproved:
 		return earlier.covers(c)
 	case earlier.first.Unproved: // a guess does not silence a proof
@@ -63,6 +67,8 @@ func (c *inquiry) retells(earlier *inquiry) bool {
 		return theirs == TooManyRows && earlier.covers(c)
 	case mine == DearRows: // a function that spoils a filter or a key is also slow
 		return theirs == TooManyRows && slices.Contains(earlier.marked, c.marked[0])
+	case mine == NeedlessWork && theirs == TooManyRows && c.rule.Inherent: // with few rows, the step is harmless
+		return slices.Contains(earlier.marked, c.marked[0])
 	}
 	// A step on one busy worker has a larger share than it deserves.
 	return theirs == FewWorkers && mine != Symptom && earlier.covers(c)

@@ -48,6 +48,10 @@ func collocatedJoin(a *Pass, op *plan.Operator) string {
 			return ""
 		}
 	}
+	const fanOut = 1.5 // a join along a foreign key never passes 1
+	if DistinctRows(op).Value > fanOut*DistinctRows(op.Inputs[0]).Larger(DistinctRows(op.Inputs[1])).Value {
+		return ""
+	}
 	return fmt.Sprintf("%s and %s are joined where they lie; neither moves.",
 		a.Describe(op.Inputs[0]), a.Describe(op.Inputs[1]))
 }
@@ -101,7 +105,8 @@ func partialAggregation(a *Pass, op *plan.Operator) string {
 		}
 		return ""
 	}
-	if in.Value < 2*out.Value || in.Value < 2 {
+	cutsFanOut := in.Value > a.Totals.RowsRead.Value && a.Totals.RowsRead.Known() // of rows that it need not have had
+	if in.Value < 2*out.Value || in.Value < 2 || cutsFanOut {
 		return ""
 	}
 	return fmt.Sprintf("Aggregating on each %s first cuts %s to %s before they move.",

@@ -127,7 +127,8 @@ func (a *Pass) whereTasksStillRun(s *plan.Stage) string {
 // A hot spot that takes this many times the usual for a row is not accounted for by its rows.
 const unusualPace = 4
 
-// accountForTime calls a plan healthy only if its time is that of its rows at an ordinary pace.
+// accountForTime calls a plan healthy only if its time is that of its rows at an ordinary pace, and the rows
+// are needed.
 func (a *Pass) accountForTime() []string {
 	spots := a.Hotspots(1)
 	if a.Clock.Work.Value < QuickMs && a.Clock.Elapsed.Value < 10*QuickMs || len(spots) == 0 {
@@ -156,11 +157,26 @@ func (a *Pass) accountForTime() []string {
 	case dearness > 0:
 		where += fmt.Sprintf(" At %s that is an ordinary pace.", a.Pace(top))
 	}
+	if waste := a.largestWaste(); waste != nil {
+		return []string{where, "But " + waste.finding.clause + ".", a.whichStepsCost()}
+	}
 	if idle := a.mostlyNotWork(); idle != "" {
 		return []string{idle, "The operators themselves look sound.", where, a.whichStepsCost()}
 	}
 	a.Health = plan.Healthy
 	return []string{"This plan looks healthy.", where, a.whichStepsCost(), a.bestStrength()}
+}
+
+// largestWaste returns a note that shows much of the work to be spent on rows or steps that the result does not
+// need, or nil.
+func (a *Pass) largestWaste() *inquiry {
+	for _, c := range a.cases {
+		wastes := c.rule.Answer == TooManyRows || c.rule.Answer == NeedlessWork && c.rule.Inherent
+		if wastes && c.first.Standing != CauseOnly && c.share.Value >= WarnShare {
+			return c
+		}
+	}
+	return nil
 }
 
 // Any query can lose this long to starting its workers.
@@ -190,12 +206,24 @@ func (a *Pass) bestStrength() string {
 	return a.Strengths[0].Message
 }
 
+// movesMuch reports whether the exchanges together carry more than one of them may without a warning.
+func (a *Pass) movesMuch() bool {
+	const gigabyte = 1 << 30
+	limit := a.Profile.Limits.Moved
+	return a.Totals.BytesMoved.Known() && (a.Totals.BytesMoved.Value >= gigabyte || limit > 0 && a.Totals.RowsMoved.Value >= limit)
+}
+
 // withoutTimes says how little a plan that has no times and no warning can be trusted.
 func (a *Pass) withoutTimes() []string {
 	const noHarm = "no large movement, runaway join or wasted scan"
 	var sentences []string
 	switch {
 	case a.Incomplete:
+	case a.movesMuch():
+		sentences = append(sentences, fmt.Sprintf("No rule warns, but by the plan's figures %s (%s) cross the network.",
+			a.Totals.RowsMoved.Rows(), a.Totals.BytesMoved.Bytes()))
+	case len(a.cases) > 0 && a.cases[0].size > 0 && a.cases[0].rule.Answer <= NeedlessWork:
+		sentences = append(sentences, "No rule warns, but "+a.cases[0].finding.clause+".")
 	case a.Work == "":
 		sentences = append(sentences, "This plan has no figures, so only its shape can be read.")
 	case a.Analyzed:

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/planscope/planscope/internal/diagnose/analyzer"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/wording"
@@ -49,8 +51,12 @@ func findLargeBuildSides(a *pass) {
 		if !probed.Known() || held.Value < factor*probed.Value {
 			continue
 		}
+		stake := withRelays(join, build)
+		if a.Profile.StoresByKey { // the rows would be sent to their matches as the probe side too
+			stake = slices.DeleteFunc(stake, isRedistribution)
+		}
 		a.Report(suspect{
-			Operators: []*operator{join, build}, Stake: withRelays(join, build), Least: buildSideShare,
+			Operators: []*operator{join, build}, Stake: stake, Least: buildSideShare,
 			Size:    sizeOf(held, a.Profile.Limits.Handled*buildSideSize),
 			Explain: func() *finding { return explainBuildSide(a, join, probed, held) },
 		})

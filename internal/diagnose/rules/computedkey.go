@@ -76,6 +76,14 @@ func groupsByScan(a *pass) [][]*operator {
 
 func explainUnprunedJoin(join, scan *operator, key *plan.Expr) *finding {
 	column := key.Columns()[0].Name
+	if len(key.Columns()) > 1 {
+		return say(true, "the join is on a surrogate key that is computed from %s for every row of %s",
+			wording.Keys(key.Columns()), tableOf(scan)).At(join.Line, scan.Line).
+			Because("The key is %s, and the join keeps %s of %s.",
+				wording.Expression(key), join.Rows.Count(), join.Input(plan.Probe).Rows.Rows()).
+			Fix("Join on the columns themselves, so that no key is computed and the other side's values can prune the scan.").
+			But("The result stays only if both sides build the key in the same way. A key may also match NULLs, which = does not.")
+	}
 	return say(true, "all of %s is read, because the join puts %s around %s", tableOf(scan), wrapper(key), column).
 		At(join.Line, scan.Line).
 		Because("The join is on the computed key %s, and keeps %s of %s. "+

@@ -17,6 +17,21 @@ import (
 
 // Each slow plan, the rule that must come first, and what its verdict must say.
 var slow = [][3]string{
+	{"slow/greenplum-fleet-scorecard", "join-explosion", "The join on meter_id multiplies its rows 3×"},
+	{"slow/greenplum-key-accounts", "late-aggregate", "only after the join with meter, supply_point and 2 more"},
+	{"slow/greenplum-closing-reads", "late-filter", "only after the window, so Sort spills"},
+	{"slow/trino-came-back", "join-explosion", "A correlated subquery runs as a join"},
+	{"slow/trino-daily-activity", "needless-work", "No column of guilds, players and sessions is used"},
+	{"slow/trino-hall-of-fame", "needless-work", "max(x, n)"},
+	{"slow/trino-player-value", "join-explosion", "so 3 COUNT(DISTINCT)"},
+	{"slow/trino-payer-playtime", "computed-join-key", "surrogate key"},
+	{"advice/gp-count-distinct-sorts", "needless-work", "The DISTINCT aggregate on reader_code sorts"},
+	{"advice/gp-partial-aggregate-removes-nothing", "needless-work", "removes almost no rows"},
+	{"advice/gp-top-n-per-group-spills", "needless-work", "to keep 450, so Sort spills"},
+	{"advice/gp-two-distincts-called-three", "many-distincts", "2 COUNT(DISTINCT)"},
+	{"advice/gp-huge-motion-called-healthy", "redistribute", "is moved across the network"},
+	{"advice/trino-merge-reads-whole-target", "unneeded-rows", "the MERGE's ON"},
+	{"advice/trino-time-filter-reads-all", "unneeded-rows", "6.4 bn rows of inverter_samples are read"},
 	{"slow/greenplum-bad-join-key", "redistribute", "Both sides of the join on order_id"},
 	{"lessons/bloated-table", "bloated-table", "VACUUM FULL"},
 	{"slow/greenplum-cast-partkey-planner", "no-pruning", "a cast to date hides order_ts"},

@@ -2,12 +2,11 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/planscope/planscope/internal/diagnose/analyzer"
 	"github.com/planscope/planscope/plan"
 )
-
-const severalDistincts = 3
 
 var manyDistincts = &analyzer.Rule{
 	ID: "many-distincts", Title: "Several COUNT(DISTINCT)",
@@ -16,7 +15,7 @@ var manyDistincts = &analyzer.Rule{
 		"so all of them are moved and hashed once for each.",
 	When: "Reported when one SELECT has %v or more DISTINCT aggregates on different columns. " +
 		"Greenplum may show them as that many aggregates over one shared scan.",
-	Thresholds: []any{severalDistincts},
+	Thresholds: []any{severalCopies},
 	Run:        findManyDistincts,
 }
 
@@ -26,19 +25,29 @@ func findManyDistincts(a *pass) {
 		if op.Variant == plan.MarksDistinct && !inChain[op] {
 			reportMarks(a, op, inChain)
 		}
-		if columns := distinctArguments(op); len(columns) >= severalDistincts {
+		if columns := distinctArguments(op); len(columns) >= severalCopies {
 			reportDistincts(a, []*operator{op}, withRelays(op, op.Feed()), columns, len(columns))
 		}
 	}
 	for _, shared := range sharedPasses(a) {
-		if !shared.appended && len(shared.aggregates) >= severalDistincts {
+		if !shared.appended && len(shared.aggregates) >= severalCopies {
 			var columns []*plan.Expr
 			for _, aggregate := range shared.aggregates {
-				columns = append(columns, aggregate.By[max(len(aggregate.By)-1, 0):]...)
+				if isCounted(aggregate) {
+					columns = append(columns, aggregate.By[len(aggregate.By)-1])
+				}
 			}
 			reportDistincts(a, shared.marked(), shared.stake, columns, len(shared.aggregates))
 		}
 	}
+}
+
+// isCounted reports whether an aggregate's groups are aggregated again by fewer keys, as a DISTINCT's values are.
+// The plain aggregates of the same SELECT take one more pass, which ends with its own keys.
+func isCounted(aggregate *operator) bool {
+	return slices.ContainsFunc(upToFork(aggregate), func(op *operator) bool {
+		return op.Kind == plan.Aggregate && len(op.By) < len(aggregate.By)
+	})
 }
 
 // reportMarks follows a chain of MarkDistinct down from its top. Greenplum 7 does them all in one TupleSplit.
@@ -57,7 +66,7 @@ func reportMarks(a *pass, top *operator, inChain map[*operator]bool) {
 	if feed := top.Feed(); passes == 1 && feed != nil {
 		passes, stake = int(top.Output().Per(feed.Output()).Value+0.5), charged(top)
 	}
-	if passes >= severalDistincts {
+	if passes >= severalCopies {
 		reportDistincts(a, marks, stake, columns, passes)
 	}
 }
@@ -68,9 +77,9 @@ func distinctArguments(op *operator) (columns []*plan.Expr) {
 		if !e.Is(plan.Call) || len(e.Args) != 1 || !e.Args[0].Is(plan.Opaque) {
 			continue
 		}
-		// The tree has no kind for DISTINCT, so the keyword and the column are the parts of an opaque argument.
-		if parts := e.Args[0].Args; len(parts) == 2 && parts[0].Text == "DISTINCT" {
-			columns = append(columns, parts[1])
+		// The tree has no kind for DISTINCT, so the column is the last part of an opaque argument.
+		if parts := e.Args[0].Args; len(parts) > 0 && strings.HasPrefix(e.Args[0].Text, "DISTINCT ") {
+			columns = append(columns, parts[len(parts)-1])
 		}
 	}
 	return columns
@@ -81,14 +90,18 @@ func reportDistincts(a *pass, marked, stake []*operator, columns []*plan.Expr, p
 	if feed := marked[0].Feed(); feed != nil {
 		rows = feed.Output()
 	}
+	distincts := passes
+	if len(columns) > 1 {
+		distincts = len(columns)
+	}
 	a.Report(suspect{
 		Operators: marked, Stake: stake, Remains: 1 / float64(passes), Size: handledSize(a, rows),
 		Explain: func() *finding {
 			f := say(a.Analyzed, "%d COUNT(DISTINCT) aggregates each take their own pass over %s",
-				passes, tablesOf(a, marked...)).
+				distincts, tablesOf(a, marked...)).
 				Because("Each pass groups %s by another column.", rows.Rows())
 			if approximate := a.Profile.Remedies.Approximate; approximate.Offered() {
-				f.Sketch(approximate.Advice, sketchApproximate(approximate, columns, passes))
+				f.Sketch(approximate.Advice, sketchApproximate(approximate, columns, distincts))
 			}
 			keepsMost := func(op *operator) bool { return op.Kind == plan.Aggregate && op.Rows.Per(rows).Value > distinctKept }
 			if !slices.ContainsFunc(marked, keepsMost) { // or else grouping first would keep nearly every row too

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	explosionFactor          = 3   // of the largest input; a join along a foreign key never passes 1
+	explosionFactor          = 2   // of the largest input; a join along a foreign key never passes 1
 	estimatedExplosionFactor = 10  // estimates of joins are rough
 	growthFactor             = 1.5 // of one join in a chain
 	rejectingPace            = 2 * joinFilterPace
@@ -62,7 +62,7 @@ func findExplosions(a *pass) {
 		}
 		var stake []*operator
 		for _, join := range c.joins {
-			stake = append(stake, charged(join)...)
+			stake = append(stake, chargedToReaders(a, join)...)
 		}
 		a.Report(suspect{
 			Operators: c.joins, Stake: analyzer.Distinct(stake), Remains: 1 / factor.Value,
@@ -74,7 +74,11 @@ func findExplosions(a *pass) {
 
 // extendChain reports whether a join multiplies its rows. If so, it takes over the chains that feed it.
 func extendChain(join *operator, chains map[*operator]chain) (c chain, grows bool) {
+	// A correlated subquery should give one value for each outer row, so there only the outer side counts.
 	sides := join.Inputs[:2]
+	if join.Joins.Residual != nil && isDecorrelated(join) {
+		sides = slices.DeleteFunc(slices.Clone(sides), func(side *operator) bool { return !numbersRows(side) })
+	}
 	for _, side := range sides {
 		rows := inputBound(side)
 		if !rows.Known() || joinOutput(join).Value < growthFactor*rows.Value {
@@ -181,10 +185,13 @@ func repeatsElsewhere(join *operator) bool {
 // isDecorrelated knows Trino's way to run a correlated subquery: it numbers the outer rows, joins, and groups by
 // the number.
 func isDecorrelated(join *operator) bool {
-	numbers := func(op *operator) bool { return op.Name == "AssignUniqueId" }
 	user := workerAbove(join)
 	groups := user != nil && user.Kind == plan.Aggregate && user.Variant != plan.MarksDistinct
-	return groups && slices.ContainsFunc(withJoinInputs(join), numbers)
+	return groups && slices.ContainsFunc(join.Inputs, numbersRows)
+}
+
+func numbersRows(side *operator) bool {
+	return slices.ContainsFunc(relays(side), func(op *operator) bool { return op.Name == "AssignUniqueId" })
 }
 
 // rankedSide returns the keys of the join's side from which a top-N window above picks one match, or nil.

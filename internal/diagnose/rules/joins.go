@@ -3,6 +3,8 @@ package rules
 // What the rules ask of a join and its two sides.
 
 import (
+	"strings"
+
 	"github.com/planscope/planscope/internal/diagnose/analyzer"
 	"github.com/planscope/planscope/plan"
 )
@@ -13,6 +15,11 @@ func otherSide(join, side *operator) *operator {
 		return join.Input(plan.Build)
 	}
 	return join.Input(plan.Probe)
+}
+
+// partnerOf names the join's other side, to follow "the join with".
+func partnerOf(a *pass, join, side *operator) string {
+	return strings.TrimPrefix(a.Describe(otherSide(join, side)), "the join of ")
 }
 
 // dropsUnmatched reports whether a join returns only those rows of one side that have a match.
@@ -52,6 +59,12 @@ func largerSide(join *operator) *operator {
 func isBroadcast(input *operator) bool {
 	x := analyzer.Arrival(input)
 	return x != nil && x.Movement == plan.Broadcast
+}
+
+// isRedistribution reports whether op takes in rows that were sent by their key.
+func isRedistribution(op *operator) bool {
+	x := analyzer.Arrival(op)
+	return op.Kind == plan.Receive && x != nil && x.Movement == plan.Redistribute
 }
 
 // eventualRows is an input's rows, or its estimate if the query stopped before it had that many.

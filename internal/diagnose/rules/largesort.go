@@ -9,11 +9,8 @@ import (
 	"github.com/planscope/planscope/wording"
 )
 
-const (
-	sortShare = 0.35
-	// Sorts and results are ordinary, so without times they must be this many times the engine's limit.
-	hugeSize = 100
-)
+// Sorts and scans are ordinary, so without times they must be this many times the engine's limit.
+const hugeSize = 100
 
 var largeSort = &analyzer.Rule{
 	ID: "large-sort", Title: "Large sort",
@@ -22,7 +19,7 @@ var largeSort = &analyzer.Rule{
 	When: "Reported when an ORDER BY without a LIMIT sorts %v rows or more, or when a LIMIT keeps or an OFFSET skips " +
 		"that many sorted rows. It is a warning from %v of the work. " +
 		"A sort that a window, a merge join or a grouping needs is not reported.",
-	Thresholds: []any{count(analyzer.HugeResultRows), percent(sortShare)},
+	Thresholds: []any{count(analyzer.HugeResultRows), percent(largeShare)},
 	Run:        findLargeSorts,
 }
 
@@ -46,7 +43,7 @@ func findLargeSorts(a *pass) {
 		}
 		marked := slices.DeleteFunc(slices.Clone(steps), func(step *operator) bool { return step.Kind == plan.Project })
 		a.Report(suspect{
-			Operators: marked, Stake: steps, Least: sortShare, Size: sizeOf(rows, a.Profile.Limits.Handled*hugeSize),
+			Operators: marked, Stake: steps, Least: largeShare, Size: sizeOf(rows, a.Profile.Limits.Handled*hugeSize),
 			Explain: func() *finding { return explainLargeSort(a, op, user) },
 		})
 	}
@@ -79,7 +76,7 @@ func reportDeepOffset(a *pass, op *operator) {
 		return
 	}
 	a.Report(suspect{
-		Operators: []*operator{sort, op}, Stake: steps, Least: sortShare, Size: handledSize(a, feed.Rows),
+		Operators: []*operator{sort, op}, Stake: steps, Least: largeShare, Size: handledSize(a, feed.Rows),
 		Explain: func() *finding {
 			return say(true, "OFFSET sorts %s of %s to return the last %s",
 				feed.Rows.Rows(), tablesOf(a, sort), op.Rows.Count()).
@@ -100,7 +97,7 @@ func reportHugeLimit(a *pass, top *operator) {
 	if partial := analyzer.Origin(top.Feed()); partial != nil && partial.Variant == plan.KeepsTop {
 		steps = append(steps, partial)
 	}
-	a.Report(suspect{Operators: []*operator{top}, Stake: steps, Least: sortShare, Explain: func() *finding {
+	a.Report(suspect{Operators: []*operator{top}, Stake: steps, Least: largeShare, Explain: func() *finding {
 		return say(true, "ORDER BY with a huge LIMIT keeps %s of %s in order", top.Rows.Rows(), tablesOf(a, top)).
 			Because("Each worker holds up to that many rows by %s, and one node then ranks them all again.",
 				wording.Keys(top.By)).

@@ -9,35 +9,37 @@ import (
 )
 
 const (
-	rowsForEachGroup   = 10
-	carriedRowBytes    = 100 // grouping by a key and a short name is ordinary
-	lateAggregateShare = 0.5
+	rowsForEachGroup = 10
+	carriedRowBytes  = 100 // grouping by a key and a short name is ordinary
 )
 
 var lateAggregate = &analyzer.Rule{
 	ID: "late-aggregate", Title: "Rows are grouped too late",
 	Answer: analyzer.TooManyRows, Inherent: true,
 	Why: "The joined columns are copied onto every row and then hashed, although each group needs them only once.",
-	When: "Reported when a GROUP BY right after a join is on the join's key and on columns of its smaller side, " +
+	When: "Reported when a GROUP BY right after a join is on columns of its smaller side, and perhaps on the join's key, " +
 		"the joined rows have %v bytes or more, and there are at least %v of them for each group. " +
 		"It is a warning if the join and the grouping take %v of the work.",
-	Thresholds:    []any{carriedRowBytes, rowsForEachGroup, percent(lateAggregateShare)},
+	Thresholds:    []any{carriedRowBytes, rowsForEachGroup, percent(analyzer.CriticalShare)},
 	NeedsWholeRun: true,
 	Run:           findLateAggregates,
 }
 
 func findLateAggregates(a *pass) {
 	for _, op := range a.Operators {
-		if op.Kind != plan.Aggregate || op.Partial || op.Variant != 0 || len(op.By) < 2 || op.Rows.Value < fewRows {
+		if op.Kind != plan.Aggregate || op.Partial || op.Variant != 0 || len(op.By) < 2 {
 			continue
 		}
 		d := deduplicationAt(op)
 		if len(d.sources) != 1 || !joinsByKey(d.sources[0]) {
 			continue
 		}
-		join := d.sources[0]
+		join, groups := d.sources[0], op.Rows
+		if op.Where != nil { // a HAVING hides their number, which is at most that of the rows looked up
+			groups = groups.Larger(analyzer.DistinctRows(otherSide(join, largerSide(join))))
+		}
 		width := join.OutputBytes().Per(join.Rows)
-		if join.Rows.Value < rowsForEachGroup*op.Rows.Value || width.Value < carriedRowBytes {
+		if groups.Value < fewRows || join.Rows.Value < rowsForEachGroup*groups.Value || width.Value < carriedRowBytes {
 			continue
 		}
 		large := largerSide(join)
@@ -45,14 +47,14 @@ func findLateAggregates(a *pass) {
 			continue
 		}
 		a.Report(suspect{
-			Operators: append(d.steps, join), Stake: append(d.stake, withRelays(join, large)...),
-			Remains: op.Rows.Value / join.Rows.Value, Least: lateAggregateShare, Size: handledSize(a, join.Rows),
+			Group: join, Operators: append(d.steps, join), Stake: append(d.stake, withRelays(join, large)...),
+			Remains: groups.Value / join.Rows.Value, Least: analyzer.CriticalShare, Size: handledSize(a, join.Rows),
 			Explain: func() *finding {
 				keys := keysOf(join, large)
 				return say(true, "%s is grouped only after the join with %s has widened its rows",
-					a.Describe(large), a.Describe(otherSide(join, large))).At(op.Line, join.Line).
-					Because("%s of %s each are grouped by %s into %s.",
-						join.Rows.Rows(), width.Bytes(), wording.Keys(op.By), op.Rows.Count()).
+					a.Describe(large), partnerOf(a, join, large)).At(op.Line, join.Line).
+					Because("%s of %s each are grouped by %s, although the other side has only %s.",
+						join.Rows.Rows(), width.Bytes(), wording.Keys(op.By), analyzer.DistinctRows(otherSide(join, large)).Rows()).
 					Sketch("Aggregate by "+wording.Keys(keys)+" alone first, and join the other columns to the result.",
 						sketchGrouped(keys)).
 					But("The result stays only if each key has one match, and the aggregates use no joined column.")
@@ -61,12 +63,12 @@ func findLateAggregates(a *pass) {
 	}
 }
 
-// groupsByLookup reports whether op groups by a join's key, and otherwise only by columns that the key looks up.
+// groupsByLookup reports whether op groups only by a join's key and by columns that the key looks up.
 func groupsByLookup(a *pass, op, join, large *operator) bool {
 	small := otherSide(join, large)
 	keys := keysOf(join, large)
 	multiplies := join.Rows.Value > growthFactor*analyzer.DistinctRows(large).Value
-	if multiplies || !hasKeys(op, keys) && !hasKeys(op, keysOf(join, small)) {
+	if multiplies {
 		return false
 	}
 	fromLarge := 0

@@ -36,6 +36,9 @@ func findMisestimates(a *pass) {
 			continue
 		}
 		path, misled := consequences(a, op)
+		if op.Reads == nil { // rows that a join has made must go to their next matches, however many were expected
+			path = slices.DeleteFunc(path, isRedistribution)
+		}
 		s := suspect{
 			Group: groupOf(op), Operators: []*operator{op, misled}, Stake: path, Standing: analyzer.Mentioned, Size: 1,
 			Explain: func() *finding { return explainMisestimate(a, op) },

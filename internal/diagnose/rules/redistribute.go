@@ -15,9 +15,6 @@ const smallBuildFactor = 100
 // Two sides are sent at once, and the rows of the second wait in buffers, so that its Motion shows hardly any time.
 const bothSidesShare = 0.12
 
-// A table is joined by several keys and stored by one, so a new key is worth it only if moving is much of the work.
-const oneSideShare = 0.35
-
 var redistribute = &analyzer.Rule{
 	ID: "redistribute", Title: "Large redistribution for a join", Alert: plan.DistributionAlert,
 	Answer: analyzer.NeedlessWork,
@@ -25,10 +22,11 @@ var redistribute = &analyzer.Rule{
 	When: "Reported when %v rows or more are redistributed for a join. It is only a note if a new " +
 		"distribution key would not clearly help: when the rows are an intermediate result and not a table's, " +
 		"or when only one side moves and either its rows are under the engine's limit or the other side was small " +
-		"enough to broadcast. Otherwise it is a warning from %v of the work if both sides move, and from %v if " +
-		"one does. Partitioned joins are normal in Trino, so there it is reported only if the build side " +
+		"enough to broadcast. Even that warns if the rows are wide and moving them takes half of the work. " +
+		"Otherwise it is a warning from %v of the work if both sides move and hold most of the query's rows, " +
+		"or else from %v. Partitioned joins are normal in Trino, so there it is reported only if the build side " +
 		"could be broadcast and the probe side has %v times its rows.",
-	Thresholds: []any{count(broadcastRows), percent(bothSidesShare), percent(oneSideShare), smallBuildFactor},
+	Thresholds: []any{count(broadcastRows), percent(bothSidesShare), percent(largeShare), smallBuildFactor},
 	Run:        findRedistributions,
 }
 
@@ -46,21 +44,32 @@ func findRedistributions(a *pass) {
 		}
 		s.Operators = append(s.Operators, join)
 		if a.Timed && a.Profile.StoresByKey && !avoidable(a, join, moved) {
-			s.Group, s.Standing = "results", analyzer.CauseOnly
-			if analyzer.SumShares(s.Stake) < analyzer.NoteShare {
+			share := analyzer.SumShares(s.Stake)
+			if share < analyzer.NoteShare {
 				continue
+			}
+			s.Group = "results"
+			if share < analyzer.CriticalShare || moved[0].Bytes.Per(moved[0].Rows).Value < carriedRowBytes {
+				s.Standing = analyzer.CauseOnly
 			}
 		}
 		switch {
 		case a.Profile.TimeIsCPU: // the scan and the join have their own work as well
 			s.Remains = 0.5
-		case len(moved) == 2:
+		case s.Group == "results":
+			s.Least = analyzer.CriticalShare
+		case len(moved) == 2 && movesMainRows(a, moved):
 			s.Least = bothSidesShare
 		case computedKey(a, moved[0]) == nil:
-			s.Least = oneSideShare
+			s.Least = largeShare
 		}
 		a.Report(s)
 	}
+}
+
+// movesMainRows reports whether the exchanges carry the query's bulk, rather than a lookup that is prepared for it.
+func movesMainRows(a *pass, moved []*plan.Exchange) bool {
+	return moved[0].Rows.Plus(moved[1].Rows).Value >= a.Totals.RowsRead.Value/2
 }
 
 // largeRedistributions lists those that bring a join its sides, if op is one.

@@ -8,13 +8,8 @@ import (
 	"github.com/planscope/planscope/plan"
 )
 
-const (
-	severalCopies = 3
-	// Two copies are often the plainest way to write a query, so they must waste more to warn.
-	twoCopiesShare = 0.35
-	// The rows that all the copies read, in a plan without times, against the engine's limit for one operator.
-	repeatedSize = 100
-)
+// Two copies are often the plainest way to write a query, so they must waste more to warn.
+const severalCopies = 3
 
 var repeatedScan = &analyzer.Rule{
 	ID: "repeated-scan", Title: "The same work is done several times",
@@ -23,7 +18,7 @@ var repeatedScan = &analyzer.Rule{
 	When: "Reported when the plan has copies of one subtree, or scans the same rows of a table %v times or " +
 		"more. The saving is the work of all the copies but one. With only two copies, " +
 		"it is a warning from %v of the work.",
-	Thresholds: []any{severalCopies, percent(twoCopiesShare)},
+	Thresholds: []any{severalCopies, percent(largeShare)},
 	Run:        findRepeats,
 }
 
@@ -179,11 +174,11 @@ func reportRepeat(a *pass, copies, stake []*operator) {
 	largest := plan.Largest(scans, 1, func(scan *operator) float64 { return a.Examined(scan).Value })[0]
 	s := suspect{
 		Group: largest.Reads.Table, Operators: copies, Stake: stake, Remains: 1 / float64(len(copies)),
-		Size:    sizeOf(read, a.Profile.Limits.Handled*repeatedSize),
+		Size:    sizeOf(read, a.Profile.Limits.Handled*hugeSize),
 		Explain: func() *finding { return describeGuessedRows(a, explainRepeat(a, copies, read), scans) },
 	}
 	if len(copies) < severalCopies {
-		s.Least = twoCopiesShare
+		s.Least = largeShare
 	}
 	for _, op := range stake {
 		if op.Share.Value >= analyzer.NoteShare/float64(len(copies)) {

@@ -23,7 +23,7 @@ var All = []*analyzer.Rule{
 	// Too few workers.
 	skew, unevenTable, singleNode, oneSplit,
 	// Windows, and work in the wrong order.
-	windowFrame, windowForOneValue, lateFilter, lateAggregate, largeSort, largeResult,
+	windowFrame, windowForOneValue, lateFilter, lateAggregate, needlessWork, largeSort, largeResult,
 	// Reading too much, and dear rows.
 	smallFiles, noPruning, computedJoinKey, costlyExpression, noPushdown, dominantScan, partitionCount,
 	bloatedTable,
@@ -31,7 +31,7 @@ var All = []*analyzer.Rule{
 	largeBroadcast, buildSide, redistribute, spill,
 	// Waiting.
 	slowStart, garbageCollection, retries, slowNode, sourceWait, slowWrite, slowWorker, idleTime,
-	engineWarning, engineAlert, unexplained,
+	engineWarning, engineAlert, unneededRows, unexplained,
 	// Notes.
 	idleDynamicFilter, motionCount, sliceCount, childPartition, blockedTime,
 }
@@ -55,6 +55,9 @@ var (
 
 // Fewer rows than these keep no worker busy, however they are handled.
 const fewRows = 1000
+
+// Every query joins, groups or sorts something, so a finding about one such step must have this much at stake to warn.
+const largeShare = 0.35
 
 // sizeOf measures a figure against a limit, which is 0 where the engine has none.
 func sizeOf(figure plan.Figure, limit float64) float64 { return figure.Per(plan.Exactly(limit)).Value }

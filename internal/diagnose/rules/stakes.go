@@ -3,6 +3,8 @@ package rules
 // Whose work a fault causes. Each list is bounded, so that the rules take time in proportion to the plan.
 
 import (
+	"slices"
+
 	"github.com/planscope/planscope/internal/diagnose/analyzer"
 	"github.com/planscope/planscope/plan"
 )
@@ -46,8 +48,20 @@ func charged(op *operator) []*operator {
 			break // it is the other side that keeps this join busy
 		}
 		operators = append(operators, up)
-		if up.Output().Known() && up.Output().Value < stillMany*op.Output().Value {
+		keepsRows := up.Kind == plan.Buffer // which returns none of them itself when it is shared
+		if !keepsRows && up.Output().Known() && up.Output().Value < stillMany*op.Output().Value {
 			break
+		}
+	}
+	return operators
+}
+
+// chargedToReaders is charged, and goes on to the other readers if op's rows are written as a shared result.
+func chargedToReaders(a *pass, op *operator) []*operator {
+	operators := charged(op)
+	for _, link := range a.Links {
+		if link.Kind == plan.SharedLink && len(operators) < mostAtStake && slices.Contains(operators, link.From) {
+			operators = append(operators, charged(link.To)...)
 		}
 	}
 	return operators

@@ -8,10 +8,7 @@ import (
 	"github.com/planscope/planscope/wording"
 )
 
-const (
-	rowsForEachValue = 4
-	oneValueShare    = 0.4
-)
+const rowsForEachValue = 4
 
 var windowForOneValue = &analyzer.Rule{
 	ID: "window-for-one-value", Title: "A window where an aggregate would do",
@@ -22,7 +19,7 @@ var windowForOneValue = &analyzer.Rule{
 		"row_number() = 1, that keeps at most one row in %v. It is a warning from %v of the work. " +
 		"Rows that neither move nor spill are ranked about as quickly as they could be grouped and joined back, " +
 		"so such a filter is not reported.",
-	Thresholds:    []any{rowsForEachValue, percent(oneValueShare)},
+	Thresholds:    []any{rowsForEachValue, percent(largeShare)},
 	NeedsWholeRun: true,
 	Run:           findWindowsForOneValue,
 }
@@ -45,7 +42,7 @@ func findWindowsForOneValue(a *pass) {
 			continue
 		}
 		a.Report(suspect{
-			Operators: []*operator{window, user}, Stake: append(withSorts(window), user), Least: oneValueShare,
+			Operators: []*operator{window, user}, Stake: append(withSorts(window), user), Least: largeShare,
 			Size: handledSize(a, window.Rows),
 			Explain: func() *finding {
 				return say(true, "a window over all of %s is used for one value for each %s",
