@@ -160,7 +160,7 @@ func (doc document) export(format Format, d Drawing) (string, error) {
 func (doc document) embed(d Drawing) (string, error) {
 	f := figure.Figure{
 		Authored: d.Authored, Plans: doc.plans, Comparison: doc.comparison, Among: len(doc.plans),
-		Graphviz: d.Graphviz, Metric: d.Metric,
+		Graphviz: d.Graphviz, Metric: d.Metric, Height: d.Room.Height,
 		Options: graph.Options{Expand: d.Expand, Sideways: d.Sideways, Upright: d.Upright},
 	}
 	if doc.comparison == nil {

@@ -1,4 +1,5 @@
 site_name: Query tuning
+site_url: https://example.com/ # your own; instant navigation does nothing without it
 theme:
   name: material
   font: false # it would come from a CDN

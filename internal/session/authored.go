@@ -21,12 +21,16 @@ func (c *call) figure() figure.Figure {
 	}
 }
 
-// drawFigure draws for the request's width alone, since the element asks again when that changes.
+// drawFigure draws for the request's room alone, since the element asks again when that changes.
 // It takes the key of a summary to open first, if the reader clicked one.
 func drawFigure(c *call) error {
 	const oneCard = 240
-	f, width := c.figure(), max(c.Width, oneCard)
-	f.Folds = c.view.Folds
+	f, width := c.figure(), c.Width
+	if c.Height > 0 { // with no room for one plan under the other, they share the width
+		width /= float64(len(c.sides))
+	}
+	width = max(width, oneCard)
+	f.Folds, f.Height = c.view.Folds, c.Height
 	if c.Argument != "" && c.Side >= 0 && c.Side < len(c.sides) {
 		c.view.setFolds(c.Side, true, f.Unfold(c.Side, c.Argument, width)...)
 		f.Folds = c.view.Folds

@@ -42,7 +42,8 @@ func (f Figure) Code(page Page, width float64) (string, error) {
 			w.Add(` {}="{}"`, a.Name, a.Value)
 		}
 	}
-	w.Add(`><style>{}</style>{}`, written.Style, written.Markup)
+	// A style element's text would end up in the site's search, as it does in MkDocs.
+	w.Add(`><link rel="stylesheet" href="data:text/css,{}">{}`, inAddress.Replace(string(written.Style)), written.Markup)
 	for side, text := range page.Texts {
 		// A parser drops the first line break of a pre.
 		text = wording.Printable(verbatim.Replace(text))
@@ -74,6 +75,9 @@ func (f Figure) Code(page Page, width float64) (string, error) {
 var verbatim = strings.NewReplacer(
 	"&", "&amp;", "<", "&lt;", ">", "&gt;", "\r", "&#13;", "{", "&#123;", "\x1b", "&#27;",
 )
+
+// inAddress escapes the two characters of a style sheet that have a meaning in a data URL.
+var inAddress = strings.NewReplacer("%", "%25", "#", "%23")
 
 func sideAttribute(side int) markup.Raw { return markup.If(side == 1, ` side="after"`) }
 

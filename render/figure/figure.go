@@ -30,6 +30,7 @@ type Figure struct {
 	Graphviz   graph.Graphviz
 	Options    graph.Options     // only Expand and the direction are used
 	Folds      []map[string]bool // for each plan, the summaries that the reader has opened
+	Height     float64           // the most that a picture may have, as on a slide; 0 where the page grows to hold it
 	Metric     plan.Metric
 	Selected   *plan.Operator
 }
@@ -49,7 +50,7 @@ func (f Figure) Write(width, narrow float64) (Written, error) {
 		css.Add(markup.Raw(strings.Join(strings.Fields(ChoiceStyle), " ")))
 	}
 	// Pages keep this markup, and later scripts must show it. data-format tells them which kind it is.
-	w.Add(`<figure class="planscope" data-format="1"><div class="ps-pictures">`)
+	w.Add(`<figure class="planscope" data-format="2"><div class="ps-pictures">`)
 	for side := range f.Plans {
 		scene, err := f.scene(side, width)
 		if err != nil {
@@ -99,10 +100,19 @@ func (f Figure) limitShrinking(css *markup.Writer, scene *graph.Scene) {
 // and an older one keeps the light colours.
 func baseStyle() markup.Raw {
 	// Every rule of the graph starts with ".plan ", which is too common a class to style in another's page.
-	css := strings.ReplaceAll(graph.Style, ".plan ", ".planscope .plan ") + style
+	css := strings.ReplaceAll(graph.Style, ".plan ", ".planscope .plan ") + withoutComments(style)
 	css = strings.Join(strings.Fields(css), " ")
 	css = strings.NewReplacer(" { ", "{", "; } ", "}", ": ", ":", "; ", ";", ", ", ",").Replace(css)
 	return markup.Raw(scheme.Light(css) + css)
+}
+
+func withoutComments(css string) string {
+	before, rest, found := strings.Cut(css, "/*")
+	if !found {
+		return css
+	}
+	_, after, _ := strings.Cut(rest, "*/")
+	return before + withoutComments(after)
 }
 
 func (f Figure) scene(side int, width float64) (*graph.Scene, error) {
@@ -114,7 +124,8 @@ func (f Figure) scene(side int, width float64) (*graph.Scene, error) {
 // In a large plan it is the usual overview, and the reader opens its summaries.
 func (f Figure) fold(side int, width float64) *graph.Scene {
 	options := graph.Options{
-		Room: graph.Room{Width: width - border}, Expand: f.Options.Expand, HideFindings: f.HideFindings,
+		Room:   graph.Room{Width: width - border, Height: f.Height},
+		Expand: f.Options.Expand, HideFindings: f.HideFindings,
 		Sideways: f.Options.Sideways, Upright: f.Options.Upright || f.Comparison != nil,
 		Tags: f.Tags(f.Plans, f.Comparison), Whole: f.Question.WantsClick(),
 	}

@@ -64,13 +64,29 @@ func (s *survey) overview() *Scene {
 	return best.Scene
 }
 
-// whole draws every operator: with wide cards if they fit the room, and else as compactly as it can.
-func (s *survey) whole() *Scene {
-	wide := &fitting{Scene: newScene(s, shape{false, wideCard}, Auto), spare: newDetail(s.plan, Auto)}
-	if !s.options.Sideways && wide.tryAll(All) {
-		return wide.Scene
+// whole draws every operator, in the first shape that fits the room, or else in the one that has to shrink least.
+func (s *survey) whole() (best *Scene) {
+	shapes := []shape{{false, wideCard}, {false, narrowCard}, {true, narrowCard}}
+	if s.options.Sideways {
+		shapes = shapes[2:]
+	} else if s.options.Upright {
+		shapes = shapes[:2]
 	}
-	return newScene(s, shape{s.options.Sideways, narrowCard}, All)
+	bestScale := 0.0
+	for _, sh := range shapes {
+		scene := newScene(s, sh, All)
+		scene.build(true)
+		scene.arrangeTidily()
+		scale := scene.Scale()
+		if s.options.Room.Height <= 0 { // a page grows to hold it
+			scale = s.room().Width / scene.Width
+		}
+		scene.Width, scene.Height = 0, 0
+		if scale > bestScale && bestScale < Legible {
+			best, bestScale = scene, scale
+		}
+	}
+	return best
 }
 
 // fitting is the search for one shape. Between trials, its scene has the most detail that is known to fit.

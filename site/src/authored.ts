@@ -1,5 +1,6 @@
 // What the author of a page gave an element: its attributes, its text and its notes.
 
+import type { Written } from "./figure.ts";
 import type { Origin } from "./loading.ts";
 import type { Choice, Note, Question, View } from "./protocol.ts";
 
@@ -108,6 +109,15 @@ export function gatherStrays(host: HTMLElement): void {
   }
 }
 
+/** The figure that embed code brings with it. Its first format has the style in an element, and later ones in a link. */
+export function prerenderedFigure(host: HTMLElement): Written | undefined {
+  const figure = host.querySelector(":scope > figure.planscope");
+  const sheet = host.querySelector(':scope > :is(style, link[href^="data:text/css,"])');
+  if (!figure || !sheet) return undefined;
+  const address = sheet.getAttribute("href");
+  return { figure, style: address ? decodeURIComponent(address.slice(address.indexOf(",") + 1)) : sheet.textContent };
+}
+
 /** Takes off the indentation that all lines have from the HTML around them. */
 function dedent(text: string): string {
   const lines = text
@@ -124,7 +134,7 @@ function dedent(text: string): string {
 export function inlineText(host: HTMLElement, after: boolean): string {
   const belongs = (node: Node): boolean => {
     if (!(node instanceof Element)) return node instanceof Text && !after;
-    const isOther = node.matches(`${REMARKS}, ${SUPPLEMENTS}, style, figure.planscope, [slot]`);
+    const isOther = node.matches(`${REMARKS}, ${SUPPLEMENTS}, style, link, figure.planscope, [slot]`);
     return !isOther && node.hasAttribute("data-after") === after;
   };
   const nodes = [...host.childNodes].filter(belongs);

@@ -4,20 +4,23 @@
 // figure-tools.ts, which is loaded when an element has only text or when the reader acts.
 
 import type { PlanScopeElement } from "../planscope.d.ts";
-import { gatherStrays, inlineText, viewAttributes } from "./authored.ts";
+import { gatherStrays, inlineText, prerenderedFigure, viewAttributes } from "./authored.ts";
 import { textsOf } from "./comparing.ts";
 import { messageOf } from "./dom.ts";
+import type { EmbeddedWorkbench } from "./embedded-workbench.ts";
 import { watchFences } from "./fences.ts";
 import { Figure } from "./figure.ts";
 import type { Drafter } from "./figure-tools.ts";
 import { inBackground, pageReady } from "./host-page.ts";
+import { holdLinkTarget, watchReader } from "./link-target.ts";
 import { loadTools } from "./on-demand.ts";
 import { PlanPlayground } from "./playground.ts";
-import type { Workbench } from "./workbench.ts";
+import type { Size } from "./shapes.ts";
+import { fitToSlide } from "./slides.ts";
 
 /** For an element that has no width yet, as on a hidden slide. */
 const USUAL_WIDTH = 688;
-/** A figure is drawn again when its width has changed by more than this part, and has then rested for REST_MS. */
+/** A figure is drawn again when its room has changed by more than this part, and has then rested for REST_MS. */
 const SLACK = 0.02;
 const REST_MS = 150;
 
@@ -37,14 +40,14 @@ class PlanScope extends HTMLElement implements PlanScopeElement {
     choose: (choice) => void this.#choose(choice),
     unfold: (side, key) => void this.#unfold(side, key),
   });
-  #workbench: Workbench | undefined;
+  #workbench: EmbeddedWorkbench | undefined;
   #drafter: Drafter | undefined;
   /** The figure's plan, and perhaps one to compare it with. A new array for each new input. */
   #texts: string[] = [];
   #prerendered = false;
   #started = false;
-  /** That the figure was drawn for, or 0 if it was not drawn here. */
-  #width = 0;
+  /** That the figure was drawn for, if it was drawn here. */
+  #room: Size | undefined;
   #resting: ReturnType<typeof setTimeout> | undefined;
   readonly #near = new IntersectionObserver((entries) => this.#approached(entries), { rootMargin: "600px" });
   readonly #size = new ResizeObserver(() => this.#resized());
@@ -53,7 +56,8 @@ class PlanScope extends HTMLElement implements PlanScopeElement {
     await pageReady;
     if (!this.isConnected) return;
     this.#size.observe(this);
-    if (this.#started) return;
+    fitToSlide(this);
+    if (this.#started) return this.#workbench?.resume();
     gatherStrays(this);
     if (this.#takePrerendered()) return;
     this.#near.observe(this);
@@ -70,6 +74,7 @@ class PlanScope extends HTMLElement implements PlanScopeElement {
       this.#drafter?.release();
       // Releasing cancelled a drawing that was under way, so that starts anew if the element comes back.
       if (!this.#workbench && !this.#figure?.drawn) this.#started = false;
+      if (this.#room) this.#room = { width: 0, height: 0 };
     });
   }
 
@@ -109,13 +114,12 @@ class PlanScope extends HTMLElement implements PlanScopeElement {
 
   /** Moves the figure that came with the page into the shadow root, out of reach of the page's styles. */
   #takePrerendered(): boolean {
-    const figure = this.querySelector(":scope > figure.planscope");
-    const style = this.querySelector(":scope > style");
-    this.#prerendered = !!(figure && style);
-    if (!figure || !style || this.#wantsWorkbench) return false;
+    const written = prerenderedFigure(this);
+    this.#prerendered = !!written;
+    if (!written || this.#wantsWorkbench) return false;
     this.#started = true;
     this.#texts = [inlineText(this, false), inlineText(this, true)].filter((text) => text.trim());
-    this.#figure?.show({ figure, style: style.textContent }, this.#texts.length > 0);
+    this.#figure?.show(written, this.#texts.length > 0);
     return true;
   }
 
@@ -134,14 +138,14 @@ class PlanScope extends HTMLElement implements PlanScopeElement {
 
   /** Puts the workbench in the figure's place if the attributes ask for that. Only then is there no drafter. */
   async #equip(): Promise<Drafter | undefined> {
-    const { Drafter, Workbench } = await loadTools();
+    const { Drafter, EmbeddedWorkbench } = await loadTools();
     if (!this.#wantsWorkbench) {
       this.#drafter ??= new Drafter(this);
       return this.#drafter;
     }
     this.#drafter?.release();
     this.#figure = undefined;
-    this.#workbench ??= new Workbench(this);
+    this.#workbench ??= new EmbeddedWorkbench(this);
     return undefined;
   }
 
@@ -150,7 +154,7 @@ class PlanScope extends HTMLElement implements PlanScopeElement {
     const src = this.getAttribute("src");
     this.#figure?.clear();
     this.#figure?.say(src ? `Loading the plan from ${src}…` : "Drawing the plan…");
-    this.#width = 0;
+    this.#room = undefined;
     try {
       const drafter = await this.#equip();
       if (before !== this.#texts) return;
@@ -160,7 +164,7 @@ class PlanScope extends HTMLElement implements PlanScopeElement {
     } catch (error) {
       if (before !== this.#texts) return;
       this.#texts = [];
-      this.#figure?.say(messageOf(error), "alert");
+      this.#figure?.fail(messageOf(error), () => void this.#load());
     }
   }
 
@@ -171,26 +175,38 @@ class PlanScope extends HTMLElement implements PlanScopeElement {
       const drafter = await this.#equip();
       if (texts !== this.#texts) return false;
       if (!drafter) return (await this.#workbench?.show(texts[0] ?? "", texts[1])) ?? false;
-      this.#width = this.clientWidth || USUAL_WIDTH;
-      const written = await drafter.draw(texts, this.#width);
+      this.#room = { width: this.clientWidth || USUAL_WIDTH, height: this.#figure?.fit().height ?? 0 };
+      const written = await drafter.draw(texts, this.#room);
       if (!written || texts !== this.#texts) return false;
       this.#figure?.show(written, true);
+      this.#resized(); // the room may have changed meanwhile, or have been a guess
       return true;
     } catch (error) {
       if (texts !== this.#texts) return false;
       if (isNew) this.#figure?.clear();
-      this.#figure?.say(messageOf(error), "alert");
+      // Go would refuse the same text again, but a download may work next time.
+      if (error instanceof Error && error.name === "Refusal") this.#figure?.say(messageOf(error), "alert");
+      else this.#figure?.fail(messageOf(error), () => void this.#draw(texts));
       return false;
     }
   }
 
   #resized(): void {
+    holdLinkTarget(this);
     this.#figure?.followTheme(); // while an element is hidden, its probe has no transitions
     clearTimeout(this.#resting);
-    this.#resting = setTimeout(() => {
-      const changed = Math.abs(this.clientWidth - this.#width) > SLACK * this.#width;
-      if (this.#figure && this.#width > 0 && this.clientWidth > 0 && changed) void this.#draw(this.#texts);
-    }, REST_MS);
+    this.#resting = setTimeout(() => this.#refit(), REST_MS);
+  }
+
+  #refit(): void {
+    const figure = this.#figure;
+    if (!figure?.drawn || this.clientWidth === 0 || this.#texts.length === 0) return;
+    const { height, legible } = figure.fit();
+    const room = this.#room;
+    const differs = (now: number, was: number): boolean => Math.abs(now - was) > SLACK * was;
+    // A pre-rendered figure is drawn again only as a last resort, since that takes a download.
+    const outgrown = room ? differs(this.clientWidth, room.width) || differs(height, room.height) : !legible;
+    if (outgrown) void this.#draw(this.#texts);
   }
 
   /** Does what the reader asked for, which may first need a download. */
@@ -201,7 +217,7 @@ class PlanScope extends HTMLElement implements PlanScopeElement {
       const drafter = await this.#equip();
       if (drafter && figure) await work(drafter, figure);
     } catch (error) {
-      figure?.say(messageOf(error), "alert");
+      figure?.fail(messageOf(error), () => void this.#onRequest(work));
     }
   }
 
@@ -238,5 +254,6 @@ class PlanScope extends HTMLElement implements PlanScopeElement {
 if (!customElements.get("plan-scope")) {
   customElements.define("plan-scope", PlanScope);
   customElements.define("plan-playground", PlanPlayground);
+  watchReader();
   void pageReady.then(watchFences);
 }

@@ -36,7 +36,10 @@ function convert(): void {
   }
   for (const [block, text] of blocks) {
     if (elements.has(block)) continue;
+    // A slide deck copies its slides, for print or for a phone, and the copy of an element is nobody's.
+    if (block.nextElementSibling?.matches("plan-scope[data-fenced]")) block.nextElementSibling.remove();
     const element = document.createElement("plan-scope");
+    element.toggleAttribute("data-fenced");
     element.appendChild(document.createElement("pre")).textContent = text;
     block.style.setProperty("display", "none", "important");
     block.after(element);

@@ -2,13 +2,13 @@
 
 import { sameTexts } from "./document.ts";
 import { find } from "./dom.ts";
+import { EmbeddedWorkbench } from "./embedded-workbench.ts";
 import type { View } from "./protocol.ts";
-import { Workbench } from "./workbench.ts";
 
 export class Overlay {
   readonly #dialog = document.createElement("dialog");
   readonly #host: HTMLElement;
-  readonly workbench: Workbench;
+  readonly workbench: EmbeddedWorkbench;
 
   constructor(root: ShadowRoot, view: () => View) {
     const dialog = this.#dialog;
@@ -16,7 +16,7 @@ export class Overlay {
     dialog.innerHTML = '<button type="button">Close</button><div></div>';
     root.append(dialog);
     this.#host = find(dialog, "div");
-    this.workbench = new Workbench(this.#host, view);
+    this.workbench = new EmbeddedWorkbench(this.#host, view);
     find(dialog, "button").onclick = () => dialog.close();
     // Nothing that happens here is for the page behind: not its shortcuts, a slide deck's swipes, or its scrolling.
     for (const type of ["keydown", "keypress", "keyup", "pointerdown", "touchstart"]) {
@@ -31,7 +31,8 @@ export class Overlay {
     this.#host.setAttribute("theme", theme);
     dialog.style.colorScheme = theme;
     if (!dialog.open) dialog.showModal();
-    if (!sameTexts(this.workbench.stored, { text, after, view: {} })) await this.workbench.show(text, after);
+    if (sameTexts(this.workbench.stored, { text, after, view: {} })) await this.workbench.resume();
+    else await this.workbench.show(text, after);
     this.workbench.focus();
   }
 

@@ -2,12 +2,14 @@
 
 import { authoredOrigins, authoredView } from "./authored.ts";
 import { textsOf } from "./comparing.ts";
+import { EmbeddedWorkbench } from "./embedded-workbench.ts";
 import { type Answer, bareRequest } from "./engine.ts";
 import type { Written } from "./figure.ts";
 import { Overlay } from "./figure-overlay.ts";
 import { isLargeJSON, Loader, originOf } from "./loading.ts";
 import type { View } from "./protocol.ts";
-import { engine, Workbench } from "./workbench.ts";
+import type { Size } from "./shapes.ts";
+import { engine } from "./workbench.ts";
 
 let figures = 0;
 
@@ -35,7 +37,7 @@ class Drafter {
   }
 
   /** Puts a query's record in the place of its JSON. Resolves with undefined if a later drawing took its place. */
-  async draw(texts: string[], width: number): Promise<Written | undefined> {
+  async draw(texts: string[], room: Size): Promise<Written | undefined> {
     engine.cancel(this.#key);
     if (texts.some(isLargeJSON)) {
       const reduced = await this.#loader.load(texts.map(originOf));
@@ -43,11 +45,11 @@ class Drafter {
       texts.splice(0, texts.length, ...reduced);
     }
     const view = { ...this.#view(), folds: this.#folds };
-    const answer = await engine.ask({ ...bareRequest(this.#key, "figure"), ...this.#clicked, view, width }, texts);
+    const answer = await engine.ask({ ...bareRequest(this.#key, "figure"), ...this.#clicked, ...room, view }, texts);
     if (!answer) return undefined;
     this.#clicked = undefined;
     const { response, parts } = answer;
-    if (response.error) throw new Error(response.error);
+    if (response.error) throw Object.assign(new Error(response.error), { name: "Refusal" });
     this.#folds = response.view.folds;
     texts.forEach((text, side) => {
       texts[side] = parts[`record${side}`] ?? text;
@@ -109,7 +111,7 @@ async function askOnce(action: string, argument: string): Promise<Answer["parts"
   return answer.parts;
 }
 
-const tools = { askOnce, Drafter, Workbench };
+const tools = { askOnce, Drafter, EmbeddedWorkbench };
 
 export type Tools = typeof tools;
 export type { Drafter };

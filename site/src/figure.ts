@@ -21,6 +21,13 @@ export interface Reader {
   unfold(side: number, key: string): void;
 }
 
+/** On a slide, a small picture grows by up to this factor. One that has to shrink below the other is hard to read. */
+const MOST_SCALE = 1.5;
+const LEAST_SCALE = 0.8;
+/** In pixels: the usual height of what is under a picture, and the least that a picture gets on a slide. */
+const CAPTION = 130;
+const LEAST_PICTURE = 120;
+
 /** Figures mostly have the same style, and share its sheet. */
 const sheets = new Map<string, CSSStyleSheet>();
 
@@ -96,6 +103,28 @@ export class Figure {
     if (wasChoosing) figure.querySelector<HTMLElement>("[aria-pressed=true]")?.focus({ preventScroll: true });
     this.followTheme();
     this.say("");
+    this.fit();
+  }
+
+  /**
+   * On a slide, scales the pictures to the height that the caption leaves them, and says whether they can still be
+   * read. Elsewhere the height is 0, for as much as they need.
+   */
+  fit(): { height: number; legible: boolean } {
+    const { host } = this.#root;
+    if (!host.hasAttribute("data-on-slide") || host.clientHeight === 0) return { height: 0, legible: true };
+    const pictures = [...this.#place.querySelectorAll<SVGSVGElement>("svg.plan")];
+    for (const { style } of pictures) style.height = "0";
+    const height = Math.max(host.clientHeight - (this.#place.offsetHeight || CAPTION), LEAST_PICTURE);
+    let legible = true;
+    for (const picture of pictures) {
+      const natural = picture.viewBox.baseVal;
+      picture.style.width = `${natural.width * MOST_SCALE}px`;
+      picture.style.height = `${height}px`;
+      const scale = Math.min(picture.clientWidth / natural.width, height / natural.height);
+      legible &&= scale >= LEAST_SCALE || picture.clientWidth === 0; // the form for another width is not shown
+    }
+    return { height, legible };
   }
 
   /** Takes the picture away, so that it cannot pass for another text's. The author's own text shows instead. */
@@ -113,6 +142,14 @@ export class Figure {
     const paragraph = find(this.#root, ".message");
     paragraph.role = role;
     paragraph.textContent = message;
+  }
+
+  /** Shows an error with a button that repeats what failed, since that may have been a download. */
+  fail(message: string, retry: () => void): void {
+    this.say(message, "alert");
+    const button = Object.assign(document.createElement("button"), { type: "button", textContent: "Try again" });
+    button.onclick = retry;
+    find(this.#root, ".message").append(button);
   }
 
   /** Returns whether the event was on a summary or an answer. */

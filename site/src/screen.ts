@@ -40,6 +40,7 @@ export class Screen {
   readonly root: ShadowRoot;
   readonly app: HTMLElement;
   readonly #viewports: Viewport[];
+  readonly #styles = new Set<string>();
   /** The HTML that each bar of buttons and menus was last given. */
   readonly #bars = new Map<HTMLElement, string>();
   /** That the pictures are made for. It changes only when they are made anew. */
@@ -97,9 +98,11 @@ export class Screen {
     return this.#room;
   }
 
-  /** Go sends one sheet more, with the first answer that needs it and again with each later one. */
+  /** Go sends a sheet with every answer that needs it. */
   addStyle(css: string): void {
-    if (this.root.adoptedStyleSheets.length < 2) this.root.adoptedStyleSheets = [sheet, styleSheet(css)];
+    if (this.#styles.has(css)) return;
+    this.#styles.add(css);
+    this.root.adoptedStyleSheets.push(styleSheet(css));
   }
 
   part(name: string): HTMLElement {

@@ -76,6 +76,7 @@ export class Viewport {
   /** Whether a picture that was made for the given room should be made again for the one that it has. */
   outgrew(room: Size): boolean {
     if (!this.#untouched) return false;
+    if (room.width <= 0) return true; // it was drawn while hidden
     const { frame, wholeScale } = this.#framing;
     const gained = frame.width > room.width * 1.1 || frame.height > room.height * 1.1;
     const lost = frame.width < room.width || frame.height < room.height;

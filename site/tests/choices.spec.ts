@@ -46,6 +46,7 @@ for (const [screen, viewport] of Object.entries(screens)) {
       await expect.poll(copied).toContain("<plan-choice");
       writeFileSync(join(folder, "ahead.html"), column(await copied()));
       await page.goto(`${url}ahead.html`);
+      await button(page, "Explore this plan").waitFor(); // the script has taken the figure over
       await answer(page, page.locator("svg.plan:visible"));
       await page.goto(address);
       await expect(page.locator(".ps-choices [aria-pressed=false]")).toHaveCount(2);

@@ -138,7 +138,7 @@ test("the plain HTML example works from a folder, where src says what to do inst
   await expect(tab.locator(".caution, .question").first()).toHaveClass("question"); // its indentation is no damage
   await expect(tab.locator(".verdict")).toBeHidden();
   await tab.getByText("Show the solution").click();
-  await expect(tab.locator(".verdict")).toContainText("The broadcast of customers is gone.");
+  await expect(tab.locator(".verdict")).toContainText("The broadcast of refunds_stale is gone");
   await tab.goto(pathToFileURL(join(folder, "src.html")).href);
   await expect(tab.getByRole("alert")).toContainText("needs the plan as inline text");
 });
@@ -173,7 +173,7 @@ test("the reveal.js example draws on its slide, and keeps its keys to itself", a
   await tab.goto((await host(folder)).url);
   await tab.locator(".reveal.ready").waitFor();
   await tab.keyboard.press("ArrowRight");
-  await expect(tab.locator(".walk")).toContainText("Seq Scan on shops");
+  await expect(tab.locator(".walk")).toContainText("Step 1 of");
   await tab.locator('.canvas [data-operator="3"]').click();
   await tab.keyboard.press("ArrowLeft");
   await tab.keyboard.press("ArrowUp");
@@ -187,7 +187,7 @@ test("the reveal.js example draws on its slide, and keeps its keys to itself", a
 
   await tab.evaluate(() => Reveal.slide(2));
   const fenced = tab.locator("plan-scope").last();
-  await expect(fenced.locator("[data-operator]")).toHaveCount(2);
+  await expect(fenced.locator("[data-stage]")).toHaveCount(4);
   await button(fenced, "Explore this plan").press("Space");
   await expect(fenced.locator("dialog .verdict")).toBeVisible();
   await tab.keyboard.press("Space");

@@ -71,26 +71,28 @@ test("without JavaScript it fits a phone, follows the page's theme, and prints l
   await expect(page.locator("figure")).toHaveCSS("background-color", "rgb(255, 255, 255)");
 });
 
-test("the first format of embed code still opens, under a strict policy, and follows a theme switch", async ({
-  page,
-  course,
-  host,
-}) => {
-  const headers = {
-    "content-security-policy":
-      "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src blob:; connect-src 'self'",
-  };
-  const code = readFileSync(join(root, "testdata/stored/embed-v1.txt"), "utf8");
-  await page.goto((await host(course({ "index.html": head + code }), () => ({ headers }))).url);
-  await expect(page.locator("figure")).toHaveCSS("background-color", "rgb(255, 255, 255)");
-  await page.evaluate(() => document.body.style.setProperty("color", "#ddd"));
-  await expect(page.locator("figure")).toHaveCSS("background-color", "rgb(18, 22, 28)");
-  await page.locator('[data-operator="2"]:visible').click();
-  await expect(page.locator(".reply")).toHaveText("Right: Seq Scan on shops. It has no input.");
-  await button(page, "Reveal the findings").click();
-  await expect(page.locator(".verdict")).toBeVisible();
-  await expect(page.locator(".note")).toHaveText("Gather Motion: The rows meet here.");
-});
+for (const format of [1, 2]) {
+  test(`format ${format} of embed code opens, under a strict policy, and follows a theme switch`, async ({
+    page,
+    course,
+    host,
+  }) => {
+    const headers = {
+      "content-security-policy":
+        "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src blob:; connect-src 'self'",
+    };
+    const code = readFileSync(join(root, `testdata/stored/embed-v${format}.txt`), "utf8");
+    await page.goto((await host(course({ "index.html": head + code }), () => ({ headers }))).url);
+    await expect(page.locator("figure")).toHaveCSS("background-color", "rgb(255, 255, 255)");
+    await page.evaluate(() => document.body.style.setProperty("color", "#ddd"));
+    await expect(page.locator("figure")).toHaveCSS("background-color", "rgb(18, 22, 28)");
+    await page.locator('[data-operator="2"]:visible').click();
+    await expect(page.locator(".reply")).toHaveText("Right: Seq Scan on shops. It has no input.");
+    await button(page, "Reveal the findings").click();
+    await expect(page.locator(".verdict")).toBeVisible();
+    await expect(page.locator(".note")).toHaveText("Gather Motion: The rows meet here.");
+  });
+}
 
 test("a question is answered by click or key, and an exercise's exports and link keep the answer back", async ({
   page,
