@@ -3,6 +3,7 @@ package session
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/planscope/planscope/internal/teach"
 	"github.com/planscope/planscope/plan"
@@ -14,6 +15,7 @@ import (
 var standalone = map[string]func(*call) error{
 	"help":    func(c *call) error { return c.dialog(func(w *panel.Panel) { w.Help(c.Argument) }) },
 	"lessons": func(c *call) error { return c.dialog((*panel.Panel).Lessons) },
+	"look-up": lookUp,
 	"lesson":  lesson,
 	"check":   checkPaste,
 	"join":    join,
@@ -32,6 +34,15 @@ func (c *call) dialog(write func(*panel.Panel)) error {
 	var w panel.Panel
 	write(&w)
 	c.parts["dialog"] = string(w.Raw())
+	return nil
+}
+
+// lookUp takes a page of Help and, after a space, the words to find in it.
+func lookUp(c *call) error {
+	var w panel.Panel
+	page, words, _ := strings.Cut(c.Argument, " ")
+	w.Found(page, words)
+	c.parts["found"] = string(w.Raw())
 	return nil
 }
 

@@ -33,8 +33,15 @@ var Glossary = sync.OnceValue(func() (entries []Entry) {
 	return entries
 })
 
+// byTerm has each term as it is written, and in lower case. Where two differ only in case, as Trino's HASH and the
+// Hash operator do, the later entry has the lower-case key.
 var byTerm = sync.OnceValue(func() map[string]string {
 	texts := map[string]string{}
+	for _, entry := range Glossary() {
+		for _, term := range entry.Terms {
+			texts[strings.ToLower(term)] = entry.Text
+		}
+	}
 	for _, entry := range Glossary() {
 		for _, term := range entry.Terms {
 			texts[term] = entry.Text
@@ -45,27 +52,29 @@ var byTerm = sync.OnceValue(func() map[string]string {
 
 // The words within a join's or a set operation's name, and what each adds to the plain operator.
 var variants = map[string]string{
-	"Left":     "It keeps unmatched left rows.",
-	"Right":    "It keeps unmatched right rows.",
-	"Full":     "It keeps the unmatched rows of both sides.",
-	"Semi":     "It only asks whether there is a match.",
-	"EXISTS":   "It only asks whether there is a match.",
-	"Anti":     "It keeps the rows that have no match.",
-	"NOT":      "It keeps the rows that have no match.",
-	"(Not-In)": "A NULL on the build side matches everything, so every segment needs all of that side.",
-	"Backward": "It reads the index from the end.",
-	"IN":       "", "Intersect": "", "Except": "", "All": "",
+	"left":     "It keeps unmatched left rows.",
+	"right":    "It keeps unmatched right rows.",
+	"full":     "It keeps the unmatched rows of both sides.",
+	"semi":     "It only asks whether there is a match.",
+	"exists":   "It only asks whether there is a match.",
+	"anti":     "It keeps the rows that have no match.",
+	"not":      "It keeps the rows that have no match.",
+	"(not-in)": "A NULL on the build side matches everything, so every segment needs all of that side.",
+	"backward": "It reads the index from the end.",
+	"in":       "", "intersect": "", "except": "", "all": "",
 }
 
 // The words that may stand before any operator's name. Each has its own entry in the glossary.
-var prefixes = []string{"Parallel", "Partial", "Finalize", "Streaming", "Async", "Dynamic", "S3"}
+var prefixes = []string{"parallel", "partial", "finalize", "streaming", "async", "dynamic", "s3", "xn", "ld"}
 
-// Define explains an operator's name or a distribution label. It returns "" for a name with any unknown word.
+// Define explains an operator's name or a distribution label, in any case.
+// It returns "" for a name with any unknown word.
 func Define(name string) string {
 	if text, ok := byTerm()[name]; ok {
 		return text
 	}
-	name = strings.Replace(name, "Left Anti Semi", "Anti", 1) // Greenplum's name for one kind of join, not three
+	name = strings.ToLower(name)
+	name = strings.Replace(name, "left anti semi", "anti", 1) // Greenplum's name for one kind of join, not three
 	var plain, notes []string
 	for word := range strings.FieldsSeq(name) {
 		note, variant := variants[word]
@@ -78,7 +87,7 @@ func Define(name string) string {
 			notes = append(notes, note)
 		}
 	}
-	base := strings.Replace(strings.Join(plain, " "), "Nested Loop Join", "Nested Loop", 1)
+	base := strings.Replace(strings.Join(plain, " "), "nested loop join", "nested loop", 1)
 	if byTerm()[base] == "" {
 		return ""
 	}

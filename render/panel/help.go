@@ -1,8 +1,6 @@
 package panel
 
 import (
-	"strings"
-
 	"github.com/planscope/planscope/internal/diagnose/rules"
 	"github.com/planscope/planscope/internal/teach"
 	"github.com/planscope/planscope/parser/views"
@@ -37,12 +35,9 @@ func (w *Panel) Help(topic string) {
 	case "plans":
 		w.gettingAPlan()
 	case "rules":
-		for _, rule := range rules.All {
-			w.Add(`<section class="{}"><h3>{} <small>{}</small></h3><p>{}</p><p class="quiet">{}</p></section>`,
-				markup.If(rule.ID == topic, "target"), rule.Title, rule.ID, rule.Why, rule.Condition())
-		}
+		w.searchable(page, "Search the findings", func() { w.rules(topic, "") })
 	case "glossary":
-		w.glossary()
+		w.searchable(page, "Search the glossary", func() { w.entries(teach.Glossary()) })
 	case "actuals":
 		w.Add(`<p>Redshift's EXPLAIN has only estimates. Run your query, put its id into one of these, and paste ` +
 			`the result: it has the plan with real rows, time, skew, spills and a timeline. Copy all its rows.</p>` +
@@ -97,21 +92,6 @@ func (w *Panel) gettingAPlan() {
 		`Be quick: a busy cluster forgets within minutes. ` +
 		`An event listener's QueryCompletedEvent works too.</dd>` +
 		`<dt>Athena</dt><dd><kbd>aws athena get-query-runtime-statistics --query-execution-id ID</kbd></dd></dl>`)
-}
-
-func (w *Panel) glossary() {
-	w.Add(`<div class="glossary"><input type="search" aria-label="Search the glossary" ` +
-		`placeholder="Search the glossary">`)
-	section := ""
-	for _, entry := range teach.Glossary() {
-		if entry.Section != section {
-			w.Add(`{}<section><h3>{}</h3><dl class="terms">`,
-				markup.If(section != "", "</dl></section>"), entry.Section)
-			section = entry.Section
-		}
-		w.Add(`<div><dt>{}</dt> <dd>{}</dd></div>`, strings.Join(entry.Terms, ", "), entry.Text)
-	}
-	w.Add(`</dl></section><p class="none quiet">No entry has these words.</p></div>`)
 }
 
 // Lessons writes the gallery.

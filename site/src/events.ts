@@ -2,7 +2,6 @@
 
 import type { Desk } from "./desk.ts";
 import { closest, copyCode, find, hasOpenDialog } from "./dom.ts";
-import { filterTerms } from "./glossary.ts";
 import { handleKey, zoomBy } from "./keyboard.ts";
 import type { Screen } from "./screen.ts";
 import { copyFix, goToFix } from "./sight.ts";
@@ -78,7 +77,8 @@ export function listen(screen: Screen, desk: Desk, controller: Controller): void
   });
 
   screen.part("dialog").addEventListener("input", ({ target }) => {
-    if (target instanceof HTMLInputElement) filterTerms(screen.part("dialog"), target.value);
+    const isSearch = target instanceof HTMLInputElement && target.type === "search";
+    if (isSearch) void controller.act("look-up", `${target.name} ${target.value}`);
   });
 
   const keyDown = (event: KeyboardEvent): void => {

@@ -268,6 +268,10 @@ export class Workbench {
       screen.showDialog(parts.dialog);
       return true;
     }
+    if (action === "look-up") {
+      screen.part("found").innerHTML = parts.found ?? "";
+      return true;
+    }
     if (action === "lesson") {
       find<HTMLDialogElement>(screen.root, "dialog.reading").close();
       return this.desk.openLesson(this.#authored(parts.text, parts.after), parts.lesson);

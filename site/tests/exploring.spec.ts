@@ -198,7 +198,7 @@ test("the help says how to get a plan, and its glossary can be searched", async 
   await button(app, "Glossary").press("Enter");
   await app.getByLabel("Search the glossary").focus();
   await app.keyboard.type("ds_dist_both");
-  await expect(app.locator(".glossary dt:visible")).toHaveText([/DS_DIST_BOTH/]);
+  await expect(app.locator(".glossary dt:visible")).toHaveText([/DS_DIST_BOTH/i]);
   await app.keyboard.type("x");
   await expect(app.getByText("No entry has these words.")).toBeVisible();
 });
