@@ -58,8 +58,8 @@ func (w *Panel) Summary(hideVerdict bool) {
 		first, rest, more := strings.Cut(w.Plan.Verdict, ". ")
 		w.Add(`<p class="verdict {}"><b>{}{}</b> {}</p>`,
 			string(w.Plan.Health), Sentence(w.Plan, first), markup.If(more, "."), Sentence(w.Plan, rest))
-		w.funnel()
 		w.firstFix()
+		w.funnel()
 	}
 	if w.Plan.Proof != nil {
 		w.Add(`<p class="caution">{}</p>`, LoneProof)

@@ -53,8 +53,8 @@ func findLateAggregates(a *pass) {
 				keys := keysOf(join, large)
 				return say(true, "%s is grouped only after the join with %s has widened its rows",
 					a.Describe(large), partnerOf(a, join, large)).At(op.Line, join.Line).
-					Because("%s of %s each are grouped by %s, although the other side has only %s.",
-						join.Rows.Rows(), width.Bytes(), wording.Keys(op.By), analyzer.DistinctRows(otherSide(join, large)).Rows()).
+					Because("%s (%s) are grouped by %s, although the other side has only %s.",
+						join.Rows.Rows(), join.OutputBytes().Bytes(), wording.Keys(op.By), analyzer.DistinctRows(otherSide(join, large)).Rows()).
 					Sketch("Aggregate by "+wording.Keys(keys)+" alone first, and join the other columns to the result.",
 						sketchGrouped(keys)).
 					But("The result stays only if each key has one match, and the aggregates use no joined column.")
