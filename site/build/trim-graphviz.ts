@@ -12,20 +12,38 @@ import { EXPORTS, Graphviz } from "../src/graphviz.ts";
 
 /** Neither the stage graph nor the join map asks for these. */
 const UNUSED_FEATURES = {
-  labels: ["make_html_label", "emit_html_label", "placeLabels", "place_portlabel"],
+  labels: ["make_html_label", "emit_html_label", "free_html_label", "placeLabels", "place_portlabel", "latin1ToUTF8"],
   images: ["gvusershape_size", "gvrender_usershape"],
-  styles: ["round_corners", "wedgedEllipse", "stripedBox", "taper"],
+  styles: ["round_corners", "wedgedEllipse", "stripedBox", "taper", "parse_style", "gvrender_set_style"],
+  links: ["emit_map_rect", "dotneato_closest"],
+  arrows: ["arrow_gen", "arrowStartClip", "arrowEndClip"],
   edges: ["orthoEdges", "arrowOrthoClip", "makeStraightEdges", "dot_compoundEdges", "dot_concentrate", "resolvePort"],
-  clusters: ["expand_cluster", "build_skeleton", "cccomps", "putGraphs", "pack_graph", "packGraphs", "packSubgraphs"],
+  clusters: ["expand_cluster", "build_skeleton", "undoClusterEdges"],
+  packing: ["cccomps", "putGraphs", "pack_graph", "packGraphs", "packSubgraphs"],
   formats: ["agwrite", "attach_attrs_and_arrows", "parseXDotF", "parseXDotFOn", "gv_fopen"],
   gvpr: ["exeval", "excast", "exerror", "exwarn", "fmtquote", "strftime", "localtime"],
+  failures: ["__assert_fail", "aagerror", "gvplugin_list"], // a trap fails the layout just as well
 };
+
+/** These may be called, but to no purpose: the page shows no message of Graphviz, and uses no colours or files. */
+const IDLE_FUNCTIONS = ["agerr", "agerrorf", "agwarningf", "fprintf", "colorxlate", "safefile"];
 
 /** Tables that only dropped code reads, each from one symbol up to another. */
 const UNUSED_DATA = [
   ["lab_gamut_data", "gvevent_key_binding_size"], // colours, and gvpr's grammar
   ["palette_pastel", "palette_adam"],
   ["__exp_data", "__pow_log_data"], // for exp and log
+] as const;
+
+/** Lists that have no symbol, each by its first and its last string. */
+const UNUSED_LISTS = [
+  ["/accent3/1", "yellowgreen"], // named colours: Graphviz's own, POV-Ray's and SVG's
+  ["bakerschoc", "yellowgreen"],
+  ["aliceblue", "yellowgreen"],
+  ["accent3", "ylorrd9"], // palettes
+  ["AElig", "zwnj"], // HTML's entities
+  ["sizeof(XML_Char)", "\\xFF"], // Expat's messages
+  ["%%BeginProlog", "%%BeginProlog"], // PostScript
 ] as const;
 
 type Binary = Uint8Array<ArrayBuffer>;
@@ -86,25 +104,30 @@ function dropPointers(module: binaryen.Module, used: Set<string>): void {
 }
 
 function dropFeatures(module: binaryen.Module): void {
-  for (const name of Object.values(UNUSED_FEATURES).flat()) {
-    const { value } = binaryen.getExportInfo(module.getExport(name));
-    setBody(module.getFunction(value), module.unreachable());
+  const exported = (name: string) => module.getFunction(binaryen.getExportInfo(module.getExport(name)).value);
+  for (const name of Object.values(UNUSED_FEATURES).flat()) setBody(exported(name), module.unreachable());
+  for (const idle of IDLE_FUNCTIONS.map(exported)) {
+    setBody(idle, binaryen.getFunctionInfo(idle).results === binaryen.none ? module.nop() : module.i32.const(0));
   }
-  // A layout asks what its default colours are, but the page takes only positions from it.
-  const found = module.i32.const(0);
-  setBody(module.getFunction(binaryen.getExportInfo(module.getExport("colorxlate")).value), found);
 }
 
-/** Only colorxlate reads the table of named colours. It has no symbol, so it is found by its first name. */
-function dropColourTable(data: Buffer): void {
-  const [first, last, entrySize] = ["/accent3/1", "yellowgreen", 12];
-  const pointer = Buffer.alloc(4);
-  pointer.writeUInt32LE(data.indexOf(`${first}\0`));
-  for (let entry = data.indexOf(pointer), name = ""; name !== last; entry += entrySize) {
-    const start = data.readUInt32LE(entry);
-    name = data.toString("latin1", start, data.indexOf(0, start));
-    data.fill(0, entry, entry + entrySize);
-  }
+/** Clears a list from the pointer to its first string up to the pointer to its last. */
+function dropList(data: Buffer, first: string, last: string): void {
+  const find = (text: string, from: number): number => {
+    for (let at = from; at + 4 <= data.length; at += 4) {
+      const address = data.readUInt32LE(at);
+      if (address < data.length && data.toString("latin1", address, address + text.length) === text) return at;
+    }
+    throw new Error(`Graphviz has no list with ${text}`);
+  };
+  const start = find(first, tablesStart(data));
+  data.fill(0, start, find(last, start) + 4);
+}
+
+/** The linker puts all the string literals first, with one zero after each, and then the tables. */
+function tablesStart(data: Buffer): number {
+  const end = data.indexOf("\0\0", data.indexOf("digraph"));
+  return end - (end % 4);
 }
 
 /** Every number in the code that could be an address. */
@@ -115,13 +138,13 @@ function addressesIn(module: binaryen.Module): number[] {
 }
 
 /**
- * Clears the string literals that nothing points to any more. The linker puts them all first, with one zero after
- * each, and may keep one as the end of another. So a literal stays from the first place that is pointed to.
+ * Clears the string literals that nothing points to any more. The linker may keep one as the end of another, so a
+ * literal stays from the first place that is pointed to.
  */
 function dropLiterals(data: Buffer, inCode: number[]): void {
-  const end = data.indexOf("\0\0", data.indexOf("digraph"));
+  const end = tablesStart(data);
   const pointedTo = new Set(inCode);
-  for (let at = end - (end % 4); at + 4 <= data.length; at += 4) pointedTo.add(data.readUInt32LE(at));
+  for (let at = end; at + 4 <= data.length; at += 4) pointedTo.add(data.readUInt32LE(at));
   for (const { 0: literal, index } of data.toString("latin1", 0, end).matchAll(/(?<=\0)[\s -~]+(?=\0)/g)) {
     for (let at = index; at < index + literal.length && !pointedTo.has(at); at++) data[at] = 0;
   }
@@ -139,7 +162,7 @@ function dropData(module: binaryen.Module, binary: Binary): void {
     if (inCode.some((address) => from <= address && address < to)) throw new Error(`Graphviz still reads ${first}`);
     data.fill(0, from, to);
   }
-  dropColourTable(data);
+  for (const [first, last] of UNUSED_LISTS) dropList(data, first, last);
   dropLiterals(data, inCode);
   const unlimited = -1;
   module.removeExport("memory");
@@ -158,7 +181,9 @@ function trim(binary: Binary, graphs: string[]): Uint8Array {
   dropPointers(module, usedPointers(binary, graphs));
   dropFeatures(module);
   dropExports(module);
-  module.runPasses(["dce", "remove-unused-module-elements", "reorder-functions"]);
+  module.runPasses(["remove-unused-module-elements"]); // which makes the next step quicker
+  module.optimize(); // removes all that only the dropped code needed
+  module.runPasses(["reorder-functions"]);
   dropData(module, binary);
   return module.emitBinary();
 }
