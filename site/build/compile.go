@@ -26,21 +26,34 @@ const smallerCode = "-d=variablemakethreshold=0,rangefunccheck=0,ssa/loop_rotate
 // the program until marking is over, and wasm/main.go refuses to start without it.
 const noBarriers = "-wb=false"
 
-// These still run while the collector marks, and so keep their barriers: the runtime's own goroutines, and the
-// finalizers of syscall/js. Any other finalizer or cleanup would be unsafe. Those of os are for files, and the page opens none.
-var besideCollector = []string{"runtime", "internal/...", "syscall/js"}
+// The runtime's own goroutines still run while the collector marks, and so it keeps its barriers. The scheduler counts
+// finalizers and cleanups as the program's, but a timer fires within the scheduler: the page must not start any.
+var besideCollector = []string{"runtime", "internal/..."}
+
+// A check for nil or for an index is a call in WebAssembly, and they are a tenth of the runtime. There they could catch
+// only a fault of Go's own, so they are left out. All other code keeps them, since it handles the user's text.
+const noChecks = "-B -d=disablenil=1"
+
+var unchecked = []string{"runtime", "internal/runtime/maps"}
+
+// The newer collector is made for many processors, and a random address for the heap means nothing here.
+const olderRuntime = "GOEXPERIMENT=nogreenteagc,norandomizedheapbase64"
 
 // compile writes the module as Go's linker leaves it.
 func compile(to string) error {
-	system, program := "", ""
+	environment := forWASM
+	flags := slices.Concat(flagsFor([]string{"all"}, "-l"), flagsFor(inlined), flagsFor(besideCollector))
 	if optimize.Supports(runtime.Version()) { // build.sh compiles this program with the same Go as the module
-		system, program = smallerCode, smallerCode+" "+noBarriers
+		environment = append(environment, olderRuntime)
+		flags = slices.Concat(
+			flagsFor([]string{"all"}, "-l", smallerCode, noBarriers),
+			flagsFor(inlined, smallerCode, noBarriers),
+			flagsFor(besideCollector, smallerCode),
+			flagsFor(unchecked, smallerCode, noChecks),
+		)
 	}
-	arguments := slices.Concat(
-		[]string{"build", "-trimpath", "-ldflags=-s -w", "-o", to},
-		flagsFor([]string{"all"}, "-l", program), flagsFor(inlined, program), flagsFor(besideCollector, system),
-	)
-	_, err := goOutput(forWASM, append(arguments, "./wasm")...)
+	command := []string{"build", "-trimpath", "-ldflags=-s -w", "-o", to}
+	_, err := goOutput(environment, slices.Concat(command, flags, []string{"./wasm"})...)
 	return err
 }
 

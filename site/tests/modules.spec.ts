@@ -131,7 +131,9 @@ for (const folder of [...folders, "internal/teach/lessons"]) {
 
 test("the module refuses to start with a collector that would need write barriers", () => {
   const runner = join(go("env", "GOROOT"), "lib/wasm/wasm_exec_node.js");
-  const { status, stderr } = spawnSync(process.execPath, [runner, rawModule], { env: {}, encoding: "utf8" });
-  expect(stderr).toContain("must be started with a GODEBUG that ends in gcstoptheworld=1");
-  expect(status).toBe(2);
+  for (const GODEBUG of ["", "gcstoptheworld=1,gcstoptheworld=0", "nogcstoptheworld=1"]) {
+    const { status, stderr } = spawnSync(process.execPath, [runner, rawModule], { env: { GODEBUG }, encoding: "utf8" });
+    expect(stderr).toContain("must be started with a GODEBUG that ends in gcstoptheworld=1");
+    expect(status).toBe(2);
+  }
 });
