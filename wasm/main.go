@@ -16,11 +16,13 @@ import (
 	"syscall/js"
 
 	"github.com/planscope/planscope/internal/session"
+	"github.com/planscope/planscope/parser/jsontree"
 )
 
 func main() {
 	// The module is compiled without write barriers (see site/build/compile.go). Any other collection would corrupt memory.
-	if !strings.HasSuffix(os.Getenv("GODEBUG"), "gcstoptheworld=1") {
+	// The runtime has read the setting before it could first collect, and the last of a name counts.
+	if !strings.HasSuffix(","+os.Getenv("GODEBUG"), ",gcstoptheworld=1") {
 		panic("this module must be started with a GODEBUG that ends in gcstoptheworld=1")
 	}
 	// WebAssembly has one thread, so every collection is a pause; but it never gives memory back either.
@@ -34,7 +36,7 @@ func main() {
 
 func handle(server *session.Server, args []js.Value) any {
 	var request session.Request
-	if err := json.Unmarshal([]byte(args[0].String()), &request); err != nil {
+	if err := jsontree.Decode(args[0].String(), &request); err != nil {
 		return jsError(err)
 	}
 	if bytes := args[1]; bytes.Truthy() {

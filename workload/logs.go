@@ -68,11 +68,11 @@ func readHeading(prefix string) entry {
 		if second[len("2006")] != '-' {
 			continue
 		}
-		ended, err := time.Parse(time.DateTime, second)
-		if err != nil {
+		ended, _ := scan.Time(second)
+		if !ended.Known() {
 			continue
 		}
-		e.second, e.end = second, float64(ended.UnixMilli())
+		e.second, e.end = second, ended.Value/1000
 		if digits, _ := scan.Digits(strings.TrimPrefix(rest, ".")); len(digits) >= 3 {
 			e.fraction = digits[:3]
 			milliseconds, _ := scan.Number(e.fraction)

@@ -124,15 +124,15 @@ func mergeJoins(joins []*joinTally, home func(int) int) (merged []*joinTally) {
 }
 
 // runSet holds the numbers of some runs. A count would not do, as one run may use a table under two names.
-type runSet []int32
+type runSet []int
 
-func (s runSet) endsWith(run int) bool { return len(s) > 0 && int(s[len(s)-1]) == run }
+func (s runSet) endsWith(run int) bool { return len(s) > 0 && s[len(s)-1] == run }
 
 func (s runSet) with(run int) runSet {
 	if s.endsWith(run) {
 		return s
 	}
-	return append(s, int32(run))
+	return append(s, run)
 }
 
 func (s runSet) count() int { return len(slices.Compact(slices.Sorted(slices.Values(s)))) }

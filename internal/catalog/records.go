@@ -16,6 +16,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/planscope/planscope/parser/jsontree"
 	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/plan"
 )
@@ -110,8 +111,8 @@ func readRecord(line string, at int) (record Record, problem string) {
 	}
 	place, text := scan.Digits(strings.TrimLeft(text, " "))
 	of, text := scan.Digits(strings.TrimPrefix(text, "/"))
-	if json.NewDecoder(strings.NewReader(text)).Decode(&record) != nil { // a border may follow it
-		problem = cutOff
+	if jsontree.Decode(text, &record) != nil { // a border may follow it
+		record, problem = Record{}, cutOff
 	}
 	record.place, _ = strconv.Atoi(place) // 0 if it has none
 	record.of, _ = strconv.Atoi(of)

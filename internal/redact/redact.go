@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/planscope/planscope/parser"
 	"github.com/planscope/planscope/parser/scan"
@@ -109,7 +108,7 @@ func (m *Mapping) serial(kind, original string) string {
 
 // value keeps only whether a text is a date, which is how a lost pruning can be told. The year is its serial number.
 func (m *Mapping) value(original string) string {
-	if _, err := time.Parse(time.DateOnly, original); err == nil {
+	if scan.IsDate(original) {
 		return fmt.Sprintf("%04s-01-01", m.serial("date", original))
 	}
 	return "v" + m.serial("value", original)

@@ -4,13 +4,13 @@ package session
 // between any two, and so that no file is ever held whole.
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
 	"strconv"
 
 	"github.com/planscope/planscope"
+	"github.com/planscope/planscope/parser/jsontree"
 	"github.com/planscope/planscope/render/graph"
 	"github.com/planscope/planscope/render/overview"
 	"github.com/planscope/planscope/wording"
@@ -58,7 +58,7 @@ func (all *workloads) handle(request Request, graphviz graph.Graphviz) (Response
 
 func (all *workloads) answer(request Request, graphviz graph.Graphviz) (Parts, error) {
 	var r workloadRequest
-	if err := json.Unmarshal([]byte(request.Argument), &r); err != nil {
+	if err := jsontree.Decode(request.Argument, &r); err != nil {
 		return nil, err
 	}
 	for i, c := range r.Chunks {

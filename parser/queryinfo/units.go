@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/planscope/planscope/parser/jsontree"
 	"github.com/planscope/planscope/parser/scan"
@@ -55,10 +54,9 @@ func size(v *jsontree.Value, keys ...string) plan.Figure {
 func instant(v *jsontree.Value, key string) plan.Figure {
 	text := strings.Replace(v.Field(key), " ", "T", 1)
 	// Only differences are used, so a time needs no zone.
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05"} {
-		if at, err := time.Parse(layout, text); err == nil {
-			return plan.Exactly(float64(at.UnixMicro()) / 1000)
-		}
+	at, zone := scan.Time(text)
+	if ahead := scan.Zone(zone); at.Known() && ahead.Known() {
+		return plan.Exactly((at.Value - ahead.Value) / 1000)
 	}
 	const tooLateForSeconds = 1e11
 	switch number, rest := scan.Number(text); {

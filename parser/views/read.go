@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/planscope/planscope/parser/grid"
 	"github.com/planscope/planscope/parser/scan"
@@ -326,13 +325,6 @@ func readLabel(row grid.Row) Step {
 
 // timestamp returns microseconds. All of a result's times are in one zone.
 func timestamp(cell string) plan.Figure {
-	if len(cell) < len(time.DateTime) {
-		return plan.Figure{}
-	}
-	rest := strings.TrimLeft(cell[len(time.DateTime):], ".0123456789")
-	at, err := time.Parse(time.DateTime, strings.Replace(cell[:len(cell)-len(rest)], "T", " ", 1))
-	if err != nil {
-		return plan.Figure{}
-	}
-	return plan.Exactly(float64(at.UnixMicro()))
+	at, _ := scan.Time(cell)
+	return at
 }
