@@ -63,7 +63,7 @@ func (c *call) tools(w *panel.Panel) {
 	if v.Plan+1 < len(plans) && len(c.reports) == 1 {
 		w.Add(`<button data-act="pair" aria-pressed="{}">Compare with plan {}</button>`, v.Pair, v.Plan+2)
 	}
-	if len(w.Plan.Findings) > 0 && !v.HideFindings {
+	if len(w.Plan.Findings) > 1 && !v.HideFindings {
 		w.Add(`<button data-act="next" data-arg="+1">Next finding</button>`)
 	}
 	w.Add(`<button data-act="step" data-arg="{}" aria-pressed="{}">Walk through</button>`, 1-min(v.Step, 1), v.Step > 0)

@@ -1,6 +1,7 @@
 package panel
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/planscope/planscope/internal/compare"
@@ -97,13 +98,19 @@ func (w *Panel) comparedWarning(c *compare.Comparison, warning compare.Warning) 
 	}
 }
 
+// ShownTotals leaves out those that are zero on both sides.
+func ShownTotals(c *compare.Comparison) []compare.Total {
+	return slices.DeleteFunc(slices.Clone(c.Totals), func(t compare.Total) bool { return t.Before.Value == 0 && t.After.Value == 0 })
+}
+
 func (w *Panel) totals(c *compare.Comparison) {
-	if len(c.Totals) == 0 {
+	totals := ShownTotals(c)
+	if len(totals) == 0 {
 		return
 	}
 	w.Add(`<h3>Totals</h3><table><thead><tr><td></td><th scope="col" class="number">Before</th>` +
 		`<th scope="col" class="number">After</th><td></td></tr></thead><tbody>`)
-	for _, t := range c.Totals {
+	for _, t := range totals {
 		w.Add(`<tr><th scope="row">{}</th><td class="number">{}</td><td class="number">{}</td><td>{}</td></tr>`,
 			t.Name, t.Format(t.Before), t.Format(t.After), string(t.Trend))
 	}

@@ -10,10 +10,7 @@ import (
 
 // Basis says what a finding rests on, and how much its fix could save.
 func Basis(p *plan.Plan, f *plan.Finding) string {
-	basis := "From estimates"
-	if f.Measured {
-		basis = "From actuals"
-	}
+	basis := source(f)
 	if f.Share.Value > 0 {
 		basis += ": " + f.Share.Percent() + " of the " + wording.Metric(p.Work, p) + " is at stake"
 	}
@@ -24,6 +21,13 @@ func Basis(p *plan.Plan, f *plan.Finding) string {
 		basis += ", which cannot tell how much a fix would save"
 	}
 	return basis + "."
+}
+
+func source(f *plan.Finding) string {
+	if f.Measured {
+		return "From actuals"
+	}
+	return "From estimates"
 }
 
 // Proviso says what to know before running a fix.
@@ -97,16 +101,21 @@ func (w *Panel) Notes() {
 	w.Add(`</ul>`)
 }
 
-// Finding writes one finding in full, folded to its headline unless open.
+// Finding writes one finding in full, folded to its headline unless it is open. Its saving is stated once: in its
+// heading, or by the verdict, which is about the one that is open.
 func (w *Panel) Finding(f *plan.Finding, open bool) {
 	const mostLines = 6
+	basis := source(f) + "."
+	if f.Saves.Value == 0 {
+		basis = Basis(w.Plan, f)
+	}
 	w.Add(`<details class="finding {}{}" data-finding="{}" data-id="{}-{}"{}>`+
 		`<summary data-act="finding" data-arg="{}" data-side="{}">`+
 		`<span class="severity">{}<span class="quiet">{}</span></span> {}</summary>`,
 		string(f.Severity), markup.If(f.Cause != "", " effect"), f.Rule, w.Side, f.ID,
 		markup.If(open || w.Static, " open"),
 		f.ID, w.Side, wording.Capitalize(Label(f)),
-		markup.If(f.Saves.Value > 0, markup.Of(" · up to {} to save", f.Saves.As(plan.Exact).Duration())), f.Headline)
+		markup.If(f.Saves.Value > 0 && !open, markup.Of(" · up to {} to save", f.Saves.As(plan.Exact).Duration())), f.Headline)
 	w.Add(`<p>{} {}</p>`, f.Evidence, f.Why)
 	for i, fix := range f.Fixes {
 		w.Add(`<p class="fix{}">{} <em>{}</em></p>`, markup.If(i == 0, " first"), fix.Advice, Proviso(w.Plan, fix))
@@ -115,7 +124,7 @@ func (w *Panel) Finding(f *plan.Finding, open bool) {
 	if f.Caveat != "" {
 		w.Add(`<p class="caveat">{}</p>`, f.Caveat)
 	}
-	w.Add(`<p class="quiet basis">{}`, Basis(w.Plan, f))
+	w.Add(`<p class="quiet basis">{}`, basis)
 	if Folded(w.Plan) && !w.Static {
 		w.Add(` {}`, w.control("cite", f.ID, "See the text"))
 	} else {

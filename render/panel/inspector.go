@@ -74,8 +74,14 @@ func (w *Panel) readings(list []teach.Reading) {
 		return
 	}
 	w.Add(`<dl class="readings">`)
-	for _, r := range list {
-		w.Add(`<div><dt>{}</dt><dd class="value">{}</dd><dd class="quiet">{}</dd></div>`, r.Name, r.Value, r.Meaning)
+	for i, r := range list {
+		if w.Static || r.Meaning == "" {
+			w.Add(`<div><dt>{}</dt><dd class="value">{}</dd><dd class="quiet">{}</dd></div>`, r.Name, r.Value, r.Meaning)
+			continue
+		}
+		// A key or a tap gives the name the focus, which shows its meaning as hovering does.
+		w.Add(`<div><dt tabindex="0" aria-describedby="meaning{}">{}</dt><dd class="value">{}</dd>`+
+			`<dd><span role="tooltip" id="meaning{}">{}</span></dd></div>`, i, r.Name, r.Value, i, r.Meaning)
 	}
 	w.Add(`</dl>`)
 }

@@ -27,7 +27,7 @@ func (w *Prose) Comparison(c *compare.Comparison) {
 		w.warnings(c, group.Fate, group.Heading)
 	}
 	rows := [][]string{{"Total", "Before", "After", "Trend"}}
-	for _, t := range c.Totals {
+	for _, t := range panel.ShownTotals(c) {
 		rows = append(rows, []string{t.Name, t.Format(t.Before), t.Format(t.After), string(t.Trend)})
 	}
 	if len(rows) > 1 {

@@ -99,7 +99,7 @@ func (s *site) addHostedPage(l look, hosted settings) {
 	p := page{
 		Policy:  policy(allow(l.style), "'self' "+allow(early), "'self' blob:", "'self'") + "; manifest-src 'self'",
 		Verdict: l.verdict, Icon: s.add("icon.svg", l.icon), Preview: s.add("preview.svg", l.preview),
-		Download: `<a href="planscope.html" download title="The whole application in one file">Download</a>`,
+		Download: `<a slot="more" href="planscope.html" download title="The whole application in one file">Download</a>`,
 	}
 	main := s.add("page.js", s.must(script("page.ts", hosted, nil)))
 	manifest := s.add("manifest.json", fmt.Sprintf(`{"name":"Planscope","start_url":".","display":"standalone",`+

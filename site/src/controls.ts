@@ -15,7 +15,7 @@ export function showControls(root: ShadowRoot, history: History, comparing: bool
   const engine = stored.view.engine ?? "";
   if (menu.value !== engine) menu.value = engine;
   find(root, '.box[data-text="1"]').toggleAttribute("hidden", !comparing);
-  find(root, ".pairing").toggleAttribute("hidden", !hasTwoPlans(stored));
+  for (const button of root.querySelectorAll(".pairing")) button.toggleAttribute("hidden", !hasTwoPlans(stored));
   // Not `disabled`, which would drop the focus, and the next Ctrl+Z with it.
   control("undo").ariaDisabled = history.canUndo ? null : "true";
   control("redo").ariaDisabled = history.canRedo ? null : "true";

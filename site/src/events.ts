@@ -3,6 +3,7 @@
 import type { Desk } from "./desk.ts";
 import { closest, copyCode, find, hasOpenDialog } from "./dom.ts";
 import { handleKey, zoomBy } from "./keyboard.ts";
+import { setUpMenu } from "./menus.ts";
 import type { Screen } from "./screen.ts";
 import { copyFix, goToFix } from "./sight.ts";
 import { timelineKey } from "./timeline.ts";
@@ -52,6 +53,8 @@ export function listen(screen: Screen, desk: Desk, controller: Controller): void
     cancel: () => controller.cancel(),
   };
 
+  for (const menu of root.querySelectorAll<HTMLElement>(".menu")) setUpMenu(menu, app);
+
   app.addEventListener("click", (event) => {
     const control = closest(event, "button, summary");
     const { act, arg, zoom, do: chore } = control?.dataset ?? {};
@@ -100,6 +103,6 @@ export function listen(screen: Screen, desk: Desk, controller: Controller): void
   // On Planscope's own page the keys work wherever the focus is: after a link or a reload, it is nowhere.
   if (!root.host.hasAttribute("app")) return;
   document.addEventListener("keydown", (event) => {
-    if (event.target !== root.host && !hasOpenDialog(document, root)) keyDown(event);
+    if (!event.composedPath().includes(app) && !hasOpenDialog(document, root)) keyDown(event);
   });
 }

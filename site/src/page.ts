@@ -1,6 +1,6 @@
 // The page around one <plan-scope>. Only the page touches the address bar and storage; the element never does.
 
-import { closest, find, messageOf } from "./dom.ts";
+import { closest, find, label, messageOf } from "./dom.ts";
 import { PlanScope } from "./element.ts";
 import { listenForIntake } from "./intake.ts";
 import { packedIn, unpackLink } from "./links.ts";
@@ -13,8 +13,7 @@ import { setUpTheme } from "./theme.ts";
 import { setUpWorkload } from "./workload.ts";
 
 const scope = find<PlanScope>(document, "plan-scope");
-const motto = find(document, "header p");
-const usualMotto = motto.textContent;
+const notice = find(scope, "[slot=notice]");
 const usualTitle = document.title;
 
 function linkedIn(address: string): string[] {
@@ -23,12 +22,12 @@ function linkedIn(address: string): string[] {
 
 /** Once the tab holds the plan, the address need not. It would only go stale. */
 function wasKept(): void {
-  motto.textContent = usualMotto;
+  label(notice, "");
   if (location.hash) history.replaceState(null, "", location.href.replace(/#.*/, ""));
 }
 
 function wasNotKept(error: unknown): void {
-  motto.textContent = `${storageProblem(error)} A reload will lose this plan.`;
+  label(notice, `${storageProblem(error)} A reload will lose this plan.`);
 }
 
 /** Opens the link, if there is one, on top of what the tab had. */
@@ -50,7 +49,7 @@ if (!(scope instanceof PlanScope)) throw new Error("plan-scope is not defined");
 setUpShelf(find(document, "#shelf"), find(document, "#saved"), scope);
 listenForIntake(document.documentElement, scope, scope.desk);
 joinFilesFirst(scope, scope.desk);
-setUpWorkload(find(document, "nav"), scope);
+setUpWorkload(find(document, "#many"), scope);
 setUpTheme(find(document, "#theme"), scope);
 scope.addEventListener("click", (event) => {
   const engine = closest(event, "[data-sample]")?.dataset.sample;

@@ -33,7 +33,7 @@ function guessRoom({ clientWidth: width, clientHeight: height }: HTMLElement, fi
   if (stacked) return { width: width - 2, height: clamp(innerHeight * 0.6, 400, 540) - 112 };
   const sidePanel = clamp(width * 0.28, 260, 400);
   const caption = figures > 1 ? 20 : 0;
-  return { width: Math.floor((width - sidePanel) / figures) - 4, height: Math.max(height - 215 - caption, 200) };
+  return { width: Math.floor((width - sidePanel) / figures) - 4, height: Math.max(height - 172 - caption, 200) };
 }
 
 export class Screen {

@@ -5,9 +5,8 @@ import type { PlanScope } from "./element.ts";
 import { WorkloadDialog } from "./workload-dialog.ts";
 import { dropped, holdsMany, pasted } from "./workload-files.ts";
 
-export function setUpWorkload(menu: HTMLElement, scope: PlanScope): void {
+export function setUpWorkload(opener: HTMLElement, scope: PlanScope): void {
   let made: WorkloadDialog | undefined;
-  const opener = Object.assign(document.createElement("button"), { type: "button", textContent: "Workload" });
   /** The open text, if it has several plans and has not been reported on. */
   let transcript = "";
 
@@ -16,7 +15,8 @@ export function setUpWorkload(menu: HTMLElement, scope: PlanScope): void {
     transcript = hasSeveral ? scope.text : "";
     const otherwise = made?.hasReport ? "Back to the workload" : "Workload";
     label(opener, transcript ? "Report on all these plans" : otherwise);
-    opener.style.fontWeight = transcript || made?.hasReport ? "700" : "";
+    const slot = transcript || made?.hasReport ? "offer" : "open"; // it leaves the menu when it is the likely next step
+    if (opener.slot !== slot) opener.slot = slot;
   }
 
   function workload(): WorkloadDialog {
@@ -31,7 +31,6 @@ export function setUpWorkload(menu: HTMLElement, scope: PlanScope): void {
     else workload().open();
   });
   scope.addEventListener("plan-change", relabel);
-  menu.prepend(opener);
 
   // These run before the element's own, which pass over an event that has been taken.
   function intake(event: Event, transfer: DataTransfer | null): void {

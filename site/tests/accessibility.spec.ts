@@ -1,5 +1,5 @@
 import axe from "axe-core";
-import { button, expect, fixture, paste, show, test } from "./harness.ts";
+import { choose, expect, fixture, paste, show, test } from "./harness.ts";
 
 for (const colorScheme of ["light", "dark"]) {
   test(`axe finds nothing serious in the ${colorScheme} theme`, async ({ app }) => {
@@ -11,7 +11,7 @@ for (const colorScheme of ["light", "dark"]) {
       expect(serious.map(({ id, nodes }) => `${state}: ${id} ${nodes[0].html} ${nodes[0].failureSummary}`)).toEqual([]);
     };
     const after = async (name, proof) => {
-      await button(app, name).first().click();
+      await choose(app, name);
       await expect(app.locator(proof).first()).toBeVisible();
       await audit(name);
       if (proof.includes("dialog")) await app.keyboard.press("Escape");
@@ -40,6 +40,6 @@ for (const colorScheme of ["light", "dark"]) {
 }
 
 test("the theme button overrides the system's", async ({ app }) => {
-  await button(app, "Theme").click();
+  await choose(app, "Theme");
   await expect(app.locator(".app")).toHaveCSS("background-color", "rgb(18, 22, 28)");
 });

@@ -1,4 +1,4 @@
-import { button, expect, fixture, link, pressPaste, show, test, wide } from "./harness.ts";
+import { button, chooseEngine, expect, fixture, link, pressPaste, show, test, wide } from "./harness.ts";
 
 const sixWay = fixture("trino/six-way-join.analyze");
 const broadcast = fixture("lessons/large-broadcast");
@@ -176,7 +176,7 @@ test("the first screen's example says that it is one, and gives way to an error"
 test("in a small window, the buttons make room for a text that is not drawn", async ({ app }) => {
   await app.setViewportSize({ width: 800, height: 600 });
   await show(app, broadcast);
-  await app.getByLabel("Engine").selectOption("trino");
+  await chooseEngine(app, "trino");
   await expect(app.getByRole("alert")).toBeVisible();
   expect((await app.getByLabel("The plan", { exact: true }).boundingBox()).width).toBeGreaterThan(600);
 });

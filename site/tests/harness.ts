@@ -116,6 +116,28 @@ export function button(scope, name) {
   return scope.getByRole("button", { name, exact: true });
 }
 
+/** Does something to a control of the top row. That goes into a menu once a plan is drawn, which can be at any moment. */
+async function inMenu(page, menu, use) {
+  const opener = button(page, menu);
+  const soon = { timeout: 5000 };
+  await expect(async () => {
+    const isShut = (await opener.isVisible()) && (await opener.getAttribute("aria-expanded", soon)) === "false";
+    if (isShut) await opener.click(soon);
+    await use(soon);
+  }).toPass({ timeout: 30_000 });
+}
+
+/** Presses a button, through its menu if it is in one. */
+export function choose(page, name) {
+  const use = (options) => button(page, name).first().click(options);
+  if (/^(Keep \w+|Theme)$/.test(name)) return inMenu(page, "More", use);
+  return /^(History|Lessons|Saved|Workload)$/.test(name) ? inMenu(page, "Open", use) : use();
+}
+
+export function chooseEngine(page, engine) {
+  return inMenu(page, "More", (options) => page.getByLabel("Engine").selectOption(engine, options));
+}
+
 export async function downloaded(page, trigger) {
   const [download] = await Promise.all([page.waitForEvent("download"), trigger.click()]);
   return readFileSync(await download.path());

@@ -1,6 +1,6 @@
 // Random actions on the page, each checked against a model of the history that is too simple to be wrong.
 
-import { button, expect, pressPaste, test } from "./harness.ts";
+import { button, choose, chooseEngine, expect, pressPaste, test } from "./harness.ts";
 
 const SEEDS = [2, 3, 6];
 const ACTIONS = 40;
@@ -75,7 +75,7 @@ const actions = {
   reload: (page) => page.reload(),
   async "wrong engine"(page, model) {
     if (!isDrawn(model.open)) return;
-    await page.getByLabel("Engine").selectOption("trino");
+    await chooseEngine(page, "trino");
     model.step(model.open.text, "trino");
   },
   async "go back"(page, model) {
@@ -84,9 +84,9 @@ const actions = {
     await button(page, "Back to what was open").click();
     model.at = drawn;
   },
-  async "open from the list"(page, model, _, choose) {
-    const { text } = choose(model.line.filter(isDrawn));
-    await button(page, "History").click();
+  async "open from the list"(page, model, _, anyOf) {
+    const { text } = anyOf(model.line.filter(isDrawn));
+    await choose(page, "History");
     await page
       .locator(".earlier")
       .getByRole("button", { name: new RegExp(`${nameIn(text)}\\b`) })
@@ -121,12 +121,12 @@ function listed(page) {
 for (const seed of SEEDS) {
   test(`the history follows its model through random actions, seed ${seed}`, async ({ app }) => {
     const model = new Model();
-    const choose = chooser(seed);
+    const anyOf = chooser(seed);
     const done = [];
     for (let i = 0; i < ACTIONS; i++) {
-      const action = i === 0 ? "paste" : choose(deck);
+      const action = i === 0 ? "paste" : anyOf(deck);
       done.push(action);
-      await actions[action](app, model, `name${i}`, choose);
+      await actions[action](app, model, `name${i}`, anyOf);
       const { open, at, line } = model;
       const shows = isDrawn(open) ? nameIn(open.text) : "a refusal";
       await expect

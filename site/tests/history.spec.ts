@@ -1,6 +1,18 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { button, expect, expectTexts, fixture, paste, pressPaste, root, show, test } from "./harness.ts";
+import {
+  button,
+  choose,
+  chooseEngine,
+  expect,
+  expectTexts,
+  fixture,
+  paste,
+  pressPaste,
+  root,
+  show,
+  test,
+} from "./harness.ts";
 
 const [sick, cured, skew, spill] = ["large-broadcast", "before-and-after", "skew", "spill"].map((name) =>
   fixture(`lessons/${name}`),
@@ -22,18 +34,18 @@ const replacements = {
   "a paste": (page) => pressPaste(page, spill),
   "a paste that is no plan": (page) => pressPaste(page, "ANALYZE refunds_stale;"),
   "a script's input event": (page) => paste(page, spill),
-  "a drop beside the element": (page) => drop(page, "header", spill),
+  "a drop beside the element": (page) => drop(page, "body", spill),
   "a file": (page) =>
     page
       .locator("input[type=file]")
       .setInputFiles({ name: "a.txt", mimeType: "text/plain", buffer: Buffer.from(spill) }),
   "a lesson": async (page) => {
-    await button(page, "Lessons").click();
+    await choose(page, "Lessons");
     await page.getByRole("button", { name: /^A broadcast join/ }).click();
   },
   "a saved plan": async (page) => {
     await page.evaluate((value) => localStorage.setItem("planscope:saved:old", value), stored);
-    await button(page, "Saved").click();
+    await choose(page, "Saved");
     await button(page, "Open old").click();
   },
   "a link": (page) => page.goto(`${page.url()}#${stored}`),
@@ -72,7 +84,7 @@ test("a paste that is no plan offers the way back, and one behind a dialog does 
     ["Saved", "#shelf"],
     ["Share", "dialog.share"],
   ]) {
-    await button(app, opener).click();
+    await choose(app, opener);
     await app.locator(`${dialog} h2`).click();
     await pressPaste(app, "nightly");
     await app.keyboard.press("Escape");
@@ -90,7 +102,7 @@ test("the history outlives a reload, lists what was undone, and compares any two
   await expect(operators(app)).toHaveCount(7);
   await app.reload();
   await expect(operators(app)).toHaveCount(7);
-  await button(app, "History").click();
+  await choose(app, "History");
   const rows = app.locator(".earlier li");
   await expect(rows).toHaveText([
     /^4\. Greenplum.*open now/,
@@ -103,15 +115,15 @@ test("the history outlives a reload, lists what was undone, and compares any two
   await rows.nth(3).getByRole("checkbox").check();
   await button(app, "Compare the two").click();
   await expectTexts(app, sick, cured);
-  await button(app, "History").click();
+  await choose(app, "History");
   await app.getByRole("button", { name: /^2\. Trino/ }).click();
   await expectTexts(app, skew);
 
   app.on("dialog", (dialog) => dialog.accept());
-  await button(app, "History").click();
+  await choose(app, "History");
   await button(app, "Forget earlier plans").click();
   await app.reload();
-  await button(app, "History").click();
+  await choose(app, "History");
   await expect(rows).toHaveCount(1);
 });
 
@@ -138,7 +150,7 @@ test("format 2 of the tab's history opens whole", async ({ app }) => {
   await button(app, "Back to what was open").click();
   await expect(operators(app)).toContainText("shops");
   await expect(app.getByLabel("Engine")).toHaveValue("greenplum");
-  await button(app, "History").click();
+  await choose(app, "History");
   await expect(app.locator(".earlier li", { hasText: "stock" })).toBeVisible();
 });
 
@@ -183,7 +195,7 @@ test("while the second box waits, a paste on the graph goes there; then swap, an
     ["Keep Before", cured],
     ["Stop comparing", cured],
   ]) {
-    await button(app, control).click();
+    await choose(app, control);
     await expectTexts(app, kept);
     await expect(app.locator(".outline")).toBeVisible();
     await app.keyboard.press("Control+Z");
@@ -196,10 +208,10 @@ test("a refused second plan leaves both ways out in sight", async ({ app }) => {
   await button(app, "Compare with a new run").click();
   await pressPaste(app, skew);
   await expect(app.getByRole("alert")).toContainText("Trino");
-  await button(app, "Keep After").click();
+  await choose(app, "Keep After");
   await expect(operators(app)).toHaveCount(10);
   await button(app, "Undo").click();
-  await button(app, "Keep Before").click();
+  await choose(app, "Keep Before");
   await expect(operators(app)).toHaveCount(8);
 });
 
@@ -215,7 +227,7 @@ test("Compare uses the plan of the paste that is on screen, on either side", asy
   await expect(app.getByLabel("Which plan of the paste")).toHaveValue("1");
   await button(app, "Swap").click();
   await expect(app.locator('.figure[data-side="1"]')).toContainText("Broadcast Motion");
-  await button(app, "Keep After").click();
+  await choose(app, "Keep After");
   await expect(app.getByLabel("Which plan of the paste")).toHaveValue("1");
 });
 
@@ -225,14 +237,14 @@ test("two plans of one paste can be swapped, and left with the second", async ({
   await button(app, "Swap").click();
   await expect(app.locator('.figure[data-side="1"]')).toContainText("Broadcast Motion");
   await button(app, "Undo").click();
-  await button(app, "Keep After").click();
+  await choose(app, "Keep After");
   await expect(app.getByLabel("Which plan of the paste")).toHaveValue("1");
 });
 
 test("an engine set by hand stays with its own plan", async ({ app }) => {
   const bare = "Seq Scan on t  (cost=0.00..1.00 rows=1 width=4)";
   await pressPaste(app, bare);
-  await app.getByLabel("Engine").selectOption("redshift");
+  await chooseEngine(app, "redshift");
   await expect(app.locator(".strip")).toContainText("Redshift");
   await app.locator("textarea").first().click();
   await pressPaste(app, sick);
@@ -251,13 +263,13 @@ test("an engine set by hand stays with its own plan", async ({ app }) => {
 
 test("a saved plan that is opened while the second box waits is compared with", async ({ app }) => {
   await show(app, cured);
-  await button(app, "Saved").click();
+  await choose(app, "Saved");
   await app.keyboard.type("cured\n");
   await expect(button(app, "Open cured")).toBeVisible();
   await app.keyboard.press("Escape");
   await show(app, sick);
   await button(app, "Compare with a new run").click();
-  await button(app, "Saved").click();
+  await choose(app, "Saved");
   await button(app, "Open cured").click();
   await expectTexts(app, sick, cured);
 });
@@ -277,7 +289,7 @@ test("a plan too large to keep unpacked survives a reload that comes right after
 test("a lesson fills After while a comparison waits for it, as a paste does", async ({ app }) => {
   await show(app, skew);
   await button(app, "Compare with a new run").click();
-  await button(app, "Lessons").click();
+  await choose(app, "Lessons");
   await app.getByRole("button", { name: /^A broadcast join/ }).click();
   await expect(app.locator(".figure:visible")).toHaveCount(2);
   expect(await textOf(app)).toBe(skew);
@@ -300,7 +312,7 @@ test("an edit that was undone stays listed when another plan is edited", async (
   await button(app, "Undo").click();
   await button(app, "Undo").click();
   await typeAtEnd(app, "-- a");
-  await button(app, "History").click();
+  await choose(app, "History");
   await app.getByRole("button", { name: /^3\..*edited/ }).click();
   await expectTexts(app, `${skew}-- b`);
 });
@@ -334,7 +346,7 @@ test("the way back from wrong engines leads to the same plan, as it was", async 
   await pressPaste(app, sick);
   await app.locator('[data-operator="4"]').click();
   for (const engine of ["trino", "kognitio"]) {
-    await app.getByLabel("Engine").selectOption(engine);
+    await chooseEngine(app, engine);
     await expect(app.getByRole("alert")).toBeVisible();
   }
   await button(app, "Back to what was open").click();

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import {
   button,
+  choose,
   downloaded,
   escapeHTML,
   expect,
@@ -155,19 +156,19 @@ test("links, saved plans, history, the editor and exports keep the SQL, under th
   await expect.poll(() => app.evaluate(() => navigator.clipboard.readText())).toContain("-- End of Planscope SQL");
   await app.keyboard.press("Escape");
 
-  await button(app, "Saved").click();
+  await choose(app, "Saved");
   await button(app, "Save").click();
   await expect(button(app, `Open ${NAME}`)).toBeVisible();
   await app.keyboard.press("Escape");
   await app.reload();
   await expectTexts(app, joined);
-  await button(app, "History").click();
+  await choose(app, "History");
   await expect(app.locator(".earlier li button").first()).toHaveText(new RegExp(`${NAME} · .* · SQL added`));
   await app.keyboard.press("Escape");
 
   await show(app, fixture("lessons/skew"));
   await expect(app).toHaveTitle("Planscope");
-  await button(app, "Saved").click();
+  await choose(app, "Saved");
   await button(app, `Open ${NAME}`).click();
   await expectTexts(app, joined);
   await show(app, fixture("lessons/skew"));

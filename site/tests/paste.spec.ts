@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { button, expect, fixture, paste, pressPaste, root, show, singleFile, test } from "./harness.ts";
+import { button, chooseEngine, expect, fixture, paste, pressPaste, root, show, singleFile, test } from "./harness.ts";
 
 const plans = [
   {
@@ -113,9 +113,9 @@ test("opens a UTF-16 file, and takes a dropped one", async ({ app }) => {
 
 test("the engine can be set by hand", async ({ app }) => {
   await show(app, "Seq Scan on t  (cost=0.00..1.00 rows=1 width=4)");
-  await app.getByLabel("Engine").selectOption("trino");
+  await chooseEngine(app, "trino");
   await expect(app.getByRole("alert")).toContainText("No Trino plan");
-  await app.getByLabel("Engine").selectOption("greenplum");
+  await chooseEngine(app, "greenplum");
   await expect(app.locator(".strip")).toContainText("Greenplum");
 });
 

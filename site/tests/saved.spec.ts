@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { button, downloaded, expect, expectTexts, fixture, root, show, test } from "./harness.ts";
+import { button, choose, downloaded, expect, expectTexts, fixture, root, show, test } from "./harness.ts";
 
 const [sick, skew] = [fixture("lessons/large-broadcast"), fixture("lessons/skew")];
 const status = (page) => page.locator("#shelf [role=status]");
@@ -8,7 +8,7 @@ const names = (page) => page.locator("#shelf li > :first-child");
 
 async function save(page, text, name) {
   await show(page, text);
-  await button(page, "Saved").click();
+  await choose(page, "Saved");
   await page.keyboard.type(name);
   await button(page, "Save").dblclick();
   await expect(button(page, `Open ${name}`)).toBeVisible();
@@ -20,7 +20,7 @@ async function importFile(page, buffer) {
 }
 
 test("a double click saves once, and saving asks the browser to keep the storage", async ({ app }) => {
-  await button(app, "Saved").click();
+  await choose(app, "Saved");
   await expect(app.getByText("It may clear them")).toBeVisible();
   await app.keyboard.press("Escape");
   await app.evaluate(() => {
@@ -42,7 +42,7 @@ test("saved plans are renamed without overwriting, exported, and imported elsewh
 
   const other = await browser.newPage();
   await other.goto(app.url());
-  await button(other, "Saved").click();
+  await choose(other, "Saved");
   await importFile(other, file);
   await expect(status(other)).toContainText("Imported 2 of 2.");
   await importFile(other, file);
@@ -55,7 +55,7 @@ test("saved plans are renamed without overwriting, exported, and imported elsewh
 
 test("format 1 of an export imports whole, and a bad file says what is wrong", async ({ app }) => {
   const file = readFileSync(join(root, "testdata/stored/saved-v1.json"), "utf8");
-  await button(app, "Saved").click();
+  await choose(app, "Saved");
   for (const [content, message] of [
     [sick, "not an export"],
     [file.slice(0, -40), "cut off"],
@@ -78,7 +78,7 @@ test("two tabs that save one name at the same moment both keep their plan", asyn
   const tabs = [app, other];
   for (const [i, tab] of tabs.entries()) {
     await show(tab, [sick, skew][i]);
-    await button(tab, "Saved").click();
+    await choose(tab, "Saved");
     await tab.keyboard.type("nightly");
   }
   // Each tab's first write waits for this moment, so that both have found the name free.

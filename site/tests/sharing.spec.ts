@@ -5,6 +5,7 @@ import { pathToFileURL } from "node:url";
 import { gunzipSync, gzipSync } from "node:zlib";
 import {
   button,
+  choose,
   downloaded,
   expect,
   expectTexts,
@@ -51,7 +52,7 @@ test("format 1 opens whole, as a link and as a saved plan", async ({ app }) => {
   await isWhole();
   await show(app, sick);
   await app.evaluate((value) => localStorage.setItem("planscope:saved:old", value), stored);
-  await button(app, "Saved").click();
+  await choose(app, "Saved");
   await button(app, "Open old").click();
   await isWhole();
 });
@@ -174,7 +175,7 @@ test("a reload keeps the paste, and nothing outlives the tab unless it is saved"
   await expect(app.locator("[data-operator]")).toHaveCount(8);
   expect(await app.evaluate(() => localStorage.length)).toBe(0);
 
-  await button(app, "Saved").click();
+  await choose(app, "Saved");
   for (const name of ["nightly", "nightly (2)"]) {
     await show(app, name === "nightly" ? wide(2) : sick);
     await app.getByLabel("A name for the open plan").fill("nightly");
@@ -184,7 +185,7 @@ test("a reload keeps the paste, and nothing outlives the tab unless it is saved"
   const later = await context.newPage();
   await later.goto(app.url());
   await expect(later.locator("textarea").first()).toHaveValue("");
-  await button(later, "Saved").click();
+  await choose(later, "Saved");
   later.on("dialog", (dialog) => dialog.accept());
   await button(later, "Delete nightly").click();
   await button(later, "Open nightly (2)").click();
@@ -203,8 +204,8 @@ for (const [name, message] of [
       };
     }, name);
     await show(app, sick);
-    await expect(app.locator("header")).toContainText(`${message}`);
-    await button(app, "Saved").click();
+    await expect(app.locator("[slot=notice]")).toContainText(`${message}`);
+    await choose(app, "Saved");
     await app.getByLabel("A name for the open plan").fill("x");
     await button(app, "Save").click();
     await expect(app.locator("#shelf")).toContainText(message);

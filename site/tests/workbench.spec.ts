@@ -1,4 +1,4 @@
-import { button, expect, fixture, paste, show, test } from "./harness.ts";
+import { button, choose, expect, fixture, paste, show, test } from "./harness.ts";
 
 const sixWay = fixture("trino/six-way-join.analyze");
 const scale = (page) =>
@@ -75,7 +75,7 @@ test("goes from finding to finding, with a fix to copy and its explanation", asy
 });
 
 test("a lesson has its SQL and a walk-through", async ({ app }) => {
-  await button(app, "Lessons").click();
+  await choose(app, "Lessons");
   await app.getByRole("button", { name: /^A broadcast join/ }).click();
   await expect(app.locator(".statement")).toContainText("EXPLAIN ANALYZE");
   await button(app, "Walk through").click();
@@ -138,7 +138,7 @@ test("two plans in one paste can be chosen or compared, and the gallery has a pa
   await app.getByLabel("Which plan of the paste").selectOption("0");
   await button(app, "Compare with plan 2").click();
   await expect(app.locator(".verdict")).toContainText("went from 36 to 1");
-  await button(app, "Lessons").click();
+  await choose(app, "Lessons");
   await app.getByRole("button", { name: /^Before and after/ }).click();
   await expect(app.locator(".verdict")).toContainText("Both earlier warnings are fixed.");
 });

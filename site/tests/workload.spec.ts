@@ -190,7 +190,7 @@ test("an unexported report is replaced only after a question", async ({ app }, i
 });
 
 test("picked files are read in the order of their names", async ({ app }) => {
-  await button(app, "Workload").click();
+  await choose(app, "Workload");
   const dialog = dialogOf(app);
   const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
   const fixed = seqScan("t").replace("Seq Scan on", "Index Scan using i on");
@@ -200,7 +200,7 @@ test("picked files are read in the order of their names", async ({ app }) => {
 });
 
 test("a finished query replaces the snapshot that an earlier report counted", async ({ app }) => {
-  await button(app, "Workload").click();
+  await choose(app, "Workload");
   const dialog = dialogOf(app);
   const add = (name) => {
     const json = String(gunzipSync(readFileSync(join(root, "testdata/queries", `${name}.json.gz`))));
