@@ -88,7 +88,7 @@ func bestFit(p *plan.Plan, tables *catalog.Catalog) (best *binder, refusal strin
 		p.SQL = ""
 		return nil, wording.Capitalize(own.Err.Error()) + ", so the plan is shown without it."
 	}
-	known := knownColumns(p, tables)
+	known := KnownColumns(p, tables)
 	for _, s := range rivals(statements, own) {
 		b := &binder{plan: p, statement: s, before: statements[:slices.Index(statements, s)], Resolution: s.Resolve(known)}
 		if len(b.Blocks) > mostBlocks {

@@ -8,9 +8,9 @@ import (
 	"github.com/planscope/planscope/plan"
 )
 
-// knownColumns tells each table's columns from the catalog, or else those that the plan shows it to have. That settles
+// KnownColumns tells each table's columns from the catalog, or else those that the plan shows it to have. That settles
 // most of the names that the SQL gives without their tables.
-func knownColumns(p *plan.Plan, tables *catalog.Catalog) func(plan.Table) sql.Known {
+func KnownColumns(p *plan.Plan, tables *catalog.Catalog) func(plan.Table) sql.Known {
 	columns, seen := map[string][]string{}, map[[2]string]bool{}
 	add := func(reader *plan.Operator, column string) {
 		if key := [2]string{reader.Relation(), column}; !seen[key] {

@@ -70,22 +70,22 @@ func (r *resolver) resultsByColumn(b *Block) map[column]*Result {
 	return results
 }
 
-// keysOf lists a source's keys by the names that its block uses.
-func keysOf(source *Source) (keys [][]string) {
-	if source.Block == nil {
-		return source.Keys
+// UniqueKeys lists a source's keys by the names that its block uses.
+func (s *Source) UniqueKeys() (keys [][]string) {
+	if s.Block == nil {
+		return s.Keys
 	}
 	// A lateral subquery has other rows for each row that it reads, so its keys hold only among those.
-	if source.renamed != nil || source.Node.Kind == Derived && source.Node.Name == "lateral" {
+	if s.renamed != nil || s.Node.Kind == Derived && s.Node.Name == "lateral" {
 		return nil
 	}
-	for _, key := range source.Block.Keys {
+	for _, key := range s.Block.Keys {
 		names := make([]string, len(key))
 		for i, result := range key {
 			names[i] = result.Name
 		}
 		// A name that two columns have, or none, does not stand for this one.
-		if !slices.ContainsFunc(key, func(result *Result) bool { return source.Block.byName[result.Name] != result }) {
+		if !slices.ContainsFunc(key, func(result *Result) bool { return s.Block.byName[result.Name] != result }) {
 			keys = append(keys, names)
 		}
 	}
@@ -104,7 +104,7 @@ func (r *resolver) addSourceKeys(b *Block) {
 	}
 	results := r.resultsByColumn(b)
 	for _, source := range b.Sources {
-		keys := keysOf(source)
+		keys := source.UniqueKeys()
 		if len(keys) == 0 || source.Nullable || !r.determinesAll(b, source, equalities) {
 			continue
 		}
@@ -190,7 +190,7 @@ func (r *resolver) determinesAll(b *Block, start *Source, equalities []equality)
 			isSingle := func(key []string) bool {
 				return !slices.ContainsFunc(key, func(name string) bool { return !single[column{source, name}] })
 			}
-			if !fixed[source] && slices.ContainsFunc(keysOf(source), isSingle) {
+			if !fixed[source] && slices.ContainsFunc(source.UniqueKeys(), isSingle) {
 				fixed[source], grew = true, true
 			}
 		}

@@ -135,7 +135,9 @@ func columnOf(symbol, handle string) (column plan.Column, ok bool) {
 		handle = strings.TrimPrefix(rest, first+":")
 	}
 	end, sure := endOfName(symbol, handle)
-	column = plan.Column{Symbol: symbol, Name: handle[:end], Type: scan.Before(scan.After(handle[end:], ":"), ":")}
+	column = plan.Column{Symbol: symbol, Name: handle[:end], Type: scan.After(handle[end:], ":")}
+	fields := strings.LastIndexByte(column.Type, '>') + 1 // those of a struct have colons of their own
+	column.Type = column.Type[:fields] + scan.Before(column.Type[fields:], ":")
 	// JDBC lists an aggregate that it has pushed down as if it were a column.
 	computed := scan.ContainsAny(column.Name, "_generated_", "_pfgnrtd_")
 	return column, !computed && (sure || !strings.ContainsAny(column.Name, "('\""))

@@ -11,6 +11,7 @@ import (
 
 	"github.com/planscope/planscope/internal/catalog"
 	"github.com/planscope/planscope/internal/diagnose/fixes"
+	"github.com/planscope/planscope/internal/rewrite"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/profile"
 	"github.com/planscope/planscope/wording"
@@ -73,6 +74,9 @@ type Pass struct {
 	tables   map[plan.Table]*fixes.Table
 	samples  []fixes.Sample // of the keys that the rules have found to be skewed
 	dearness []float64      // by operator
+
+	rewriter       *rewrite.Rewriter
+	soughtRewrites bool
 }
 
 // Analyze analyzes a plan of which nothing else is known.
@@ -104,6 +108,7 @@ func (c Context) Analyze(p *plan.Plan, rules []*Rule) {
 	a.rank()
 	a.explain()
 	a.settleFixes()
+	a.offerRewrites()
 	a.findStrengths()
 	a.giveVerdict()
 }

@@ -105,6 +105,8 @@ func TestEachFixHasItsKind(t *testing.T) {
 			for _, fix := range f.Fixes {
 				want := plan.StatementFix
 				switch verb, _, _ := strings.Cut(fix.SQL, " "); {
+				case fix.Rewrite != nil:
+					want = plan.RewriteFix
 				case fix.SQL == "" || fix.Sketch:
 					want = plan.AdviceFix
 				case verb == "SELECT" || strings.Contains(fix.SQL, "allstat") || strings.Contains(fix.SQL, "trace_fallback"):
@@ -119,7 +121,7 @@ func TestEachFixHasItsKind(t *testing.T) {
 			}
 		}
 	}
-	if len(seen) != 4 {
+	if len(seen) != 5 {
 		t.Errorf("the kinds seen are %v", seen)
 	}
 }

@@ -22,7 +22,7 @@ var slow = [][3]string{
 	{"slow/greenplum-closing-reads", "late-filter", "only after the window, so Sort spills"},
 	{"slow/trino-came-back", "join-explosion", "A correlated subquery runs as a join"},
 	{"slow/trino-daily-activity", "needless-work", "No column of guilds, players and sessions is used"},
-	{"slow/trino-hall-of-fame", "needless-work", "max(x, n)"},
+	{"slow/trino-hall-of-fame", "needless-work", "max(score, 3)"},
 	{"slow/trino-player-value", "join-explosion", "so 3 COUNT(DISTINCT)"},
 	{"slow/trino-payer-playtime", "computed-join-key", "surrogate key"},
 	{"advice/gp-count-distinct-sorts", "needless-work", "The DISTINCT aggregate on reader_code sorts"},

@@ -31,7 +31,7 @@ var All = []*analyzer.Rule{
 	largeBroadcast, buildSide, redistribute, spill,
 	// Waiting.
 	slowStart, garbageCollection, retries, slowNode, sourceWait, slowWrite, slowWorker, idleTime,
-	engineWarning, engineAlert, unneededRows, unexplained,
+	engineWarning, engineAlert, avoidableWork, unneededRows, unexplained,
 	// Notes.
 	idleDynamicFilter, motionCount, sliceCount, childPartition, blockedTime,
 }

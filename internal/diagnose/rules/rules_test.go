@@ -21,7 +21,14 @@ const (
 	redistribution = "Redistribute Motion 4:4  (slice2; segments: 4)"
 )
 
+const filteredByCall = `SELECT k FROM t WHERE d >= #();
+Gather Motion 3:1  (slice1; segments: 3)  (cost=0.00..900.00 rows=900000 width=4) (actual time=1.000..300.000 rows=900000 loops=1)
+  ->  Seq Scan on t  (cost=0.00..900.00 rows=300000 width=4) (actual time=0.500..295.000 rows=300000 loops=1)
+        Filter: (d >= #())
+Execution time: 301.000 ms`
+
 var nearMisses = []nearMiss{
+	{"avoidable-work", filteredByCall, "period_start", "now", plan.Warning},
 	// Plans without times.
 	{"uneven-table", leader + rs("Seq Scan on t", "9000000000") + "\ntable,diststyle,tbl_rows,skew_rows\nt,KEY(a),9000000000,#", "40", "1.5", plan.Critical},
 	{"engine-alert", leader + rs("Seq Scan on t", "5") + "#", "query,event\n7,Scanned a large number of deleted rows", "", plan.Warning},

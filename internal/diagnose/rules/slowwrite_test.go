@@ -35,7 +35,7 @@ func TestASlowWriteIsSuspectedAndMarked(t *testing.T) {
 			t.Errorf("%s:\n%s", name, told)
 			continue
 		}
-		if f := p.Findings[0]; f.Operators[0] != p.Flow[0] || !strings.Contains(f.Headline, "probably") || !strings.HasPrefix(f.Fixes[0].Advice, "To confirm") {
+		if f := p.Findings[0]; f.Operators[0] != p.Flow[0] || !strings.Contains(f.Headline, "probably") || f.Fixes[0].Rewrite == nil && !strings.HasPrefix(f.Fixes[0].Advice, "To confirm") {
 			t.Errorf("%s: %+v", name, f)
 		}
 	}

@@ -1,0 +1,304 @@
+package rewrite
+
+// Giving a join a key to hash on, where it has none: NOT IN, OR, ranges, and equality that takes NULL for a value.
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/planscope/planscope/parser/sql"
+	"github.com/planscope/planscope/plan"
+)
+
+// savedByKey is nearly all of a join that compares every row with every other, and of the rereading that goes with it.
+func (q *query) savedByKey(nodes ...*sql.Node) saving {
+	operators := apartFromScans(q.at(nodes...))
+	if !loops(operators) && !repeated(operators) {
+		return saving{operators: operators, remains: 1}
+	}
+	for _, op := range operators {
+		for _, input := range op.Inputs {
+			if (input.Kind == plan.Buffer || input.Kind == plan.Join && op.Kind == plan.Filter) && !slices.Contains(operators, input) {
+				operators = append(operators, input)
+			}
+		}
+	}
+	return saving{operators: operators, remains: afterJoining}
+}
+
+func notInAsNotExists(q *query, b *sql.Block) {
+	for _, n := range filtersOf(b) {
+		if n.Kind != sql.Comparison || n.Name != "NOT IN" || !n.Args[1].Is(sql.Query) || b.Node.Child(sql.From) == nil || q.trino && !q.exhaustive {
+			continue
+		}
+		sub, values := q.Subqueries[n.Args[1]], n.Args[:1]
+		if n.First().Kind == sql.Row {
+			values = n.First().Args
+		}
+		if sub.Outer != nil || b.Node.Kind != sql.Select || q.refuses("the list or the value may change", !sub.Deterministic || !q.repeatable(n.First())) {
+			continue
+		}
+		worth := q.savedByKey(n)
+		const withoutCopying = 0.5 // of the list to every segment
+		worth.remains = min(worth.remains, withoutCopying)
+		c := q.begin(worth)
+		if c == nil {
+			continue
+		}
+		alias := c.name("listed")
+		var names, matches []string
+		for _, value := range values {
+			names = append(names, c.name(q.wishFor("listed", value)))
+			matches = append(matches, alias+"."+names[len(names)-1]+" = "+q.operand(value))
+		}
+		heading := " " + alias + " (" + strings.Join(names, ", ") + ")"
+		brackets := q.ownBrackets(sub.Query)
+		c.replace(sql.Span{From: n.From, To: brackets.From}, "NOT EXISTS (SELECT 1 FROM ")
+		c.insert(n.To, heading+newLine+"    WHERE "+strings.Join(matches, " AND ")+")")
+		c.neverNull(b, values, n)
+		if sub.Open != nil || slices.ContainsFunc(sub.Results, func(result *sql.Result) bool { return !result.NotNull }) {
+			c.assumeNone(b, "The subquery of NOT IN returns no NULL.",
+				"SELECT 1 AS found FROM "+brackets.In(q.text)+heading+" WHERE "+strings.Join(names, " IS NULL OR ")+" IS NULL")
+		}
+		c.offer("NOT IN has to allow for NULLs, so every row meets the whole list", "Use NOT EXISTS, which is an ordinary hash join.")
+	}
+}
+
+// splitOrs runs a join once for each alternative of an OR, and leaves out the pairs that an earlier one has found.
+func splitOrs(q *query, b *sql.Block) {
+	const mostAlternatives = 4
+	if !q.isPlain(b) {
+		return
+	}
+	for _, or := range conditionsOf(b) {
+		if or.Kind != sql.Or || len(or.Args) > mostAlternatives || slices.ContainsFunc(or.Args, q.hasNoKey) {
+			continue
+		}
+		if q.refuses("a table may change between readings", slices.ContainsFunc(b.Sources, isNoRelation) || !isSteady(b)) ||
+			q.refuses("a star would show other columns", stars(b) != nil || slices.ContainsFunc(b.Sources, showsAllOf)) {
+			continue
+		}
+		worth := q.savedByKey(or.Node)
+		for _, source := range b.Sources {
+			worth.costs += q.share(q.reading(source)) * float64(len(or.Args)-1)
+		}
+		if c := q.begin(worth); c != nil {
+			c.splitOr(b, or)
+		}
+	}
+}
+
+func isNoRelation(source *sql.Source) bool { return !isRelation(source) }
+
+func (q *query) hasNoKey(alternative *sql.Node) bool {
+	return !slices.ContainsFunc(alternative.Conjuncts(), func(n *sql.Node) bool {
+		if n.Kind != sql.Comparison || n.Name != "=" {
+			return false
+		}
+		left, right := q.soleSource(n.Args[0]), q.soleSource(n.Args[1])
+		return left != nil && right != nil && left != right && nullWith(n.Args[0], anyColumn) && nullWith(n.Args[1], anyColumn)
+	})
+}
+
+func (c *change) splitOr(b *sql.Block, or condition) {
+	rows, span := c.summary(c.name("matched")), sourcesOf(b)
+	for _, source := range b.Sources {
+		for _, column := range c.columnsOf(source) {
+			if c.References[column].Name == "" {
+				return
+			}
+			if !span.Holds(column.Span) {
+				c.replaceValue(column, rows.column(c.qualified(column), source.Alias+"_"+column.Name))
+			}
+		}
+	}
+	if rows.outputs == nil {
+		rows.column("1", "pair")
+	}
+	branch := func(condition string, more ...string) string {
+		own := c.aside()
+		own.replace(or.Span, condition)
+		for _, text := range more {
+			own.require(b.Node, text)
+		}
+		return selecting(rows.outputs) + newLine + own.after(sql.Span{From: span.From, To: span.To})
+	}
+	var branches, earlier, absent []string
+	for _, alternative := range or.Args {
+		text := strings.Join(append([]string{term(alternative, c.in(alternative))}, earlier...), " AND ")
+		earlier = append(earlier, "NOT coalesce("+c.in(alternative)+", false)")
+		if or.dropsRows() {
+			branches = append(branches, branch(text))
+			continue
+		}
+		// The rows of an outer join that have no partner get a branch of their own.
+		on := c.aside()
+		on.replace(or.Span, c.in(alternative))
+		partner := or.join.Args[1]
+		branches = append(branches, branch(text, c.in(alternative)))
+		absent = append(absent, "NOT EXISTS (SELECT 1 FROM "+c.in(partner)+" WHERE "+on.after(or.join.Child(sql.On).First().Span)+")")
+		c.unchecked = c.unchecked || c.refuses("an alternative holds without a partner", !c.needsPartner(b, alternative, partner))
+	}
+	if absent != nil {
+		branches = append(branches, branch("1 = 0", absent...))
+	}
+	c.replace(span, "FROM "+bracketed(strings.Join(branches, newLine+"UNION ALL"+newLine))+" "+rows.alias)
+	c.offer("the OR leaves the join no key to hash on, so every row meets every other",
+		"Join once for each of the "+strconv.Itoa(len(or.Args))+" alternatives, each by its own key, and put the results together with UNION ALL. No pair comes twice.")
+}
+
+// needsPartner reports whether a condition fails where an outer join has put NULLs for a table. Its names must say
+// which tables they are of, since it is copied to where fewer are in scope.
+func (q *query) needsPartner(b *sql.Block, condition, table *sql.Node) bool {
+	return failsWith(condition, func(column *sql.Node) bool { return q.References[column].Source.Node == table }) && b.Outer == nil
+}
+
+// keyNullSafeJoins adds an equality that the null-safe one implies.
+func keyNullSafeJoins(q *query, b *sql.Block) {
+	var all []condition
+	var nodes []*sql.Node
+	for _, c := range conditionsOf(b) {
+		if left, right := q.nullSafeSides(c.Node); left != nil && q.soleSource(left) != nil && q.soleSource(right) != nil && q.repeatable(c.Node) {
+			all, nodes = append(all, c), append(nodes, c.Node)
+		}
+	}
+	if all == nil || b.Node.Kind != sql.Select {
+		return
+	}
+	worth := q.savedByKey(nodes...)
+	for _, op := range worth.operators { // or it hashes on another key, and tests many pairs
+		if op.Joins != nil && op.Joins.Rejected.Value > 5*op.Output().Value {
+			worth.remains = min(worth.remains, 0.3)
+		}
+	}
+	c := q.begin(worth)
+	if c == nil {
+		return
+	}
+	key := func(value *sql.Node) string { return "coalesce(CAST(" + q.in(value) + " AS varchar), '')" }
+	for _, test := range all {
+		left, right := q.nullSafeSides(test.Node)
+		c.insert(q.withBrackets(test.Node).From, key(left)+" = "+key(right)+newLine+"  AND ")
+		if test.Kind == sql.Or && q.withBrackets(test.Node) == test.Span {
+			c.replace(test.Span, "("+q.in(test.Node)+")")
+		}
+		// 1.0 equals 1.00, but their texts differ.
+		if kind := q.familyOf(left); kind != q.familyOf(right) || kind != integers && kind != texts && kind != dates {
+			types := "ARRAY[" + q.typeIn(b, left) + ", " + q.typeIn(b, right) + "]"
+			c.assumeOfTypes(b, q.brief(left)+" and "+q.brief(right)+" are both integers, both text or both dates.",
+				types+" <@ '{smallint,integer,bigint}' OR "+types+" <@ '{text,character varying}' OR "+types+" <@ '{date}'")
+		}
+	}
+	c.offer("an equality that matches NULLs cannot be hashed, so every row meets every other",
+		"Add a plain equality that the null-safe one implies, which the join can hash on.")
+}
+
+// nullSafeSides reads IS NOT DISTINCT FROM, and the same spelled out with OR.
+func (q *query) nullSafeSides(n *sql.Node) (left, right *sql.Node) {
+	if n.Kind == sql.Comparison && n.Name == "IS NOT DISTINCT FROM" {
+		return n.Args[0], n.Args[1]
+	}
+	if n.Kind != sql.Or || len(n.Args) != 2 {
+		return nil, nil
+	}
+	for i, equal := range n.Args {
+		var nulls []*sql.Node
+		for _, test := range n.Args[1-i].Conjuncts() {
+			if test.Kind == sql.Comparison && test.Name == "IS NULL" {
+				nulls = append(nulls, test.First())
+			}
+		}
+		if equal.Kind == sql.Comparison && equal.Name == "=" && q.among(equal.Args[0], nulls) && q.among(equal.Args[1], nulls) {
+			return equal.Args[0], equal.Args[1]
+		}
+	}
+	return nil, nil
+}
+
+// joinOnParts joins on the columns from which a key is made, in place of the key.
+func joinOnParts(q *query, b *sql.Block) {
+	for _, c := range conditionsOf(b) {
+		if c.Kind != sql.Comparison || c.Name != "=" || !q.isPlain(b) {
+			continue
+		}
+		left, right := q.madeKey(c.Args[0]), q.madeKey(c.Args[1])
+		if left == nil || right == nil || left.source == right.source || q.refuses("the keys are made in different ways", left.recipe != right.recipe) {
+			continue
+		}
+		change := q.begin(saving{operators: q.at(left.value, right.value), remains: 0.3})
+		if change == nil {
+			continue
+		}
+		var parts []string
+		for i := range left.parts {
+			if equal := change.partOf(left, i) + " = " + change.partOf(right, i); !slices.Contains(parts, equal) {
+				parts = append(parts, equal)
+			}
+		}
+		change.assumeSamePairs(b, c.Node, strings.Join(parts, " AND "), left, right)
+		change.replace(c.Span, strings.Join(parts, " AND "))
+		change.offer("the join's key is built as text for every row", "Join on "+q.listed(left.parts)+", from which the key is built.")
+	}
+}
+
+// madeKey is a hash or a concatenation of columns.
+type madeKey struct {
+	source *sql.Source
+	value  *sql.Node // in the join's condition, or among the source's results
+	recipe string
+	parts  []*sql.Node
+	inside bool
+	names  map[int]string
+}
+
+func (q *query) madeKey(side *sql.Node) *madeKey {
+	k := &madeKey{source: q.soleSource(side), value: side, names: map[int]string{}}
+	if result := q.References[side].Result; side.Kind == sql.Column && result != nil && result.Value != nil && k.source != nil {
+		k.value, k.inside = result.Value, true
+		b := result.Block
+		if b.Grouped || b.Node.Child(sql.Distinct) != nil || b.CTE.Names() != nil || k.source.Node.Child(sql.Alias).Names() != nil ||
+			q.refuses("a new column would show", slices.ContainsFunc(q.readers[b], showsAllOf)) {
+			return nil
+		}
+	}
+	isMade := false
+	for n := range k.value.Nodes() {
+		isMade = isMade || oneOf(n.Name, "|| concat concat_ws md5 sha1 sha256 xxhash64") || n.Kind == sql.Cast && familyOf(n.Name) == texts
+	}
+	if k.source == nil || !isMade || !q.repeatable(k.value) || has(k.value, sql.Query) || has(k.value, sql.Over) {
+		return nil
+	}
+	k.parts, k.recipe = q.columnsIn(k.value.Span), q.shape(k.value, func(*sql.Node) string { return "?" })
+	return k
+}
+
+// partOf gives one column of a key as the join can name it.
+func (c *change) partOf(k *madeKey, i int) string {
+	if !k.inside {
+		return c.in(k.parts[i])
+	}
+	if k.names[i] == "" {
+		k.names[i] = c.name(called(k.source) + "_" + k.parts[i].Name)
+		outputs := outputsOf(k.source.Block.Node)
+		c.insert(outputs[len(outputs)-1].To, ", "+c.in(k.parts[i])+" AS "+k.names[i])
+	}
+	return qualifier(k.source) + "." + k.names[i]
+}
+
+// assumeSamePairs checks that the keys and their parts match the same rows: each finds as many as both together.
+func (c *change) assumeSamePairs(b *sql.Block, old *sql.Node, parts string, left, right *madeKey) {
+	table := func(k *madeKey) string {
+		if !k.inside {
+			return c.in(k.source.Node)
+		}
+		return "(" + c.after(k.source.Block.Query.Span) + ") " + qualifier(k.source)
+	}
+	pairs := func(condition string) string {
+		return "SELECT 1 AS found FROM " + table(left) + newLine + "JOIN " + table(right) + " ON " + condition
+	}
+	c.unchecked = c.unchecked || !isRelation(left.source) || !isRelation(right.source)
+	both := pairs(c.in(old) + " AND " + parts)
+	c.assumeAsMany(b, "Rows with the same key have the same parts, and none of those is NULL.", pairs(c.in(old)), both)
+	c.assumeAsMany(b, "Rows with the same parts have the same key.", pairs(parts), both)
+}

@@ -1,0 +1,300 @@
+package rewrite
+
+// Dropping what nothing needs: de-duplication that removes no row, a join or columns that nothing reads, and an order
+// that nothing keeps.
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/planscope/planscope/parser/sql"
+	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/wording"
+)
+
+func dropDeduplication(q *query, b *sql.Block) {
+	switch {
+	case b.Node.Kind == sql.SetOperation && b.Node.Name == "union":
+		q.unionAll(b)
+	case b.Node.Kind == sql.Select && isDistinct(b):
+		q.dropDistinct(b)
+	}
+	for _, a := range q.aggregatesOf(b) {
+		if a.function == "count" && a.distinct && a.filter == nil && b.Sources != nil && q.isPlain(b) {
+			q.countAll(b, a)
+		}
+	}
+}
+
+// savedByKeeping is all the work of a de-duplication, if the plan shows that it removed nothing.
+func savedByKeeping(operators []*plan.Operator) saving {
+	operators = such(apartFromScans(operators), func(op *plan.Operator) bool { return op.Kind != plan.Join && op.Kind != plan.Project })
+	deduplicates := such(operators, func(op *plan.Operator) bool { return op.Kind == plan.Aggregate })
+	if deduplicates == nil || slices.ContainsFunc(deduplicates, func(op *plan.Operator) bool { return !keepsEveryRow(op) }) {
+		return saving{operators: operators, remains: 1}
+	}
+	return saving{operators: operators}
+}
+
+// assumeNoDuplicates compares a block's rows before and after the change.
+func (c *change) assumeNoDuplicates(b *sql.Block, text string) {
+	c.unchecked = c.unchecked || c.refuses("the rows may differ from run to run", slices.ContainsFunc(b.Inputs(), isChancy) || !isSteady(b))
+	c.assumeAsMany(b, text, c.in(b.Node), c.after(b.Node.Span))
+}
+
+func (q *query) unionAll(b *sql.Block) {
+	c := q.begin(savedByKeeping(q.work[b]))
+	if c == nil {
+		return
+	}
+	for i, branch := range b.Node.Args[1:] {
+		c.replace(sql.Span{From: q.withBrackets(b.Node.Args[i]).To, To: q.withBrackets(branch).From}, newLine+"UNION ALL"+newLine)
+	}
+	c.assumeNoDuplicates(b, "No row comes twice from the branches of the UNION.")
+	c.offer("UNION compares every row with the others, and finds no duplicate", "Use UNION ALL, which hands the rows on as they come.")
+}
+
+func (q *query) dropDistinct(b *sql.Block) {
+	distinct := b.Node.Child(sql.Distinct)
+	operators := q.at(distinct)
+	if !b.Grouped && nodesOf(b, sql.Over) == nil {
+		operators = append(operators, such(ofKind(q.work[b], plan.Aggregate), func(op *plan.Operator) bool { return !slices.Contains(operators, op) })...)
+	}
+	c := q.begin(savedByKeeping(operators))
+	if c == nil {
+		return
+	}
+	c.remove(distinct.Span)
+	if !q.hasKeyWithout(b) {
+		c.assumeNoDuplicates(b, "No two rows are the same before DISTINCT.")
+	}
+	c.offer("DISTINCT compares every row with the others, and finds no duplicate", "Leave DISTINCT out.")
+}
+
+// hasKeyWithout reports whether a block's rows differ even without its DISTINCT.
+func (q *query) hasKeyWithout(b *sql.Block) bool {
+	return slices.ContainsFunc(b.Keys, func(key []*sql.Result) bool { return len(key) < len(b.Results) })
+}
+
+func (q *query) countAll(b *sql.Block, a *aggregate) {
+	source := q.soleSource(a.value)
+	worth := saving{operators: such(apartFromScans(q.at(a.Node)), func(op *plan.Operator) bool { return op.Kind != plan.Join }), remains: 1}
+	if source != nil && q.countsOwnRows(a, source) && q.rowsJoined(b) <= 1.02*q.rowsOf(source) {
+		distincts := slices.DeleteFunc(q.aggregatesOf(b), func(other *aggregate) bool { return !other.distinct })
+		worth.remains = 1 - 0.7/float64(len(distincts))
+	}
+	c := q.begin(worth)
+	if c == nil || !isSteady(b) || slices.ContainsFunc(b.Inputs(), isChancy) {
+		return
+	}
+	c.replace(q.parents[a.value].Span, q.in(a.value))
+	if len(b.Sources) > 1 || source == nil || !q.isKey(source, []*sql.Node{a.value}) {
+		c.assumeNone(b, "No value of "+q.brief(a.value)+" comes twice.", repeats(q.joined(b, nil, q.operand(a.value)+" IS NOT NULL"), []string{q.in(a.value)}))
+	}
+	c.offer(q.brief(a.Node)+" looks for duplicates in what seems to be a key", "Count "+q.brief(a.value)+" without DISTINCT.")
+}
+
+// dropJoins takes out the joins that only look up columns which nothing reads, the last first.
+func dropJoins(q *query, b *sql.Block) {
+	if len(b.Sources) < 2 || !q.isPlain(b) {
+		return
+	}
+	var gone []*sql.Source
+	var joins, outputs []*sql.Node
+	var worth saving
+	for _, source := range slices.Backward(b.Sources) {
+		join := q.joinOf(source)
+		spare, isSpare := q.spareJoin(source, joins)
+		operators := such(q.at(join.Child(sql.On), source.Node), func(op *plan.Operator) bool { return op.Kind != plan.Aggregate })
+		matches := ofKind(operators, plan.Join)
+		if !isSpare || !q.exhaustive && (matches == nil || !keepsEveryRow(topmost(matches))) {
+			continue
+		}
+		gone, joins, outputs = append(gone, source), append(joins, join.Child(sql.On)), append(outputs, spare...)
+		for _, op := range append(operators, q.reading(source)...) {
+			if !slices.Contains(worth.operators, op) {
+				worth.operators = append(worth.operators, op)
+			}
+		}
+	}
+	if gone == nil {
+		return
+	}
+	c := q.begin(worth)
+	if c == nil || !c.removeOutputs(outputs) {
+		return
+	}
+	var names []string
+	for _, source := range slices.Backward(gone) {
+		names = append(names, called(source))
+		c.removeSource(source)
+		c.unique(source, q.joinKeys(source))
+	}
+	if slices.ContainsFunc(gone, func(source *sql.Source) bool { return !source.Nullable }) {
+		rows := "SELECT 1 AS found" + newLine
+		c.assumeAsMany(b, "Every row has a partner in the inner joins that are left out.", rows+sourcesOf(b).In(q.text), rows+c.after(sourcesOf(b)))
+	}
+	c.offer("nothing in the result comes from "+wording.List(names), "Leave out the join of "+wording.List(names)+".")
+}
+
+// joinKeys lists the values of a source that its own join equates with those of others.
+func (q *query) joinKeys(source *sql.Source) (keys []*sql.Node) {
+	for _, n := range q.onOf(source).First().Conjuncts() {
+		if link := q.equates(n, source); link != nil && q.repeatable(n) {
+			keys = append(keys, link.own)
+		}
+	}
+	return keys
+}
+
+// spareJoin reports whether a source is named only in its own ON, in those that go too, and in outputs that can go.
+func (q *query) spareJoin(source *sql.Source, going []*sql.Node) (outputs []*sql.Node, ok bool) {
+	if q.joinKeys(source) == nil || !isRelation(source) || q.refuses("a star shows the table", showsAllOf(source)) {
+		return nil, false
+	}
+	for _, column := range q.columnsOf(source) {
+		if within(column, append(going, q.onOf(source))) {
+			continue
+		}
+		spare, isSpare := q.spareColumn(source.Owner, column)
+		if q.refuses("something needs the table's columns", !isSpare) {
+			return nil, false
+		}
+		outputs = append(outputs, spare...)
+	}
+	return outputs, true
+}
+
+// spareColumn reports whether a column stands in an output that nothing needs, and lists the outputs that then go.
+func (q *query) spareColumn(b *sql.Block, column *sql.Node) (outputs []*sql.Node, ok bool) {
+	for _, result := range b.Results {
+		if result.Value != nil && result.Value.Holds(column.Span) {
+			return q.spareResult(result)
+		}
+	}
+	return nil, false
+}
+
+func (q *query) spareResult(result *sql.Result) (outputs []*sql.Node, ok bool) {
+	b := result.Block
+	goesByPlace := b.Grouped || b.Node.Child(sql.Distinct) != nil || b.Clause(sql.OrderBy) != nil || b.CTE.Names() != nil
+	if b.Node.Kind != sql.Select || q.readers[b] == nil || goesByPlace || !isSteady(b) || q.redshift && b.Unsure {
+		return nil, false
+	}
+	if result.Value != nil {
+		outputs = append(outputs, q.parents[result.Value])
+	}
+	for _, reader := range q.readers[b] {
+		if reader.Used["*"] || reader.Node.Kind == sql.Query || reader.Node.Child(sql.Alias).Names() != nil || !q.isPlain(reader.Owner) {
+			return nil, false
+		}
+		for _, column := range q.columnsOf(reader) {
+			if found := q.References[column]; found.Result != result && found.Name != "" {
+				continue
+			}
+			more, isSpare := q.spareColumn(reader.Owner, column)
+			if !isSpare {
+				return nil, false
+			}
+			outputs = append(outputs, more...)
+		}
+		for _, shown := range reader.Owner.Results {
+			if shown.Value != nil || shown.Of.Result != result {
+				continue
+			}
+			more, isSpare := q.spareResult(shown)
+			if !isSpare {
+				return nil, false
+			}
+			outputs = append(outputs, more...)
+		}
+	}
+	return outputs, true
+}
+
+// removeOutputs reports whether each SELECT has an output left.
+func (c *change) removeOutputs(gone []*sql.Node) bool {
+	isGone := func(output *sql.Node) bool { return slices.Contains(gone, output) }
+	done := map[*sql.Node]bool{}
+	for _, output := range gone {
+		selection := c.parents[output]
+		if done[selection] {
+			continue
+		}
+		done[selection] = true
+		outputs := outputsOf(selection)
+		if !slices.ContainsFunc(outputs, func(n *sql.Node) bool { return !isGone(n) }) {
+			return false
+		}
+		c.removeItems(outputs, isGone)
+	}
+	return true
+}
+
+// removeSource takes a table that is not the first out of FROM, with its join.
+func (c *change) removeSource(source *sql.Source) {
+	if join := c.joinOf(source); join != nil {
+		c.replace(sql.Span{From: join.First().To, To: join.To}, "")
+		return
+	}
+	items := c.parents[source.Node].Args
+	c.replace(sql.Span{From: items[slices.Index(items, source.Node)-1].To, To: source.Node.To}, "")
+}
+
+// dropColumns narrows a subquery that PostgreSQL computes whole: a CTE that it keeps for its readers, or one with a window.
+func dropColumns(q *query, b *sql.Block) {
+	if q.trino || len(b.Sources) == 0 || !q.isPlain(b) {
+		return
+	}
+	var gone []*sql.Node
+	var kept []string
+	for _, result := range b.Results {
+		if outputs, isSpare := q.spareResult(result); isSpare {
+			gone = append(gone, outputs...)
+		} else if result.Value == nil && result.Of.Source != nil {
+			kept = append(kept, qualifier(result.Of.Source)+"."+quote(result.Of.Name))
+		}
+	}
+	// Of the columns that only a star stands for, none but those that are named further up can be needed.
+	_, isStarSpare := q.spareResult(&sql.Result{Block: b})
+	narrowsStar := len(stars(b)) == 1 && len(b.Open) <= 1 && isStarSpare && kept != nil
+	if gone == nil && !narrowsStar {
+		return
+	}
+	carrying := ofKind(q.work[b], plan.Buffer, plan.Sort, plan.Window)
+	isKept := func(op *plan.Operator) bool { return op.Variant == plan.Shared || op.Kind == plan.Window }
+	worth := saving{operators: q.work[b], remains: 1}
+	if slices.ContainsFunc(carrying, isKept) && (narrowsStar || 2*len(gone) >= len(b.Results)) && q.plan.Optimizer != plan.ORCA {
+		worth.remains = 0.6
+	}
+	c := q.begin(worth)
+	if c == nil || !c.removeOutputs(gone) {
+		return
+	}
+	if narrowsStar {
+		c.replace(stars(b)[0].Span, strings.Join(kept, ", "))
+	}
+	c.Ordinary = true
+	c.offer(b.Name+" carries columns that nothing reads", "Select only the columns of "+b.Name+" that are used.")
+}
+
+// dropOrder takes ORDER BY out of a subquery whose readers group or sort its rows anew.
+func dropOrder(q *query, b *sql.Block) {
+	order := b.Clause(sql.OrderBy)
+	if order == nil || q.readers[b] == nil || b.Query.Child(sql.OrderBy) != order || q.refuses("the order picks rows", picksRows(b)) {
+		return
+	}
+	for _, reader := range q.readers[b] {
+		owner := reader.Owner
+		mindsOrder := picksRows(owner) && (!owner.Grouped || nodesOf(owner, sql.Over) != nil) || !allSimple(q.aggregatesOf(owner)) || !isSteady(owner)
+		if q.refuses("a reader may count on the order", mindsOrder || !owner.Grouped && owner.Clause(sql.OrderBy) == nil) {
+			return
+		}
+	}
+	c := q.begin(saving{operators: ofKind(q.at(order), plan.Sort, plan.Receive)})
+	if c == nil {
+		return
+	}
+	c.remove(order.Span)
+	c.offer(b.Name+" is sorted, but nothing keeps that order", "Leave out the ORDER BY of "+b.Name+".")
+}

@@ -1,0 +1,218 @@
+package rewrite
+
+// Joins on a range. The range is first joined to the few distinct values, or buckets of values, that the other table
+// has. That table then joins by equality.
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/planscope/planscope/parser/sql"
+	"github.com/planscope/planscope/plan"
+)
+
+// rangeJoin is a table whose rows each match a range of one column of another.
+type rangeJoin struct {
+	ranges, points *sql.Source
+	point          *sql.Node
+	conditions     []*sql.Node
+	low, high      *sql.Node // if the conditions bound the point on both sides
+	hasKey         bool
+}
+
+func (q *query) rangeJoin(source *sql.Source) *rangeJoin {
+	j := &rangeJoin{ranges: source}
+	for _, c := range q.conditionsOn(source) {
+		others := q.distinctColumns([]*sql.Node{c.Node}, func(other *sql.Source) bool { return other != source })
+		switch {
+		case q.equates(c.Node, source) != nil:
+			j.hasKey = true
+		case len(others) != 1 || has(c.Node, sql.Query) || !q.repeatable(c.Node) || q.mayFail(c.Node):
+		case j.point == nil || q.same(j.point, others[0]):
+			j.point, j.conditions = others[0], append(j.conditions, c.Node)
+			j.noteBounds(q, c.Node)
+		}
+	}
+	if j.point == nil {
+		return nil
+	}
+	j.points = q.References[j.point].Source
+	if j.points.Owner != source.Owner || !standsAlone(source) || !isRelation(j.points) || source.Alias == "" ||
+		q.refuses("a bucket would show", showsAllOf(source)) ||
+		q.refuses("a NULL may be in a range", !q.rejectNull(j.conditions, j.point)) {
+		return nil
+	}
+	return j
+}
+
+func (j *rangeJoin) noteBounds(q *query, n *sql.Node) {
+	isOwn := func(side *sql.Node) bool { return q.readsOnly(side, j.ranges) }
+	if n.Name == "BETWEEN" && n.First().Kind == sql.Column && !isOwn(n.First()) && isOwn(n.Args[1]) && isOwn(n.Args[2]) {
+		j.low, j.high = n.Args[1], n.Args[2]
+	}
+	switch link := q.links(n, j.ranges); {
+	case link == nil || link.other.Kind != sql.Column || link.operator == "<>":
+	case link.operator[0] == '<':
+		j.low = link.own
+	case link.operator[0] == '>':
+		j.high = link.own
+	}
+}
+
+func keyRangeJoins(q *query, b *sql.Block) {
+	if len(b.Sources) < 2 || !q.isPlain(b) {
+		return
+	}
+	for _, source := range b.Sources {
+		j := q.rangeJoin(source)
+		if j == nil || q.rowsOf(source) > q.rowsOf(j.points) && !q.exhaustive {
+			continue
+		}
+		kind, worth := q.likelyFamily(j.point), q.savedByKey(j.conditions...)
+		if j.hasKey && kind == dates && q.rowsOf(source) < 1e5 { // it tests all the ranges of a key
+			worth = saving{operators: ofKind(q.at(j.conditions...), plan.Join), remains: q.pairsKept(j)}
+		}
+		isBounded := j.low != nil && j.high != nil
+		if kind != dates && !isBounded && !q.hasFewValues(j.point) {
+			worth.remains = max(worth.remains, 0.7)
+		}
+		isNumber := kind == integers || kind == decimals || kind == floats || kind == unknownFamily && q.postgres()
+		c := q.begin(worth)
+		switch {
+		case c == nil:
+			continue
+		case isBounded && (kind == timestamps || kind == zoned && !q.trino):
+			c.bucketByHour(j)
+		case isBounded && isNumber && isRelation(source) && !j.points.Nullable && !showsAllOf(j.points):
+			c.bucketByWidth(j)
+		default:
+			c.joinByValue(j)
+		}
+		c.offer("the join of "+called(source)+" has only a range to go by, so each row meets many",
+			"First match "+called(source)+" with the few distinct values or buckets of "+q.in(j.point)+", which gives the join a key to hash on.")
+	}
+}
+
+// pairsKept guesses what part of the pairs with one key pass the range. Few do, if it ends where the next starts.
+func (q *query) pairsKept(j *rangeJoin) float64 {
+	if len(j.conditions) < 2 && (j.low == nil || j.high == nil) {
+		return 1
+	}
+	if j.high != nil && q.rowsJoined(j.ranges.Owner) > 2*q.rowsOf(j.points) {
+		return 1
+	}
+	return 0.4
+}
+
+// spread replaces the ranges by one row for each value that a range holds, and returns that value's column.
+func (c *change) spread(j *rangeJoin, values *summary, value, from string, conditions []string) string {
+	table := values.named(from)
+	filters := c.filtersOn(j.ranges)
+	c.wrap(j.ranges, c.columnsFor(j.ranges, value)+newLine+"FROM "+c.in(j.ranges.Node)+joining("JOIN", table, conditions)+where(c.terms(filters)))
+	return qualifier(j.ranges) + strings.TrimPrefix(value, values.alias)
+}
+
+func (c *change) joinByValue(j *rangeJoin) {
+	values := c.summary(c.name(j.point.Name + "_values"))
+	value := values.key(c.in(j.point), "for_"+j.point.Name)
+	var conditions []string
+	for _, n := range j.conditions {
+		conditions = append(conditions, term(n, c.print(n, func(column *sql.Node) string {
+			if column.Kind == sql.Column && c.same(column, j.point) {
+				return value
+			}
+			return ""
+		})))
+	}
+	c.drop(j.conditions[1:]...)
+	c.replace(j.conditions[0].Span, c.spread(j, values, value, c.from(j.points), conditions)+" = "+c.in(j.point))
+}
+
+func (c *change) bucketByHour(j *rangeJoin) {
+	if c.familyOf(j.point) == unknownFamily {
+		c.assumeOfTypes(j.ranges.Owner, c.brief(j.point)+" is a timestamp.", c.typeIn(j.ranges.Owner, j.point)+" LIKE 'timestamp%'")
+	}
+	hours := c.summary(c.name(j.point.Name + "_hours"))
+	hourOf := "date_trunc('hour', " + c.in(j.point) + ")"
+	hour := hours.key(hourOf, "for_hour")
+	conditions := []string{hour + " <= " + c.operand(j.high), hour + " + INTERVAL '1' HOUR > " + c.operand(j.low)}
+	if !c.trino {
+		conditions[1] = hour + " + INTERVAL '1 hour' > " + c.operand(j.low)
+	}
+	c.insert(c.withBrackets(j.conditions[0]).From, c.spread(j, hours, hour, c.from(j.points), conditions)+" = "+hourOf+newLine+"  AND ")
+}
+
+// bucketByWidth cuts the span of the ranges' starts into a thousand buckets. Any width would give the same rows.
+func (c *change) bucketByWidth(j *rangeJoin) {
+	b, float := j.ranges.Owner, "double precision"
+	if c.trino {
+		float = "double"
+	}
+	if c.familyOf(j.point) == unknownFamily {
+		c.assumeOfTypes(b, c.brief(j.point)+" is a number.", c.typeIn(b, j.point)+" IN ('smallint', 'integer', 'bigint', 'numeric', 'double precision')")
+	}
+	asFloat := func(value string) string { return "CAST(" + value + " AS " + float + ")" }
+	scale := c.summary(c.name("scale"))
+	width := scale.column("coalesce(nullif("+asFloat("max("+c.in(j.low)+")")+" - "+asFloat("min("+c.in(j.low)+")")+", 0) / 1000, 1)", "bucket_width")
+	bucketOf := func(n *sql.Node, width string) string { return "floor(" + asFloat(c.in(n)) + " / " + width + ")" }
+	scaled := newLine + "FROM " + c.in(j.points.Node) + joining("", scale.named(c.from(j.ranges)), nil) + where(c.terms(c.filtersOn(j.points)))
+	buckets := c.summary(c.name(j.point.Name + "_buckets"))
+	bucket, kept := buckets.key(bucketOf(j.point, width), "for_bucket"), buckets.key(width, "width")
+	own := c.name("bucket")
+	c.wrap(j.points, c.columnsFor(j.points, bucketOf(j.point, width)+" AS "+own)+scaled)
+	holds := bucket + " BETWEEN " + bucketOf(j.low, kept) + " AND " + bucketOf(j.high, kept)
+	c.insert(c.withBrackets(j.conditions[0]).From, c.spread(j, buckets, bucket, scaled, []string{holds})+" = "+qualifier(j.points)+"."+own+newLine+"  AND ")
+}
+
+// latestPartnerOnly is for a join to all earlier rows, of which a window then keeps the last. Each row of that table is
+// given the start of the next, so that only the one in force joins.
+func latestPartnerOnly(q *query, b *sql.Block) {
+	first := q.firstOnly(b)
+	if first == nil || len(first.order) != 1 {
+		return
+	}
+	value := q.meaning(first.order[0].First())
+	source := q.soleSource(value)
+	if source == nil || value.Kind != sql.Column || source.Owner != b || !isRelation(source) || showsAllOf(source) {
+		return
+	}
+	var equal []*sql.Node
+	var bound *comparison
+	filters := q.filtersOn(source)
+	for _, c := range conditionsOf(b) {
+		link := q.links(c.Node, source)
+		applies := slices.Contains(q.conditionsOn(source), c)
+		switch {
+		case !slices.Contains(q.reads(c.Node), source) || slices.Contains(filters, c.Node):
+		case applies && link != nil && link.operator == "=":
+			equal = append(equal, link.own)
+		case applies && link != nil && bound == nil && q.same(link.own, value) && (link.operator[0] == '<') == (first.order[0].Name == "desc") && link.operator != "<>":
+			bound = link
+		case q.refuses("another condition may rule out the latest row", true):
+			return
+		}
+	}
+	readsIt := func(key *sql.Node) bool { return slices.Contains(q.reads(key), source) }
+	if bound == nil || q.refuses("each partner has a partition of its own", slices.ContainsFunc(first.partition, readsIt)) {
+		return
+	}
+	const forTheTests = 0.25 // the join still looks at each pair
+	work := handling(apartFromScans(q.work[b]), q.rowsJoined(b))
+	c := q.begin(saving{operators: work, remains: part(q.rowsOf(q.reads(bound.other)[0]), q.rowsJoined(b)) + forTheTests})
+	if c == nil {
+		return
+	}
+	direction, beyond := "", map[string]string{"<=": ">", "<": ">=", ">=": "<", ">": "<="}[bound.operator]
+	if bound.operator[0] == '>' {
+		direction = " DESC"
+	}
+	name := c.name("next_" + value.Name)
+	next := qualifier(source) + "." + name
+	c.drop(filters...)
+	c.wrap(source, q.columnsFor(source, "lead("+q.in(value)+")"+over(q.each(equal), q.in(value)+direction)+" AS "+name)+q.from(source, q.in(value)+" IS NOT NULL"))
+	c.insert(bound.To, " AND ("+next+" IS NULL OR "+next+" "+beyond+" "+q.operand(bound.other)+")")
+	c.unique(source, append(equal, value))
+	c.leaves = forTheTests
+	c.offer("each row is joined to every earlier row of "+called(source)+", and all but one are then dropped",
+		"Give each row of "+called(source)+" the time until which it holds, so that only one joins.")
+}

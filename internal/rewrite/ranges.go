@@ -1,0 +1,375 @@
+package rewrite
+
+// Filters that storage can use: a bare range in place of a function of a date, and the partition filter that a filter on
+// a timestamp implies.
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/planscope/planscope/parser/sql"
+	"github.com/planscope/planscope/plan"
+)
+
+// period is a function of a column that gives the same for all of a day, a month, a quarter or a year.
+type period struct {
+	column *sql.Node
+	unit   string
+	layout string // of the constants that it is compared with
+	isText bool   // its result, or for all we know its argument
+}
+
+// periodFormats gives the unit and Go's layout for the formats whose text sorts as its dates do.
+func periodFormat(format string) (unit, layout string) {
+	layout = strings.NewReplacer("YYYY", "2006", "yyyy", "2006", "%Y", "2006", "MM", "01", "%m", "01", "DD", "02", "dd", "02", "%d", "02").Replace(format)
+	switch strings.NewReplacer("-", "", "/", "").Replace(layout) {
+	case "2006":
+		return "year", layout
+	case "200601":
+		return "month", layout
+	case "20060102":
+		return "day", layout
+	}
+	return "", ""
+}
+
+func (q *query) period(n *sql.Node) *period {
+	args := n.Args
+	if n.First().Is(sql.Phrase) {
+		args = n.First().Args
+	}
+	p := &period{column: n.First(), layout: time.DateOnly}
+	switch {
+	case n.Kind == sql.Cast && familyOf(strings.ToLower(n.Name)) == dates, n.Kind == sql.Call && n.Name == "date":
+		p.unit = "day"
+		if inner := q.period(n.First()); inner != nil && inner.layout == time.DateOnly && !inner.isText {
+			return inner
+		}
+	case n.Kind != sql.Call || n.Path != nil:
+	case n.Name == "year":
+		p.unit, p.layout = "year", "2006"
+	case len(args) == 2 && oneOf(n.Name, "extract date_part") && q.unitOf(args[0]) == "year":
+		p.column, p.unit, p.layout = args[1], "year", "2006"
+	case len(args) == 2 && n.Name == "date_trunc":
+		p.column, p.unit = args[1], q.unitOf(args[0])
+	case len(args) == 2 && oneOf(n.Name, "to_char date_format format_datetime"):
+		format, _ := q.quoted(args[1])
+		if n.Name == "to_char" {
+			format = strings.ToUpper(format)
+		}
+		if n.Name == "date_format" == strings.Contains(format, "%") && (n.Name != "format_datetime" || !strings.ContainsAny(format, "YD")) {
+			p.unit, p.layout = periodFormat(format)
+		}
+		p.isText = true
+	case len(args) == 3 && oneOf(n.Name, "substr substring") && q.in(args[1]) == "1" && args[0].Is(sql.Cast):
+		length, _ := q.integer(args[2])
+		p.unit, p.layout = periodFormat("YYYY-MM-DD"[:min(max(length, 0), len(time.DateOnly))])
+		p.column, p.isText = args[0].First(), true
+	}
+	if !oneOf(p.unit, "day month quarter year") || !p.column.Is(sql.Column) {
+		return nil
+	}
+	return p
+}
+
+func (q *query) unitOf(n *sql.Node) string { return strings.ToLower(strings.Trim(q.in(n), "'")) }
+
+// bounds gives the first day of the period that a constant stands for, and the day after its last.
+func (q *query) bounds(p *period, constant *sql.Node) (from, to time.Time, ok bool) {
+	if constant.Is(sql.Cast) && !p.isText || constant.Is(sql.Call) && constant.Name == "date" {
+		constant = constant.First()
+	}
+	text, isQuoted := q.quoted(constant)
+	if !isQuoted {
+		text = q.in(constant)
+	}
+	if !p.isText {
+		text = strings.TrimSuffix(text, " 00:00:00")
+	}
+	from, err := time.Parse(p.layout, text)
+	months := map[string]int{"month": 1, "quarter": 3, "year": 12}[p.unit]
+	isStart := months == 0 || from.Day() == 1 && (int(from.Month())-1)%months == 0
+	if err != nil || q.refuses("a constant is not the start of a period", !isStart) {
+		return from, to, false
+	}
+	if to = from.AddDate(0, months, 0); months == 0 {
+		to = from.AddDate(0, 0, 1)
+	}
+	return from, to, to.Year() < 9999
+}
+
+// day writes a date to compare a column with. PostgreSQL reads a plain string as of the column's own type.
+func (q *query) day(column *sql.Node, day time.Time) string {
+	if text := "'" + day.Format(time.DateOnly) + "'"; !q.trino || q.familyOf(column) == texts {
+		return text
+	}
+	return "DATE '" + day.Format(time.DateOnly) + "'"
+}
+
+func (q *query) between(column *sql.Node, from, to time.Time) string {
+	var tests []string
+	if !from.IsZero() {
+		tests = append(tests, q.in(column)+" >= "+q.day(column, from))
+	}
+	if !to.IsZero() {
+		tests = append(tests, q.in(column)+" < "+q.day(column, to))
+	}
+	return strings.Join(tests, " AND ")
+}
+
+// bareRange writes a condition on a period as one on its column, or returns "".
+func (q *query) bareRange(n *sql.Node, others []condition) (text string, p *period, month *sql.Node) {
+	operator, constants := n.Name, n.Args[1:]
+	if p = q.period(n.First()); p == nil && mirrored[n.Name] != "" {
+		operator, constants, p = mirrored[n.Name], n.Args[:1], q.period(n.Args[1])
+	}
+	if p == nil || !oneOf(operator, "= < <= > >= BETWEEN IN") {
+		return "", nil, nil
+	}
+	var ranges []string
+	var first, never time.Time
+	for i, constant := range constants {
+		from, to, ok := q.bounds(p, constant)
+		switch {
+		case !ok:
+			return "", nil, nil
+		case operator == "BETWEEN" && i == 0:
+			first = from
+			continue
+		case operator == "BETWEEN":
+			from = first
+		case operator == "=" && p.unit == "year":
+			if number, test := q.monthOf(p.column, others); test != nil {
+				from, to, month = from.AddDate(0, number-1, 0), from.AddDate(0, number, 0), test
+			}
+		case operator == "<":
+			from, to = never, from
+		case operator == "<=":
+			from = never
+		case operator == ">":
+			from, to = to, never
+		case operator == ">=":
+			to = never
+		}
+		ranges = append(ranges, q.between(p.column, from, to))
+	}
+	if len(ranges) > 1 {
+		return "(" + strings.Join(ranges, " OR ") + ")", p, nil
+	}
+	return ranges[0], p, month
+}
+
+// monthOf finds the condition that gives the month of a column.
+func (q *query) monthOf(column *sql.Node, conditions []condition) (month int, test *sql.Node) {
+	for _, c := range conditions {
+		call := c.First()
+		if c.Kind != sql.Comparison || c.Name != "=" || call.Kind != sql.Call || call.Args == nil {
+			continue
+		}
+		args := call.Args
+		if call.First().Is(sql.Phrase) {
+			args = call.First().Args
+		}
+		isMonth := call.Name == "month" || oneOf(call.Name, "extract date_part") && q.unitOf(args[0]) == "month"
+		if number, _ := q.integer(c.Args[1]); isMonth && q.same(args[len(args)-1], column) && number >= 1 && number <= 12 {
+			return number, c.Node
+		}
+	}
+	return 0, nil
+}
+
+func bareRanges(q *query, b *sql.Block) {
+	conditions := conditionsOf(b)
+	for _, c := range conditions {
+		if c.Kind != sql.Comparison {
+			continue
+		}
+		beside := slices.DeleteFunc(slices.Clone(conditions), func(other condition) bool { return other.join != c.join })
+		text, p, month := q.bareRange(c.Node, beside)
+		source := q.soleSource(c.Node)
+		if text == "" || source == nil || source.Owner != b || !isRelation(source) {
+			continue
+		}
+		known := q.familyOf(p.column)
+		change := q.begin(q.savedByRange(source, c.Node))
+		if change == nil || q.refuses("the column is no date", known != unknownFamily && !slices.Contains([]family{dates, timestamps, zoned, texts}, known)) {
+			continue
+		}
+		old := q.in(c.Node)
+		change.replace(c.Span, text)
+		if month != nil {
+			change.drop(month)
+			old += " AND " + q.in(month)
+		}
+		// Text may be in another layout, each of Trino's values has its own zone, and to_char gives NULL for infinity.
+		mayBeText := known == texts || known == unknownFamily && (p.unit == "day" || p.isText) && !oneOf(c.First().Name, "to_char date_trunc")
+		isOpen := !strings.Contains(text, " AND ")
+		if mayBeText || q.trino && known != dates && known != timestamps || p.isText && isOpen {
+			change.agrees(source, "The range keeps the same rows as "+q.brief(c.Node)+".", "("+old+")", "("+text+")")
+		}
+		change.offer("a function hides "+q.in(p.column)+" from the filter on "+called(source),
+			"Filter on "+q.in(p.column)+" itself, so that the engine can skip partitions and blocks, and estimate the rows.")
+	}
+}
+
+// savedByRange is most of a scan, and something of what was planned from its poor estimate.
+func (q *query) savedByRange(source *sql.Source, condition *sql.Node) saving {
+	scans := q.reading(source)
+	if source.Block != nil {
+		scans = q.at(condition)
+	}
+	s := saving{operators: scans, remains: 0.2}
+	for _, scan := range ofKind(scans, plan.Scan) {
+		if q.trino && scan.Where == nil { // it has worked the function out for each partition
+			s.remains = 1
+		}
+	}
+	return s
+}
+
+// impliedRanges adds a filter on the partition key where the statement filters only on a time that goes with it.
+func impliedRanges(q *query, b *sql.Block) {
+	if !q.isPlain(b) {
+		return
+	}
+	for _, source := range b.Sources {
+		key, kind := q.partitionKey(source)
+		filters := q.filtersOn(source)
+		namesKey := func(column *sql.Node) bool { return q.References[column].Name == key }
+		if key == "" || slices.ContainsFunc(q.distinctColumns(filters, is(source)), namesKey) {
+			continue
+		}
+		column, from, to, tests := q.timeRange(filters)
+		if column == nil {
+			continue
+		}
+		c := q.begin(saving{operators: q.reading(source), remains: 0.25})
+		if c == nil {
+			continue
+		}
+		// A day on each side allows for time zones, and for rows that arrive after midnight.
+		name, prefix := qualifier(source)+"."+quote(key), ""
+		if q.trino && kind != texts {
+			prefix = "DATE "
+		}
+		var implied []string
+		if !from.IsZero() {
+			implied = append(implied, name+" >= "+prefix+from.AddDate(0, 0, -1).Format("'2006-01-02'"))
+		}
+		if !to.IsZero() {
+			implied = append(implied, name+" < "+prefix+to.AddDate(0, 0, 2).Format("'2006-01-02'"))
+		}
+		text := strings.Join(implied, " AND ")
+		c.requireOf(source, text)
+		c.assumeNone(b, "The rows in that range of "+q.in(column)+" have a "+key+" within a day of it.",
+			"SELECT 1 AS found FROM "+q.in(source.Node)+where(append(q.terms(tests), "NOT coalesce("+text+", false)")))
+		c.offer(called(source)+" is filtered on "+q.in(column)+" but partitioned by "+key+", so every partition is read",
+			"Add the range of "+key+" that the filter implies, so that other partitions are skipped.")
+	}
+}
+
+// partitionKey returns the column by which a table is split into days, or "".
+func (q *query) partitionKey(source *sql.Source) (string, family) {
+	var keys []string
+	table, _ := q.tables.Lookup(source.Table)
+	if table != nil {
+		for _, key := range table.Partitioning.Value {
+			keys = append(keys, key.Column)
+		}
+	}
+	for _, scan := range ofKind(q.at(source.Node), plan.Scan) {
+		if scan.Reads != nil {
+			keys = append(keys, scan.Reads.PartitionKeys...)
+		}
+	}
+	for _, key := range keys {
+		kind := familyOf(q.scannedType(source, key))
+		if column := table.Column(key); column != nil {
+			kind = familyOf(column.Type.Value)
+		}
+		isNamedSo := endsWith(&sql.Node{Kind: sql.Column, Name: key}, "date day dt ds")
+		if source.Block == nil && (kind == dates || isNamedSo && (kind == texts || kind == unknownFamily && !q.trino)) {
+			return key, kind
+		}
+	}
+	return "", unknownFamily
+}
+
+// timeRange finds the constant bounds that filters put on one column.
+func (q *query) timeRange(filters []*sql.Node) (column *sql.Node, from, to time.Time, tests []*sql.Node) {
+	dayOf := func(constant *sql.Node) time.Time {
+		text, _ := q.quoted(constant)
+		if constant.Is(sql.Cast) {
+			text, _ = q.quoted(constant.First())
+		}
+		day, _ := time.Parse(time.DateOnly, text[:min(len(text), len(time.DateOnly))])
+		return day
+	}
+	for _, n := range filters {
+		if n.Kind != sql.Comparison || !oneOf(n.Name, "= < <= > >= BETWEEN") || n.First().Kind != sql.Column {
+			continue
+		}
+		low, high := dayOf(n.Args[1]), dayOf(n.Args[len(n.Args)-1])
+		if low.IsZero() || high.IsZero() || high.Year() > 9000 || column != nil && !q.same(column, n.First()) {
+			continue
+		}
+		column, tests = n.First(), append(tests, n)
+		if n.Name[0] != '<' {
+			from = low
+		}
+		if n.Name[0] != '>' {
+			to = high
+		}
+	}
+	return column, from, to, tests
+}
+
+// longLists turns a long IN list into a join. Before version 14, PostgreSQL compares each row with each of its values.
+func longLists(q *query, b *sql.Block) {
+	const long = 40
+	for _, c := range conditionsOf(b) {
+		if !q.postgres() || c.Kind != sql.Comparison || c.Name != "IN" && c.Name != "NOT IN" || len(c.Args) <= long && !q.exhaustive {
+			continue
+		}
+		values, operators := c.Args[1:], q.at(c.First())
+		cast, known := q.listType(c.Node, operators)
+		if slices.ContainsFunc(values, func(n *sql.Node) bool { return n.Kind != sql.Literal }) ||
+			q.refuses("the type of a list's strings is not known", !known) {
+			continue
+		}
+		change := q.begin(saving{operators: operators, remains: float64(long) / float64(len(values))})
+		if change == nil {
+			continue
+		}
+		change.insert(values[0].From, "SELECT unnest(ARRAY[")
+		change.insert(values[len(values)-1].To, "]"+cast+")")
+		change.offer("each row is compared with all "+strconv.Itoa(len(values))+" values of the list for "+q.brief(c.First()),
+			"Make the list a table, in which each row's value is looked up once.")
+	}
+}
+
+// listType gives the cast that an array needs for its strings to mean what they do in the list.
+func (q *query) listType(list *sql.Node, operators []*plan.Operator) (cast string, known bool) {
+	if !slices.ContainsFunc(list.Args[1:], func(n *sql.Node) bool { return n.Name == "" && strings.ContainsAny(q.in(n), "'nN") }) {
+		return "", true
+	}
+	switch q.familyOf(list.First()) {
+	case texts:
+		return "::text[]", true
+	case dates:
+		return "::date[]", true
+	}
+	first, _ := q.quoted(list.Args[1])
+	for _, op := range operators {
+		for _, start := range []string{"'{" + first + ",", `'{"` + first + `",`} {
+			_, rest, _ := strings.Cut(op.Predicate, start)
+			_, rest, _ = strings.Cut(rest, "}'::")
+			if name, _, _ := strings.Cut(rest, "[]"); oneOf(name, "text bpchar uuid date integer bigint numeric") {
+				return "::" + name + "[]", true
+			}
+		}
+	}
+	return "", false
+}
