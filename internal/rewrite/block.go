@@ -97,7 +97,7 @@ func (q *query) isPlain(b *sql.Block) bool {
 	}
 	for n := range b.Nodes() {
 		switch {
-		case n.Kind == sql.Derived && n.Child(sql.Alias) == nil, // which only Trino allows
+		case n.Kind == sql.Derived && n.First().Is(sql.Query) && n.Child(sql.Alias) == nil, // which only Trino allows
 			q.refuses("a join keeps its right side", n.Kind == sql.Join && !oneOf(n.Name, "inner left cross")),
 			q.refuses("joins are nested", n.Kind == sql.Join && (n.Args[1].Kind == sql.Join || q.parents[n].Kind == sql.Derived)),
 			q.refuses("a join merges columns", n.Kind == sql.Using),

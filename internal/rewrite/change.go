@@ -66,6 +66,24 @@ func (c *change) offer(fault, why string) {
 
 // apply returns the statement after the change, without the CTEs that it has left unread.
 func (c *change) apply() *query {
+	wasRead := map[string]bool{}
+	for _, b := range c.Blocks {
+		wasRead[b.Name] = wasRead[b.Name] || b.CTE != nil && c.readers[b] != nil
+	}
+	next := c.edited()
+	for next != nil {
+		orphan := slices.IndexFunc(next.Blocks, func(b *sql.Block) bool { return b.CTE != nil && next.readers[b] == nil && wasRead[b.Name] })
+		if orphan < 0 {
+			const mostSaved = 0.8 // what is left after that is seldom where the plan says
+			next.saved = min(c.saved+c.Gain, mostSaved)
+			break
+		}
+		next = next.without(next.Blocks[orphan].CTE)
+	}
+	return next
+}
+
+func (c *change) edited() *query {
 	text, places, ok := edited(c.text, c.places, c.edits)
 	if !ok {
 		return nil
@@ -75,33 +93,17 @@ func (c *change) apply() *query {
 			places[i].share *= c.leaves
 		}
 	}
-	next := c.read(text, places)
-	if next == nil {
-		return nil
-	}
-	const mostSaved = 0.8 // what is left after that is seldom where the plan says
-	next.saved = min(c.saved+c.Gain, mostSaved)
-	return next.withoutOrphans(c.query)
+	return c.read(text, places)
 }
 
-func (q *query) withoutOrphans(before *query) *query {
-	wasRead := map[string]bool{}
-	for _, b := range before.Blocks {
-		wasRead[b.Name] = wasRead[b.Name] || b.CTE != nil && before.readers[b] != nil
+func (q *query) without(cte *sql.Node) *query {
+	c := &change{query: q}
+	if with := q.parents[cte]; len(with.Args) > 1 {
+		c.removeItems(with.Args, func(other *sql.Node) bool { return other == cte })
+	} else {
+		c.replace(sql.Span{From: with.From, To: q.statement.Tokens[q.tokenAt(with.To)].From}, "")
 	}
-	for _, b := range q.Blocks {
-		if b.CTE == nil || q.readers[b] != nil || !wasRead[b.Name] {
-			continue
-		}
-		c := &change{query: q}
-		if with := q.parents[b.CTE]; len(with.Args) > 1 {
-			c.removeItems(with.Args, func(cte *sql.Node) bool { return cte == b.CTE })
-		} else {
-			c.replace(sql.Span{From: with.From, To: q.statement.Tokens[q.tokenAt(with.To)].From}, "")
-		}
-		return c.apply()
-	}
-	return q
+	return c.edited()
 }
 
 // name makes up a name that nothing in the statement has, so that it can neither hide another nor be mistaken for one.

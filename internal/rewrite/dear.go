@@ -101,6 +101,12 @@ func computeOnce(q *query, b *sql.Block) {
 		if len(parts) == 0 || len(columns) > 2 || source.Nullable || !isRelation(source) {
 			continue
 		}
+		hasManyForms := func(column *sql.Node) bool {
+			return slices.Contains([]family{decimals, floats, zoned}, q.familyOf(column))
+		}
+		if q.refuses("equal values may be written differently", slices.ContainsFunc(columns, hasManyForms)) {
+			continue
+		}
 		c := q.begin(saving{operators: q.computing(parts...), remains: 0.3})
 		if c == nil {
 			continue

@@ -202,7 +202,7 @@ func (q *query) shrinkage(e *early, groups []*sql.Node) float64 {
 	if e.order != nil {
 		return part(rows, q.rowsJoined(b))
 	}
-	if q.refuses("the table has one row for each key", q.isKey(e.Source, e.keys)) {
+	if q.isKey(e.Source, e.keys) {
 		return 1
 	}
 	left, counted := 1.0, []*sql.Node(nil)
@@ -242,7 +242,7 @@ func (q *query) summarise(b *sql.Block, tables []*early, aggregates []*aggregate
 	worth, fewest := saving{remains: 1}, q.rowsJoined(b)
 	var names []string
 	for _, e := range tables {
-		fewest, names = min(fewest, q.rowsOf(e.Source)), append(names, called(e.Source))
+		fewest, names = min(fewest, q.rowsOf(e.Source)), slices.Compact(append(names, called(e.Source)))
 	}
 	worth.operators = handling(apartFromScans(q.work[b]), fewest)
 	for _, e := range tables {
@@ -273,7 +273,7 @@ func (q *query) summarise(b *sql.Block, tables []*early, aggregates []*aggregate
 	}
 	c.assumeCountedOnce()
 	c.Ordinary = !slices.ContainsFunc(tables, func(e *early) bool { return e.order != nil })
-	c.offer(wording.List(names)+" is joined row by row, and only then are the rows combined",
+	c.offer("the rows of "+wording.List(names)+" are joined one by one, and only then combined",
 		"Aggregate "+wording.List(names)+" before the join, so that the joins and the grouping see one row for each key.")
 }
 

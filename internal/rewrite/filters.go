@@ -46,7 +46,7 @@ func (q *query) entries(result *sql.Result) (found []entry) {
 			return inner
 		}
 	}
-	if result.Value == nil && result.Of.Source == nil {
+	if result.Value == nil && (result.Of.Source == nil || b.Merged != nil) {
 		return nil
 	}
 	return []entry{{b, q.valueOf(result)}}
@@ -172,7 +172,7 @@ func (q *query) joinEarly(source *sql.Source, link *comparison, work []*plan.Ope
 			from = append(from, q.seenFrom(table, e.block))
 		}
 		keys := "SELECT " + q.in(link.other) + clause("FROM", from, ", ") + where(q.terms(conditions))
-		if q.refuses("a CTE cannot be seen from there", slices.Contains(from, "")) {
+		if slices.Contains(from, "") {
 			return
 		}
 		c.require(e.block.Node, q.entered(e)+" IN "+bracketed(keys))

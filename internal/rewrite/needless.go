@@ -73,7 +73,7 @@ func (q *query) dropDistinct(b *sql.Block) {
 
 // hasKeyWithout reports whether a block's rows differ even without its DISTINCT.
 func (q *query) hasKeyWithout(b *sql.Block) bool {
-	return slices.ContainsFunc(b.Keys, func(key []*sql.Result) bool { return len(key) < len(b.Results) })
+	return !isLimited(b) && slices.ContainsFunc(b.Keys, func(key []*sql.Result) bool { return len(key) < len(b.Results) })
 }
 
 func (q *query) countAll(b *sql.Block, a *aggregate) {
