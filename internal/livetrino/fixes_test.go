@@ -97,10 +97,10 @@ var trials = []trial{
 
 func TestStatementsCureTheFindingAndKeepTheResult(t *testing.T) {
 	address := start(t)
-	(&session{address, map[string]string{}}).run(t, tables)
+	(&session{address: address, settings: map[string]string{}}).run(t, tables)
 	for _, trial := range trials {
 		t.Run(trial.name, func(t *testing.T) {
-			s := &session{address, map[string]string{}}
+			s := &session{address: address, settings: map[string]string{}}
 			s.run(t, trial.setup)
 			result := s.run(t, trial.query)
 			before := diagnose(t, s, trial.query)

@@ -51,7 +51,7 @@ func (s *session) print(script string) (output string) {
 }
 
 func TestProofs(t *testing.T) {
-	s := &session{start(t), map[string]string{}}
+	s := &session{address: start(t), settings: map[string]string{}}
 	for _, c := range proofs {
 		t.Run(c.name, func(t *testing.T) {
 			before := analyzed.Plan(t, planscope.WithSQL(s.print("EXPLAIN ANALYZE "+c.original), c.original))

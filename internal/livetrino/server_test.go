@@ -4,6 +4,7 @@
 package livetrino
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -73,7 +74,7 @@ func start(t *testing.T) string {
 		t.Fatal("set TRINO_HOME to the folder of a Trino server, which holds bin/launcher")
 	}
 	must(t, os.Mkdir(filepath.Join(root, "plugin"), 0o700))
-	for _, plugin := range []string{"tpch", "hive", "iceberg"} {
+	for _, plugin := range []string{"tpch", "hive", "iceberg", "memory"} {
 		must(t, os.Symlink(filepath.Join(home, "plugin", plugin), filepath.Join(root, "plugin", plugin)))
 	}
 	port := freePort(t)
@@ -100,6 +101,7 @@ func startNode(t *testing.T, home, root, name, config string) {
 		"config.properties":          config,
 		"jvm.config":                 jvmConfig,
 		"catalog/tpch.properties":    "connector.name=tpch\ntpch.splits-per-node=2\n",
+		"catalog/memory.properties":  "connector.name=memory\n",
 		"catalog/hive.properties":    fmt.Sprintf(hiveProperties, root),
 		"catalog/iceberg.properties": fmt.Sprintf(icebergProperties, root),
 	} {
@@ -117,7 +119,9 @@ func startNode(t *testing.T, home, root, name, config string) {
 // session speaks Trino's client protocol, in which the client keeps what SET SESSION has set.
 type session struct {
 	address  string
+	schema   string // with its catalog; hive/shop if it is empty
 	settings map[string]string
+	columns  []string // of the last result
 }
 
 func (s *session) query(sql string) (rows [][]any, err error) {
@@ -126,6 +130,12 @@ func (s *session) query(sql string) (rows [][]any, err error) {
 		var page page
 		page, err = s.send(request)
 		rows = append(rows, page.Data...)
+		if page.Columns != nil {
+			s.columns = nil
+		}
+		for _, column := range page.Columns {
+			s.columns = append(s.columns, column.Name)
+		}
 		if err != nil || page.NextURI == "" {
 			break
 		}
@@ -136,14 +146,16 @@ func (s *session) query(sql string) (rows [][]any, err error) {
 
 type page struct {
 	NextURI string
+	Columns []struct{ Name string }
 	Data    [][]any
 	Error   *struct{ Message string }
 }
 
 func (s *session) send(request *http.Request) (p page, err error) {
 	request.Header.Set("X-Trino-User", "test")
-	request.Header.Set("X-Trino-Catalog", "hive")
-	request.Header.Set("X-Trino-Schema", "shop")
+	catalog, schema, _ := strings.Cut(cmp.Or(s.schema, "hive/shop"), "/")
+	request.Header.Set("X-Trino-Catalog", catalog)
+	request.Header.Set("X-Trino-Schema", schema)
 	for name, value := range s.settings {
 		request.Header.Add("X-Trino-Session", name+"="+value)
 	}
