@@ -119,6 +119,35 @@ func (c *change) asSum(scope, b *sql.Block, a *aggregate, sum string) string {
 	return sum
 }
 
+// isIndivisible reports whether an aggregate cannot be had from results for parts of its rows.
+func (q *query) isIndivisible(a *aggregate) bool {
+	if a.simple && a.function == "avg" && !a.distinct { // each engine has its own type and rounding for it
+		kind := q.familyOf(a.value)
+		return q.redshift || q.trino && kind != integers && kind != decimals && q.typeOf(a.value) != "double"
+	}
+	return !a.simple || !a.ignoresCopies() && !oneOf(a.function, "sum count count_if")
+}
+
+// widening is what must follow a value for its sum to be as precise as its average. PostgreSQL adds up a real as a real,
+// but averages it in double precision, which is also the type of its product with an integer.
+func (q *query) widening(a *aggregate) string {
+	if known := q.familyOf(a.value); q.postgres() && (known == unknownFamily || known == floats) {
+		return " * 1"
+	}
+	return ""
+}
+
+// asAverage divides a sum by a count, with the type that avg has.
+func (q *query) asAverage(a *aggregate, sum, count string) string {
+	switch {
+	case q.postgres():
+		return "(" + sum + " / " + count + ")"
+	case q.familyOf(a.value) == decimals:
+		return "CAST(" + sum + " / " + count + " AS " + q.typeOf(a.value) + ")"
+	}
+	return "(CAST(" + sum + " AS double) / " + count + ")"
+}
+
 // mindsIntegers reports whether the statement makes a table, or has a division that may be of whole numbers.
 func (q *query) mindsIntegers() bool {
 	for n := range q.statement.Root.Nodes() {

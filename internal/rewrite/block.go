@@ -113,7 +113,9 @@ func (q *query) isPlain(b *sql.Block) bool {
 func (q *query) isVague(column *sql.Node) bool {
 	found := q.References[column]
 	if found.Source == nil {
-		return found.Name != "" && found.Result == nil
+		// In GROUP BY, an alias gives way to a table's column of the same name.
+		isNamesake := func(other *sql.Node) bool { return other.Name == found.Name && q.References[other].Source != nil }
+		return found.Name != "" && (found.Result == nil || found.Unsure && slices.ContainsFunc(q.columnsIn(spanOf(found.Result.Block)), isNamesake))
 	}
 	return len(column.Path) > 1 && column.Path[0] != found.Source.Alias
 }
@@ -203,4 +205,22 @@ func (c *change) joinTo(b *sql.Block, joins string) {
 		}
 		c.replace(star.Span, strings.Join(all, ", "))
 	}
+}
+
+// columnsFor writes the SELECT of a subquery that takes a source's place, with the columns that the block reads.
+func (q *query) columnsFor(source *sql.Source, more ...string) string {
+	var columns []string
+	for _, column := range q.columnsOf(source) {
+		if q.References[column].Name == "" || showsAllOf(source) {
+			columns = nil
+			break
+		}
+		if text := q.qualified(column); !slices.Contains(columns, text) {
+			columns = append(columns, text)
+		}
+	}
+	if columns == nil {
+		columns = []string{qualifier(source) + ".*"}
+	}
+	return selecting(append(columns, more...))
 }

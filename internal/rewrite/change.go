@@ -52,7 +52,9 @@ func (q *query) begin(s saving) *change {
 }
 
 // aside starts edits that are not made to the statement, but to a copy of some part of it.
-func (c *change) aside() *change { return &change{query: c.query, dropped: map[*sql.Node]bool{}} }
+func (q *query) aside() *change {
+	return &change{query: q, dropped: map[*sql.Node]bool{}, aliased: map[*sql.Node]bool{}}
+}
 
 // offer ends a change.
 func (c *change) offer(fault, why string) {

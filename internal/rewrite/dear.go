@@ -1,6 +1,6 @@
 package rewrite
 
-// Dear expressions: computed once for the statement, once for each distinct argument, or in a cheaper form.
+// Dear expressions: computed once for the statement, for each distinct argument, or for each row.
 
 import (
 	"slices"
@@ -153,181 +153,45 @@ func (c *change) lookUp(source *sql.Source, parts, columns []*sql.Node) {
 		"Compute "+c.brief(parts[0])+" once for each distinct "+c.listed(columns)+", and join the results.")
 }
 
-// form is a cheaper way to write an expression.
-type form struct {
-	text    string
-	fault   string
-	why     string
-	remains float64
-	assume  func(*change)
-}
-
-var forms = []func(*query, *sql.Block, *sql.Node) *form{topOfArray, sizeOfSet, fieldOfRow, guardedCast, plainSearch}
-
-// cheaperForms replaces all the expressions of one form in a block together.
-func cheaperForms(q *query, b *sql.Block) {
-	if b.Node.Kind != sql.Select || b.Sources == nil {
+// shareExpressions computes once for each row what the statement writes several times. Trino does that by itself.
+func shareExpressions(q *query, b *sql.Block) {
+	if !q.postgres() || len(b.Sources) != 1 || !q.isPlain(b) || !standsAlone(b.Sources[0]) || showsAllOf(b.Sources[0]) {
 		return
 	}
-	for _, match := range forms {
-		var nodes []*sql.Node
-		var found []*form
-		for n := range b.Nodes() {
-			if f := match(q, b, n); f != nil && !within(n, nodes) {
-				nodes, found = append(nodes, n), append(found, f)
+	source := b.Sources[0]
+	uses := map[string][]*sql.Node{}
+	var most []*sql.Node
+	for n := range b.Nodes() {
+		isParsed := n.Kind == sql.Cast && oneOf(strings.ToLower(n.Name), "json jsonb xml")
+		if (isDear(n) && n.Function() != sql.SetReturning || isParsed) && q.readsOnly(n, source) && !has(n, sql.Query) && !q.isPerGroup(b, n) &&
+			!slices.ContainsFunc(q.aggregatesOf(b), func(a *aggregate) bool { return n.Holds(a.Span) }) && !has(n, sql.Over) {
+			signature := q.signature(n, b)
+			if uses[signature] = append(uses[signature], n); len(uses[signature]) > len(most) {
+				most = uses[signature]
 			}
 		}
-		if found == nil {
-			continue
-		}
-		c := q.begin(saving{operators: q.computing(nodes...), remains: found[0].remains})
-		if c == nil {
-			continue
-		}
-		for i, f := range found {
-			c.replaceValue(nodes[i], f.text)
-			if f.assume != nil {
-				f.assume(c)
-			}
-		}
-		c.offer(found[0].fault, found[0].why)
 	}
-}
-
-func isCall(n *sql.Node, name string, arguments int) bool {
-	return n.Is(sql.Call) && n.Name == name && n.Path == nil && len(n.Args) == arguments
-}
-
-// topOfArray is for the first elements of a sorted array_agg.
-func topOfArray(q *query, b *sql.Block, n *sql.Node) *form {
-	isFirst := (n.Kind == sql.Subscript || isCall(n, "element_at", 2)) && len(n.Args) == 2 && q.in(n.Args[1]) == "1"
-	isSlice := q.trino && isCall(n, "slice", 3) && q.in(n.Args[1]) == "1"
-	if !isFirst && !isSlice || !isCall(n.First(), "array_agg", 2) || n.First().First().Is(sql.Distinct) || hasGroupingSets(b) {
-		return nil
+	isGuarded := func(n *sql.Node) bool { return within(n, nodesOf(b, sql.Case)) || within(n, filtersOf(b)) }
+	mayFail := len(most) > 0 && (most[0].Kind == sql.Cast || q.mayFail(most[0]))
+	if len(most) < 2 || q.refuses("a guard keeps it from some rows", mayFail && (!slices.ContainsFunc(most, func(n *sql.Node) bool { return !isGuarded(n) }) || len(filtersOf(b)) > len(q.filtersOn(source)))) {
+		return
 	}
-	value, order := n.First().First(), n.First().Child(sql.OrderBy)
-	if len(order.Arguments()) != 1 {
-		return nil
+	c := q.begin(saving{operators: q.computing(most...), remains: 0.15 + 1/float64(len(most))})
+	if c == nil {
+		return
 	}
-	key, function := order.First().First(), map[string]string{"desc": "max", "": "min"}[order.First().Name]
-	arguments, count := q.in(value), 1
-	isOwnKey := q.same(value, key)
-	if !isOwnKey {
-		function, arguments = function+"_by", arguments+", "+q.in(key)
+	name := c.name(q.wishFor("from", most[0]))
+	filters := slices.DeleteFunc(q.filtersOn(source), func(filter *sql.Node) bool {
+		return slices.ContainsFunc(most, func(n *sql.Node) bool { return filter.Holds(n.Span) })
+	})
+	for _, n := range most {
+		c.replaceValue(n, qualifier(source)+"."+name)
 	}
-	if isSlice {
-		count, _ = q.integer(n.Args[2])
-		arguments += ", " + strconv.Itoa(count)
+	if !q.repeatable(most[0]) {
+		c.agrees(source, q.brief(most[0])+" gives the same for the same arguments, and changes nothing.", q.operand(most[0]), q.operand(most[0]))
 	}
-	if count < 1 || count > 10_000 || !isOwnKey && (!q.trino || isSlice) {
-		return nil
-	}
-	return &form{
-		text: function + "(" + arguments + ")", remains: 0.15,
-		fault: "array_agg collects and sorts every value of a group, to keep " + strconv.Itoa(count),
-		why:   "Use " + function + "(" + arguments + "), which holds only the best so far.",
-		assume: func(c *change) {
-			c.neverNull(b, []*sql.Node{key}, nil)
-			if _, written := q.sortKeys(order); !isOwnKey {
-				c.assumeNoTies(b, "No rows of a group tie for first place by "+q.brief(key)+".", q.joined(b, nil), q.each(q.keysOf(b)), written, 1)
-			}
-		},
-	}
-}
-
-// sizeOfSet is for an array that is made only to count its distinct elements.
-func sizeOfSet(q *query, b *sql.Block, n *sql.Node) *form {
-	if !q.trino || !isCall(n, "cardinality", 1) || !isCall(n.First(), "array_distinct", 1) || !isCall(n.First().First(), "array_agg", 1) {
-		return nil
-	}
-	value := n.First().First().First()
-	if value.Is(sql.Distinct) {
-		value = value.First()
-	}
-	return &form{
-		text: "nullif(count(DISTINCT " + q.in(value) + "), 0)", remains: 0.5,
-		fault:  "array_agg collects every value of a group, only for them to be counted",
-		why:    "Count the distinct values without building an array.",
-		assume: func(c *change) { c.neverNull(b, []*sql.Node{value}, nil) },
-	}
-}
-
-// fieldOfRow is for a row that is turned into JSON to get at one of its fields.
-func fieldOfRow(q *query, _ *sql.Block, n *sql.Node) *form {
-	if !q.trino || !isCall(n, "json_extract_scalar", 2) || !n.First().Is(sql.Cast) || !strings.EqualFold(n.First().Name, "json") {
-		return nil
-	}
-	row := n.First().First()
-	path, _ := q.quoted(n.Args[1])
-	field := strings.TrimPrefix(path, "$.")
-	words := strings.FieldsFunc(q.typeOf(row), func(r rune) bool { return strings.ContainsRune("<>(),: ", r) })
-	place := slices.Index(words, field)
-	isFlat := len(words) > 0 && oneOf(words[0], "struct row") && !slices.ContainsFunc(words[1:], func(word string) bool { return oneOf(word, "struct row array map") })
-	if !isFlat || place < 1 || place+1 == len(words) || field == path || field != quote(field) {
-		return nil
-	}
-	if kind := familyOf(words[place+1]); q.refuses("JSON writes the field in its own way", kind != texts && kind != integers) {
-		return nil
-	}
-	return &form{
-		text: "CAST(" + q.operand(row) + "." + field + " AS varchar)", remains: 0.15,
-		fault: q.in(row) + " is turned into JSON and parsed again for every row",
-		why:   "Read the fields of " + q.in(row) + " directly, which also spares reading its other fields.",
-	}
-}
-
-// guardedCast is for TRY(CAST(text AS a number)), which raises and catches an error for each value that is none.
-func guardedCast(q *query, _ *sql.Block, n *sql.Node) *form {
-	cast := n
-	if isCall(n, "try", 1) && n.First().Is(sql.Cast) {
-		cast = n.First()
-	} else if n.Kind != sql.TryCast {
-		return nil
-	}
-	for cast.First().Is(sql.Cast) {
-		cast = cast.First()
-	}
-	column := cast.First()
-	pattern := map[family]string{integers: `^[-+]?[0-9]+$`, decimals: `^[-+]?[0-9.]`, floats: `^[-+]?[0-9.]`}[familyOf(strings.ToLower(cast.Name))]
-	source := q.soleSource(column)
-	if !q.trino || pattern == "" || column.Kind != sql.Column || q.familyOf(column) != texts || source == nil || !isRelation(source) || q.parents[n].Name == "if" {
-		return nil
-	}
-	text := "IF(regexp_like(" + q.in(column) + ", '" + pattern + "'), " + q.in(n) + ")"
-	return &form{
-		text: text, remains: 0.3,
-		fault: "each value of " + q.in(column) + " that is no number raises an error, which TRY then catches",
-		why:   "Try the cast only on values that look like numbers.",
-		assume: func(c *change) {
-			c.agrees(source, "The numbers in "+q.in(column)+" are written plainly, with no space around them.", q.in(n), text)
-		},
-	}
-}
-
-// plainSearch is for a regular expression that only looks for fixed words.
-func plainSearch(q *query, _ *sql.Block, n *sql.Node) *form {
-	if !isCall(n, "regexp_like", 2) && (n.Name != "~" || len(n.Args) != 2) {
-		return nil
-	}
-	pattern, _ := q.quoted(n.Args[1])
-	var tests []string
-	for _, word := range strings.Split(pattern, "|") {
-		start := "%"
-		if word = strings.TrimSuffix(word, ".*"); strings.HasPrefix(word, "^") {
-			start, word = "", word[1:]
-		} else {
-			word = strings.TrimPrefix(word, ".*")
-		}
-		if word == "" || q.refuses("the pattern is more than words", strings.ContainsAny(word, `\.^$*+?()[]{}%_'`)) {
-			return nil
-		}
-		tests = append(tests, q.operand(n.First())+" LIKE '"+start+word+"%'")
-	}
-	if len(tests) > 3 || !q.repeatable(n) {
-		return nil
-	}
-	return &form{
-		text: "(" + strings.Join(tests, " OR ") + ")", remains: 0.5,
-		fault: "a regular expression is run on every row to look for fixed text", why: "Use LIKE, which is far cheaper.",
-	}
+	c.drop(filters...)
+	c.wrap(source, q.columnsFor(source, q.in(most[0])+" AS "+name)+newLine+"FROM "+q.in(source.Node)+where(q.terms(filters))+newLine+"OFFSET 0")
+	c.offer(q.brief(most[0])+" is computed "+strconv.Itoa(len(most))+" times for every row",
+		"Compute "+q.brief(most[0])+" once, in a subquery that OFFSET 0 keeps the planner from merging.")
 }

@@ -61,14 +61,6 @@ func aggregateEarly(q *query, b *sql.Block) {
 	}
 }
 
-func (q *query) isIndivisible(a *aggregate) bool {
-	if a.simple && a.function == "avg" && !a.distinct { // each engine has its own type and rounding for it
-		kind := q.familyOf(a.value)
-		return q.redshift || q.trino && kind != integers && kind != decimals && q.typeOf(a.value) != "double"
-	}
-	return !a.simple || !a.ignoresCopies() && !oneOf(a.function, "sum count count_if")
-}
-
 // early returns nil if the source cannot be aggregated first.
 func (q *query) early(source *sql.Source, aggregates []*aggregate) *early {
 	if q.refuses("a table is not the same for every row", !standsAlone(source)) ||
@@ -323,7 +315,7 @@ func (c *earlyChange) combined(a *aggregate) string {
 	case a.function == "sum":
 		return c.asSum(c.block, c.block, a, c.sum(owner, a, ""))
 	case a.function == "avg":
-		return c.average(owner, a)
+		return c.asAverage(a, c.sum(owner, a, c.widening(a)), c.count(owner, a))
 	}
 	return c.asCount(c.count(owner, a))
 }
@@ -393,21 +385,6 @@ func (c *earlyChange) count(owner *early, a *aggregate) string {
 		conditions = append(conditions, c.operand(a.value)+" IS NOT NULL")
 	}
 	return c.weighted(nil, conditions)
-}
-
-func (c *earlyChange) average(owner *early, a *aggregate) string {
-	times := ""
-	if known := c.familyOf(a.value); c.postgres() && (known == unknownFamily || known == floats) {
-		times = " * 1" // a real is averaged in double precision, and this makes it one
-	}
-	sum, count := c.sum(owner, a, times), c.count(owner, a)
-	switch {
-	case c.postgres():
-		return "(" + sum + " / " + count + ")"
-	case c.familyOf(a.value) == decimals:
-		return "CAST(" + sum + " / " + count + " AS " + c.typeOf(a.value) + ")"
-	}
-	return "(CAST(" + sum + " AS double) / " + count + ")"
 }
 
 // assumeCountedOnce covers the sums that replace a COUNT(DISTINCT). They are right only if no join repeats a summary's

@@ -15,7 +15,8 @@ const newLine = "\x00"
 
 type edit struct {
 	sql.Span
-	text string
+	text  string
+	moves sql.Span // that text is a copy of, whose places go with it
 }
 
 // edited makes the edits, unless two of them overlap.
@@ -49,7 +50,13 @@ func edited(text string, places []place, edits []edit) (result string, moved []p
 		return written[next-1].To + offset - edits[next-1].To
 	}
 	for _, p := range places {
+		old := p.Span
 		p.Span = sql.Span{From: shift(p.From, false), To: shift(p.To, true)}
+		for i, e := range edits {
+			if e.moves.To > 0 && e.moves.Holds(old) {
+				p.Span = sql.Span{From: written[i].From + old.From - e.moves.From, To: written[i].From + old.To - e.moves.From}
+			}
+		}
 		if p.From < p.To {
 			moved = append(moved, p)
 		}
@@ -86,7 +93,9 @@ func selecting(values []string) string {
 	return "SELECT " + strings.Join(values, ","+newLine+"       ")
 }
 
-func (c *change) replace(span sql.Span, text string) { c.edits = append(c.edits, edit{span, text}) }
+func (c *change) replace(span sql.Span, text string) {
+	c.edits = append(c.edits, edit{Span: span, text: text})
+}
 
 func (c *change) insert(offset int, text string) { c.replace(sql.Span{From: offset, To: offset}, text) }
 

@@ -314,6 +314,8 @@ func (q *query) integer(n *sql.Node) (value int, ok bool) {
 	return value, err == nil
 }
 
+func (q *query) isNull(n *sql.Node) bool { return strings.EqualFold(q.in(n), "null") }
+
 // quoted gives the text of a literal that has quotes, whatever type it is given.
 func (q *query) quoted(n *sql.Node) (text string, ok bool) {
 	if !n.Is(sql.Literal) || !strings.HasSuffix(q.in(n), "'") {

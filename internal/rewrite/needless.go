@@ -261,11 +261,13 @@ func dropColumns(q *query, b *sql.Block) {
 	if gone == nil && !narrowsStar {
 		return
 	}
-	carrying := ofKind(q.work[b], plan.Buffer, plan.Sort, plan.Window)
-	isKept := func(op *plan.Operator) bool { return op.Variant == plan.Shared || op.Kind == plan.Window }
 	worth := saving{operators: q.work[b], remains: 1}
-	if slices.ContainsFunc(carrying, isKept) && (narrowsStar || 2*len(gone) >= len(b.Results)) && q.plan.Optimizer != plan.ORCA {
-		worth.remains = 0.6
+	for _, op := range q.work[b] {
+		const bytesOfAColumn, bytesOfARow = 16, 32
+		if op.Variant == plan.Shared || op.Kind == plan.Window {
+			needed := bytesOfARow + bytesOfAColumn*float64(max(len(kept), len(b.Results)-len(gone)))
+			worth.remains = min(worth.remains, part(needed, op.EstimatedBytes.Per(op.EstimatedRows).Value))
+		}
 	}
 	c := q.begin(worth)
 	if c == nil || !c.removeOutputs(gone) {
@@ -274,7 +276,6 @@ func dropColumns(q *query, b *sql.Block) {
 	if narrowsStar {
 		c.replace(stars(b)[0].Span, strings.Join(kept, ", "))
 	}
-	c.Ordinary = true
 	c.offer(b.Name+" carries columns that nothing reads", "Select only the columns of "+b.Name+" that are used.")
 }
 
@@ -297,4 +298,42 @@ func dropOrder(q *query, b *sql.Block) {
 	}
 	c.remove(order.Span)
 	c.offer(b.Name+" is sorted, but nothing keeps that order", "Leave out the ORDER BY of "+b.Name+".")
+}
+
+// dropPartners is for a LEFT JOIN that only looks for rows without a partner. One partner for each key tells as much.
+func dropPartners(q *query, b *sql.Block) {
+	for _, source := range b.Sources {
+		if !source.Nullable || !q.isPlain(b) || !standsAlone(source) || showsAllOf(source) {
+			continue
+		}
+		keys := q.joinKeys(source)
+		isMissing := func(n *sql.Node) bool {
+			return n.Name == "IS NULL" && n.First().Is(sql.Column) && q.among(n.First(), keys)
+		}
+		if keys == nil || q.refuses("rows with partners are kept", !slices.ContainsFunc(filtersOf(b), isMissing)) {
+			continue
+		}
+		joins := ofKind(q.at(q.onOf(source)), plan.Join)
+		worth := saving{operators: apartFromScans(q.at(q.onOf(source), b.Node.Child(sql.Where))), remains: 1}
+		if joins != nil && joins[0].Joins != nil && joins[0].Joins.Type != "anti" && !q.isKey(source, keys) {
+			worth.remains = part(q.rowsOf(b.Sources[0]), joins[0].Output().Value) + 0.3
+		}
+		c := q.begin(worth)
+		if c == nil {
+			continue
+		}
+		var columns []string
+		for _, column := range q.columnsOf(source) {
+			if q.References[column].Name == "" {
+				return
+			}
+			if !within(column, q.filtersOn(source)) && !slices.Contains(columns, q.qualified(column)) {
+				columns = append(columns, q.qualified(column))
+			}
+		}
+		c.drop(q.filtersOn(source)...)
+		c.wrap(source, selecting(columns)+q.from(source)+clause("GROUP BY", columns, ", "))
+		c.offer("every row of "+called(source)+" is joined, only to find the rows that have none",
+			"Reduce "+called(source)+" to its distinct keys before the join.")
+	}
 }

@@ -42,6 +42,7 @@ var nearMisses = []struct {
 	{"a star shows a merged column once", pg, "SELECT *, (SELECT max(x) FROM c WHERE c.k = a.k) FROM a JOIN b USING (k)"},
 	{"a function may be volatile", pg, "SELECT a.id, random()" + joined + " ORDER BY a.id LIMIT 3"},
 	{"a name is of an unknown table", pg, "SELECT whose, sum(e.x) FROM d JOIN e ON e.k = d.k GROUP BY whose"},
+	{"a name is of an unknown table", pg, "SELECT lower(s) AS s, count(*) FROM d GROUP BY s"},
 	{"it selects what it does not group by", pg, "SELECT a.id, a.s, sum(b.x)" + joined + " GROUP BY a.id"},
 
 	{"an aggregate cannot be worked out in parts", pg, "SELECT stddev(a.x)" + joined},
@@ -55,6 +56,11 @@ var nearMisses = []struct {
 	{"a row without a partner adds something", pg, "SELECT sum(CASE WHEN b.x IS NULL THEN 1 END) FROM a LEFT JOIN b ON b.k = a.k"},
 	{"a running total would hide rows that are told apart", pg, "SELECT p.id, q.s, sum(q.x) FROM a p JOIN a q ON q.d <= p.d GROUP BY 1, 2"},
 	{"a running total may have no row for a value", pg, "SELECT a.id, sum(b.x) FROM a JOIN b ON b.d <= a.d GROUP BY 1"},
+
+	{"a subquery does more than join", pg, "SELECT s, sum(x) FROM (SELECT a.s, b.x" + joined + " LIMIT 9) z GROUP BY s"},
+	{"rows with partners are kept", pg, "SELECT a.id, b.k FROM a LEFT JOIN b ON b.k = a.k"},
+	{"a count is not of all the rows", pg, "SELECT (SELECT count(x) FROM a) > 0"},
+	{"a guard keeps it from some rows", pg, "SELECT CASE WHEN k = 1 THEN s::json ->> 'a' WHEN k = 2 THEN s::json ->> 'b' END FROM a"},
 
 	{"something else reads the subquery", pg, byKey + "SELECT g.v, (SELECT sum(v) FROM g) FROM a JOIN g ON g.k = a.k"},
 	{"a subquery picks its rows by order", pg, "SELECT z.k FROM a JOIN (SELECT k FROM b ORDER BY x LIMIT 3) z ON z.k = a.k"},

@@ -120,16 +120,25 @@ func (q *query) changes() []*change {
 	}
 	q.searched = true
 	for _, b := range q.busyBlocks() {
-		for _, kind := range kinds {
-			before := len(q.found)
-			kind.find(q, b)
-			for _, c := range q.found[before:] {
-				c.Kind = kind.name
-			}
-		}
+		q.search(b, func(string) bool { return true })
+	}
+	for _, b := range q.busyBlocks() {
+		q.found = append(q.found, q.mergedChanges(b)...)
 	}
 	sort.SliceStable(q.found, func(i, j int) bool { return q.found[i].Gain > q.found[j].Gain })
 	return q.found
+}
+
+func (q *query) search(b *sql.Block, wanted func(kind string) bool) {
+	for _, kind := range kinds {
+		before := len(q.found)
+		if wanted(kind.name) {
+			kind.find(q, b)
+		}
+		for _, c := range q.found[before:] {
+			c.Kind = kind.name
+		}
+	}
 }
 
 // ownText cuts the plan's statement out of its SQL. EXPLAIN and a client's prompts are left out, and comments are kept.
@@ -155,7 +164,7 @@ func ownText(p *plan.Plan) (string, []place) {
 			case done == 0:
 				edits = append(edits, edit{Span: gap})
 			case strings.TrimSpace(gap.In(p.SQL)) != "":
-				edits = append(edits, edit{gap, "\n"})
+				edits = append(edits, edit{Span: gap, text: "\n"})
 			}
 			done = span.To
 		}

@@ -5,7 +5,6 @@ package rewrite
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -21,7 +20,7 @@ type period struct {
 	isText bool   // its result, or for all we know its argument
 }
 
-// periodFormats gives the unit and Go's layout for the formats whose text sorts as its dates do.
+// periodFormat gives the unit and Go's layout for the formats whose text sorts as its dates do.
 func periodFormat(format string) (unit, layout string) {
 	layout = strings.NewReplacer("YYYY", "2006", "yyyy", "2006", "%Y", "2006", "MM", "01", "%m", "01", "DD", "02", "dd", "02", "%d", "02").Replace(format)
 	switch strings.NewReplacer("-", "", "/", "").Replace(layout) {
@@ -35,23 +34,54 @@ func periodFormat(format string) (unit, layout string) {
 	return "", ""
 }
 
+// datePart reads a call that takes the year or the month from a column, with the casts that BI tools put around it.
+func (q *query) datePart(n *sql.Node) (unit string, column *sql.Node) {
+	for n.Kind == sql.Cast && familyOf(strings.ToLower(n.Name)) == integers || isCall(n, "trunc", 1) {
+		n = n.First()
+	}
+	args := n.Args
+	if n.First().Is(sql.Phrase) {
+		args = n.First().Args
+	}
+	switch {
+	case isCall(n, "year", 1) || isCall(n, "month", 1):
+		return n.Name, n.First()
+	case n.Kind == sql.Call && len(args) == 2 && oneOf(n.Name, "extract date_part"):
+		return q.unitOf(args[0]), args[1]
+	}
+	return "", nil
+}
+
+// numberedMonth reads year * 100 + month, and returns its column.
+func (q *query) numberedMonth(n *sql.Node) *sql.Node {
+	hundreds := n.First()
+	if n.Name != "+" || len(n.Args) != 2 || hundreds.Name != "*" || len(hundreds.Args) != 2 || q.in(hundreds.Args[1]) != "100" {
+		return nil
+	}
+	year, column := q.datePart(hundreds.First())
+	if month, other := q.datePart(n.Args[1]); year != "year" || month != "month" || !q.same(column, other) {
+		return nil
+	}
+	return column
+}
+
 func (q *query) period(n *sql.Node) *period {
 	args := n.Args
 	if n.First().Is(sql.Phrase) {
 		args = n.First().Args
 	}
 	p := &period{column: n.First(), layout: time.DateOnly}
-	switch {
+	switch unit, column := q.datePart(n); {
+	case unit == "year":
+		p.column, p.unit, p.layout = column, unit, "2006"
+	case q.numberedMonth(n) != nil:
+		p.column, p.unit, p.layout = q.numberedMonth(n), "month", "200601"
 	case n.Kind == sql.Cast && familyOf(strings.ToLower(n.Name)) == dates, n.Kind == sql.Call && n.Name == "date":
 		p.unit = "day"
 		if inner := q.period(n.First()); inner != nil && inner.layout == time.DateOnly && !inner.isText {
 			return inner
 		}
 	case n.Kind != sql.Call || n.Path != nil:
-	case n.Name == "year":
-		p.unit, p.layout = "year", "2006"
-	case len(args) == 2 && oneOf(n.Name, "extract date_part") && q.unitOf(args[0]) == "year":
-		p.column, p.unit, p.layout = args[1], "year", "2006"
 	case len(args) == 2 && n.Name == "date_trunc":
 		p.column, p.unit = args[1], q.unitOf(args[0])
 	case len(args) == 2 && oneOf(n.Name, "to_char date_format format_datetime"):
@@ -164,16 +194,11 @@ func (q *query) bareRange(n *sql.Node, others []condition) (text string, p *peri
 // monthOf finds the condition that gives the month of a column.
 func (q *query) monthOf(column *sql.Node, conditions []condition) (month int, test *sql.Node) {
 	for _, c := range conditions {
-		call := c.First()
-		if c.Kind != sql.Comparison || c.Name != "=" || call.Kind != sql.Call || call.Args == nil {
+		if c.Kind != sql.Comparison || c.Name != "=" {
 			continue
 		}
-		args := call.Args
-		if call.First().Is(sql.Phrase) {
-			args = call.First().Args
-		}
-		isMonth := call.Name == "month" || oneOf(call.Name, "extract date_part") && q.unitOf(args[0]) == "month"
-		if number, _ := q.integer(c.Args[1]); isMonth && q.same(args[len(args)-1], column) && number >= 1 && number <= 12 {
+		unit, of := q.datePart(c.First())
+		if number, _ := q.integer(c.Args[1]); unit == "month" && q.same(of, column) && number >= 1 && number <= 12 {
 			return number, c.Node
 		}
 	}
@@ -324,52 +349,4 @@ func (q *query) timeRange(filters []*sql.Node) (column *sql.Node, from, to time.
 		}
 	}
 	return column, from, to, tests
-}
-
-// longLists turns a long IN list into a join. Before version 14, PostgreSQL compares each row with each of its values.
-func longLists(q *query, b *sql.Block) {
-	const long = 40
-	for _, c := range conditionsOf(b) {
-		if !q.postgres() || c.Kind != sql.Comparison || c.Name != "IN" && c.Name != "NOT IN" || len(c.Args) <= long && !q.exhaustive {
-			continue
-		}
-		values, operators := c.Args[1:], q.at(c.First())
-		cast, known := q.listType(c.Node, operators)
-		if slices.ContainsFunc(values, func(n *sql.Node) bool { return n.Kind != sql.Literal }) ||
-			q.refuses("the type of a list's strings is not known", !known) {
-			continue
-		}
-		change := q.begin(saving{operators: operators, remains: float64(long) / float64(len(values))})
-		if change == nil {
-			continue
-		}
-		change.insert(values[0].From, "SELECT unnest(ARRAY[")
-		change.insert(values[len(values)-1].To, "]"+cast+")")
-		change.offer("each row is compared with all "+strconv.Itoa(len(values))+" values of the list for "+q.brief(c.First()),
-			"Make the list a table, in which each row's value is looked up once.")
-	}
-}
-
-// listType gives the cast that an array needs for its strings to mean what they do in the list.
-func (q *query) listType(list *sql.Node, operators []*plan.Operator) (cast string, known bool) {
-	if !slices.ContainsFunc(list.Args[1:], func(n *sql.Node) bool { return n.Name == "" && strings.ContainsAny(q.in(n), "'nN") }) {
-		return "", true
-	}
-	switch q.familyOf(list.First()) {
-	case texts:
-		return "::text[]", true
-	case dates:
-		return "::date[]", true
-	}
-	first, _ := q.quoted(list.Args[1])
-	for _, op := range operators {
-		for _, start := range []string{"'{" + first + ",", `'{"` + first + `",`} {
-			_, rest, _ := strings.Cut(op.Predicate, start)
-			_, rest, _ = strings.Cut(rest, "}'::")
-			if name, _, _ := strings.Cut(rest, "[]"); oneOf(name, "text bpchar uuid date integer bigint numeric") {
-				return "::" + name + "[]", true
-			}
-		}
-	}
-	return "", false
 }

@@ -9,7 +9,7 @@ import (
 
 // prepared spells out the USING of busy blocks as ON, so that no rewrite needs to know of merged columns.
 func (q *query) prepared() *query {
-	c := &change{query: q, aliased: map[*sql.Node]bool{}}
+	c := q.aside()
 	for _, b := range q.busyBlocks() {
 		if b.Merged != nil && q.canSpellOut(b) {
 			c.spellOut(b)

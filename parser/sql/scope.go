@@ -172,6 +172,9 @@ func (r *resolver) unqualified(s *scope, name string) Reference {
 			return column
 		}
 		if result := in.block.byName[name]; result != nil && in.seesResults {
+			if result.Of.Name == name && result.Of.Source != nil {
+				return result.Of
+			}
 			return Reference{Name: name, Result: result, Unsure: len(in.open) > 0 && result.Of.Name != name}
 		}
 		if whole := in.aliases[name]; whole != nil { // as in to_json(orders), unless a column has the same name

@@ -91,6 +91,70 @@ JOIN (
 ) q ON q.k = p.k AND q.d = p.d AND q.a_rows > 0
 GROUP BY p.id;
 
+-- aggregate-early, on postgres
+WITH j AS (SELECT a.s, b.x FROM a JOIN b ON b.k = a.k WHERE a.x > 0)
+SELECT s, max(x) FROM j GROUP BY s;
+-- Aggregate a and b before the join, so that the joins and the grouping see one row for each key.
+SELECT a.s, max(b.max_x) AS max FROM (
+    SELECT a.s, a.k
+    FROM a
+    WHERE a.x > 0
+    GROUP BY a.s, a.k
+) a JOIN (
+    SELECT b.k, max(b.x) AS max_x
+    FROM b
+    GROUP BY b.k
+) b ON b.k = a.k GROUP BY a.s;
+
+-- two-steps, on postgres
+SELECT s,
+  sum(CASE WHEN k = 1 THEN x END) AS one,
+  count(*) FILTER (WHERE k = 2) AS two
+FROM a
+GROUP BY ROLLUP (s);
+-- Aggregate the rows once with a plain GROUP BY, and work the result out from those few groups.
+SELECT grouped.by_s AS s,
+  CAST(sum(CASE WHEN grouped.by_k = 1 THEN grouped.sum_x END) AS bigint) AS one,
+  CAST(coalesce(sum(CASE WHEN grouped.by_k = 2 THEN grouped.count_rows END), 0) AS bigint) AS two
+FROM (
+    SELECT a.k AS by_k, sum(x) AS sum_x, count(1) AS count_rows, a.s AS by_s
+    FROM a
+    GROUP BY a.k, a.s
+) grouped
+GROUP BY ROLLUP (grouped.by_s);
+
+-- drop-partners, on trino
+SELECT a.id
+FROM a
+LEFT JOIN b ON b.k = a.id AND b.x > 0
+WHERE b.k IS NULL;
+-- Reduce b to its distinct keys before the join.
+SELECT a.id
+FROM a
+LEFT JOIN (
+    SELECT b.k
+    FROM b
+    WHERE b.x > 0
+    GROUP BY b.k
+) b ON b.k = a.id
+WHERE b.k IS NULL;
+
+-- share-expression, on postgres
+SELECT s::json ->> 'os' AS os, s::json ->> 'ram' AS ram
+FROM a;
+-- Compute s::json once, in a subquery that OFFSET 0 keeps the planner from merging.
+SELECT a.from_s ->> 'os' AS os, a.from_s ->> 'ram' AS ram
+FROM (
+    SELECT a.s, s::json AS from_s
+    FROM a
+    OFFSET 0
+) a;
+
+-- cheaper-form, on postgres
+SELECT (SELECT count(*) FROM a WHERE x > 0) > 0 AS passed;
+-- Stop at the first row of a that matches.
+SELECT (SELECT count(*) FROM (SELECT 1 AS found FROM a WHERE x > 0 LIMIT 1) first_row) > 0 AS passed;
+
 -- filter-early, on postgres
 WITH g AS (
   SELECT k, sum(x) AS v

@@ -1,0 +1,73 @@
+package rewrite
+
+// Many statements join in one CTE, and group or take their top rows in the next. The rewrites that need both in one block
+// are also tried on a version in which the two are merged.
+
+import (
+	"slices"
+
+	"github.com/planscope/planscope/parser/sql"
+)
+
+// acrossBlocks lists the kinds that merging can make possible.
+const acrossBlocks = "aggregate-early limit-early"
+
+// mergedChanges lists the rewrites that a block allows once its only source is merged into it.
+func (q *query) mergedChanges(b *sql.Block) (found []*change) {
+	if len(b.Sources) != 1 || !b.Grouped && !isDistinct(b) && !isLimited(b) {
+		return nil
+	}
+	source := b.Sources[0]
+	if source.Block == nil || len(source.Block.Sources) < 2 || !q.canMerge(b, source) {
+		return nil
+	}
+	merged := q.merge(b, source)
+	if merged == nil {
+		return nil
+	}
+	merged.saved = q.saved
+	for _, block := range merged.busyBlocks() {
+		merged.search(block, func(kind string) bool { return oneOf(kind, acrossBlocks) })
+	}
+	isKnown := func(c *change) bool {
+		return slices.ContainsFunc(q.found, func(old *change) bool { return old.Why == c.Why })
+	}
+	return slices.DeleteFunc(merged.found, isKnown)
+}
+
+func (q *query) canMerge(b *sql.Block, source *sql.Source) bool {
+	inner := source.Block
+	isRenamed := inner.CTE.Names() != nil || source.Node.Child(sql.Alias).Names() != nil
+	if !q.isPlain(b) || !q.isPlain(inner) || isRenamed || stars(b) != nil || source.Used["*"] || b.Subqueries != nil || inner.Outer != nil {
+		return false
+	}
+	return len(q.readers[inner]) == 1 && !hasWith(inner) && inner.Subqueries == nil && isSteady(inner) &&
+		!q.refuses("a subquery does more than join", inner.Grouped || picksRows(inner) || isDistinct(inner) || inner.Node.Child(sql.Qualify) != nil) &&
+		// A table's name may mean a CTE that is defined in between.
+		!slices.ContainsFunc(inner.Sources, func(table *sql.Source) bool { return table.Block == nil && q.isCTE(table.Node.Name) })
+}
+
+func (q *query) isCTE(name string) bool {
+	return slices.ContainsFunc(q.Blocks, func(b *sql.Block) bool { return b.CTE != nil && b.Name == name })
+}
+
+func (q *query) merge(b *sql.Block, source *sql.Source) *query {
+	c, inner := q.aside(), source.Block
+	for _, column := range q.columnsOf(source) {
+		switch result := q.References[column].Result; {
+		case result != nil && result.Value != nil && q.reads(result.Value) != nil: // a constant could be taken for a place
+			c.replaceValue(column, enclosed(result.Value, q.translated(result.Value, inner, inner)))
+		case result != nil && result.Value == nil && result.Of.Source != nil:
+			c.replaceValue(column, qualifier(result.Of.Source)+"."+quote(result.Of.Name))
+		default:
+			return nil
+		}
+	}
+	from := inner.Node.Child(sql.From).Span
+	c.edits = append(c.edits, edit{Span: b.Node.Child(sql.From).Span, text: from.In(q.text), moves: from})
+	for _, filter := range q.terms(filtersOf(inner)) {
+		c.require(b.Node, filter)
+	}
+	c.editConditions()
+	return c.apply()
+}
