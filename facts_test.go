@@ -326,17 +326,17 @@ func TestTheDiagnosisUsesFacts(t *testing.T) {
 	}
 	const clean = `"sizes":{"rows":1000,"dead_rows":0}`
 	for _, c := range []struct{ plan, facts, guess, says string }{
-		{"facts/greenplum/hub-health.plan", fixture(t, "greenplum/hub-health.txt"), "bloated|VACUUM", ""},
+		{"facts/greenplum/hub-health.plan", fixture(t, "greenplum/hub-health.txt"), "may lie|dead rows", "lies in its default partition"},
 		{"facts/greenplum/credit-score.plan", fixture(t, "greenplum/credit-score.txt"), "looks bloated|look the same", "2.3 M dead rows beside 80 k"},
 		{"lessons/bloated-table", of("lessons/bloated-table", clean), "bloated|VACUUM", ""},
 		{"lessons/bloated-table", of("lessons/bloated-table", `"format":"heap","sizes":{"rows":1000,"dead_rows":0,"bytes":9e8,"row_bytes":50}`), "dead rows", "mostly empty space"},
-		{"slow/greenplum-wide-row-store", of("slow/greenplum-wide-row-store", clean), "VACUUM|dead rows", "whole rows for a few columns"},
+		{"slow/greenplum-wide-row-store", of("slow/greenplum-wide-row-store", clean), "may read", "reads whole rows for a few columns"},
 		{"slow/greenplum-wide-row-store", of("slow/greenplum-wide-row-store", `"format":"ao_column",`+clean), "orientation = column", ""},
-		{"facts/trino/care-sla.plan", fixture(t, "trino/tuning.csv"), "ORC or Parquet", "runs for every row"},
+		{"slow/trino-gzip-unsplittable", of("slow/trino-gzip-unsplittable", `"format":"orc"`), "compressed text", ""},
 		{"slow/trino-csv", of("slow/trino-csv", `"format":"orc"`), "ORC or Parquet", ""},
-		{"slow/trino-csv", of("slow/trino-csv", `"format":"csv"`), "does not name the format", "stored as CSV"},
-		{"facts/trino/guild-chatter.plan", fixture(t, "trino/tuning.csv"), "EXECUTE optimize", "1,500 files in 1,500 partitions"},
-		{"facts/trino/guild-chatter.plan", of("facts/trino/guild-chatter.plan", `"partitioned_by":[{"column":"sent_on"}]`), "EXECUTE optimize", "too fine"},
+		{"slow/trino-csv", of("slow/trino-csv", `"format":"csv"`), "may be stored", "stored as CSV"},
+		{"facts/trino/guild-chatter.plan", fixture(t, "trino/tuning.csv"), "If each partition", "1,500 files in 1,500 partitions"},
+		{"advice/trino-delta-small-files", of("advice/trino-delta-small-files", `"partitioned_by":[{"column":"day"}]`), "EXECUTE optimize", "by day are too fine"},
 		{"slow/trino-small-partitions", of("slow/trino-small-partitions", `"sizes":{"files":9000,"partitions":300}`), "too fine", "EXECUTE optimize"},
 	} {
 		said := func(p *plan.Plan) (text string) {

@@ -84,6 +84,13 @@ func TestAPartitionIsKnownByItsAlias(t *testing.T) {
 	}
 }
 
+func TestAReplicatedTableThatORCADealsOutIsCountedOnce(t *testing.T) {
+	p := onlyPlan(t, plantest.File(t, "advice/gp-replicated-dealt-out"))
+	if scan := firstScan(p); !scan.Reads.Replicated || scan.Rows.Value != 300001 || scan.Parent.EstimatedRows.Value != 300003 {
+		t.Errorf("got %v rows, and %v above", scan.Rows, scan.Parent.EstimatedRows)
+	}
+}
+
 func TestTryAndLambdasReadAsTheyWereWritten(t *testing.T) {
 	for printed, want := range map[string]string{
 		`"$internal$try"("$INTERNAL$BIND"("v", (v_8) -> CAST("v_8" AS bigint)))`: "try(CAST(v AS bigint))",

@@ -8,7 +8,8 @@ type Fix struct {
 	Advice   string  `json:"advice"`
 	SQL      string  `json:"sql,omitempty"`
 	Rewrites bool    `json:"rewrites_table,omitempty"`
-	Sketch   bool    `json:"sketch,omitempty"` // the SQL shows a shape to adapt, and cannot be run as it is
+	Sketch   bool    `json:"sketch,omitempty"`         // the SQL shows a shape to adapt, and cannot be run as it is
+	Changes  bool    `json:"changes_result,omitempty"` // it may, and so comes after the fixes that do not
 
 	Rewrite *Rewrite `json:"rewrite,omitempty"` // to run in place of the query, after SQL if there is any
 
@@ -39,10 +40,13 @@ const (
 	Analyze       Action = iota + 1
 	CountExternal        // give the optimizer the size of a table whose files the engine does not manage
 	RelateColumns        // collect statistics on columns that depend on each other
-	Distribute           // store a table by a key
-	Replicate            // keep a copy of it on every worker
-	SpreadEvenly         // give up its key
-	Order                // store its rows in the order of a column
+	DeclareStable        // the function whose signature is Value
+	MergeManifests
+	CopyByColumn // into a new table
+	Distribute   // store a table by a key
+	Replicate    // keep a copy of it on every worker
+	SpreadEvenly // give up its key
+	Order        // store its rows in the order of a column
 	Index
 	Reclaim // the space of dead rows
 	Compact // small files
@@ -53,11 +57,15 @@ const (
 	KeepJoinOrder
 	SortEverywhere
 	MoreMemory // by Value, in megabytes
+	SkipJIT
+	PlanDistincts // let ORCA plan several DISTINCT aggregates
+	SpreadWriters // let every worker write to any partition
 
 	CountByWorker
 	CountFiles
 	FindHotValues
 	ShowIndexes
+	ShowStorage
 	ShowProjection
 	ShowWorkers
 	ShowFallback

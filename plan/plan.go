@@ -43,6 +43,7 @@ type Plan struct {
 	Optimizer      string  `json:"optimizer,omitempty"` // Greenplum: ORCA or Planner
 	Analyzed       bool    `json:"analyzed"`
 	StagesInferred bool    `json:"stages_inferred"`      // the engine printed no stages
+	Verbose        bool    `json:"-"`                    // Greenplum and PostgreSQL: it prints what each operator puts out
 	Incomplete     bool    `json:"incomplete,omitempty"` // part of it is not in the paste, as a notice says
 	SQL            string  `json:"sql,omitempty"`        // the statement, if it was pasted too
 	Statement      Excerpt `json:"-"`                    // the one in SQL that the plan is bound to

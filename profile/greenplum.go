@@ -30,7 +30,7 @@ var (
 		Caveat: "Building an index blocks writes to the table, and it slows every later load.",
 	}
 	reclaim = Remedy{
-		Advice:   "If many rows were deleted or updated, reclaim their space with VACUUM FULL.",
+		Advice:   "Reclaim the space with VACUUM FULL.",
 		SQL:      "VACUUM FULL %[1]s;\nANALYZE %[1]s;",
 		Caveat:   "VACUUM FULL locks the table against readers and writers while it runs.",
 		Rewrites: true,
@@ -42,6 +42,19 @@ var (
 	showIndexes = Remedy{
 		Advice: "List the table's indexes: each of them is written too.",
 		SQL:    "SELECT pg_get_indexdef(indexrelid) FROM pg_index WHERE indrelid = %[1]s::regclass;",
+	}
+	showStorage = map[string]Remedy{"": {
+		Advice: "Compare the room that the table's rows need with the room that it, or each of its partitions, takes.",
+		SQL: "SELECT count(*) AS live_rows, pg_size_pretty(sum(pg_column_size(t.*))) AS needed FROM %[1]s AS t;\n" +
+			"SELECT relname, reltuples, pg_size_pretty(pg_relation_size(oid)) AS taken FROM pg_class\n" +
+			"WHERE oid = %[3]s::regclass OR oid IN (SELECT inhrelid FROM pg_inherits WHERE inhparent = %[3]s::regclass)\n" +
+			"ORDER BY pg_relation_size(oid) DESC LIMIT 10;",
+	}}
+	skipJIT       = Remedy{Advice: "Switch JIT off for this session.", SQL: "SET jit = off;"}
+	parseJSONOnce = Remedy{
+		Advice: "Cast it to jsonb once, in a subquery with OFFSET 0, and take all the values from that.",
+		SQL:    "(SELECT ..., CAST(%[1]s AS jsonb) AS parsed FROM ... OFFSET 0)",
+		Caveat: "Without OFFSET 0 the planner repeats the cast. jsonb reorders keys and drops white space.",
 	}
 	showProjection = Remedy{
 		Advice: "Explain again with ANALYZE and VERBOSE, which shows the expressions that each step computes.",
@@ -55,13 +68,13 @@ var postgres = Profile{
 	},
 	Traits: Traits{
 		GuessesStats: true, HidesProjection: true, UsualMicros: executorMicros, ScanRowCost: plannerRowCost,
-		OffByDefault: []string{"enable_partitionwise"},
+		OffByDefault: []string{"enable_partitionwise"}, OwnFunctions: true,
 	},
 	Limits: Limits{Pairs: million, Handled: 100_000},
 	Remedies: Remedies{
 		Analyze: analyze, RelateColumns: relateColumns, Index: index, Reclaim: reclaim, ShowProjection: showProjection,
-		ShowIndexes: showIndexes,
-		MoreMemory:  Remedy{Advice: "Raise work_mem for this session.", SQL: "SET work_mem = '%[1]sMB';"},
+		ShowIndexes: showIndexes, ShowStorage: showStorage, SkipJIT: skipJIT, ParseJSONOnce: parseJSONOnce,
+		MoreMemory: Remedy{Advice: "Raise work_mem for this session.", SQL: "SET work_mem = '%[1]sMB';"},
 	},
 }
 
@@ -72,19 +85,32 @@ var greenplum = Profile{
 	},
 	Traits: Traits{
 		PartlyWaits: true, StoresByKey: true, GuessesStats: true, HidesProjection: true, UsualMicros: executorMicros,
-		UniqueKeysBind: true, ScanRowCost: plannerRowCost,
+		UniqueKeysBind: true, OwnFunctions: true, SearchesLists: true, ScanRowCost: plannerRowCost,
 		OffByDefault: []string{"enable_nestloop", "enable_mergejoin", "enable_partitionwise"},
 	},
 	// The broadcast's limit is the one from which ORCA adds a penalty.
 	Limits: Limits{Broadcast: 100_000, Moved: 500_000, Pairs: million, Handled: 100_000},
 	Remedies: Remedies{
 		Analyze: analyze, Index: index, Reclaim: reclaim, ShowProjection: showProjection,
-		ShowIndexes: showIndexes,
+		ShowIndexes: showIndexes, ShowStorage: showStorage, SkipJIT: skipJIT, ParseJSONOnce: parseJSONOnce,
+		DeclareStable: Remedy{
+			Advice: "If the function changes nothing, and gives one answer throughout a statement, declare it STABLE.",
+			SQL:    "ALTER FUNCTION %[1]s STABLE;",
+		},
+		CopyByColumn: map[string]Remedy{"": {
+			Advice: "Query a copy that is stored by column, so that only the columns in use are read.",
+			SQL: "CREATE TABLE %[2]s (LIKE %[1]s) WITH (appendonly = true, orientation = column);\n" +
+				"INSERT INTO %[2]s SELECT * FROM %[1]s;\nANALYZE %[2]s;",
+			Caveat: staleCopy + " A table that is stored by column is slow to update.",
+		}},
+		PlanDistincts: Remedy{
+			Advice: "Let ORCA plan several DISTINCT aggregates, and compare the times: its plan can also be slower.",
+			SQL:    "SET optimizer_enable_multiple_distinct_aggs = on;",
+		},
 		MoreMemory: Remedy{
 			Advice: "Give the statement more memory; work_mem has no effect here.",
 			SQL:    "SET statement_mem = '%[1]sMB';",
-			Caveat: "The setting must stay below max_statement_mem, " +
-				"and under resource groups memory_spill_ratio decides instead.",
+			Caveat: memoryCeiling,
 		},
 		Distribute: Remedy{
 			SQL:    "ALTER TABLE %[1]s SET DISTRIBUTED BY (%[2]s);",
@@ -120,38 +146,57 @@ var greenplum = Profile{
 
 const (
 	distribute    = "Distribute by the join key, so that matching rows are stored together."
+	memoryCeiling = "The setting must stay below max_statement_mem."
+	staleCopy     = "The copy has no partitions, and does not follow later writes."
 	hasKeyAlready = "A table that already has that key needs no change."
 )
 
 // SeveralDistincts is ORCA's name for a feature that it has, but that is switched off.
 const SeveralDistincts = "Multiple Distinct Qualified Aggregates"
 
-// greenplumReleases holds the profiles that have been asked for. They are kept because one is large, and every
+// executorReleases holds the profiles that have been asked for. They are kept because one is large, and every
 // label that names an engine's word asks again.
-var greenplumReleases sync.Map
+var executorReleases sync.Map
 
-// generation is what Greenplum's profiles differ by.
-type generation struct{ orca, fifth, sixth, seventh bool }
+// generation is what the profiles of Greenplum and PostgreSQL differ by.
+type generation struct {
+	postgres, orca, fifth, sixth, seventh bool
+	projectionKnown                       bool // from VERBOSE or from the SQL
+}
 
-func greenplumRelease(p *plan.Plan) *Profile {
+func executorRelease(p *plan.Plan) *Profile {
 	g := generation{
+		postgres: p.Engine == plan.Postgres, projectionKnown: p.Verbose || p.Bound(),
 		orca: p.Optimizer == plan.ORCA, fifth: p.Release == 5, sixth: p.Release == 6, seventh: p.Release >= 7,
 	}
-	if known, ok := greenplumReleases.Load(g); ok {
+	if known, ok := executorReleases.Load(g); ok {
 		return known.(*Profile)
 	}
+	release := postgres
+	if !g.postgres {
+		release = g.greenplum()
+	}
+	if g.projectionKnown {
+		release.Remedies.ShowProjection = Remedy{}
+	}
+	executorReleases.Store(g, &release)
+	return &release
+}
+
+func (g generation) greenplum() Profile {
 	release := greenplum
 	if g.orca {
 		release.ScanRowCost, release.ScanByteCost = orcaRowCost, orcaByteCost
 	}
 	release.CostPerWorker, release.KeyCastsAreReal = g.orca || g.seventh, g.sixth
-	switch {
+	switch remedies := &release.Remedies; {
 	case g.seventh:
-		release.Remedies.RelateColumns = relateColumns
-	case g.fifth: // which has no replicated tables, and wants a name for an index
-		release.Remedies.Replicate = Remedy{}
-		release.Remedies.Index.SQL = "CREATE INDEX %[3]s ON %[1]s (%[2]s);"
+		remedies.RelateColumns = relateColumns
+	case g.fifth: // which has no replicated tables and no jsonb, and wants a name for an index
+		remedies.Replicate, remedies.ParseJSONOnce = Remedy{}, Remedy{}
+		remedies.Index.SQL = "CREATE INDEX %[3]s ON %[1]s (%[2]s);"
+	case g.sixth:
+		remedies.MoreMemory.Caveat = memoryCeiling + " Under resource groups, memory_spill_ratio decides instead."
 	}
-	greenplumReleases.Store(g, &release)
-	return &release
+	return release
 }

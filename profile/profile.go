@@ -45,6 +45,8 @@ type Traits struct {
 	NeedsFrames     bool // an aggregate over a window with ORDER BY must have a frame
 	GuessesStats    bool // a table without statistics gets an estimate, so only actuals prove them missing
 	HidesProjection bool // a plan has the select list only on request
+	OwnFunctions    bool // users commonly write functions, and a plan prints them as it does the engine's
+	SearchesLists   bool // a row is compared with each value of an IN list in turn
 
 	// UsualMicros is the time that each kind of operator takes for a row when nothing is amiss, on modest
 	// hardware. It is nil where operators are not timed one by one.
@@ -97,6 +99,12 @@ type Remedies struct {
 	Analyze        Remedy // table
 	CountExternal  Remedy // table
 	RelateColumns  Remedy // table, columns, a name
+	DeclareStable  Remedy // a function with the types of its arguments
+	MergeManifests Remedy // table
+	SkipJIT        Remedy
+	PlanDistincts  Remedy
+	SpreadWriters  Remedy
+	ParseJSONOnce  Remedy // column, for a sketch
 	PartitionJoins Remedy
 	BroadcastJoins Remedy
 	ChooseJoins    Remedy
@@ -115,8 +123,10 @@ type Remedies struct {
 	ShowWorkers    Remedy
 	ShowFallback   Remedy
 	// By connector, which is empty for an engine's own tables.
-	Order   map[string]Remedy // table, column, the column as a string
-	Compact map[string]Remedy // table, catalog
+	Order        map[string]Remedy // table, column, the column as a string
+	Compact      map[string]Remedy // table, catalog
+	CopyByColumn map[string]Remedy // table, the copy
+	ShowStorage  map[string]Remedy // table, its table of snapshots, the table as a string
 }
 
 // For returns the remedy that takes an action on a table of the given connector.
@@ -125,13 +135,15 @@ func (r *Remedies) For(action plan.Action, connector string) Remedy {
 		plan.Analyze: r.Analyze, plan.CountExternal: r.CountExternal, plan.RelateColumns: r.RelateColumns,
 		plan.Distribute: r.Distribute, plan.Replicate: r.Replicate, plan.SpreadEvenly: r.SpreadEvenly,
 		plan.Order: r.Order[connector], plan.Index: r.Index, plan.Reclaim: r.Reclaim, plan.Compact: r.Compact[connector],
+		plan.DeclareStable: r.DeclareStable, plan.MergeManifests: r.MergeManifests, plan.CopyByColumn: r.CopyByColumn[connector],
 
 		plan.PartitionJoins: r.PartitionJoins, plan.BroadcastJoins: r.BroadcastJoins, plan.ChooseJoins: r.ChooseJoins,
 		plan.KeepJoinOrder: r.KeepJoinOrder, plan.SortEverywhere: r.SortEverywhere, plan.MoreMemory: r.MoreMemory,
+		plan.SkipJIT: r.SkipJIT, plan.PlanDistincts: r.PlanDistincts, plan.SpreadWriters: r.SpreadWriters,
 
-		plan.CountByWorker: r.CountByWorker, plan.CountFiles: countFiles, plan.FindHotValues: findHotValues,
+		plan.CountByWorker: r.CountByWorker, plan.CountFiles: countFiles[connector], plan.FindHotValues: findHotValues,
 		plan.ShowProjection: r.ShowProjection, plan.ShowWorkers: r.ShowWorkers, plan.ShowFallback: r.ShowFallback,
-		plan.ShowIndexes: r.ShowIndexes,
+		plan.ShowIndexes: r.ShowIndexes, plan.ShowStorage: r.ShowStorage[connector],
 	}[action]
 }
 
@@ -141,11 +153,17 @@ var (
 		Advice: "Find the hot values with this query.",
 		SQL:    "SELECT %[2]s, count(*) AS n FROM %[1]s GROUP BY %[2]s ORDER BY n DESC LIMIT 10;",
 	}
-	countFiles = Remedy{
-		Advice: "This counts the files for each partition; compacting helps only if there are several.",
-		SQL:    `SELECT count(DISTINCT "$path") AS files, count(DISTINCT (%[2]s)) AS partitions FROM %[1]s;`,
+	// By connector. The third argument is the table of the table's partitions.
+	countFiles = map[string]Remedy{
+		plan.Hive: {
+			Advice: filesAndPartitions,
+			SQL:    `SELECT count(DISTINCT "$path") AS files, count(DISTINCT (%[2]s)) AS partitions FROM %[1]s;`,
+		},
+		plan.Iceberg: {Advice: filesAndPartitions, SQL: "SELECT sum(file_count) AS files, count(*) AS partitions FROM %[3]s;"},
 	}
 )
+
+const filesAndPartitions = "Count the files and the partitions: compacting helps only if each partition has several."
 
 // For returns the profile of an engine's usual flavour.
 func For(engine plan.Engine) *Profile { return Of(&plan.Plan{Engine: engine}) }
@@ -155,12 +173,10 @@ func Of(p *plan.Plan) *Profile {
 	switch p.Engine {
 	case plan.Trino:
 		return trinoFamily(p)
-	case plan.Greenplum:
-		return greenplumRelease(p)
+	case plan.Greenplum, plan.Postgres:
+		return executorRelease(p)
 	case plan.Redshift:
 		return &redshift
-	case plan.Postgres:
-		return &postgres
 	case plan.Kognitio:
 		return &kognitio
 	}

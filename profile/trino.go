@@ -22,6 +22,22 @@ var trino = Profile{
 		Analyze:        Remedy{Advice: "Collect statistics, then explain again.", SQL: "ANALYZE %[1]s;"},
 		PartitionJoins: partitionJoins, BroadcastJoins: broadcastJoins, ChooseJoins: chooseJoins,
 		KeepJoinOrder: keepJoinOrder, SortEverywhere: sortEverywhere, Approximate: approxDistinct,
+		// It rewrites the files that have deleted rows, whatever their size.
+		Reclaim: Remedy{
+			Advice: "Apply the deletes to the data files with optimize.", SQL: "ALTER TABLE %[1]s EXECUTE optimize;",
+			Rewrites: true,
+		},
+		SpreadWriters: Remedy{
+			Advice: "Let every worker write, whichever partitions its rows belong to.",
+			SQL:    "SET SESSION use_preferred_write_partitioning = false;",
+			Caveat: "Each writer then makes a file in each partition, and may have at most 100 open. " +
+				"It does not apply to Hive's buckets.",
+		},
+		ShowStorage: showFiles,
+		CopyByColumn: map[string]Remedy{plan.Hive: {
+			Advice: "Query a copy in ORC, which can be split and is far quicker to read.",
+			SQL:    "CREATE TABLE %[2]s WITH (format = 'ORC') AS SELECT * FROM %[1]s;", Caveat: staleCopy,
+		}},
 		Order: map[string]Remedy{plan.Iceberg: {
 			Advice: "Sort the table's files by the filter's column, so that most of each can be skipped.",
 			// By default optimize passes over files of 100 MB, which would then stay unsorted.
@@ -39,6 +55,14 @@ var trino = Profile{
 				Rewrites: true,
 			},
 		},
+	},
+}
+
+var showFiles = map[string]Remedy{
+	plan.Hive: {Advice: "See which format the table has.", SQL: "SHOW CREATE TABLE %[1]s;"},
+	plan.Iceberg: {
+		Advice: "See how many data files and delete files the table has.",
+		SQL:    "SELECT summary FROM %[2]s ORDER BY committed_at DESC LIMIT 1;",
 	},
 }
 
@@ -81,6 +105,7 @@ var presto = func() Profile {
 	p := trino
 	p.Name = "Presto"
 	p.Remedies.Order, p.Remedies.Compact = nil, nil
+	p.Remedies.Reclaim, p.Remedies.SpreadWriters = Remedy{}, Remedy{}
 	return p
 }()
 
@@ -91,6 +116,7 @@ var athena = func() Profile {
 	p.Remedies = Remedies{
 		Analyze:     Remedy{Advice: "Generate column statistics for the tables in AWS Glue, then explain again."},
 		Approximate: approxDistinct,
+		Reclaim:     Remedy{Advice: "Apply the deletes with OPTIMIZE and REWRITE DATA USING BIN_PACK.", Rewrites: true},
 		Compact: map[string]Remedy{plan.Iceberg: {
 			Advice: "Compact the files with OPTIMIZE and REWRITE DATA USING BIN_PACK.", Caveat: optimize.Caveat,
 			Rewrites: true,
@@ -99,8 +125,11 @@ var athena = func() Profile {
 	return p
 }()
 
-// The release that brought sorted Iceberg tables, and with it the last of the statements above.
-const sortedIceberg = 409
+// The releases that brought statements for Iceberg.
+const (
+	sortedIceberg   = 409
+	mergesManifests = 470
+)
 
 func trinoFamily(p *plan.Plan) *Profile {
 	switch {
@@ -112,6 +141,13 @@ func trinoFamily(p *plan.Plan) *Profile {
 		older := trino
 		older.Remedies.Order = nil
 		return &older
+	case p.Release >= mergesManifests:
+		newer := trino
+		newer.Remedies.MergeManifests = Remedy{
+			Advice: "Merge the table's manifests, so that there are fewer to read. Its data files stay as they are.",
+			SQL:    "ALTER TABLE %[1]s EXECUTE optimize_manifests;",
+		}
+		return &newer
 	}
 	return &trino
 }

@@ -68,6 +68,7 @@ func Build(p *plan.Plan, out *pgtree.Output) {
 	d.readPartitions()
 	for i, op := range p.Operators {
 		readMemory(d.nodes[i], op)
+		p.Verbose = p.Verbose || d.nodes[i].Detail("Output") != ""
 		if op.Kind == plan.Write {
 			countUpdatesOnce(op)
 		}

@@ -83,7 +83,7 @@ func (d *dialect) showsReplicated(op *plan.Operator, below []sources) bool {
 	case op.Role == plan.SubPlan: // a subquery must see the whole table
 		return true
 	}
-	return d.dividesWholeTable(op) || d.meetsEveryRow(op, below)
+	return d.dividesWholeTable(op) || d.isDealtOut(op) || d.meetsEveryRow(op, below)
 }
 
 // dividesWholeTable knows a slip of the planner's up to 6: it prints all the rows for a replicated table's scan,
@@ -94,6 +94,17 @@ func (d *dialect) dividesWholeTable(op *plan.Operator) bool {
 	}
 	own, fed := d.nodes[op.Index].Rows.Value, d.nodes[op.Feed().Index].Rows.Value
 	return own < fed && own == math.Ceil(fed/op.Stage.Workers.Value)
+}
+
+// isDealtOut knows how ORCA turns a replicated table into a distributed one: a Result above it keeps each segment's
+// part of the rows, by a filter that is not printed.
+func (d *dialect) isDealtOut(op *plan.Operator) bool {
+	above := op.Parent
+	if d.Optimizer != plan.ORCA || above == nil || above.Name != "Result" || above.Where != nil || op.Aside() {
+		return false
+	}
+	all, kept := d.nodes[op.Index].Rows.Value, d.nodes[above.Index].Rows.Value
+	return kept > 1 && all > kept && math.Abs(kept-all/op.Stage.Workers.Value) <= 1
 }
 
 // meetsEveryRow reports whether op is the side of a join without a key that all rows of the other side must meet.

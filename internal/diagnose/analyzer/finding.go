@@ -5,6 +5,7 @@ package analyzer
 import (
 	"fmt"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -63,6 +64,12 @@ func (f *Finding) Sketch(advice, shape string) *Finding {
 	return f.Propose(plan.Fix{Advice: advice, SQL: shape, Sketch: shape != ""})
 }
 
+// ChangesResult marks the last fix as one that gives another result. It then comes after those that keep it.
+func (f *Finding) ChangesResult() *Finding {
+	f.Fixes[len(f.Fixes)-1].Changes = true
+	return f
+}
+
 // Offer proposes an action. It is left out if the engine lacks it, or if the tables do not allow it.
 func (f *Finding) Offer(action plan.Action, targets ...plan.Target) *Finding {
 	return f.Propose(plan.Fix{Action: action, Targets: targets})
@@ -114,6 +121,7 @@ func (a *Pass) settleFixes() {
 	for _, c := range a.cases {
 		f, proposals := c.finding, c.finding.Fixes
 		f.Fixes = nil
+		sort.SliceStable(proposals, func(i, j int) bool { return !proposals[i].Changes && proposals[j].Changes })
 		for _, proposed := range proposals {
 			outcome := reconciler.Reconcile(proposed)
 			for _, refusal := range outcome.Refusals {
@@ -132,6 +140,9 @@ func (a *Pass) word(f *Finding, fix plan.Fix) {
 		return
 	}
 	f.Propose(a.policy().Word(fix))
+	if fix.Sketch && a.SQL == "" {
+		f.But("Add the query's SQL to get the whole query instead of a sketch, where it can be rewritten safely.")
+	}
 	for _, caveat := range a.policy().Caveats(fix) {
 		f.But(caveat)
 	}

@@ -74,10 +74,20 @@ func statement(remedy profile.Remedy, action plan.Action, target plan.Target) st
 	switch action {
 	case plan.Compact:
 		return remedy.Statement(table, sqltext.Quote(target.Table.Catalog))
+	case plan.CopyByColumn:
+		return remedy.Statement(table, beside(target, "_by_column"))
+	case plan.CountFiles:
+		return remedy.Statement(table, columns, beside(target, "$partitions"))
+	case plan.ShowStorage:
+		return remedy.Statement(table, beside(target, "$snapshots"), sqltext.String(table))
 	case plan.ShowIndexes:
 		return remedy.Statement(sqltext.String(table))
 	case plan.Order:
-		return remedy.Statement(table, columns, sqltext.String(columns))
+		var quoted []string
+		for _, column := range target.Columns {
+			quoted = append(quoted, sqltext.String(sqltext.Quote(column)))
+		}
+		return remedy.Statement(table, columns, strings.Join(quoted, ", "))
 	case plan.RelateColumns:
 		return remedy.Statement(table, columns, objectName(target, "stats"))
 	case plan.Index:
@@ -87,6 +97,12 @@ func statement(remedy profile.Remedy, action plan.Action, target plan.Target) st
 		return remedy.Statement(table, columns, objectName(target, "idx"))
 	}
 	return remedy.Statement(table, columns)
+}
+
+// beside names a table in the target's schema.
+func beside(target plan.Target, suffix string) string {
+	target.Table.Name += suffix
+	return sqltext.Table(target.Table)
 }
 
 func columnsOf(target plan.Target) string {

@@ -99,12 +99,12 @@ func explainAlert(a *pass, alert plan.Alert, operators []*operator) *finding {
 		}
 	case plan.FilterAlert:
 		f = say(true, "the scan of %s reads far more rows than it keeps", table)
-		t, found := test{}, false
+		found := false
 		if len(scans) == 1 {
-			t, found = firstTest(scans[0].Where, test.seeksBare)
+			_, found = firstTest(scans[0].Where, test.seeksBare)
 		}
 		if found {
-			offerOrder(f, scans[0], t.column)
+			offerOrder(f, scans[0])
 		} else {
 			f.Fix("Sort the table by a column that the filter compares with constants, so that blocks can be skipped.")
 		}

@@ -48,7 +48,7 @@ func findLargeBuildSides(a *pass) {
 		if join.Joins.Type == "inner" {
 			factor = buildSideFactor
 		}
-		if !probed.Known() || held.Value < factor*probed.Value {
+		if !probed.Known() || held.Value < factor*probed.Value*possibleCopies(a, build, probe) {
 			continue
 		}
 		stake := withRelays(join, build)
@@ -61,6 +61,23 @@ func findLargeBuildSides(a *pass) {
 			Explain: func() *finding { return explainBuildSide(a, join, probed, held) },
 		})
 	}
+}
+
+// possibleCopies is how often the rows of a build side may have been counted. Greenplum prints a replicated table just as
+// it prints one that is stored by the join's key, and only the second needs the other side to be moved to it.
+func possibleCopies(a *pass, build, probe *operator) float64 {
+	scan := a.Base(build)
+	if a.Engine != plan.Greenplum || scan == nil || scan.Stage != build.Stage || scan.Reads.Replicated {
+		return 1
+	}
+	replicated := analyzer.Arrival(probe) == nil
+	if facts := scan.TableFacts; facts != nil && facts.Distribution != "" {
+		replicated = facts.Distribution == "replicated"
+	}
+	if !replicated {
+		return 1
+	}
+	return max(build.Stage.Workers.Value, 1)
 }
 
 // unfilteredProbe counts the probe side as it would be without dynamic filters, which it would lose as a build side.

@@ -109,7 +109,7 @@ func TestEachFixHasItsKind(t *testing.T) {
 					want = plan.RewriteFix
 				case fix.SQL == "" || fix.Sketch:
 					want = plan.AdviceFix
-				case verb == "SELECT" || strings.Contains(fix.SQL, "allstat") || strings.Contains(fix.SQL, "trace_fallback"):
+				case verb == "SELECT" || verb == "SHOW" || strings.Contains(fix.SQL, "allstat") || strings.Contains(fix.SQL, "trace_fallback"):
 					want = plan.CheckFix
 				case (verb == "SET" || verb == "RESET") && !fix.Rewrites:
 					want = plan.SettingFix

@@ -101,7 +101,7 @@ func reportDistincts(a *pass, marked, stake []*operator, columns []*plan.Expr, p
 				distincts, tablesOf(a, marked...)).
 				Because("Each pass groups %s by another column.", rows.Rows())
 			if approximate := a.Profile.Remedies.Approximate; approximate.Offered() {
-				f.Sketch(approximate.Advice, sketchApproximate(approximate, columns, distincts))
+				f.Sketch(approximate.Advice, sketchApproximate(approximate, columns, distincts)).ChangesResult()
 			}
 			keepsMost := func(op *operator) bool { return op.Kind == plan.Aggregate && op.Rows.Per(rows).Value > distinctKept }
 			if !slices.ContainsFunc(marked, keepsMost) { // or else grouping first would keep nearly every row too

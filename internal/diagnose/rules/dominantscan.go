@@ -9,11 +9,8 @@ import (
 )
 
 const (
-	dominantShare = 0.4
-	manyColumns   = 15
-	wideRowBytes  = 200
-	widePace      = 2 // times the usual for a row
-	rowFormatPace = 4
+	manyColumns  = 15
+	wideRowBytes = 200
 	// A columnar file is smaller than the values in it, so a scan that fetches this many times the bytes that it
 	// returns is probably reading whole rows.
 	unusedBytesFactor = 2
@@ -32,7 +29,7 @@ var dominantScan = &analyzer.Rule{
 		"is also reported if the table is %v times as wide as the columns in use; " +
 		"that is a warning from the usual share.",
 	Thresholds: []any{
-		manyColumns, wideRowBytes, widePace, rowFormatPace, widePace, unusedBytesFactor, percent(dominantShare),
+		manyColumns, wideRowBytes, slowPace, unusualPace, slowPace, unusedBytesFactor, percent(dominantShare),
 		unusedWidthFactor,
 	},
 	Fallback: true,
@@ -46,14 +43,15 @@ func findDominantScans(a *pass) {
 		switch dearness := a.Dearness(scan); {
 		case scan.RowsRead().Value < fewRows || scan.Reads.Indexed || storageSkipped(scan):
 			continue
-		case tooSlowForItsWidth(a, scan):
+		case tooSlowForItsWidth(a, scan) || hasManyDeleteFiles(scan):
 			continue
-		case isWide(scan) && dearness >= widePace && scan.Reads.Connector != plan.Generated:
+		case isWide(scan) && dearness >= slowPace && scan.Reads.Connector != plan.Generated:
 			s.Explain = func() *finding { return explainWideScan(a, scan) }
-		case dearness >= widePace && usesLittleOfEachRow(a, scan):
-			s.Least = analyzer.WarnShare
+		case dearness >= slowPace && usesLittleOfEachRow(a, scan):
+			s.Least, s.Unproved = analyzer.WarnShare, mayBeBloated(scan)
 			s.Explain = func() *finding { return explainUnusedWidth(a, scan) }
-		case dearness >= textPace(scan) && parsesRows(scan) && scan.Time.Value >= unexplainedMs:
+		case dearness >= textPace(scan) && parsesRows(scan) && scan.Time.Value >= coldStartMs:
+			s.Unproved = scan.Stored().Format == ""
 			s.Explain = func() *finding { return explainTextScan(a, scan) }
 		default:
 			continue
@@ -63,29 +61,32 @@ func findDominantScans(a *pass) {
 }
 
 func explainTextScan(a *pass, scan *operator) *finding {
-	const load = "Load the data into a columnar table, such as ORC or Parquet, and query that."
+	f := say(true, "%s is slow to read, and may be stored as text", tableOf(scan))
 	if format := scan.Stored().Format; format != "" {
-		return say(true, "%s is slow to read, as it is stored as %s", tableOf(scan), wording.Format(format)).
-			Because("The scan takes %s, far more than ORC or Parquet would: each row is parsed whole, "+
-				"whichever columns are used.", a.Pace(scan)).
-			Fix(load)
+		f = say(true, "%s is slow to read, as it is stored as %s", tableOf(scan), wording.Format(format))
 	}
-	return say(true, "%s is slow to read, as text files are", tableOf(scan)).
-		Because("The scan takes %s, far more than ORC or Parquet would: CSV and JSON are parsed whole, "+
-			"whichever columns are used.", a.Pace(scan)).
-		Fix(load).
-		But("The plan does not name the format; heavy compression or long strings look the same.")
+	return offerColumns(f.Because("The scan takes %s, far more than ORC or Parquet usually do: "+
+		"a row of CSV or JSON is parsed whole, whichever columns are used.", a.Pace(scan)), scan)
+}
+
+// offerColumns advises a copy that is stored by column, after a look at the present format if that is unknown.
+func offerColumns(f *finding, scan *operator) *finding {
+	if scan.Stored().Format == "" {
+		f.Offer(plan.ShowStorage, on(scan)).But("The plan does not show how the table is stored.")
+	}
+	return f.Offer(plan.CopyByColumn, on(scan)).
+		Otherwise(plan.Fix{Advice: "Load the data into a table that is stored by column, and query that."})
 }
 
 // textPace is how slow a scan must be for its format to be blamed.
 func textPace(scan *operator) float64 {
 	if scan.Where == nil && scan.Rows == scan.Reads.Rows && scan.Reads.Bytes.Per(scan.Bytes).Value >= unusedBytesFactor {
-		return widePace
+		return slowPace
 	}
 	if searchesText(scan.Where) { // which takes about as long as parsing it
-		return 2 * rowFormatPace
+		return extremePace
 	}
-	return rowFormatPace
+	return unusualPace
 }
 
 // storedWidth is the bytes in a row of a scan's table, by the optimizer's cost. A filter would add to that cost.
@@ -103,18 +104,13 @@ func usesLittleOfEachRow(a *pass, scan *operator) bool {
 }
 
 func explainUnusedWidth(a *pass, scan *operator) *finding {
-	f := say(true, "the scan of %s seems to read whole rows for a few columns", tableOf(scan)).
-		Because("By the optimizer's cost a row holds %s, of which the query uses %s. The scan takes %s.",
-			storedWidth(a, scan).Bytes(), scan.OutputBytes().Per(scan.Output()).Bytes(), a.Pace(scan)).
-		Sketch("Store the table by column, so that only the columns in use are read.",
-			"CREATE TABLE ... WITH (appendonly = true, orientation = column) AS SELECT * FROM "+tableSQL(scan)+
-				" DISTRIBUTED BY (...)")
-	if !mayBeBloated(scan) {
-		return f.But("A table that is stored by column is slow to update.")
+	verb := "reads"
+	if mayBeBloated(scan) { // many dead rows cost the same
+		verb = "may read"
 	}
-	return f.Offer(plan.Reclaim, on(scan)).
-		But("The plan does not show how the table is stored, and many dead rows look the same. " +
-			"A table that is stored by column is slow to update.")
+	return offerColumns(say(true, "the scan of %s %s whole rows for a few columns", tableOf(scan), verb).
+		Because("By the optimizer's cost a row holds %s, of which the query uses %s. The scan takes %s.",
+			storedWidth(a, scan).Bytes(), scan.OutputBytes().Per(scan.Output()).Bytes(), a.Pace(scan)), scan)
 }
 
 func isWide(scan *operator) bool {
@@ -124,8 +120,8 @@ func isWide(scan *operator) bool {
 // tooSlowForItsWidth reports whether a heap's pace is better explained by dead rows than by the size of its live ones.
 func tooSlowForItsWidth(a *pass, scan *operator) bool {
 	widths := scan.OutputBytes().Per(scan.Output()).Value / wideRowBytes
-	return slices.Contains(bloatedTable.Engines, a.Engine) && a.Managed(scan) && mayBeBloated(scan) &&
-		a.Dearness(scan) >= 2*bloatPace*max(widths, 1)
+	return slices.Contains(executorEngines, a.Engine) && a.Managed(scan) && mayBeBloated(scan) &&
+		a.Dearness(scan) >= 2*extremePace*max(widths, 1)
 }
 
 // parsesRows reports whether a scan's time can be that of its format: it reads files, and did not skip most of them.

@@ -1,52 +1,43 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/planscope/planscope/internal/diagnose/analyzer"
+	"github.com/planscope/planscope/parser/sql"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/sqltext"
 	"github.com/planscope/planscope/wording"
-)
-
-// How many times the usual time for a row an operator must take, by what it is seen to compute.
-const (
-	costlyPace     = 1.5 // a function that is known to be slow
-	unfamiliarPace = 4   // a function that may be the user's own, or that works by a pattern
-	anyCallPace    = 8   // only functions that are usually quick
-
-	// An aggregate with this many rows for each group is this many times quicker than usual.
-	fewGroupsRows   = 1000
-	fewGroupsFactor = 4
 )
 
 var costlyExpression = &analyzer.Rule{
 	ID: "costly-expression", Title: "A slow function",
 	Answer: analyzer.DearRows, Inherent: true,
-	Why: "The function runs once for every row, and takes far longer than reading the row does.",
-	When: "Reported when an operator calls a function and takes longer than usual for a row. For a function " +
-		"that is known to be slow, such as a regular expression, JSON parsing or a hash, %v times the usual time is " +
-		"enough. For three or more LIKEs, for parsing or formatting a date, and for a function that Planscope does not know, " +
-		"it must take %v times, and for any other function %v times. " +
-		"For an unknown function inside an aggregate with %v rows or more for each group, " +
-		"the usual time is divided by %v.",
-	Thresholds: []any{costlyPace, unfamiliarPace, anyCallPace, count(fewGroupsRows), fewGroupsFactor},
+	Why: "It is worked out once for every row, and takes far longer than reading the row does.",
+	When: "Reported when an operator calls a function and takes longer than usual for a row. For a function that is " +
+		"known to be slow, such as a regular expression, JSON parsing or a hash, and in Greenplum for an IN list of " +
+		"%v values, %v times the usual time is enough. For one that is known to be quick it must take %v times, and " +
+		"for any other %v times. Three or more LIKEs, TRY and lambdas count as such. A function of your own needs " +
+		"only the usual time inside an aggregate that has %v rows for each group. " +
+		"Where the plan prints no select list, the functions are taken from the SQL.",
+	Thresholds: []any{longListValues, costlyPace, extremePace, unusualPace, count(fewRows)},
 	Run:        findCostlyExpressions,
 }
 
 // use is a function, and how often an operator calls it for each row.
 type use struct {
+	family
 	function string
 	calls    int
-	argument *plan.Expr // of the first call
+	call     *plan.Expr // the first
 }
 
-func (u *use) costly() bool { return isCostly(u.function) }
+func (u *use) costly() bool { return u.pace == costlyPace }
 
-func (u *use) byPattern() bool { return slices.Contains(textFunctions, u.function) }
-
-// usesIn lists the functions that op runs itself, those with the most calls first, and inner before outer.
-func usesIn(op *operator) (uses []*use) {
+// usesIn lists the functions that op is seen to run itself.
+func usesIn(op *operator) []*use {
 	own := slices.Concat(op.Computes, []*plan.Expr{op.Where})
 	if op.Joins != nil {
 		own = append(own, op.Joins.On, op.Joins.Residual)
@@ -58,120 +49,171 @@ func usesIn(op *operator) (uses []*use) {
 			own = append(own, op.Sent.By...)
 		}
 	}
+	return usesAmong(own)
+}
+
+// usesAmong puts the slowest kind of function first, then those with the most calls, and inner before outer.
+func usesAmong(expressions []*plan.Expr) (uses []*use) {
 	byName := map[string]*use{}
-	for _, e := range own {
+	for _, e := range expressions {
 		for _, node := range slices.Backward(slices.Collect(e.Nodes())) {
 			function := functionOf(node)
-			if function == "" || node.Constant() {
+			if function == "" || node.Constant() && !mayBeOwn(node) { // the engine works its own out beforehand
 				continue
 			}
 			if byName[function] == nil {
-				byName[function] = &use{function: function, argument: node.Args[0]}
+				byName[function] = &use{family: familyOf(function), function: function, call: node}
 				uses = append(uses, byName[function])
 			}
 			byName[function].calls++
 		}
 	}
-	slices.SortStableFunc(uses, func(x, y *use) int { return y.calls - x.calls })
+	slices.SortStableFunc(uses, func(x, y *use) int { return cmp.Or(cmp.Compare(x.pace, y.pace), y.calls-x.calls) })
 	const severalLikes = 3 // fewer are an ordinary filter
 	return slices.DeleteFunc(uses, func(u *use) bool { return u.function == "LIKE" && u.calls < severalLikes })
 }
 
-// dearFunctions lists the functions of op that are known to be slow, or else those that are not known at all.
-func dearFunctions(op *operator) []*use {
-	uses := usesIn(op)
-	if slices.ContainsFunc(uses, (*use).costly) {
-		return slices.DeleteFunc(uses, func(u *use) bool { return !u.costly() })
+// blamedIn picks, of op's functions, those of the slowest kind.
+func blamedIn(a *pass, op *operator, uses []*use) []*use {
+	_, hidesColumn := firstTest(op.Where, func(t test) bool { return t.wrapped() && t.seeks() })
+	uses = slices.DeleteFunc(uses, func(u *use) bool {
+		switch {
+		case strings.HasPrefix(u.function, longList):
+			return !a.Profile.SearchesLists
+		case u.call.Constant():
+			return !a.Profile.OwnFunctions
+		case u.pace == extremePace: // sums and counts are an aggregate's ordinary work
+			return op.Kind == plan.Aggregate && slices.Contains(cheapFunctions, u.function)
+		}
+		// A filter that hides its column from storage has a better fix than a quicker function.
+		return hidesColumn && !u.costly() && u.cure != ""
+	})
+	if slower := slices.IndexFunc(uses, func(u *use) bool { return u.pace > uses[0].pace }); slower > 0 {
+		return uses[:slower]
 	}
-	return slices.DeleteFunc(uses, func(u *use) bool { return !isUnfamiliar(u.function) })
+	return uses
 }
 
-// patternFunctions lists those of op that work by a pattern. A filter that hides its column from storage has a better
-// fix than a quicker function, so it has none.
-func patternFunctions(op *operator) []*use {
-	if _, hides := firstTest(op.Where, func(t test) bool { return t.wrapped() && t.seeks() }); hides {
-		return nil
-	}
-	return slices.DeleteFunc(usesIn(op), func(u *use) bool { return !u.byPattern() })
-}
-
-// commonFunctions lists those to blame where op has no dear ones, and how slow op must be for that.
-func commonFunctions(op *operator) (uses []*use, least float64) {
-	uses = patternFunctions(op)
-	if len(uses) > 0 {
-		return uses, unfamiliarPace
-	}
-	uses = usesIn(op)
-	if op.Kind == plan.Aggregate { // sums and counts are its ordinary work
-		uses = slices.DeleteFunc(uses, func(u *use) bool { return slices.Contains(cheapFunctions, u.function) })
-	}
-	return uses, anyCallPace
+// runsDearFunction reports whether op's time may be that of a function.
+func runsDearFunction(a *pass, op *operator) bool {
+	uses := blamedIn(a, op, usesIn(op))
+	return len(uses) > 0 && uses[0].pace < extremePace
 }
 
 func findCostlyExpressions(a *pass) {
 	if !a.Timed {
 		return
 	}
+	var selected selectLists
 	for _, op := range a.Operators {
-		dearness := a.Dearness(op)
-		// A slow function makes the planner's cost, and so the guess at the rows read, far too high.
-		if op.Reads != nil && !op.Reads.Rows.Known() {
-			dearness *= a.Examined(op).Per(op.Rows.Larger(plan.Exactly(1))).Value
-		}
 		makesItsRows := op.Reads != nil && !readsFiles(op) && op.Reads.Connector != plan.JDBC
-		if dearness < 1 || op.Kind == plan.Receive || op.Kind == plan.Window || makesItsRows {
+		if op.Kind == plan.Receive || op.Kind == plan.Window || makesItsRows || paceByRowsKept(a, op) < 1 {
 			continue
 		}
 		if op.Time.Value < noticeableMs && op.Reads == nil {
 			continue
 		}
-		uses, least := dearFunctions(op), float64(unfamiliarPace)
-		switch {
-		case len(uses) == 0:
-			dearness = a.Dearness(op)
-			uses, least = commonFunctions(op)
-		case uses[0].costly():
-			least = costlyPace
-		case feedsFewGroups(op, uses[0]):
-			dearness *= fewGroupsFactor
+		uses, dearness := blamedIn(a, op, usesIn(op)), a.Dearness(op)
+		var unprinted []*use
+		if mayProject(a, op) && dearness >= unusualPace && !runsDearFunction(a, op) {
+			unprinted = slices.DeleteFunc(blamedIn(a, op, usesAmong(selected.in(a, op.Part))), func(u *use) bool {
+				return u.pace == extremePace || sql.FunctionNamed(u.function).Aggregates() && op.Kind != plan.Aggregate
+			})
 		}
-		if len(uses) == 0 || dearness < least {
+		switch {
+		case len(unprinted) > 0:
+			uses = unprinted
+		case len(uses) == 0:
+		case mayBeOwn(uses[0].call) && feedsFewGroups(op, uses[0]):
+			dearness *= unusualPace // such an aggregate is that much quicker than usual
+		case uses[0].costly() || mayBeOwn(uses[0].call):
+			dearness = paceByRowsKept(a, op)
+		}
+		if len(uses) == 0 || dearness < uses[0].pace {
 			continue
 		}
+		// A scan may be slow for its storage instead, and a select list may be worked out further up.
+		guessed := len(unprinted) > 0 && (op.Reads != nil || op.Joins != nil)
 		a.Report(suspect{
-			Group: uses[0].function, Operators: []*operator{op}, Remains: 1 / (2 * dearness),
-			Explain: func() *finding { return explainCostlyExpression(a, op, uses) },
+			Group: uses[0].function, Operators: []*operator{op}, Remains: 1 / (2 * dearness), Unproved: guessed,
+			Explain: func() *finding { return explainCostlyExpression(a, op, uses, guessed) },
 		})
 	}
 }
 
-// feedsFewGroups reports whether op runs a function on the way into an aggregate that has few groups.
-func feedsFewGroups(op *operator, u *use) bool {
-	isTheAggregate := func(e *plan.Expr) bool { return functionOf(e) == u.function }
-	few := op.Kind == plan.Aggregate && op.Feed() != nil && op.Feed().Rows.Per(op.Rows).Value >= fewGroupsRows
-	return few && !slices.ContainsFunc(op.Computes, isTheAggregate)
+// paceByRowsKept is op's dearness if its filter has a slow function. That makes the planner's cost, and so the guess
+// at the rows that a scan read, far too high.
+func paceByRowsKept(a *pass, op *operator) float64 {
+	if op.Reads == nil || op.Reads.Rows.Known() {
+		return a.Dearness(op)
+	}
+	return a.Dearness(op) * a.Examined(op).Per(op.Rows.Larger(plan.Exactly(1))).Value
 }
 
-func explainCostlyExpression(a *pass, op *operator, uses []*use) *finding {
+// feedsFewGroups reports whether op runs a function on the way into an aggregate that has few groups.
+func feedsFewGroups(op *operator, u *use) bool {
+	few := op.Kind == plan.Aggregate && op.Feed() != nil && op.Feed().Rows.Per(op.Rows).Value >= fewRows
+	return few && !slices.Contains(op.Computes, u.call)
+}
+
+// mayProject reports whether op may work out a select list that only the SQL shows.
+func mayProject(a *pass, op *operator) bool {
+	projects := slices.Contains([]plan.Kind{plan.Scan, plan.Filter, plan.Project, plan.Join, plan.Aggregate}, op.Kind)
+	return projects && a.Profile.HidesProjection && !a.Verbose && op.Part != nil && op.Loops.Value <= 1
+}
+
+// selectLists finds the expressions that a part of the SQL selects. Few plans need them, so it reads the SQL on demand.
+type selectLists struct {
+	statement *sql.Statement
+	byPart    map[*plan.Part][]*plan.Expr
+}
+
+func (lists *selectLists) in(a *pass, part *plan.Part) []*plan.Expr {
+	if lists.statement == nil {
+		lists.statement, lists.byPart = statementOf(a), map[*plan.Part][]*plan.Expr{}
+	}
+	if list, known := lists.byPart[part]; known {
+		return list
+	}
+	var list []*plan.Expr
+	within := plan.Excerpt{From: part.Span.From - a.Statement.From, To: part.Span.To - a.Statement.From}
+	for n := range lists.statement.Root.Nodes() {
+		if n.Kind == sql.Output && n.First() != nil && within.Holds(n.Span) {
+			list = append(list, sql.PlanExpression(n.First().In(lists.statement.Text)))
+		}
+	}
+	lists.byPart[part] = list
+	return list
+}
+
+func explainCostlyExpression(a *pass, op *operator, uses []*use, guessed bool) *finding {
 	first := uses[0]
-	scans := scansOf(first.argument)
+	scans := scansOf(first.call.Args[:min(len(first.call.Args), 1)]...)
 	rows := tablesOf(a, append(scans, op)...)
 	if len(scans) == 1 && outnumbers(op.Output(), scans[0]) {
 		rows = a.Describe(op)
 	}
-	collected := collectsRows(op, first)
+	var names []string
+	for _, u := range uses {
+		names = append(names, u.function)
+	}
+	if guessed {
+		return offerCheaperForm(a, say(true, "%s may be what makes %s slow", first.function, wording.Title(op)).
+			Because("It takes %s, and the SQL computes %s in that step.", a.Pace(op), wording.List(names)).
+			Check("To confirm it, explain the query without "+first.function+".", ""), op, first)
+	}
 	f := say(true, "%s runs for every row of %s", first.function, rows)
 	switch {
-	case collected:
+	case collectsRows(op, first):
 		f = say(true, "%s works on arrays into which array_agg has put every row of %s", first.function, rows)
+	case strings.HasPrefix(first.function, longList):
+		f = say(true, "%s is searched for every row of %s", first.function, rows)
+	case first.call.Constant():
+		f = say(true, "%s runs for every row of %s, although its arguments never change", first.function, rows)
 	case first.calls > 1 && len(op.Computes) == 0 && a.Profile.HidesProjection:
 		f = say(true, "%s runs at least %d times for every row of %s", first.function, first.calls, rows)
 	case first.calls > 1:
 		f = say(true, "%s runs %d times for every row of %s", first.function, first.calls, rows)
-	}
-	var names []string
-	for _, u := range uses {
-		names = append(names, u.function)
 	}
 	f.At(op.Line, filterLine(op))
 	if op.Reads != nil && !op.Reads.Rows.Known() && op.Where != nil {
@@ -180,40 +222,66 @@ func explainCostlyExpression(a *pass, op *operator, uses []*use) *finding {
 	} else {
 		f.Because("%s computes %s, and takes %s.", wording.Title(op), wording.List(names), a.Pace(op))
 	}
-	if strings.HasPrefix(first.function, exactMath) {
-		return f.Fix("Cast its arguments to double precision instead of numeric.").
-			But("The result then has about 15 digits, so its last ones may change.")
+	return offerCheaperForm(a, f, op, first)
+}
+
+func offerCheaperForm(a *pass, f *finding, op *operator, u *use) *finding {
+	if u.call.Constant() {
+		return offerOneCall(a, f, u.call)
 	}
-	if collected {
+	argument, once := u.call.Args[0].Meaning(), a.Profile.Remedies.ParseJSONOnce
+	switch name := wording.Expression(argument); {
+	case collectsRows(op, u):
 		return f.Fix("Drop the duplicates with GROUP BY or DISTINCT before array_agg, " +
 			"or use an aggregate such as count or max instead of the array.").
 			But("The result stays only if the query does not need the duplicates.")
-	}
-	switch parsed := wording.Expression(first.argument); {
-	case first.calls == 1 || !first.costly():
-	case first.function == "json cast": // the json type is text, which every lookup parses again
-		f.Sketch("Cast "+parsed+" to jsonb once, in a subquery with OFFSET 0, and take all the values from that.",
-			"(SELECT ..., CAST(... AS jsonb) AS parsed FROM ... OFFSET 0)").
-			But("Without OFFSET 0 the planner repeats the cast. jsonb reorders keys and drops white space, " +
-				"and Greenplum has it only from version 6.")
+	case u.function == "json cast" && isRow(argument):
+		return f.Fix("Read the fields of " + name + " by name, as in " + name + ".field, instead of casting it to JSON: " +
+			"only those fields are then read from storage.")
+	case u.calls == 1 || !u.costly() || u.caveat != "":
+	case u.function == "json cast" && once.Offered():
+		f.Sketch(once.Advice, once.Statement(cmp.Or(sqltext.Expression(argument), "..."))).But(once.Caveat)
 	default:
-		f.Fix("Parse " + parsed + " once, in a subquery, into a row or an array, and take all the values from that.")
+		f.Fix("Parse " + name + " once, in a subquery, into a row or an array, and take all the values from that.")
 	}
-	switch {
-	case strings.HasPrefix(first.function, "json"):
-		f.Fix("Store the fields that you query in columns of their own when the data is loaded.")
-	case strings.HasPrefix(first.function, "regexp"):
-		f.Fix("Use LIKE, split_part or strpos where they match the same text, " +
-			"and avoid a leading or repeated .* in the pattern.")
-	case first.function == "LIKE":
-		f.Fix("Use = or strpos where they match the same text, and avoid _ and a repeated % in the pattern.")
-	case first.byPattern():
-		f.Fix("Keep dates and times in their own types: use date_trunc or a cast instead of going through text.")
-	case isUnfamiliar(first.function) && !isCostly(first.function):
-		f.Fix("If " + first.function +
-			" is your own function, write its logic as plain SQL, and any lookup in it as a join.")
+	if u.cure != "" {
+		f.Fix(u.cure).But(u.caveat)
+	} else if a.Profile.OwnFunctions && mayBeOwn(u.call) {
+		f.Fix("If " + u.function + " is your own function, write its logic as plain SQL, and any lookup in it as a join.")
 	}
 	return f.Fix("Filter or group the rows first, so that it runs only once for each distinct value.")
+}
+
+// offerOneCall is for a call whose arguments are constants.
+func offerOneCall(a *pass, f *finding, call *plan.Expr) *finding {
+	name, _, _ := strings.Cut(call.Text, "(")
+	var signatures []string
+	for _, known := range a.Functions {
+		if known.Name == call.Name {
+			signatures = append(signatures, sqltext.Quote(known.Schema, known.Name)+"("+known.Arguments+")")
+		}
+	}
+	if len(call.Args) == 0 {
+		signatures = []string{name + "()"}
+	}
+	// A parameter has no value yet when the query is planned, so it keeps even a stable function in the plan.
+	varies := contains(call, func(node *plan.Expr) bool { return node.Is(plan.Parameter) })
+	if a.Profile.Remedies.DeclareStable.Offered() && !varies {
+		f.Because("%s works such a call out once, and skips partitions by it, unless the function is VOLATILE, "+
+			"as it is by default.", a.Profile.Name)
+		stable := plan.Fix{Action: plan.DeclareStable}
+		if len(signatures) == 1 {
+			stable.Value = signatures[0]
+		}
+		f.Propose(stable)
+	}
+	return f.Fix("Put the call in a subquery, (SELECT " + wording.Shorten(call.Text, 80) + "), which runs only once.")
+}
+
+func isRow(column *plan.Expr) bool {
+	return column.Scan != nil && slices.ContainsFunc(column.Scan.Reads.Columns, func(known plan.Column) bool {
+		return known.Name == column.Name && (strings.HasPrefix(known.Type, "struct") || strings.HasPrefix(known.Type, "row"))
+	})
 }
 
 // collectsRows reports whether a function is given a whole group's rows as one array.
@@ -223,5 +291,5 @@ func collectsRows(op *operator, u *use) bool {
 		return false
 	}
 	below := analyzer.Origin(op.Feed())
-	return contains(u.argument, isArrayAgg) || below != nil && slices.ContainsFunc(below.Computes, isArrayAgg)
+	return contains(u.call, isArrayAgg) || below != nil && slices.ContainsFunc(below.Computes, isArrayAgg)
 }

@@ -20,7 +20,7 @@ func offerWithoutHotValue(f *finding, join *operator) {
 	f.At(join.Line, chains.Line).
 		Because("One bucket of its hash table holds %s, against a mean of %s.",
 			chains.Longest.Rows(), chains.Mean.As(plan.Approximate).Count()).
-		Fix("If the hot value is a placeholder, such as -1 or 'unknown', exclude it in the join's ON condition.").
+		Fix("If the hot value is a placeholder, such as -1 or 'unknown', exclude it in the join's ON condition.").ChangesResult().
 		But("Excluding a value drops its matches from the result.")
 	if !repeatsElsewhere(join) {
 		offerHotValues(f, join.Joins.BuildBy)

@@ -19,7 +19,7 @@ var largeResult = &analyzer.Rule{
 		a.Report(suspect{Operators: []*operator{gather}, Least: largeShare, Explain: func() *finding {
 			return say(true, "the query sends %s to the client", gather.Rows.Rows()).
 				Because("The result, %s, is gathered on %s.", gather.Bytes.Bytes(), a.Profile.Coordinator).
-				Fix("Aggregate or filter in the database, and fetch only what is used; that changes the result.").
+				Fix("Aggregate or filter in the database, and fetch only what is used; that changes the result.").ChangesResult().
 				Fix("If all of it is needed, write it to a table or export it in parallel.").
 				But("EXPLAIN ANALYZE throws the rows away, so a real client takes longer still.")
 		}})

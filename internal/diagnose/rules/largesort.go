@@ -135,6 +135,6 @@ func explainLargeSort(a *pass, op, user *operator) *finding {
 			But("The result changes if an aggregate such as string_agg or array_agg relies on that order.")
 	}
 	return f.Fix("Add a LIMIT if only the first rows are read, or drop the ORDER BY if the order is not needed; " +
-		"both change the result.").
-		Fix("Select fewer or narrower columns.")
+		"both change the result.").ChangesResult().
+		Fix("Select fewer or narrower columns.").ChangesResult()
 }

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/planscope/planscope/internal/diagnose/analyzer"
 	"github.com/planscope/planscope/plan"
@@ -89,10 +90,7 @@ func consequences(a *pass, op *operator) (path []*operator, misled *operator) {
 		up := input.Consumer
 		path = append(path, up)
 		if up.Kind == plan.Join && !input.Aside() && plannedForFew(up, input) {
-			if up.Joins.Method == plan.NestedLoop && input.Role == plan.Probe && up.Input(plan.Build) != nil {
-				path = append(path, subtree(up.Input(plan.Build))...)
-			}
-			return slices.Concat(path, withJoinInputs(up), laterMisled(up)), up
+			return append(path, misledJoins(up, input)...), up
 		}
 		if up.Output().Known() && up.Output().Value < op.Output().Value/misestimateFactor {
 			break
@@ -106,21 +104,26 @@ func consequences(a *pass, op *operator) (path []*operator, misled *operator) {
 	return []*operator{}, nil
 }
 
-// laterMisled lists the joins above a misled one that inherit its wrong estimate, and were planned for few rows too.
-func laterMisled(join *operator) (operators []*operator) {
-	for underestimated(join) && len(operators) < mostAtStake {
+// misledJoins lists the work of a join that was planned for few rows on one side, and of the joins right above it that
+// inherit its wrong estimate and were misled too. A loop's work includes all that it runs for each of those rows.
+func misledJoins(join, side *operator) (operators []*operator) {
+	for len(operators) < mostAtStake {
+		operators = append(operators, withJoinInputs(join)...)
+		if inner := join.Input(plan.Build); join.Joins.Method == plan.NestedLoop && side.Role == plan.Probe && inner != nil {
+			operators = append(operators, subtree(inner)...)
+		}
 		next := workerAbove(join)
-		if next == nil || !isWholeJoin(next) {
+		if !underestimated(join) || next == nil || !isWholeJoin(next) {
 			break
 		}
-		side := next.Inputs[0]
+		side = next.Inputs[0]
 		if analyzer.Origin(side) != join {
 			side = next.Inputs[1]
 		}
 		if !plannedForFew(next, side) {
 			break
 		}
-		operators, join = append(operators, withJoinInputs(next)...), next
+		join = next
 	}
 	return operators
 }
@@ -151,21 +154,28 @@ func explainMisestimate(a *pass, op *operator) *finding {
 			wording.Title(op), op.Rows.Per(op.EstimatedRows.Larger(plan.Exactly(1))).Factor()).
 		At(op.Line, filterLine(op))
 	hidden, isHidden := firstTest(op.Where, test.wrapped)
-	columns := op.Where.Columns()
+	columns, guessed := op.Where.Columns(), slices.IndexFunc(op.Where.Conjuncts(), defiesStatistics)
 	switch {
 	case op.Reads != nil && outgrown(a, op):
 		f.Because("That is more rows than the statistics give the whole table, so they are stale.")
+		return offerAnalyze(f, op)
+	case op.Reads != nil && knownStale(op):
+		f.Because("By the table facts it has %s, and its statistics are of %s.",
+			op.Stored().Sizes[plan.LiveRows].Rows(), op.Stored().Sizes[plan.AnalyzedRows].Count())
 		return offerAnalyze(f, op)
 	case op.Reads != nil && isHidden:
 		return f.Because("Its filter puts %s around %s, which statistics cannot see through.",
 			wrapper(hidden.subject), hidden.column.Name).
 			Sketch("Compare "+hidden.column.Name+" itself with constants, or store the computed value in a column.",
 				sketchBareTest(hidden))
+	case op.Reads != nil && guessed >= 0:
+		f.Because("Statistics cannot tell how many rows pass %s, so the optimizer guessed.",
+			wording.Expression(op.Where.Conjuncts()[guessed]))
 	case op.Reads != nil && len(columns) == 1:
-		f.Because("Its filter is %s, so that column's statistics look stale.", wording.Expression(op.Where))
+		f.Because("Its filter is %s, so that column's statistics may be stale.", wording.Expression(op.Where))
 		return offerAnalyze(f, op)
 	case op.Reads != nil && len(columns) > 1:
-		f.Because("Its filter is %s. The optimizer takes those columns to be independent, and they are probably not.",
+		f.Because("Its filter is %s. The optimizer takes those columns to be independent, which they may not be.",
 			wording.Expression(op.Where))
 		if names := columnsOf(op, columns); names != nil {
 			f.Offer(plan.RelateColumns, on(op, names...))
@@ -176,6 +186,22 @@ func explainMisestimate(a *pass, op *operator) *finding {
 	}
 	f.Fix("Write these rows to a temporary table, collect its statistics, and join that.")
 	return f.Offer(plan.KeepJoinOrder)
+}
+
+// defiesStatistics reports whether a condition is more than a comparison of a column with constants.
+func defiesStatistics(condition *plan.Expr) bool {
+	for condition.Is(plan.Not) {
+		condition = condition.Args[0]
+	}
+	t, simple := testOf(condition)
+	return !simple && !condition.Bare().Is(plan.ColumnRef) && !condition.Is(plan.Or) ||
+		simple && strings.HasSuffix(condition.Name, "LIKE") && !t.seeks()
+}
+
+// knownStale reports whether the facts show a table to have at least doubled since it was analyzed.
+func knownStale(scan *operator) bool {
+	sizes := scan.Stored().Sizes
+	return sizes[plan.LiveRows].Per(sizes[plan.AnalyzedRows]).Value >= 2
 }
 
 // outgrown reports whether a scan read or returned more rows than the optimizer took its table to hold.

@@ -70,16 +70,20 @@ func lacksStatistics(a *pass, scan *operator) bool {
 	case scan.NeverRan || inSubPlan(scan):
 		return false
 	case !scan.Rows.Known(): // the planner guesses from the file's size, and an empty partition is ordinary
-		return scan.Reads.NoStatistics && scan.Reads.PartitionOf == "" && a.Optimizer == plan.ORCA
+		return scan.Reads.NoStatistics && scan.Reads.PartitionOf == "" && a.Optimizer == plan.ORCA ||
+			scan.Reads.Partitioned && takenForEmpty(a, scan)
 	}
 	return analyzer.DistinctRows(scan).Value >= fewRows && (scan.Reads.NoStatistics || takenForEmpty(a, scan))
 }
 
 // takenForEmpty knows a filtered table without statistics from one with stale ones by what ORCA does with it:
-// where nothing costs anything, it gathers all the rows and joins them on the coordinator.
+// several partitions cost it nothing to read, or it gathers all the rows and joins them on the coordinator.
 func takenForEmpty(a *pass, scan *operator) bool {
 	if a.Optimizer != plan.ORCA || !scan.Cost.Known() || math.Round(scan.Cost.Value*100) > 0 {
 		return false
+	}
+	if scan.Reads.Partitions.Value >= severalPartitions && scan.EstimatedRows.Value <= scan.Stage.Workers.Value {
+		return true
 	}
 	return slices.ContainsFunc(joinsAbove(scan), func(op *operator) bool {
 		return op.Kind == plan.Join && op.Stage.Coordinator
@@ -124,6 +128,10 @@ func explainMissingStats(a *pass, scans []*operator) *finding {
 		f.At(scan.Line)
 	}
 	describeGuess(f, first)
+	if a.Optimizer == plan.ORCA && first.Reads.Partitioned {
+		f.But("ORCA goes by the statistics of the whole table, not those of its partitions. " +
+			"If optimizer_analyze_root_partition is off, run ANALYZE ROOTPARTITION as well.")
+	}
 	if internal != nil {
 		offerAnalyze(f, internal...)
 	}

@@ -2,12 +2,7 @@ package rules
 
 import (
 	"github.com/planscope/planscope/internal/diagnose/analyzer"
-)
-
-const (
-	oneSplitShare = 0.5
-	// Columnar files are read faster than this, and are split when they are large enough to matter.
-	oneSplitPace = 2
+	"github.com/planscope/planscope/wording"
 )
 
 var oneSplit = &analyzer.Rule{
@@ -17,7 +12,7 @@ var oneSplit = &analyzer.Rule{
 	When: "Reported when a scan of files has only one split, takes at least %v, " +
 		"and takes %v times the usual time for a row, unless the table facts show a columnar format. " +
 		"It is a warning from %v of the work.",
-	Thresholds: []any{milliseconds(unexplainedMs), oneSplitPace, percent(oneSplitShare)},
+	Thresholds: []any{milliseconds(coldStartMs), slowPace, percent(dominantShare)},
 	Engines:    trinoOnly,
 	Run:        findSingleSplits,
 }
@@ -27,21 +22,21 @@ func findSingleSplits(a *pass) {
 		if op.Reads == nil || !readsFiles(op) || op.Reads.Splits.Value != 1 || op.RowsRead().Value < skewRows {
 			continue
 		}
-		if a.Dearness(op) < oneSplitPace || op.Time.Value < unexplainedMs || len(dearFunctions(op)) > 0 || op.Stored().Columnar() {
+		if a.Dearness(op) < slowPace || op.Time.Value < coldStartMs || runsDearFunction(a, op) || op.Stored().Columnar() {
 			continue
 		}
 		a.Report(suspect{
-			Operators: []*operator{op}, Stake: stageAbove(op), Least: oneSplitShare,
+			Operators: []*operator{op}, Stake: stageAbove(op), Least: dominantShare, Unproved: op.Stored().Format == "",
 			Explain: func() *finding { return explainSingleSplit(a, op) },
 		})
 	}
 }
 
 func explainSingleSplit(a *pass, scan *operator) *finding {
-	return say(true, "%s is read as a single split, by one thread", tableOf(scan)).
-		At(scan.Line, inputLine(scan)).
-		Because("That thread reads all %s, at %s: the pace of one compressed text file, such as gzip CSV or JSON.",
-			scan.RowsRead().Rows(), a.Pace(scan)).
-		Fix("Rewrite the table as ORC or Parquet, which can be split and are far quicker to read.").
-		Fix("Or deliver the data as many files instead of one.")
+	f := say(true, "%s is read as a single split, and may be one compressed text file", tableOf(scan))
+	if format := scan.Stored().Format; format != "" {
+		f = say(true, "%s is read as a single split of %s, by one thread", tableOf(scan), wording.Format(format))
+	}
+	f.At(scan.Line, inputLine(scan)).Because("One thread reads all %s, at %s.", scan.RowsRead().Rows(), a.Pace(scan))
+	return offerColumns(f, scan).Fix("Or deliver the data as many files instead of one.")
 }

@@ -45,12 +45,15 @@ func findUnpruned(a *pass) {
 		case scan.Reads.Pruned:
 			continue
 		case scan.Reads.External && scan.Reads.Partitioned && a.Profile.SkipsBlocks:
-			s.Size = max(sizeIf(scan.Where != nil), sizeOf(read, a.Profile.Limits.Handled*spectrumSize))
+			s.Size = max(sizeIf(scan.Where != nil || findsPartition(scan)), sizeOf(read, a.Profile.Limits.Handled*spectrumSize))
 			s.Remains = 0
 			s.Explain = func() *finding { return explainSpectrum(scan) }
 		case couldSkipBlocks(a, scan) && s.Remains <= wastedKept:
 			s.Size = handledSize(a, read)
 			s.Explain = func() *finding { return explainUnskippedBlocks(a, scan) }
+		case a.Profile.SkipsBlocks && !scan.Rows.Known() && hidesSortKey(scan):
+			s.Size, s.Remains = handledSize(a, kept), 0
+			s.Explain = func() *finding { return explainHiddenSortKey(scan) }
 		case prunable && !a.Analyzed && t.wrapped():
 			s.Size = 1
 			s.Explain = func() *finding { return explainUnpruned(a, scans, t) }
@@ -233,10 +236,55 @@ func describeWaste(a *pass, f *finding, scans []*operator) *finding {
 	}
 }
 
+// findsPartition reports whether a Spectrum scan reads no column of its files, and only works out a value for another
+// scan, as a subquery for the latest partition does.
+func findsPartition(scan *operator) bool {
+	return scan.EstimatedBytes.Known() && scan.EstimatedBytes.Value == 0 &&
+		slices.ContainsFunc(upToFork(loopOver(scan)), func(op *operator) bool { return op.Role == plan.InitPlan })
+}
+
+// loopOver returns the operator that runs a scan for each partition, or else the scan.
+func loopOver(scan *operator) *operator {
+	if fetch := scan.Consumer; fetch != nil && fetch.Consumer != nil && fetch.Consumer.Variant == plan.OverPartitions {
+		return fetch.Consumer
+	}
+	return scan
+}
+
 func explainSpectrum(scan *operator) *finding {
-	return say(scan.Rows.Known(), "the scan of %s skips no partition", tableOf(scan)).At(scan.Line, filterLine(scan)).
-		Because("Its PartitionInfo has no filter, so every partition on S3 is read.").
-		Fix("Add a filter on the partition column that covers the rows you need.")
+	f := say(scan.Rows.Known(), "the scan of %s skips no partition", tableOf(scan)).At(scan.Line, filterLine(scan)).
+		Because("Its PartitionInfo has no filter, so every partition on S3 is read.")
+	if findsPartition(scan) {
+		return f.Because("It is in a subquery that uses no column of the files.").
+			Fix("Look the partition's value up in svv_external_partitions first, and write it into the query as a constant.").
+			But("That view also lists partitions that have no rows.")
+	}
+	return f.Fix("Add a filter on the partition column that covers the rows you need.")
+}
+
+func hidesPeriod(t test) bool {
+	return t.wrapped() && t.seeks() && isTemporal(t.condition, dateColumns{})
+}
+
+// hidesSortKey reports whether a table's only filter on time hides its column. Most are sorted by such a column.
+func hidesSortKey(scan *operator) bool {
+	t, hidden := firstTest(scan.Where, hidesPeriod)
+	_, bare := firstTest(scan.Where, func(t test) bool { return t.seeksBare() && isTemporal(t.condition, dateColumns{}) })
+	if !hidden || bare || scan.Reads.External {
+		return false
+	}
+	return scan.TableFacts == nil || scan.TableFacts.SortedBy == nil || slices.Contains(scan.TableFacts.SortedBy, t.column.Name)
+}
+
+func explainHiddenSortKey(scan *operator) *finding {
+	t, _ := firstTest(scan.Where, hidesPeriod)
+	f := say(false, "%s hides %s, so the scan of %s can skip no block by it", wrapper(t.subject), t.column.Name, tableOf(scan)).
+		At(scan.Line, filterLine(scan)).Because("Its filter is %s.", wording.Expression(scan.Where)).
+		Sketch("Compare the bare "+t.column.Name+" with constants, as a range.", sketchBareTest(t))
+	if scan.TableFacts == nil || scan.TableFacts.SortedBy == nil {
+		f.But("That helps only if the sort key is this column, or one that goes with it.")
+	}
+	return f
 }
 
 func explainUnskippedBlocks(a *pass, scan *operator) *finding {
@@ -247,8 +295,8 @@ func explainUnskippedBlocks(a *pass, scan *operator) *finding {
 			But("Deleted rows that await a VACUUM count as read too.")
 	}
 	describeWaste(a, f, []*operator{scan})
-	if t, found := firstTest(scan.Where, test.seeksBare); found {
-		return offerOrder(f, scan, t.column)
+	if _, found := firstTest(scan.Where, test.seeksBare); found {
+		return offerOrder(f, scan)
 	}
 	if t, found := firstTest(scan.Where, test.seeks); found {
 		return f.Sketch("Compare the bare "+t.column.Name+" with constants, and sort the table by it.",

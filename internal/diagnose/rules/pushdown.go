@@ -88,7 +88,7 @@ func explainWastedScan(a *pass, scans []*operator, t test, found bool) *finding 
 	case scan.Reads.Partitioned:
 		f.Because("No partition can be skipped by %s.", t.column.Name)
 	}
-	return offerOrder(f, scan, t.column)
+	return offerOrder(f, scan)
 }
 
 // offerExpressionIndex advises an index that serves a wrapped test as it is written, which one on the column does not.
@@ -97,7 +97,7 @@ func offerExpressionIndex(f *finding, scan *operator, t test) *finding {
 	target.Expression = sqltext.Expression(t.subject)
 	// An index takes only immutable functions. concat is not one, and those of dates and the user's own may not be.
 	mayVary := contains(t.subject, func(node *plan.Expr) bool {
-		return node.Is(plan.Call) && (node.Name == "concat" || isUnfamiliar(node.Name))
+		return node.Is(plan.Call) && node.Name == "concat" || mayBeOwn(node)
 	})
 	if target.Expression == "" || mayVary || isTemporal(t.condition, dateColumns{}) {
 		return f.Fix("If such lookups are frequent, also give the table an index on " + t.column.Name + ".")

@@ -25,7 +25,7 @@ var All = []*analyzer.Rule{
 	// Windows, and work in the wrong order.
 	windowFrame, windowForOneValue, lateFilter, lateAggregate, needlessWork, largeSort, largeResult,
 	// Reading too much, and dear rows.
-	smallFiles, noPruning, computedJoinKey, costlyExpression, noPushdown, dominantScan, partitionCount,
+	smallFiles, noPruning, computedJoinKey, costlyExpression, largePartition, noPushdown, dominantScan, partitionCount,
 	bloatedTable,
 	// Movement and memory.
 	largeBroadcast, buildSide, redistribute, spill,

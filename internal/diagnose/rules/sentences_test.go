@@ -40,7 +40,7 @@ func TestSmallFilesInPartitionsWithoutAKey(t *testing.T) {
 			}
 		}
 		analyzer.Analyze(p, rules.All)
-		if !strings.Contains(said(p), "The partitions are too fine") {
+		if !strings.Contains(said(p), "he partitions are too fine") {
 			t.Error(said(p))
 		}
 	}

@@ -4,11 +4,13 @@ package rules
 // properties that other rules cite.
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/planscope/planscope/internal/diagnose/analyzer"
 	"github.com/planscope/planscope/plan"
+	"github.com/planscope/planscope/profile"
 	"github.com/planscope/planscope/sqltext"
 	"github.com/planscope/planscope/wording"
 )
@@ -32,23 +34,41 @@ var orcaFallback = &analyzer.Rule{
 	ID: "orca-fallback", Title: "ORCA fell back to the planner",
 	Answer: analyzer.Forced,
 	Why:    "The Postgres planner handles partitions and correlated subqueries less well.",
-	When: "Reported when the settings show optimizer=on but the Postgres planner made the plan. It is a note, " +
-		"and becomes a warning if it led to a correlated subquery or to a scan that is not pruned.",
+	When: "Reported when ORCA's message stands above the plan, or the settings show optimizer=on but the Postgres " +
+		"planner made it. It is a note, " +
+		"and becomes a warning if it led to a slow correlated subquery, or its reason is several slow DISTINCT aggregates.",
 	Engines: greenplumOnly,
-	Run: func(a *pass) {
-		_, line := settings(a, func(name, value string) bool { return name == "optimizer" && value == "on" })
-		if line == 0 || a.Optimizer != plan.Planner {
-			return
-		}
-		isOther := func(op *operator) bool { return op.Role != plan.SubPlan }
-		subplans := slices.DeleteFunc(slices.Clone(a.Operators), isOther)
-		a.Report(suspect{Operators: subplans, Standing: analyzer.CauseOnly, Explain: func() *finding {
-			return say(false, "ORCA could not plan this query").
-				Because("It is switched on, yet the Postgres planner made the plan.").At(line).
-				Offer(plan.ShowFallback).
+	Run:     findFallback,
+}
+
+func findFallback(a *pass) {
+	_, line := settings(a, func(name, value string) bool { return name == "optimizer" && value == "on" })
+	line = cmp.Or(a.Fallback.Line, line)
+	if line == 0 || a.Optimizer != plan.Planner {
+		return
+	}
+	reason := strings.TrimSuffix(wording.Shorten(a.Fallback.Value, 200), ".")
+	distincts := strings.Contains(reason, profile.SeveralDistincts)
+	isOther := func(op *operator) bool { return op.Role != plan.SubPlan && (!distincts || op.Kind != plan.Aggregate) }
+	s := suspect{Operators: slices.DeleteFunc(slices.Clone(a.Operators), isOther), Standing: analyzer.CauseOnly}
+	s.Explain = func() *finding {
+		f := say(false, "ORCA could not plan this query")
+		switch {
+		case reason == "":
+			return f.At(line).Because("It is switched on, yet the Postgres planner made the plan.").Offer(plan.ShowFallback).
 				Fix("Then rewrite the construct that it names, such as several DISTINCT aggregates.")
-		}})
-	},
+		case distincts:
+			f = say(false, "ORCA left the DISTINCT aggregates to the planner, which sorts the rows for each")
+			return f.At(line).Because("Its reason is: %s.", reason).
+				Fix("GROUP BY the grouping columns and all the DISTINCT columns in a subquery first, if they have few combinations.").
+				Offer(plan.PlanDistincts)
+		}
+		return f.At(line).Because("Its reason is: %s.", reason).Fix("Rewrite the construct that it names.")
+	}
+	if distincts {
+		s.Standing = analyzer.Mentioned
+	}
+	a.Report(s)
 }
 
 var plannerSettings = &analyzer.Rule{

@@ -68,9 +68,10 @@ func TestTheWidthOfANumericBucketIsLeftToTheReader(t *testing.T) {
 
 // One count that stays exact keeps most of the time.
 func TestEveryDistinctCountIsApproximated(t *testing.T) {
-	sql := analyze(t, "slow/trino-many-count-distinct").Findings[0].Fixes[0].SQL
-	if strings.Count(sql, "approx_distinct(") != 5 {
-		t.Error(sql)
+	fixes := analyze(t, "slow/trino-many-count-distinct").Findings[0].Fixes
+	last := fixes[len(fixes)-1] // after those that keep the result
+	if strings.Count(last.SQL, "approx_distinct(") != 5 || !last.Changes || len(fixes) < 2 {
+		t.Error(fixes)
 	}
 }
 

@@ -26,7 +26,7 @@ var skew = &analyzer.Rule{
 	When: "Reported when the busiest worker has at least %v rows, and %v times as many as the average worker. " +
 		"Trino usually prints only a standard deviation. There it is reported for a hash-partitioned stage if the " +
 		"deviation between tasks is %v of their mean, or if the deviation between the threads of a window or an " +
-		"aggregate is %v of their mean. Where the record of a query gives the busiest task or thread, " +
+		"aggregate is %v of their mean, or twice that for a partitioned join. Where the record of a query gives the busiest task or thread, " +
 		"%v times the mean is also enough. The saving is the time that the stage would gain if its rows were spread " +
 		"evenly.",
 	Thresholds: []any{count(skewRows), skewFactor, percent(taskDeviation), percent(driverDeviation), exactFactor},
@@ -49,6 +49,11 @@ type skewed struct {
 }
 
 func (m imbalance) factor() float64 { return m.busiest.Per(m.mean).Value }
+
+// doubted reports whether only an estimate shows the imbalance, and the table facts do not bear it out.
+func (m imbalance) doubted(op *operator) bool {
+	return m.suspected && (op.TableFacts == nil || op.TableFacts.Sizes[plan.StorageSkew].Value < skewFactor)
+}
 
 func findSkew(a *pass) {
 	var found []*skewed
@@ -131,10 +136,14 @@ func imbalanceOf(a *pass, op *operator) (m imbalance, uneven bool) {
 // skewedStages finds the worst imbalance of each hash-partitioned stage, between its tasks or an operator's threads.
 func skewedStages(a *pass) (found []*skewed) {
 	for _, s := range a.Stages {
-		if s.Placement != plan.Hashed || len(s.Received) == 0 {
+		if len(s.Received) == 0 {
 			continue
 		}
+		// A connector may have a partitioning of its own, as for a write.
 		x := slices.MaxFunc(s.Received, plan.ByVolume)
+		if s.Placement != plan.Hashed && (s.Placement != plan.Parallel || x.Movement != plan.Redistribute || x.By == nil) {
+			continue
+		}
 		if user, _ := analyzer.Destination(x); user != nil && user.Kind == plan.Join && !joinsByKey(user) {
 			continue // with no key to spread the rows by, one task gets them all: the cross join is the fault
 		}
@@ -148,11 +157,15 @@ func skewedStages(a *pass) (found []*skewed) {
 			keyed := len(op.By) > 0 && !op.Partial && (op.Kind == plan.Window || op.Kind == plan.Aggregate)
 			// Where the tasks' deviation was cut off, the engine's own flag vouches for any operator's threads.
 			flagged := s.SkewLine > 0 && (s.Spread == nil || !s.Spread.StdDev.Known())
-			if !keyed && !flagged || op.Drivers == nil || op.Feed() == nil || op.Share.Value < analyzer.NoteShare {
+			input, least := op.Feed(), driverDeviation
+			if op.Kind == plan.Join && op.Joins.Label == "PARTITIONED" {
+				keyed, input, least = true, op.Input(plan.Probe), 2*driverDeviation // threads take its pages as they come
+			}
+			if !keyed && !flagged || op.Drivers == nil || input == nil || op.Share.Value < analyzer.NoteShare {
 				continue
 			}
-			threads := op.Feed().Rows.Per(op.Drivers.Mean)
-			if m := fromDeviation(op.Drivers, threads, driverDeviation, "thread"); m.factor() > worst.factor() {
+			m := fromDeviation(op.Drivers, input.Rows.Per(op.Drivers.Mean), least, "thread")
+			if m.factor() > worst.factor() && (op.Kind != plan.Join || !worst.busiest.Known()) {
 				worst, at = m, op
 			}
 		}
@@ -196,7 +209,8 @@ func reportSkew(a *pass, op *operator, x *plan.Exchange, m imbalance, stake []*o
 	}
 	s := suspect{
 		Group: groupOf(op), Operators: marked, Stake: stake, Remains: unevenRemains(a, stake, m.factor()),
-		Size: handledSize(a, m.busiest), HotKey: hotKey, Explain: func() *finding { return explainSkew(a, op, x, m) },
+		Unproved: m.doubted(op),
+		Size:     handledSize(a, m.busiest), HotKey: hotKey, Explain: func() *finding { return explainSkew(a, op, x, m) },
 	}
 	if op.Reads != nil && op.Where != nil && m.busiest.Value >= op.Rows.Value {
 		s.Standing = analyzer.Aside // the filter asks for one value of the distribution key

@@ -36,7 +36,11 @@ func explainSkew(a *pass, op *operator, x *plan.Exchange, m imbalance) *finding 
 	f := say(true, "one %s does %s of %s", m.worker, part, wording.Title(op))
 	scan := largestScan(a, op)
 	filtered := scan != nil && scan.Where != nil
-	if scan != nil && !filtered && op.Kind != plan.Join {
+	switch {
+	case scan == nil || filtered || op.Kind == plan.Join:
+	case m.doubted(op):
+		f = say(true, "%s may be stored unevenly: one %s has %s of its rows", tableOf(scan), m.worker, part)
+	default:
 		f = say(true, "%s is stored unevenly: one %s has %s of its rows", tableOf(scan), m.worker, part)
 	}
 	describeImbalance(a, f, m)
@@ -54,8 +58,9 @@ func explainSkew(a *pass, op *operator, x *plan.Exchange, m imbalance) *finding 
 	switch {
 	case !a.Managed(scan):
 		return f.Propose(anotherKey)
-	case m.suspected:
-		return f.Offer(plan.CountByWorker, on(scan)).Offer(plan.SpreadEvenly, on(scan)).Otherwise(anotherKey)
+	case m.doubted(op):
+		return f.Offer(plan.CountByWorker, on(scan)).Propose(anotherKey).
+			But("Stale statistics look the same; the count by segment tells them apart.")
 	}
 	return f.Offer(plan.SpreadEvenly, on(scan)).Otherwise(anotherKey).Offer(plan.CountByWorker, on(scan))
 }
@@ -65,8 +70,7 @@ func describeImbalance(a *pass, f *finding, m imbalance) {
 	switch {
 	case m.suspected:
 		f.Because("One %s returned %s, where an even share of the estimate is %s.",
-			m.worker, m.busiest.Rows(), m.mean.Count()).
-			But("Stale statistics look the same; the count by segment tells them apart.")
+			m.worker, m.busiest.Rows(), m.mean.Count())
 	case m.workers.Known():
 		f.Because("The busiest of %s %ss has %s, against a mean of %s.",
 			m.workers.Count(), m.worker, m.busiest.Rows(), m.mean.Count())
@@ -84,6 +88,9 @@ func explainHotKey(a *pass, x *plan.Exchange, m imbalance, part string) *finding
 	f := say(true, "the %s is skewed on %s: one %s gets %s of the rows", what, wording.Keys(x.By), m.worker, part).
 		At(x.Line)
 	describeImbalance(a, f, m)
+	if x.To.SkewLine > 0 {
+		f.At(x.To.SkewLine).Because("%s itself warns of skew in this stage.", a.Profile.Name)
+	}
 	if nulls := nullsIn(x); nulls.Fraction >= analyzer.NoteShare {
 		f.At(nulls.Line).Because("By the statistics, the key is NULL in %s of the rows.", percent(nulls.Fraction))
 	} else {
@@ -93,7 +100,7 @@ func explainHotKey(a *pass, x *plan.Exchange, m imbalance, part string) *finding
 	case what == "write" && a.Profile.StoresByKey:
 		f.Fix("Give the table that is written a distribution key with many evenly spread values.")
 	case what == "write":
-		f.Fix("Partition the table that is written by a column with evener values.")
+		f.Offer(plan.SpreadWriters).Fix("Partition the table that is written by a column with evener values.")
 	case what == "join" && side != nil && side.Role == plan.Probe && canBroadcast(a, worker):
 		f.Offer(plan.BroadcastJoins)
 		fallthrough

@@ -6,9 +6,8 @@ import (
 )
 
 const (
-	slowStartMs    = 1000 // less is the ordinary cost of starting a query
-	dwarfsRun      = 5    // half of that is enough if it is this many times the run
-	slowStartShare = 0.5  // of the elapsed time
+	dwarfsRun      = 5   // half of a long wait is enough if it is this many times the run
+	slowStartShare = 0.5 // of the elapsed time
 )
 
 var slowStart = &analyzer.Rule{
@@ -18,14 +17,14 @@ var slowStart = &analyzer.Rule{
 	When: "Reported when queueing, waiting for locks, planning and compiling together take %v or more. " +
 		"Half of that is enough if it is %v times as long as the query then ran. " +
 		"It is a warning from %v of the elapsed time.",
-	Thresholds: []any{milliseconds(slowStartMs), dwarfsRun, percent(slowStartShare)},
+	Thresholds: []any{milliseconds(longWaitMs), dwarfsRun, percent(slowStartShare)},
 	Run:        findSlowStart,
 }
 
 func findSlowStart(a *pass) {
 	t := a.Totals
 	start := t.Queued.Plus(t.Planning).Plus(a.Phase(plan.Locking)).Plus(a.Phase(plan.Compiling))
-	long := start.Value >= slowStartMs || start.Value >= slowStartMs/2 && start.Value >= dwarfsRun*a.Clock.Run.Value
+	long := start.Value >= longWaitMs || start.Value >= longWaitMs/2 && start.Value >= dwarfsRun*a.Clock.Run.Value
 	if !a.Clock.Elapsed.Known() || !long {
 		return
 	}
@@ -56,6 +55,11 @@ func explainSlowStart(a *pass) *finding {
 		f = say(true, "the query waited for locks for %s of its %s", locking.Duration(), whole).
 			Fix("Find the transaction that held its tables, and commit it sooner or run it at another time.")
 	case compiling.Value:
+		if t.Compiling.Known() { // which is part of the run
+			return say(true, "JIT compiling took %s of the query's %s", compiling.Duration(), whole).
+				Because("The rest of the run took %s.", plan.Exactly(a.Clock.Run.Value-compiling.Value).Duration()).
+				At(plan.Find(a.Details, "JIT").Line).Offer(plan.SkipJIT)
+		}
 		f = say(true, "compiling took %s of the query's %s", compiling.Duration(), whole).
 			Fix("Run it again before you judge it: the compiled code is kept for statements of the same shape.")
 	case t.Queued.Value:

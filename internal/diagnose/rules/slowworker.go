@@ -8,11 +8,6 @@ import (
 	"github.com/planscope/planscope/plan"
 )
 
-const (
-	hiddenWaitShare = 0.4
-	hiddenWaitMs    = 500
-)
-
 var slowWorker = &analyzer.Rule{
 	ID: "slow-worker", Title: "A Motion waits for a slow segment",
 	Answer: analyzer.Waiting,
@@ -20,21 +15,26 @@ var slowWorker = &analyzer.Rule{
 		"which need not be the slowest.",
 	When: "Reported when a Motion waits %v or more, which is far longer than moving its rows takes, " +
 		"and several times as long as the operators that feed it. It is a warning from %v of the time.",
-	Thresholds: []any{milliseconds(hiddenWaitMs), percent(hiddenWaitShare)},
+	Thresholds: []any{milliseconds(coldStartMs), percent(dominantShare)},
 	Engines:    greenplumOnly,
 	Fallback:   true,
 	Run:        findSlowWorkers,
 }
 
 func findSlowWorkers(a *pass) {
+	write, writes := longWrite(a)
 	for _, op := range a.Operators {
 		sender := op.Feed()
-		if op.Waited.Known() || a.Wait(op).Value < hiddenWaitMs || sender == nil {
+		if op.Waited.Known() || a.Wait(op).Value < coldStartMs || sender == nil {
+			continue
+		}
+		if writes && slices.Contains(write.stake, op) { // it waits for the write to take its rows
 			continue
 		}
 		a.Report(suspect{
-			Operators: []*operator{op}, Stake: subtree(op), Least: hiddenWaitShare,
-			Explain: func() *finding { return explainSlowWorker(a, op, sender) },
+			Operators: []*operator{op}, Stake: subtree(op), Least: dominantShare,
+			Unproved: sender.Spread == nil || len(sender.Spread.Each) == 0,
+			Explain:  func() *finding { return explainSlowWorker(a, op, sender) },
 		})
 	}
 }
@@ -42,7 +42,7 @@ func findSlowWorkers(a *pass) {
 func explainSlowWorker(a *pass, motion, sender *operator) *finding {
 	const reasons = ": it may hold more rows or dead rows, or its host may be busy or failing."
 	wait := a.Wait(motion).As(plan.Exact).Duration()
-	f := say(true, "the Motion waits %s for a slow segment that the plan does not show", wait).
+	f := say(true, "the Motion waits %s for what may be a slow segment that the plan does not show", wait).
 		Because("It receives only %s of %s.", motion.Rows.Rows(), a.Describe(sender))
 	if sender.Elapsed.Known() {
 		f.Because("The segment that is shown had sent its rows after %s.", sender.Elapsed.Duration())
@@ -53,7 +53,8 @@ func explainSlowWorker(a *pass, motion, sender *operator) *finding {
 	last := slices.MaxFunc(sender.Spread.Each, func(x, y plan.Worker) int {
 		return cmp.Compare(x.Time.Value, y.Time.Value)
 	})
-	return f.Because("The slowest, %s, took %s.", last.Name, last.Time.Duration()).
+	return say(true, "the Motion waits %s for a slow segment", wait).
+		Because("%s The slowest, %s, took %s.", f.Evidence, last.Name, last.Time.Duration()).
 		At(motion.Line, sender.Spread.Line).
 		Fix("Look at " + last.Name + reasons)
 }

@@ -6,30 +6,26 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/planscope/planscope/internal/diagnose/analyzer"
 	"github.com/planscope/planscope/plan"
 )
 
-const (
-	slowWriteMs    = 1000
-	slowWriteShare = 0.5 // of the elapsed time
-	slowWritePace  = 4   // times the usual for a row
-	// The part of that time that must be more than Motions' waits, which a slow sender would cause as well.
-	directWriteShare = 0.3
-)
+// The part of a write's time that must be more than Motions' waits, which a slow sender would cause as well.
+const directWriteShare = 0.3
 
 var slowWrite = &analyzer.Rule{
 	ID: "slow-write", Title: "A slow write",
 	Answer: analyzer.DearRows,
-	Why:    "Compressing rows, updating indexes and running triggers take time that no other operator shows.",
-	When: "Reported when a statement writes %v rows or more, and at least %v go to the write itself, to time outside " +
-		"the operators, and to Motions that wait on the way to the write. The first two must be %v of that time, " +
-		"and it must be %v times the usual for writing so many rows. It is a warning from %v of the elapsed time.",
+	Why:    "Compressing or sorting rows, updating indexes and running triggers take time that no other operator shows.",
+	When: "Reported when a statement writes %v rows or more, in at least %v, at %v times the usual time for a row. " +
+		"In Trino that is the writer's CPU time. Elsewhere it is the write's own time, the time outside the operators, " +
+		"and that of Motions that wait on the way to the write; the first two must be %v of it. " +
+		"It is a warning from %v of the time.",
 	Thresholds: []any{
-		count(skewRows), milliseconds(slowWriteMs), percent(directWriteShare), slowWritePace, percent(slowWriteShare),
+		count(skewRows), milliseconds(longWaitMs), unusualPace, percent(directWriteShare), percent(dominantShare),
 	},
-	Engines:       executorEngines,
 	NeedsWholeRun: true,
 	Run:           findSlowWrite,
 }
@@ -56,19 +52,31 @@ func (w writing) microsPerRow() plan.Figure {
 	return w.time().Scale(1000).Per(rows).As(plan.Approximate)
 }
 
-func (w writing) isSlow(a *pass) bool {
-	widths := max(w.source.OutputBytes().Per(w.source.Rows).Value/wideRowBytes, 1)
-	return w.microsPerRow().Value >= slowWritePace*a.Profile.UsualMicros[plan.Write]*widths
+// isSlowWrite allows for the width of the rows.
+func isSlowWrite(a *pass, microsPerRow plan.Figure, source *operator) bool {
+	widths := max(source.OutputBytes().Per(source.Rows).Value/wideRowBytes, 1)
+	return microsPerRow.Value >= unusualPace*a.Profile.UsualMicros[plan.Write]*widths
 }
 
 func findSlowWrite(a *pass) {
-	w, found := longWrite(a)
-	if found && w.isSlow(a) {
-		a.Report(suspect{
-			Operators: []*operator{w.op}, Stake: w.stake, Wait: w.time(), Least: slowWriteShare,
-			Explain: func() *finding { return explainSlowWrite(a, w) },
-		})
+	for _, op := range a.Operators {
+		measured := a.Profile.TimeIsCPU && op.Kind == plan.Write && op.Feed() != nil && op.Time.Value >= longWaitMs
+		if measured && op.Feed().Rows.Value >= skewRows && isSlowWrite(a, a.MicrosPerRow(op), op.Feed()) {
+			a.Report(suspect{
+				Operators: []*operator{op}, Least: dominantShare, Explain: func() *finding { return explainSlowWriter(a, op) },
+			})
+		}
 	}
+	w, found := longWrite(a)
+	if !found || !isSlowWrite(a, w.microsPerRow(), w.source) {
+		return
+	}
+	// An UPDATE or a DELETE may have waited for a row's lock instead. Tables are locked before the clock starts.
+	unproved := isWrite(w.op) && !strings.HasPrefix(w.op.Name, "Insert") && !w.statement.hasReason()
+	a.Report(suspect{
+		Operators: []*operator{w.op}, Stake: w.stake, Wait: w.time(), Least: dominantShare, Unproved: unproved,
+		Explain: func() *finding { return explainSlowWrite(a, w, unproved) },
+	})
 }
 
 // longWrite finds a write of many rows that may have taken much time, at whatever pace.
@@ -77,7 +85,7 @@ func longWrite(a *pass) (w writing, found bool) {
 		return w, false
 	}
 	w = writingAt(a, a.Flow[0])
-	long := w.time().Value >= slowWriteMs && w.own.Value >= directWriteShare*w.time().Value
+	long := w.time().Value >= longWaitMs && w.own.Value >= directWriteShare*w.time().Value
 	if !long || w.source == nil || w.source.Rows.Value < skewRows {
 		return w, false
 	}
@@ -118,9 +126,22 @@ func streamedInput(op *operator) *operator {
 	return op.Feed()
 }
 
-func explainSlowWrite(a *pass, w writing) *finding {
-	f := say(true, "the time probably goes to writing %s", w.statement.name(w.op)).
-		Because("The statement writes %s.", w.source.Rows.Rows())
+func explainSlowWriter(a *pass, writer *operator) *finding {
+	return say(true, "the time goes to writing %s", writtenBy(a).name(writer)).
+		Because("%s takes %s for %s of %s each.", writer.Name, a.Pace(writer), writer.Feed().Rows.Rows(),
+			writer.Feed().OutputBytes().Per(writer.Feed().Rows).Bytes()).
+		Fix("Write only the rows and columns that you need. Look at the table's format, sorted_by and partitioning, " +
+			"and at the catalog's compression_codec: text formats, sorting and GZIP are all slow to write.")
+}
+
+func explainSlowWrite(a *pass, w writing, unproved bool) *finding {
+	f := say(true, "the time goes to writing %s", w.statement.name(w.op))
+	if unproved {
+		f = say(true, "the time may go to writing %s", w.statement.name(w.op)).
+			Check("To confirm it, run it again while nothing else writes to the table.", "").
+			But("A wait for rows that another transaction has locked looks the same.")
+	}
+	f.Because("The statement writes %s.", w.source.Rows.Rows())
 	if isWrite(w.op) && w.op.Time.Value >= analyzer.NoteShare*w.own.Value {
 		f.Because("%s itself takes %s.", w.op.Name, w.op.Time.Duration())
 	}
@@ -130,8 +151,5 @@ func explainSlowWrite(a *pass, w writing) *finding {
 	if w.waits.Known() {
 		f.Because("Its Motions also wait, as they do when a write is slow to take their rows.")
 	}
-	f.Fix("To confirm it, explain a SELECT of the same rows, without the write: it should be far quicker.").
-		But("The plan does not measure all of a write, and a wait for a lock looks the same.")
-	offerCheaperWrite(a, f, w.statement)
-	return f
+	return offerCheaperWrite(f, w.statement)
 }

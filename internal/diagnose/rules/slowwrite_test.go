@@ -14,7 +14,7 @@ func insert(rows, ms, scanMs string) string {
 	return strings.TrimPrefix(ran("Insert on copy", "0", ms), "->  ") + ran("Seq Scan on t", rows, scanMs) + "Planning Time: 1.0 ms\nExecution Time: " + ms + " ms"
 }
 
-func TestASlowWriteIsSuspectedAndMarked(t *testing.T) {
+func TestASlowWriteIsMarkedAndExplained(t *testing.T) {
 	update, copied := plantest.File(t, "sql/nightly-position"), plantest.File(t, "sql/regulator-copy")
 	const position = "CREATE TABLE mart.bill_position (bill_id int PRIMARY KEY, status text, amount numeric, segment text);" +
 		"CREATE INDEX ON mart.bill_position (status);"
@@ -35,7 +35,9 @@ func TestASlowWriteIsSuspectedAndMarked(t *testing.T) {
 			t.Errorf("%s:\n%s", name, told)
 			continue
 		}
-		if f := p.Findings[0]; f.Operators[0] != p.Flow[0] || !strings.Contains(f.Headline, "probably") || f.Fixes[0].Rewrite == nil && !strings.HasPrefix(f.Fixes[0].Advice, "To confirm") {
+		// Only an UPDATE with nothing dear about it may as well have waited for a lock.
+		f, mayHaveWaited := p.Findings[0], strings.HasPrefix(name, "that ")
+		if f.Operators[0] != p.Flow[0] || f.Suspected != mayHaveWaited || strings.HasPrefix(f.Fixes[0].Advice, "To confirm") != mayHaveWaited {
 			t.Errorf("%s: %+v", name, f)
 		}
 	}

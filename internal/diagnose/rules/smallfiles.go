@@ -68,31 +68,36 @@ func hasSmallSplits(scan *operator) bool {
 }
 
 func explainSmallFiles(op *operator) *finding {
-	reads := op.Reads
+	reads, sizes := op.Reads, op.Stored().Sizes
 	f := say(true, "%s is read from %s small files", tableOf(op), reads.Splits.As(plan.Exact).Full()).
 		At(op.Line, inputLine(op)).
 		Because("The scan gets %s from each split.", reads.Rows.Per(reads.Splits).Rows())
-	// Files are merged only within a partition, so compacting helps only where a partition is known to have several.
-	counted := allCounted(reads.Partitions)
-	tooFine, keys := reads.Partitioned && (!counted || reads.Splits.Per(reads.Partitions).Value < 2), reads.PartitionKeys
-	if facts := op.TableFacts; facts != nil && len(facts.PartitionedBy) > 0 {
-		tooFine, keys = tooFine || !reads.Partitioned, facts.PartitionedBy
-	}
-	if each := filesPerPartition(op); each.Known() {
-		tooFine, counted = each.Value < 2, true
+	// Files are merged only within a partition, so compacting helps only where a partition has several.
+	each := sizes[plan.DataFiles].Per(sizes[plan.PartitionCount])
+	if each.Known() {
 		f.Because("By the table facts there are %s files in %s partitions.",
-			op.Stored().Sizes[plan.DataFiles].Full(), op.Stored().Sizes[plan.PartitionCount].Full())
+			sizes[plan.DataFiles].Full(), sizes[plan.PartitionCount].Full())
+	} else if allCounted(reads.Partitions) {
+		each = reads.Splits.Per(reads.Partitions)
 	}
-	if tooFine {
-		partitions := "The partitions"
-		if len(keys) > 0 { // a query's record may count them without naming their key
-			partitions += " by " + wording.List(keys)
-		}
-		f.Fix(partitions + " are too fine: rewrite the table with coarser ones, such as months, or with none.")
-		if reads.Connector == plan.Hive && !counted && len(reads.PartitionKeys) > 0 {
-			f.Offer(plan.CountFiles, on(op, reads.PartitionKeys...))
-		}
-		return f
+	keys, partitions := reads.PartitionKeys, "partitions"
+	if facts := op.TableFacts; facts != nil && len(facts.PartitionedBy) > 0 {
+		keys = facts.PartitionedBy
+	}
+	if len(keys) > 0 { // a query's record may count them without naming their key
+		partitions += " by " + wording.List(keys)
+	}
+	// Iceberg prints as a constraint only what it can settle by its partitions.
+	partitioned := reads.Partitioned || len(keys) > 0 || reads.Connector == plan.Iceberg && reads.PushedDown != ""
+	const coarser = " are too fine: rewrite the table with coarser ones, such as months, or with none."
+	if !each.Known() && (reads.Connector == plan.Iceberg || len(keys) > 0) {
+		f.Offer(plan.CountFiles, on(op, keys...))
+	}
+	switch {
+	case each.Known() && each.Value < 2:
+		return f.Fix("The " + partitions + coarser)
+	case !each.Known() && partitioned:
+		return f.Fix("If each partition has several files, compact them. If it has one, the " + partitions + coarser)
 	}
 	if reads.Table.Catalog != "" {
 		f.Offer(plan.Compact, on(op))

@@ -67,15 +67,64 @@ func offerHotValues(f *finding, keys []*plan.Expr) {
 // A sorted Parquet file is skipped in row groups of this size.
 const rowGroupBytes = 128 * megabyte
 
-// offerOrder advises storing a table so that a test on its bare column can skip most of it.
-func offerOrder(f *finding, scan *operator, column *plan.Expr) *finding {
+// seekColumns lists the columns by which storage could answer a filter: those of its equalities, and then that of one
+// range, after which an order is of no more use. It also reports whether that leaves no condition out.
+func seekColumns(filter *plan.Expr) (columns []string, whole bool) {
+	var ranges []string
+	whole = true
+	for _, term := range filter.Conjuncts() {
+		t, found := firstTest(term, test.seeksBare)
+		switch {
+		case !found:
+			whole = whole && keepsMuch(term)
+		case slices.Contains(columns, t.column.Name) || slices.Contains(ranges, t.column.Name):
+		case t.equality():
+			columns = append(columns, t.column.Name)
+		default:
+			ranges = append(ranges, t.column.Name)
+		}
+	}
+	return append(columns, ranges[:min(len(ranges), 1)]...), whole && len(ranges) <= 1
+}
+
+// keepsMuch reports whether a condition only tests a flag, or rules out one value.
+func keepsMuch(term *plan.Expr) bool {
+	if term.Is(plan.Not) {
+		return term.Args[0].Bare().Is(plan.ColumnRef) || isComparison(term.Args[0], "IS NULL", "=")
+	}
+	return term.Bare().Is(plan.ColumnRef) || isComparison(term, "IS NOT NULL", "<>")
+}
+
+// offerOrder advises storing a table so that its filter can skip most of it. A plan shows only what the whole filter
+// keeps, so if part of it is of no use to storage, the rest may keep every row.
+func offerOrder(f *finding, scan *operator) *finding {
+	columns, whole := seekColumns(scan.Where)
+	if !whole {
+		return f.Check("Count the rows that pass the conditions on "+wording.List(columns)+" alone.", countPassing(scan, columns)).
+			Fix("If they are few, sort or index the table by that. If not, store what the other conditions test in a column.")
+	}
 	if scan.Reads.Connector == plan.Iceberg && scan.Reads.Bytes.Known() && scan.Reads.Bytes.Value < rowGroupBytes {
-		return f.Fix("Partition or bucket the table by " + sqltext.Quote(column.Name) +
+		return f.Fix("Partition or bucket the table by " + sqltext.Quote(columns[0]) +
 			". It is too small for a sort order to let any of it be skipped.")
 	}
-	target := on(scan, column.Name)
+	target := on(scan, columns...)
 	return f.Offer(plan.Order, target).
 		Otherwise(plan.Fix{Action: plan.Index, Targets: []plan.Target{target}}).
-		Otherwise(plan.Fix{Advice: "Write the table sorted or partitioned by " + wording.Expression(column) +
+		Otherwise(plan.Fix{Advice: "Write the table sorted or partitioned by " + wording.List(columns) +
 			", so that most of it can be skipped."})
+}
+
+// countPassing writes the query that counts the rows which pass the plain tests on some columns, or returns "".
+func countPassing(scan *operator, columns []string) string {
+	var terms []string
+	for _, term := range scan.Where.Conjuncts() {
+		if t, found := firstTest(term, test.seeksBare); found && slices.Contains(columns, t.column.Name) {
+			terms = append(terms, "("+sqltext.Expression(term)+")")
+		}
+	}
+	if slices.Contains(terms, "()") || scan.Reads.Table.Ambiguous {
+		return ""
+	}
+	return "SELECT count(CASE WHEN " + strings.Join(terms, " AND ") + " THEN 1 END) AS passing, count(*) AS total FROM " +
+		tableSQL(scan) + ";"
 }
