@@ -96,6 +96,9 @@ func (a *Pass) explain() {
 		if c.first.Unproved {
 			f.doubt()
 		}
+		if c.saysOnlyWhere() && len(c.marked) > 0 {
+			f.Because("%s", a.Quote(c.marked[0]))
+		}
 		a.addStake(f, c)
 		a.citeAlerts(f, c)
 		if c.cause != nil {
@@ -112,6 +115,12 @@ func (a *Pass) explain() {
 		f.Lines = slices.Compact(f.Lines)
 		a.Findings = append(a.Findings, &f.Finding)
 	}
+}
+
+// saysOnlyWhere reports whether a warning leaves it to the reader to see the cause, in the SQL of its operator.
+func (c *inquiry) saysOnlyWhere() bool {
+	vague := c.rule.Fallback || c.first.Unproved || c.rule.Answer == Symptom
+	return vague && c.cause == nil && c.severity != plan.Info
 }
 
 // settleFixes reconciles the fixes of all the findings, and words those that stand.

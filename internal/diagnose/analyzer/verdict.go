@@ -153,7 +153,7 @@ func (a *Pass) accountForTime() []string {
 			next = "Run it again to rule out a cold start, then time that step on its own."
 		}
 		pace := "At " + a.Pace(top) + " that is slower than usual, and the plan does not show why."
-		return []string{where, pace, next, a.whichStepsCost()}
+		return []string{where, pace, a.Quote(top), next, a.whichStepsCost()}
 	case dearness > 0:
 		where += fmt.Sprintf(" At %s that is an ordinary pace.", a.Pace(top))
 	}

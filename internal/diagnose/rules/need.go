@@ -48,14 +48,14 @@ func drops(a *pass) (all []*drop) {
 }
 
 // dropsBy returns what op drops an input's rows by. It is nil if op drops none, or if it must see all of them to
-// choose, as a HAVING, a rank and an anti join must.
+// choose, as a HAVING, a rank, an anti join and a test of both sides must.
 func dropsBy(op, input *operator) []*plan.Expr {
 	filters := op.Where != nil && !testsForNoMatch(op.Where)
 	switch {
 	case input.Aside():
 	case joinsByKey(op) && filters && input == largerSide(op):
 		return []*plan.Expr{op.Where}
-	case joinsByKey(op) && dropsUnmatched(op, input):
+	case joinsByKey(op) && dropsUnmatched(op, input) && op.Joins.Residual == nil:
 		return keysOf(op, input)
 	case op.Kind == plan.Join || op.Kind == plan.Aggregate || op.Kind == plan.Window || op.Reads != nil:
 	case op.Variant == plan.KeepsTop && len(op.By) > 0 && len(scansOf(op.By[0])) == 1:
