@@ -124,7 +124,8 @@ func (a *Pass) whereTasksStillRun(s *plan.Stage) string {
 		s.Name, partOfTime(s.CPU, a.Totals.CPU, ofCPU))
 }
 
-// A hot spot that takes this many times the usual for a row is not accounted for by its rows.
+// A hot spot that takes this many times the usual for a row is not accounted for by its rows. Half of that is
+// enough if it has most of the work.
 const unusualPace = 4
 
 // accountForTime calls a plan healthy only if its time is that of its rows at an ordinary pace, and the rows
@@ -136,7 +137,7 @@ func (a *Pass) accountForTime() []string {
 		ran := a.Clock.Run.Or(a.Clock.Work).Duration()
 		return []string{"This query is quick: it ran for " + ran + ".", a.whichStepsCost(), a.bestStrength()}
 	}
-	top := spots[0].Top
+	top, share := spots[0].Top, spots[0].Share.Value
 	where := a.whereTheTimeGoes(spots)
 	generated := top.Reads != nil && top.Reads.Connector == plan.Generated
 	switch dearness := a.Dearness(top); {
@@ -147,7 +148,7 @@ func (a *Pass) accountForTime() []string {
 	case a.Wait(top).Value > top.Time.Value/2:
 		why := "Most of that is waiting for a " + a.Profile.Worker + " to start or finish."
 		return []string{where, why, a.Profile.Remedies.ShowWorkers.Advice, a.whichStepsCost()}
-	case dearness >= unusualPace && spots[0].Share.Value >= WarnShare:
+	case dearness >= unusualPace && share >= WarnShare || dearness >= unusualPace/2 && share >= CriticalShare:
 		next := a.Profile.Remedies.ShowProjection.Advice
 		if next == "" {
 			next = "Run it again to rule out a cold start, then time that step on its own."

@@ -103,6 +103,7 @@ func describeBloat(scan *operator) *finding {
 	return say(true, "%s may be bloated with dead rows", table).
 		Offer(plan.ShowStorage, on(scan)).Offer(plan.ShowProjection).
 		Fix("If it takes several times the room that its rows need, VACUUM FULL reclaims that, but locks it meanwhile.").
+		Fix("If instead its rows are wide and few columns are used, store the table by column.").
 		But("A slow function, wide rows of which few columns are used, or a cold disk look the same.")
 }
 

@@ -17,6 +17,13 @@ import (
 
 // Each slow plan, the rule that must come first, and what its verdict must say.
 var slow = [][3]string{
+	{"slow/greenplum-campaign-tail", "dear-step", "may walk its index"},
+	{"slow/greenplum-film-funnel", "wide-rows", "instead of SELECT *"},
+	{"slow/greenplum-load-checks", "needless-work", "only to see whether there is one"},
+	{"slow/greenplum-product-mix", "dear-step", "calls of sum"},
+	{"slow/greenplum-queue-times", "dear-step", "14 calls of percentile_cont"},
+	{"slow/greenplum-tier-spend", "needless-work", "sorted to make only"},
+	{"slow/greenplum-web-visits", "dear-step", "COLLATE"},
 	{"slow/greenplum-fleet-scorecard", "join-explosion", "The join on meter_id multiplies its rows 3×"},
 	{"slow/greenplum-key-accounts", "late-aggregate", "only after the join with meter, supply_point and 2 more"},
 	{"slow/greenplum-closing-reads", "late-filter", "only after the window, so Sort spills"},

@@ -12,8 +12,6 @@ import (
 	"github.com/planscope/planscope/wording"
 )
 
-const sortingPace = 2
-
 var needlessWork = &analyzer.Rule{
 	ID: "needless-work", Title: "A step that the result does not need",
 	Answer: analyzer.NeedlessWork, Inherent: true,
@@ -22,8 +20,9 @@ var needlessWork = &analyzer.Rule{
 		"a partial aggregate that returns %v of its rows or more, of which the final step keeps %v or less; " +
 		"a list of all a group's values that is then cut down; a ranking that spills to keep %v of its rows or less; " +
 		"a DISTINCT aggregate that sorts its rows at %v times the usual time; " +
+		"a sort for a few groups that could be hashed; a count that is only compared with 0; " +
 		"and windows that each move and sort the same rows. It is a warning from %v of the work.",
-	Thresholds:    []any{percent(distinctKept), percent(lateKept), percent(lateKept), sortingPace, percent(largeShare)},
+	Thresholds:    []any{percent(distinctKept), percent(lateKept), percent(lateKept), slowPace, percent(largeShare)},
 	NeedsWholeRun: true,
 	Run:           findNeedlessWork,
 }
@@ -39,6 +38,8 @@ func findNeedlessWork(a *pass) {
 			reportIdlePartial(a, op)
 			reportCollecting(a, op)
 			reportSortedCount(a, op)
+			reportSortedGroups(a, op)
+			reportCountAsTest(a, op)
 		case plan.Window:
 			reportRanking(a, op)
 			reportResorting(a, op)
@@ -47,7 +48,7 @@ func findNeedlessWork(a *pass) {
 }
 
 func reportNeedless(a *pass, s suspect) {
-	s.Least, s.Size = largeShare, sizeOf(s.Operators[0].Output(), a.Profile.Limits.Handled*hugeSize)
+	s.Least, s.Size = max(s.Least, largeShare), sizeOf(s.Operators[0].Output(), a.Profile.Limits.Handled*hugeSize)
 	a.Report(s)
 }
 
@@ -160,7 +161,7 @@ func reportCollecting(a *pass, op *operator) {
 // reportSortedCount finds a DISTINCT aggregate in PostgreSQL's executor, which sorts every value only to skip repeats.
 func reportSortedCount(a *pass, op *operator) {
 	columns := distinctArguments(op)
-	if len(columns) == 0 || !a.Profile.HidesProjection || a.Dearness(op) < sortingPace {
+	if len(columns) == 0 || !a.Profile.HidesProjection || a.Dearness(op) < slowPace {
 		return
 	}
 	reportNeedless(a, suspect{Operators: []*operator{op}, Explain: func() *finding {
@@ -169,6 +170,60 @@ func reportSortedCount(a *pass, op *operator) {
 			Because("It takes %s. A DISTINCT inside an aggregate is found by sorting, never by hashing.", a.Pace(op)).
 			Fix("SELECT DISTINCT in a subquery, which can hash, and aggregate over that.")
 	}})
+}
+
+// reportSortedGroups finds a sort of every row for a grouping whose groups would fit in the smallest hash table.
+func reportSortedGroups(a *pass, op *operator) {
+	sort := op.Feed()
+	if sort.Kind != plan.Sort || !sameKeys(op, sort) || op.Variant != 0 || !a.Analyzed || op.Where != nil {
+		return
+	}
+	// Without the aggregates in sight, one of them may need the order.
+	calls := callsIn(a, op)
+	if op.Rows.Value*fewRows > sort.Rows.Value || calls == nil || slices.ContainsFunc(calls, isUncommon) ||
+		strings.Contains(strings.ToLower(a.Quote(op)), "distinct") || distinctArguments(op) != nil {
+		return
+	}
+	reportNeedless(a, suspect{Operators: []*operator{sort, op}, Least: analyzer.CriticalShare, Explain: func() *finding {
+		return say(true, "all %s of %s are sorted to make only %s groups", sort.Rows.Rows(), a.Describe(sort), op.Rows.Count()).
+			Because("A hash aggregate by %s would need no sort.", wording.Keys(op.By)).
+			Check("See that hash aggregation is not switched off.", "SHOW enable_hashagg;").
+			Fix("If it is on, refresh the statistics of those columns, from which the optimizer counts the groups.")
+	}})
+}
+
+// reportCountAsTest finds a subquery that counts all its rows, only for the count to be compared with 0.
+func reportCountAsTest(a *pass, op *operator) {
+	if len(op.By) > 0 || len(op.Spans) == 0 || op.Unsure || !slices.Equal(callsIn(a, op), []string{"count"}) {
+		return
+	}
+	if !comparedWithZero(a.SQL[op.Spans[0].To:]) {
+		return
+	}
+	reportNeedless(a, suspect{Group: "counts", Operators: []*operator{op}, Stake: subtree(op), Explain: func() *finding {
+		return say(a.Analyzed, "%s of %s are counted only to see whether there is one",
+			op.Feed().Output().Rows(), a.Describe(op.Feed())).
+			Because("The SQL compares the count with 0.").
+			Fix("Use EXISTS, with LIMIT 1 in its subquery, which can stop at the first matching row.")
+	}})
+}
+
+// comparedWithZero reports whether the subquery that the SQL starts inside is followed by "> 0" or the like.
+func comparedWithZero(rest string) bool {
+	const longestSubquery = 2000
+	depth := 0
+	for i, r := range rest[:min(len(rest), longestSubquery)] {
+		if r == '(' {
+			depth++
+		} else if r == ')' {
+			depth--
+		}
+		if depth < 0 {
+			words := strings.Fields(strings.ReplaceAll(rest[i+1:min(len(rest), i+20)], ",", " "))
+			return len(words) > 1 && slices.Contains([]string{">", "=", "<>", "!="}, words[0]) && words[1] == "0"
+		}
+	}
+	return false
 }
 
 // reportRanking finds a window that sorts every row on disk, for a filter to keep the first few of each partition.

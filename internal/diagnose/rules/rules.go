@@ -26,9 +26,9 @@ var All = []*analyzer.Rule{
 	windowFrame, windowForOneValue, lateFilter, lateAggregate, needlessWork, largeSort, largeResult,
 	// Reading too much, and dear rows.
 	smallFiles, noPruning, computedJoinKey, costlyExpression, largePartition, noPushdown, dominantScan, partitionCount,
-	bloatedTable,
+	dearStep, bloatedTable,
 	// Movement and memory.
-	largeBroadcast, buildSide, redistribute, spill,
+	largeBroadcast, buildSide, redistribute, wideRows, spill,
 	// Waiting.
 	slowStart, garbageCollection, retries, slowNode, sourceWait, slowWrite, slowWorker, idleTime,
 	engineWarning, engineAlert, avoidableWork, unneededRows, unexplained,

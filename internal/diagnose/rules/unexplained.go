@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/planscope/planscope/internal/diagnose/analyzer"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/wording"
@@ -14,8 +16,8 @@ var unexplained = &analyzer.Rule{
 	Answer: analyzer.DearRows,
 	Why:    "The operator's rows do not account for its time, so something that the plan does not print is slow.",
 	When: "Reported when an operator takes at least %v, and %v times the usual time for a row, " +
-		"and no other warning covers it. It is a warning from %v of the work.",
-	Thresholds: []any{milliseconds(coldStartMs), extremePace, percent(dominantShare)},
+		"and no other warning covers it. One that has half of the work and calls a function needs only %v times. It is a warning from %v of the work.",
+	Thresholds: []any{milliseconds(coldStartMs), extremePace, slowPace, percent(dominantShare)},
 	Fallback:   true,
 	Run:        findUnexplained,
 }
@@ -24,7 +26,10 @@ func findUnexplained(a *pass) {
 	for _, op := range a.Operators {
 		dearness := a.Dearness(op)
 		mayHaveWaited := op.Kind == plan.Receive && a.Profile.PartlyWaits
-		if dearness < extremePace || op.Time.Value < coldStartMs || mayHaveWaited {
+		extreme := dearness >= extremePace && op.Time.Value >= coldStartMs
+		slow := dearness >= slowPace && op.Time.Value >= longWaitMs && op.Share.Value >= analyzer.CriticalShare &&
+			slices.ContainsFunc(callsIn(a, op), isUncommon) && !searchesText(op.Where)
+		if !extreme && !slow || mayHaveWaited {
 			continue
 		}
 		ownTime := !op.Elapsed.Known() || op.Time.Value >= overInputs*(op.Elapsed.Value-op.Time.Value)
@@ -40,8 +45,13 @@ func findUnexplained(a *pass) {
 	}
 }
 
+// isUncommon reports whether a function is more than the sums and counts that any query has.
+func isUncommon(function string) bool {
+	return !slices.Contains([]string{"count", "sum", "avg", "min", "max", "round", "coalesce", "in", "over"}, function)
+}
+
 func describeUnexplained(a *pass, op *operator) *finding {
-	f := say(true, "%s takes %s, far more than its rows explain", wording.Title(op), a.Pace(op)).
+	f := say(true, "%s takes %s, more than its rows explain", wording.Title(op), a.Pace(op)).
 		Because("It handles %s in %s, %s the usual time.",
 			a.Handled(op).Rows(), op.Time.Duration(), plan.Exactly(a.Dearness(op)).Factor())
 	switch {
