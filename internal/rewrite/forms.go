@@ -158,7 +158,7 @@ func guardedCast(q *query, _ *sql.Block, n *sql.Node) *form {
 		fault: "each value of " + q.in(column) + " that is no number raises an error, which TRY then catches",
 		why:   "Try the cast only on values that look like numbers.",
 		assume: func(c *change) {
-			c.agrees(source, "The numbers in "+q.in(column)+" are written plainly, with no space around them.", q.in(n), text)
+			c.agrees(source, "The values of "+q.in(column)+" that are of type "+cast.Name+" are written plainly, with no space around them.", q.in(n), text)
 		},
 	}
 }

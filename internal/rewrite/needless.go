@@ -261,15 +261,7 @@ func dropColumns(q *query, b *sql.Block) {
 	if gone == nil && !narrowsStar {
 		return
 	}
-	worth := saving{operators: q.work[b], remains: 1}
-	for _, op := range q.work[b] {
-		const bytesOfAColumn, bytesOfARow = 16, 32
-		if op.Variant == plan.Shared || op.Kind == plan.Window {
-			needed := bytesOfARow + bytesOfAColumn*float64(max(len(kept), len(b.Results)-len(gone)))
-			worth.remains = min(worth.remains, part(needed, op.EstimatedBytes.Per(op.EstimatedRows).Value))
-		}
-	}
-	c := q.begin(worth)
+	c := q.begin(q.savedByNarrowing(b, max(len(kept), len(b.Results)-len(gone))))
 	if c == nil || !c.removeOutputs(gone) {
 		return
 	}
@@ -277,6 +269,20 @@ func dropColumns(q *query, b *sql.Block) {
 		c.replace(stars(b)[0].Span, strings.Join(kept, ", "))
 	}
 	c.offer(b.Name+" carries columns that nothing reads", "Select only the columns of "+b.Name+" that are used.")
+}
+
+// savedByNarrowing goes by the widest rows in a block that keeps or sorts them.
+func (q *query) savedByNarrowing(b *sql.Block, columns int) saving {
+	const bytesOfAColumn, bytesOfARow = 16, 32
+	width, keeps := 0.0, false
+	for _, op := range q.work[b] {
+		width = max(width, op.EstimatedBytes.Per(op.EstimatedRows).Value)
+		keeps = keeps || op.Variant == plan.Shared || op.Kind == plan.Window
+	}
+	if !keeps {
+		return saving{}
+	}
+	return saving{operators: q.work[b], remains: part(float64(bytesOfARow+bytesOfAColumn*columns), width)}
 }
 
 // dropOrder takes ORDER BY out of a subquery whose readers group or sort its rows anew.

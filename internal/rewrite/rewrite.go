@@ -57,6 +57,8 @@ var kinds = []struct {
 const (
 	// LeastGain is the share of the remaining work that a step must be likely to save. Smaller ones are not worth reviewing.
 	LeastGain = 0.05
+	// An ordinary shape must promise this share of all the work, to be changed along with the fault.
+	leastOrdinaryGain = 0.15
 	// MostSteps bounds the rewrites that are combined, and with that how often the statement is read.
 	MostSteps = 5
 )
@@ -158,7 +160,7 @@ func (s *subject) every(statement string) (proposals []*Proposal) {
 // advance makes one step, and returns the statement after it, or nil if there is no step to make.
 func (p *Proposal) advance(q *query, wanted func(Step) bool) *query {
 	for _, c := range q.changes() {
-		if p.Steps == nil && !wanted(c.Step) {
+		if p.Steps == nil && !wanted(c.Step) || p.Steps != nil && c.Ordinary && c.Gain < leastOrdinaryGain {
 			continue
 		}
 		if next := p.take(c); next != nil {
