@@ -33,6 +33,9 @@ func TestScripts(t *testing.T) {
 		"after.txt": plantest.File(t, "lessons/partition-pruning"), "trino.txt": plantest.File(t, "lessons/group-by"),
 		"manual.sh": shellBlocks(t, "cli.md"),
 	}
+	for _, name := range []string{"plan.txt", "revenue.sql", "proof.txt"} {
+		files["tutorial-"+name] = plantest.Read(t, "../examples/tutorial/"+name)
+	}
 	cache := t.TempDir() // Graphviz is compiled into it once
 	testscript.Run(t, testscript.Params{Dir: "testdata", Setup: func(env *testscript.Env) error {
 		env.Setenv("XDG_CACHE_HOME", cache)

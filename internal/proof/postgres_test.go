@@ -160,7 +160,7 @@ func TestScriptsOnPostgreSQL(t *testing.T) {
 	const original, fixed = "SELECT DISTINCT id FROM prices", "SELECT id FROM prices"
 	unique := plan.Assumption{Text: "No two prices have one id.", Check: "SELECT count(*) = count(DISTINCT id) FROM prices; -- so"}
 	for _, c := range []struct{ name, check, want string }{
-		{"holds", "SELECT true", "Same result … All 2 assumptions hold."},
+		{"holds", "SELECT true", "Same result … Both assumptions hold."},
 		{"fails", "SELECT false", "An assumption fails. This does not hold: “The other”. So the fix is not safe"},
 		{"is NULL", "SELECT NULL::boolean", "An assumption fails."},
 		{"has no row", "SELECT true WHERE false", "An assumption fails."},

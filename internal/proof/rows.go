@@ -33,7 +33,7 @@ func dialectOf(engine plan.Engine) dialect {
 	switch engine {
 	case plan.Trino:
 		return dialect{
-			engine: engine, analyzes: true, howToRun: "Run it in the query's catalog and schema: trino --ignore-errors -f proof.sql 2>&1",
+			engine: engine, analyzes: true, howToRun: "In the query's catalog and schema: trino --ignore-errors -f proof.sql 2>&1",
 			rounded: "CASE WHEN typeof({}) = 'double' THEN format('%.8e', CAST(CAST({} AS varchar) AS double) * 0.7853981633974483)" +
 				" ELSE CAST({} AS varchar) END",
 		}

@@ -58,8 +58,8 @@ func Script(p *plan.Plan, fix plan.Fix) (string, error) {
 	steps = append(steps, step{comment: explainComments[explained], record: "plan " + string(explained)})
 
 	var script strings.Builder
-	script.WriteString(comment("Planscope's proof of a fix. It writes nothing, but runs both the original query and the fixed one.\n" +
-		"Paste all of its output into Planscope. " + d.howToRun))
+	script.WriteString(comment("Planscope's proof of a fix. It writes nothing, but runs the original query too.\n" +
+		"Paste all of its output into Planscope.\n" + d.howToRun))
 	script.WriteString(preparation(p, fix))
 	subject := fingerprint(original.Statement) + " " + fingerprint(fixed.Statement)
 	for i, s := range steps {

@@ -114,9 +114,12 @@ func (v *Verdict) confirm(p *plan.Proof, rewrite *plan.Rewrite, writes bool) {
 		v.Detail += " In " + rows(inexact) + ", sums of floating-point numbers agree only to " + roundedDigits +
 			" digits, since their terms are added in another order."
 	}
-	if n := len(p.Checks); n == 1 {
+	switch n := len(p.Checks); {
+	case n == 1:
 		v.Detail += " The assumption holds."
-	} else if n > 1 {
+	case n == 2:
+		v.Detail += " Both assumptions hold."
+	case n > 2:
 		v.Detail += " All " + wording.Plural(n, "assumption") + " hold."
 	}
 	if rewrite == nil {

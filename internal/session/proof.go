@@ -4,7 +4,6 @@ package session
 
 import (
 	"errors"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -14,18 +13,38 @@ import (
 	"github.com/planscope/planscope/render/panel"
 )
 
-// offerProof takes a finding's ID and the index of its fix.
-func offerProof(c *call) error {
+// namedFix reads the argument, which is a finding's ID and the index of a fix that has a rewrite.
+func (c *call) namedFix() (*plan.Plan, plan.Fix, error) {
 	p := c.sides[max(min(c.Side, len(c.sides)-1), 0)].plan
 	id, number, _ := strings.Cut(c.Argument, " ")
-	finding := slices.IndexFunc(p.Findings, func(f *plan.Finding) bool { return f.ID == id })
-	index, _ := strconv.Atoi(number)
-	if finding < 0 || index < 0 || index >= len(p.Findings[finding].Fixes) {
-		return errors.New("the plan has no such fix")
+	for _, finding := range p.Findings {
+		for i, fix := range finding.Fixes {
+			if finding.ID == id && strconv.Itoa(i) == number && fix.Rewrite != nil {
+				return p, fix, nil
+			}
+		}
 	}
-	fix := p.Findings[finding].Fixes[index]
-	script, err := planscope.ProofScript(p, fix)
-	return c.dialog(func(w *panel.Panel) { w.OfferProof(fix, script, err) })
+	return nil, plan.Fix{}, errors.New("the plan has no such fix")
+}
+
+func showChange(c *call) error {
+	p, fix, err := c.namedFix()
+	if err != nil {
+		return err
+	}
+	return c.dialog(func(w *panel.Panel) {
+		w.Plan = p
+		w.Change(fix)
+	})
+}
+
+func offerProof(c *call) error {
+	p, fix, err := c.namedFix()
+	if err != nil {
+		return err
+	}
+	script, lack := planscope.ProofScript(p, fix)
+	return c.dialog(func(w *panel.Panel) { w.OfferProof(fix, script, lack) })
 }
 
 // findOriginal says which plan that is shown an output is to be compared with. The argument is the output. One that is

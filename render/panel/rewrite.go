@@ -44,6 +44,8 @@ func Assumptions(r *plan.Rewrite) (sentences []string) {
 	return sentences
 }
 
+const copyFixed markup.Raw = `<button class="primary" data-do="copy">Copy the fixed query</button>`
+
 // fixSQL writes all that there is to run for the fix at an index.
 func (w *Panel) fixSQL(f *plan.Finding, index int) {
 	fix := f.Fixes[index]
@@ -52,14 +54,15 @@ func (w *Panel) fixSQL(f *plan.Finding, index int) {
 	}
 	switch {
 	case fix.Rewrite != nil:
-		prove := markup.Of(`<button class="adds" data-act="prove" data-arg="{} {}" data-side="{}">Prove it</button>`, f.ID, index, w.Side)
-		w.Rewrite(fix.Rewrite, markup.Of(`<button class="primary" data-do="copy">Copy the fixed query</button>{}`, prove))
+		which := markup.Of(`data-arg="{} {}" data-side="{}"`, f.ID, index, w.Side)
+		w.Rewrite(fix.Rewrite, copyFixed+markup.Of(`<button class="adds" data-act="prove" {}>Prove it</button>`+
+			`<button class="link enlarge" data-act="change" {}>Enlarge</button>`, which, which))
 	case fix.Sketch && !w.Plan.Bound() && !w.Static:
 		w.Add(`<p class="adds">{}</p>`, w.control("tab", "sql", "Add the SQL"))
 	}
 }
 
-// Rewrite writes a rewrite's diff and assumptions. The first of the buttons copies what stands before it.
+// Rewrite writes a rewrite's assumptions and diff. The first of the buttons copies what stands before it.
 func (w *Panel) Rewrite(r *plan.Rewrite, buttons markup.Raw) {
 	if w.Static {
 		w.Add(`<details><summary>The whole fixed query</summary>`)
@@ -68,7 +71,6 @@ func (w *Panel) Rewrite(r *plan.Rewrite, buttons markup.Raw) {
 	} else {
 		w.Add(`<div class="code fixed"><pre tabindex="0" hidden{}>{};</pre>{}</div>`, exactly(r.SQL+";"), r.SQL, buttons)
 	}
-	w.Diff(RewriteDiff(w.Plan, r))
 	w.Add(`<div class="promise {}"><p>{}</p>`, string(r.Result), Promise(r))
 	if len(r.Assumes) > 0 {
 		w.Add(`<ul>`)
@@ -78,6 +80,16 @@ func (w *Panel) Rewrite(r *plan.Rewrite, buttons markup.Raw) {
 		w.Add(`</ul>`)
 	}
 	w.Add(`</div>`)
+	w.Diff(RewriteDiff(w.Plan, r))
+}
+
+// Change writes the dialog that has room for a long diff.
+func (w *Panel) Change(fix plan.Fix) {
+	w.Add(`<h2>The change</h2><p>{} <em>{}</em></p>`, fix.Advice, Proviso(w.Plan, fix))
+	if fix.SQL != "" {
+		w.code(fix.SQL)
+	}
+	w.Rewrite(fix.Rewrite, copyFixed)
 }
 
 // exactly gives an attribute with SQL that cannot be shown as it is, so that a literal is still copied unchanged.
