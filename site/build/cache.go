@@ -25,8 +25,13 @@ func cached(name string, inputs [][]byte, step func() ([]byte, error)) ([]byte, 
 	if err != nil {
 		return nil, err
 	}
+	return cachedTool(name, append(inputs, program), step)
+}
+
+// cachedTool is for a step that another program does, so that a change to this one need not repeat it.
+func cachedTool(name string, inputs [][]byte, step func() ([]byte, error)) ([]byte, error) {
 	hash := sha256.New()
-	for _, input := range append(inputs, program) {
+	for _, input := range inputs {
 		sum := sha256.Sum256(input)
 		hash.Write(sum[:])
 	}

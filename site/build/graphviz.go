@@ -38,11 +38,11 @@ func buildGraphviz() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return cached("graphviz", [][]byte{[]byte(library), []byte(source), packages}, func() ([]byte, error) {
-		graphs, err := sampleGraphs()
-		if err != nil {
-			return nil, err
-		}
+	graphs, err := cached("graphs", nil, sampleGraphs)
+	if err != nil {
+		return nil, err
+	}
+	return cachedTool("graphviz", [][]byte{[]byte(library), []byte(source), packages, graphs}, func() ([]byte, error) {
 		command := exec.Command("node", tool, filepath.Join(library, "internal/wasm/graphviz.wasm"), trimmed)
 		command.Stdin, command.Stderr = bytes.NewReader(graphs), os.Stderr
 		if err := command.Run(); err != nil {

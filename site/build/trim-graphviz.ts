@@ -22,18 +22,19 @@ const UNUSED_FEATURES = {
   packing: ["cccomps", "putGraphs", "pack_graph", "packGraphs", "packSubgraphs"],
   formats: ["agwrite", "attach_attrs_and_arrows", "parseXDotF", "parseXDotFOn", "gv_fopen"],
   gvpr: ["exeval", "excast", "exerror", "exwarn", "fmtquote", "strftime", "localtime"],
+  hugeAngles: ["__rem_pio2_large"],
   failures: ["__assert_fail", "aagerror", "gvplugin_list"], // a trap fails the layout just as well
 };
 
 /** These may be called, but to no purpose: the page shows no message of Graphviz, and uses no colours or files. */
-const IDLE_FUNCTIONS = ["agerr", "agerrorf", "agwarningf", "fprintf", "colorxlate", "safefile"];
+const IDLE_FUNCTIONS = ["agerr", "agerrorf", "agwarningf", "fprintf", "strerror", "colorxlate", "safefile"];
 
-/** Tables that only dropped code reads, each from one symbol up to another. */
+/** Tables that only dropped code reads, each from one symbol up to another, with so many more bytes on either side. */
 const UNUSED_DATA = [
-  ["lab_gamut_data", "gvevent_key_binding_size"], // colours, and gvpr's grammar
-  ["palette_pastel", "palette_adam"],
-  ["__exp_data", "__pow_log_data"], // for exp and log
-] as const;
+  { first: "lab_gamut_data", next: "gvevent_key_binding_size" }, // colours, and gvpr's grammar
+  { first: "palette_pastel", next: "palette_adam" },
+  { first: "__exp_data", next: "__pow_log_data", before: 2824, after: 4096 }, // for huge angles, exp, log and pow
+];
 
 /** Lists that have no symbol, each by its first and its last string. */
 const UNUSED_LISTS = [
@@ -157,8 +158,8 @@ function dropData(module: binaryen.Module, binary: Binary): void {
   // A hosted instance has run, so the bytes come from one that has not.
   data.set(new Uint8Array(symbols.instantiate().memory.buffer, 0, data.length));
   const inCode = addressesIn(module);
-  for (const [first, next] of UNUSED_DATA) {
-    const [from, to] = [readGlobal(symbols, first), readGlobal(symbols, next)];
+  for (const { first, next, before = 0, after = 0 } of UNUSED_DATA) {
+    const [from, to] = [readGlobal(symbols, first) - before, readGlobal(symbols, next) + after];
     if (inCode.some((address) => from <= address && address < to)) throw new Error(`Graphviz still reads ${first}`);
     data.fill(0, from, to);
   }
@@ -182,6 +183,7 @@ function trim(binary: Binary, graphs: string[]): Uint8Array {
   dropFeatures(module);
   dropExports(module);
   module.runPasses(["remove-unused-module-elements"]); // which makes the next step quicker
+  binaryen.setShrinkLevel(2);
   module.optimize(); // removes all that only the dropped code needed
   module.runPasses(["reorder-functions"]);
   dropData(module, binary);
