@@ -1,21 +1,23 @@
 // Prints a synthetic Greenplum 6 EXPLAIN ANALYZE plan of exactly N operators:
 // a balanced tree of hash joins. The same N always gives the same text.
 //
-//   node generate.mjs [--no-slices] N
+//   node generate.mjs [--no-slices] [--sql] N
 //
 // pev2 skips every Motion line that carries "(sliceN; segments: M)".
 // --no-slices leaves that part out, so that pev2 draws all N operators.
+// --sql adds the statement, and gives it a slow DISTINCT that removes no row, so that there is something to fix.
 import { parseArgs } from "node:util";
+import { withSQL } from "../tests/statements.mjs";
 
 const SEGMENTS = 8;
 
 const { values: flags, positionals } = parseArgs({
-  options: { "no-slices": { type: "boolean" } },
+  options: { "no-slices": { type: "boolean" }, sql: { type: "boolean" } },
   allowPositionals: true,
 });
 const size = Number(positionals[0]);
-if (!Number.isInteger(size) || size < 2) {
-  console.error("usage: node generate.mjs [--no-slices] N   (N >= 2)");
+if (!Number.isInteger(size) || size < (flags.sql ? 3 : 2)) {
+  console.error("usage: node generate.mjs [--no-slices] [--sql] N   (N >= 2, or 3 with --sql)");
   process.exit(2);
 }
 
@@ -66,6 +68,23 @@ function subtree(n) {
   return operator("Hash Join", [outer, inner], [`Hash Cond: (${outer.table}.k = ${inner.table}.k)`]);
 }
 
+function needlessDistinct(child) {
+  const distinct = operator("HashAggregate", [child], [`Group Key: ${child.table}.k`]);
+  return { ...distinct, ms: 3 * child.ms, distinct: true };
+}
+
+/** The SELECT that an operator carries out. Each subquery has the name of its first table. */
+function statement(op) {
+  const inputs = op.children.map(statement);
+  const [from, joined] = op.children.map((child, i) => `(\n${inputs[i]}\n) ${child.table}`);
+  if (!from) return `select k from ${op.table} where ${op.details[0].replace("Filter: ", "")}`;
+  if (joined) return `select ${op.table}.k from ${from} join ${joined} on ${op.table}.k = ${op.children[1].table}.k`;
+  if (op.distinct) return `select distinct k from ${from}`;
+  if (op.name === "HashAggregate") return `select k from ${from} group by k`;
+  if (op.name === "Sort") return `select k from ${from} order by k`;
+  return inputs[0];
+}
+
 function print(op, depth) {
   const margin = " ".repeat(1 + 6 * depth);
   const head = depth === 0 ? margin : `${margin.slice(4)}->  `;
@@ -77,7 +96,8 @@ function print(op, depth) {
   for (const child of op.children) print(child, depth + 1);
 }
 
-const root = motion("Gather", subtree(size - 1));
+const root = motion("Gather", flags.sql ? needlessDistinct(subtree(size - 2)) : subtree(size - 1));
+if (flags.sql) root.rows *= SEGMENTS; // or else one segment would seem to have them all, and the finding would be skew
 print(root, 0);
 console.log(" Planning time: 12.345 ms");
 console.log("   (slice0)    Executor memory: 128K bytes.");
@@ -90,3 +110,4 @@ for (let slice = 1; slice <= slices; slice++) {
 console.log(" Memory used:  128000kB");
 console.log(" Optimizer: Pivotal Optimizer (GPORCA)");
 console.log(` Execution time: ${(root.ms + 1).toFixed(3)} ms`);
+if (flags.sql) console.log(withSQL("", statement(root)).trim());

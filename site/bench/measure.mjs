@@ -48,7 +48,7 @@ export function table(...names) {
 }
 
 // Runs in every page, ahead of its own scripts.
-function instruments() {
+export function instruments() {
   window.painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
   window.scope = () => document.querySelector("plan-scope");
   window.timed = async (work) => {
@@ -68,13 +68,15 @@ function instruments() {
 }
 
 /** Opening a window keeps Chromium itself busy for about so long, which no page should be charged with. */
-const WINDOW_MS = 700;
+export const WINDOW_MS = 700;
 /** The time that someone takes to copy a plan, after opening the page. */
 const COPYING_MS = 2500;
 
+export const viewport = { width: 1400, height: 900 };
+
 /** A page in a new context, so with an empty cache. */
 export async function newPage() {
-  const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
+  const page = await browser.newPage({ viewport });
   await page.addInitScript(instruments);
   await page.waitForTimeout(WINDOW_MS);
   return page;

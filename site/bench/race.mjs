@@ -1,12 +1,15 @@
 // Planscope beside pev2, from handing over the text to the first frame painted with the graph and the side panel.
 //
-//   warm   show(), as a paste onto the page calls it, in a page that has drawn before and was emptied; no result is cached
-//   first  the same, in a page that was opened a moment ago and has drawn nothing
-//   cold   from the start of navigation, with an empty cache, on loopback and uncompressed; the text goes into the box
+//   warm       show(), as a paste onto the page calls it, in a page that has drawn before and was emptied; no result is cached
+//   fixed      the same with the plan's SQL, which Planscope binds and rewrites
+//   first      as warm, in a page that was opened a moment ago and has drawn nothing
+//   returning  from the start of navigation to a link, in a browser that has just started and has the files in its caches
+//   cold       from the start of navigation, with an empty cache, on loopback and uncompressed; the text goes into the box
 //
 // pev2's 200 ms edge animation follows that frame and is not counted.
 
 import { execFileSync } from "node:child_process";
+import { gzipSync } from "node:zlib";
 import { serve } from "../tests/browsers.mjs";
 import {
   clear,
@@ -22,16 +25,17 @@ import {
   table,
   visit,
 } from "./measure.mjs";
+import { returningVisits } from "./returning.mjs";
 
 /** @typedef {import("@playwright/test").Page} Page */
 /** @typedef {{time: number, drawn: number}} Drawing */
 
 // Runs in pev2's page.
-async function drawPev2(text) {
+async function drawPev2([planSource, planQuery = ""]) {
   window.viewer?.unmount();
   if (window.viewer) await painted();
   const time = await timed(() => {
-    window.viewer = Vue.createApp(pev2.Plan, { planSource: text, planQuery: "" });
+    window.viewer = Vue.createApp(pev2.Plan, { planSource, planQuery });
     window.viewer.mount("#app"); // it parses and lays out in microtasks, so all before the next frame
   });
   return { time, ms: performance.now(), drawn: document.querySelectorAll("svg.ready .plan-node").length };
@@ -51,79 +55,121 @@ const pev2Page = (text) => `<!doctype html><meta charset="utf-8">
 <link rel="stylesheet" href="/bootstrap/dist/css/bootstrap.min.css"><link rel="stylesheet" href="/pev2/dist/pev2.css">
 <script src="/vue/dist/vue.global.prod.js"></script><script src="/pev2/dist/pev2.umd.js"></script>
 <div id="app" class="d-flex flex-column vh-100"></div>
-${text ? `<script>const first = (${drawPev2})(${JSON.stringify(text).replaceAll("<", "\\u003c")})</script>` : ""}`;
+${text ? `<script>const first = (${drawPev2})(${JSON.stringify([text]).replaceAll("<", "\\u003c")})</script>` : ""}`;
 
 /** @param {Page} page @param {string} url */
 const visitPev2 = (page, url) => page.goto(url).then(() => page.evaluate("first"));
 
+/** Opens a link to the plan, and counts from the start of navigation. @param {Page} page */
+async function followLink(page, text, expand) {
+  await page.addInitScript(() => {
+    window.first = new Promise((done) => {
+      addEventListener("plan-change", () => scope().shadowRoot.querySelector("[data-stage]") && done(), true);
+    })
+      .then(painted)
+      .then(() => ({ ms: performance.now(), drawn: scope().shadowRoot.querySelectorAll("[data-operator]").length }));
+  });
+  await page.goto(`${site.url}#v1.${gzipSync(JSON.stringify({ text, view: { expand } })).toString("base64url")}`);
+  return page.evaluate("first");
+}
+
 /**
- * @param {number | undefined} operators how many must be drawn
- * @param {string} url of the empty page
- * @param {{visit(page: Page): Promise<{ms: number, drawn: number}>, draw(page: Page): Promise<Drawing>, empty(page: Page): Promise<void>}} viewer
+ * @typedef {object} Viewer
+ * @property {string} url of the empty page
+ * @property {(page: Page) => Promise<{ms: number, drawn: number}>} visit
+ * @property {(page: Page) => Promise<{ms: number, drawn: number}>} follow a link
+ * @property {(page: Page, text: string) => Promise<Drawing>} draw
+ * @property {(page: Page) => Promise<void>} empty
+ * @property {(page: Page) => Promise<void>} [checkFix]
  */
-async function time(operators, url, viewer) {
-  /** @param {Drawing} drawing */
-  const checked = ({ time, drawn }) => {
+
+/** @param {Viewer} viewer @param {{plain: string, withSQL: string}} texts @param {number} [operators] that must be drawn */
+async function time(viewer, texts, operators) {
+  /** @param {{time?: number, ms?: number, drawn: number}} drawing */
+  const checked = ({ time, ms, drawn }) => {
     if (operators && drawn !== operators) throw new Error(`${drawn} of ${operators} operators were drawn`);
-    return time;
+    return time ?? ms;
   };
   const cold = await median(async () => {
     const page = await newPage();
-    const { ms: time, drawn } = await viewer.visit(page).finally(() => page.close());
-    return checked({ time, drawn });
+    const { ms, drawn } = await viewer.visit(page).finally(() => page.close());
+    return checked({ ms, drawn });
   });
   let page;
   const first = await median(async () => {
     await page?.close();
-    page = await settledPage(url);
-    return checked(await viewer.draw(page));
+    page = await settledPage(viewer.url);
+    return checked(await viewer.draw(page, texts.plain));
   });
-  const warm = await median(async () => {
-    await viewer.empty(page);
-    return checked(await viewer.draw(page));
-  });
+  const again = (text) =>
+    median(async () => {
+      await viewer.empty(page);
+      return checked(await viewer.draw(page, text));
+    });
+  const warm = await again(texts.plain);
+  const fixed = await again(texts.withSQL);
+  await viewer.checkFix?.(page);
   await page.close();
-  return { warm, first, cold };
-}
-
-/** @param {string} text @param {number} operators */
-async function timePev2(text, operators) {
-  const bodies = { "/index.html": pev2Page(text), "/empty.html": pev2Page() };
-  const server = await serve(path("node_modules"), (name) => bodies[name] && { body: bodies[name] });
-  return time(operators, `${server.url}empty.html`, {
-    visit: (page) => visitPev2(page, server.url),
-    draw: (page) => page.evaluate(drawPev2, text),
-    empty: (page) => page.waitForTimeout(400),
-  }).finally(server.close);
-}
-
-/** Without a number of operators, the plan opens as it does by default. @param {string} text @param {number} [operators] */
-function timePlanscope(text, operators) {
-  const expand = operators ? "all" : "";
-  return time(operators, site.url, {
-    visit: (page) => visit(page, site.url, text, expand),
-    draw: (page) => page.evaluate(drawPlanscope, [text, expand]),
-    empty: clear,
+  const later = await returningVisits(async (page) => {
+    const { ms, drawn } = await viewer.follow(page);
+    return checked({ ms, drawn });
   });
+  return { warm, fixed, first, cold, ...later };
+}
+
+async function timePev2(texts, operators) {
+  const bodies = { "/index.html": pev2Page(texts.plain), "/empty.html": pev2Page() };
+  const headers = { "cache-control": "max-age=31536000, immutable" };
+  const server = await serve(path("node_modules"), (name) => ({ body: bodies[name], headers }));
+  const visit = (page) => visitPev2(page, server.url);
+  const viewer = {
+    url: `${server.url}empty.html`,
+    visit,
+    follow: visit,
+    draw: (page, text) => page.evaluate(drawPev2, text.split(/^-- Planscope SQL.*\n/m)),
+    empty: (page) => page.waitForTimeout(400),
+  };
+  return time(viewer, texts, operators).finally(server.close);
+}
+
+/** Without a number of operators, the plan opens as it does by default. */
+function timePlanscope(texts, operators) {
+  const expand = operators ? "all" : "";
+  const viewer = {
+    url: site.url,
+    visit: (page) => visit(page, site.url, texts.plain, expand),
+    follow: (page) => followLink(page, texts.plain, expand),
+    draw: (page, text) => page.evaluate(drawPlanscope, [text, expand]),
+    empty: clear,
+    async checkFix(page) {
+      const rewritten = await page.locator(".code.fixed").count();
+      if (!rewritten) console.log("No fixed query was written, so the rows with SQL time only its binding.");
+    },
+  };
+  return time(viewer, texts, operators);
 }
 
 /** @param {number} theirs @param {number} ours */
 const times = (theirs, ours) => `${(theirs / ours).toFixed(1)}x`;
 
+const CASES = { warm: "Warm", fixed: "Warm, with SQL", first: "First paste", returning: "Returning", cold: "Cold" };
+
 export async function race() {
   const results = [];
-  for (const operators of [10, 100, 1000]) {
-    const text = generated(operators, "--no-slices");
-    const theirs = await timePev2(text, operators);
-    results.push([operators.toLocaleString("en"), theirs, await timePlanscope(text, operators)]);
-    if (operators === 1000) results.push(["1,000, summarised as they open", theirs, await timePlanscope(text)]);
+  for (const operators of process.env.OPERATORS?.split(",").map(Number) ?? [10, 100, 1000]) {
+    const texts = { plain: generated(operators, "--no-slices"), withSQL: generated(operators, "--no-slices", "--sql") };
+    const theirs = await timePev2(texts, operators);
+    results.push([operators.toLocaleString("en"), theirs, await timePlanscope(texts, operators)]);
+    if (operators === 1000) results.push(["1,000, summarised as they open", theirs, await timePlanscope(texts)]);
   }
   table("Case", "Operators", "pev2", "Planscope", "Faster");
-  for (const [which, name] of Object.entries({ warm: "Warm", first: "First paste", cold: "Cold" })) {
+  for (const [which, name] of Object.entries(CASES)) {
     for (const [operators, theirs, ours] of results) {
       row(name, operators, ms(theirs[which]), ms(ours[which]), times(theirs[which], ours[which]));
     }
   }
+  const found = results.filter(([, , ours]) => ours.compiled).length;
+  console.log(`\n${found} of ${results.length} returning visits found compiled WebAssembly in the browser's cache.`);
 }
 
 /** A page of documentation with one plan in it. Planscope's counts until its script has taken the figure over. */
