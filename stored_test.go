@@ -48,7 +48,7 @@ func decode[T any](t *testing.T, text []byte) (value T) {
 
 func TestEveryFieldOfAViewIsStoredAndReadBack(t *testing.T) {
 	stored := map[string]any{}
-	for _, name := range []string{"v1", "timeline-v1", "exercise-v1", "choices-v1"} {
+	for _, name := range []string{"v1", "timeline-v1", "exercise-v1", "choices-v1", "questions-v1"} {
 		view := storedLink(t, name).View
 		again, err := json.Marshal(decode[session.View](t, view))
 		fields := decode[map[string]any](t, view)
@@ -128,5 +128,18 @@ func TestAStoredChoiceBringsItsPlan(t *testing.T) {
 	parts = openLink(t, l, view)
 	if !strings.Contains(parts["side"], ">No. Try another.<") || parts["graph1"] != "" {
 		t.Error(parts["side"], parts["graph1"])
+	}
+}
+
+func TestStoredQuestionsAreAskedInTurn(t *testing.T) {
+	l := storedLink(t, "questions-v1")
+	view := decode[session.View](t, l.View)
+	for asked, want := range map[int]string{
+		0: "How many segments", 1: "Right: Seq Scan on shops. It has no input.", 9: "Question 2 of 2",
+	} {
+		view.Asked = asked
+		if side := openLink(t, l, view)["side"]; !strings.Contains(side, want) {
+			t.Errorf("question %d: %s", asked, side)
+		}
 	}
 }

@@ -16,7 +16,7 @@ func (c *call) figure() figure.Figure {
 	return figure.Figure{
 		Authored: v.authored(), Plans: c.plans(), Comparison: c.comparison(),
 		Among:    len(c.reports[0].Plans) + len(c.afterPlans()),
-		Graphviz: c.graphviz, Metric: v.Metric, Selected: c.selected(),
+		Graphviz: c.graphviz, Metric: v.Metric, Selected: c.selected(), Asked: v.Asked,
 		Options: graph.Options{Expand: v.Expand, Sideways: v.Sideways, Upright: v.Upright},
 	}
 }

@@ -48,6 +48,7 @@ func (c *call) load() error {
 	v.Plan = max(min(v.Plan, len(plans)-1), 0)
 	v.AfterPlan = max(min(v.AfterPlan, len(c.afterPlans())-1), 0)
 	v.Pair = v.Pair && len(c.reports) == 1 && v.Plan+1 < len(plans)
+	v.Asked = max(min(v.Asked, len(v.authored().Questions())-1), 0)
 	if c.sides == nil || !c.chosen.samePlans(v) {
 		if err := c.choose(c.reports); err != nil {
 			return err

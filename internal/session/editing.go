@@ -27,7 +27,7 @@ func followEdit(c *call) error {
 		return errors.New("an edit needs each text as it was and as it is")
 	}
 	v := c.view
-	v.Folds, v.Notes, v.Question.Feedback = slices.Clone(v.Folds), slices.Clone(v.Notes), slices.Clone(v.Question.Feedback)
+	v.Folds, v.Notes, v.More = slices.Clone(v.Folds), slices.Clone(v.Notes), slices.Clone(v.More)
 	for side := range len(c.texts) / 2 {
 		was, is := c.texts[2*side], c.texts[2*side+1]
 		if was == is {
@@ -171,11 +171,19 @@ func (r renumbering) apply(v *View, side int) {
 			v.Notes[i].Operator = r.operator(note.Operator)
 		}
 	}
-	if q := &v.Question; q.Side == side {
-		q.Answer = r.operator(q.Answer)
-		for i, note := range q.Feedback {
-			q.Feedback[i].Operator = r.operator(note.Operator)
-		}
+	r.question(&v.Question, side)
+	for i := range v.More {
+		r.question(&v.More[i], side)
+	}
+}
+
+func (r renumbering) question(q *figure.Question, side int) {
+	if q.Side != side {
+		return
+	}
+	q.Answer, q.Feedback = r.operator(q.Answer), slices.Clone(q.Feedback)
+	for i, note := range q.Feedback {
+		q.Feedback[i].Operator = r.operator(note.Operator)
 	}
 }
 

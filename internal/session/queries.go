@@ -27,7 +27,7 @@ var standalone = map[string]func(*call) error{
 // These leave the view as it is.
 var queries = map[string]func(*call) error{
 	"search": search, "share": share, "export": export, "figure": drawFigure, "embed": embedCode, "facts": offerFacts,
-	"change": showChange, "prove": offerProof, "original": findOriginal,
+	"change": showChange, "prove": offerProof, "original": findOriginal, "exercise": makeExercise,
 }
 
 func (c *call) dialog(write func(*panel.Panel)) error {

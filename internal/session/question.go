@@ -11,9 +11,20 @@ func takeChoice(c *call) {
 	v.Folds = v.Folds[:min(len(v.Folds), 1)]
 }
 
+// turnToQuestion takes a question's index. What answered the last one must not answer this one.
+func turnToQuestion(c *call) {
+	takeChoice(c)
+	c.view.Asked, c.view.Choice = c.number(), 0
+}
+
+func revealFindings(c *call) {
+	v := c.view
+	v.HideFindings, v.Revealed = false, v.Revealed || v.HideFindings
+}
+
 // attempt says whether the reader has answered rightly, and what to tell them.
 func (c *call) attempt() (right bool, reply string) {
-	q, op := c.view.Question, c.selected()
+	q, op := c.view.asking(), c.selected()
 	choice := q.Choice(c.view.Choice)
 	switch {
 	case q.WantsClick() && op != nil:
@@ -27,19 +38,22 @@ func (c *call) attempt() (right bool, reply string) {
 }
 
 func (c *call) question(w *panel.Panel) {
-	q := c.view.Question
+	q := c.view.asking()
 	if q.Text == "" {
 		return
 	}
 	right, reply := c.attempt()
 	w.Add(`<div class="note question"><b>{}</b> `, q.Prompt(c.plans()))
 	q.WriteChoices(&w.Writer, c.view.Choice)
-	w.Add(`<span class="reply" role="status" data-right="{}">{}</span></div>`, right, reply)
+	w.Add(`<span class="reply" role="status" data-right="{}">{}</span>`, right, reply)
+	c.view.authored().WriteSteps(&w.Writer, c.view.Asked)
+	w.Add(`</div>`)
 }
 
 // forgetAttempt takes out of the view what the author did to try their own question, before the view is shared.
 func (c *call) forgetAttempt() {
 	if v := c.view; v.Question.Text != "" {
 		v.Side, v.Selected, v.Finding, v.Folds, v.From, v.Choice = 0, "", "", nil, 0, 0
+		v.Asked, v.HideFindings, v.Revealed = 0, v.HideFindings || v.Revealed, false
 	}
 }

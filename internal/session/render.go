@@ -27,7 +27,7 @@ func (c *call) render() error {
 		{"tabs", func(v *View) []any { return []any{v.Tab, v.Side} }, (*call).tabBar},
 		{"tools", func(v *View) []any { return []any{v.Step > 0} }, (*call).tools},
 		{"side", func(v *View) []any {
-			return []any{v.Selected, v.Step, v.Side * len(v.Selected), v.Choice}
+			return []any{v.Selected, v.Step, v.Side * len(v.Selected), v.Choice, v.Asked}
 		}, (*call).sidePanel},
 		{"statement", func(v *View) []any {
 			return []any{v.Tab == sqlTab, v.Side, v.Selected, v.Finding, v.Step}

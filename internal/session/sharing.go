@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/planscope/planscope"
-	"github.com/planscope/planscope/render/figure"
 	"github.com/planscope/planscope/wording"
 )
 
@@ -117,7 +116,8 @@ func (c *call) with(texts []string, reports []*planscope.Report) (*call, error) 
 // redactView takes from the view what could hold a name.
 func (c *call) redactView() {
 	// Notes are prose, and a selection may be a table's name.
-	c.view.Notes, c.view.Question, c.view.From = nil, figure.Question{}, 0
+	c.view.Notes, c.view.From = nil, 0
+	c.view.setQuestions(nil)
 	if c.selected() != nil {
 		c.view.Selected = c.selected().ID
 	} else if c.selectedStage() == nil {

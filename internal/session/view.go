@@ -29,8 +29,11 @@ type View struct {
 	Sort         string            `json:"sort,omitempty"`
 	From         int               `json:"from,omitempty"` // the row or line that a long table or text shows
 	HideFindings bool              `json:"hideFindings,omitempty"`
+	Revealed     bool              `json:"revealed,omitempty"` // the reader undid HideFindings
 	Notes        []figure.Note     `json:"notes,omitempty"`
 	Question     figure.Question   `json:"question,omitzero"`
+	More         []figure.Question `json:"moreQuestions,omitempty"`
+	Asked        int               `json:"asked,omitempty"`  // the index of the question that is shown
 	Choice       int               `json:"choice,omitempty"` // that the reader took of the question's, from 1
 
 	// These are a timeline.State.
@@ -46,7 +49,17 @@ func (v *View) timeline() timeline.State {
 func (v *View) setTimeline(s timeline.State) { v.Tracks, v.TaskSort, v.Zoom = s.Open, s.Sort, s.Zoom }
 
 func (v *View) authored() figure.Authored {
-	return figure.Authored{HideFindings: v.HideFindings, Notes: v.Notes, Question: v.Question}
+	return figure.Authored{HideFindings: v.HideFindings, Notes: v.Notes, Question: v.Question, More: v.More}
+}
+
+// asking returns the question that is shown.
+func (v *View) asking() figure.Question { return v.authored().Asking(v.Asked) }
+
+func (v *View) setQuestions(questions []figure.Question) {
+	v.Question, v.More, v.Asked = figure.Question{}, nil, 0
+	if len(questions) > 0 {
+		v.Question, v.More = questions[0], questions[1:]
+	}
 }
 
 func (v *View) samePlans(other *View) bool {
@@ -55,7 +68,7 @@ func (v *View) samePlans(other *View) bool {
 }
 
 // chosenPlan is the text of the plan that comes with the reader's choice, if any does.
-func (v *View) chosenPlan() string { return v.Question.Choice(v.Choice).Plan }
+func (v *View) chosenPlan() string { return v.asking().Choice(v.Choice).Plan }
 
 func (v *View) folds(side int) map[string]bool {
 	if side < len(v.Folds) && len(v.Folds[side]) > 0 {

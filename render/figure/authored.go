@@ -17,6 +17,23 @@ type Authored struct {
 	HideFindings bool
 	Notes        []Note
 	Question     Question
+	More         []Question // that follow Question, and are asked one at a time
+}
+
+// Questions lists all that are asked, in their order.
+func (a Authored) Questions() []Question {
+	if a.Question.Text == "" {
+		return a.More
+	}
+	return append([]Question{a.Question}, a.More...)
+}
+
+// Asking returns the question with the given index, or else the zero Question.
+func (a Authored) Asking(index int) Question {
+	if all := a.Questions(); index >= 0 && index < len(all) {
+		return all[index]
+	}
+	return Question{}
 }
 
 // Note is a remark that is pinned to an operator. Links store it, so its fields keep their names and meanings.
@@ -91,12 +108,12 @@ func (a Authored) Tags(plans []*plan.Plan, comparison *compare.Comparison) map[*
 	return tags
 }
 
-// Paragraphs gives the question and the notes as plain text, for a document that cannot be clicked.
+// Paragraphs gives the questions and the notes as plain text, for a document that cannot be clicked.
 func (a Authored) Paragraphs(plans []*plan.Plan) []string {
 	var paragraphs []string
-	if a.Question.Text != "" {
-		paragraphs = append(paragraphs, a.Question.Prompt(plans))
-		for i, choice := range a.Question.Choices {
+	for _, q := range a.Questions() {
+		paragraphs = append(paragraphs, q.Prompt(plans))
+		for i, choice := range q.Choices {
 			paragraphs = append(paragraphs, "("+strconv.Itoa(i+1)+") "+choice.Text)
 		}
 	}

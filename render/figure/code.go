@@ -52,7 +52,7 @@ func (f Figure) Code(page Page, width float64) (string, error) {
 	for _, note := range f.Notes {
 		w.Add(`<plan-note hidden operator="{}"{}>{}</plan-note>`, note.Operator, sideAttribute(note.Side), note.Text)
 	}
-	if q := f.Question; q.Text != "" {
+	for _, q := range f.Questions() {
 		w.Add(`<plan-question hidden answer="{}"{}>{}`, q.Answer, sideAttribute(q.Side), q.Text)
 		for _, feedback := range q.Feedback {
 			// As text it would show in a feed or a site's search, which ignore "hidden".

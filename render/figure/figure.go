@@ -7,6 +7,7 @@ package figure
 import (
 	_ "embed"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/planscope/planscope/internal/compare"
@@ -31,6 +32,7 @@ type Figure struct {
 	Options    graph.Options     // only Expand and the direction are used
 	Folds      []map[string]bool // for each plan, the summaries that the reader has opened
 	Height     float64           // the most that a picture may have, as on a slide; 0 where the page grows to hold it
+	Asked      int               // the index of the question that is shown
 	Metric     plan.Metric
 	Selected   *plan.Operator
 }
@@ -46,7 +48,7 @@ const border = 2 // pixels of the figure's width that the picture does not get
 func (f Figure) Write(width, narrow float64) (Written, error) {
 	var w, css markup.Writer
 	css.Add(baseStyle())
-	if len(f.Question.Choices) > 0 {
+	if len(f.Question.Choices) > 0 || len(f.More) > 0 {
 		css.Add(markup.Raw(strings.Join(strings.Fields(ChoiceStyle), " ")))
 	}
 	// Pages keep this markup, and later scripts must show it. data-format tells them which kind it is.
@@ -127,7 +129,7 @@ func (f Figure) fold(side int, width float64) *graph.Scene {
 		Room:   graph.Room{Width: width - border, Height: f.Height},
 		Expand: f.Options.Expand, HideFindings: f.HideFindings,
 		Sideways: f.Options.Sideways, Upright: f.Options.Upright || f.Comparison != nil,
-		Tags: f.Tags(f.Plans, f.Comparison), Whole: f.Question.WantsClick(),
+		Tags: f.Tags(f.Plans, f.Comparison), Whole: slices.ContainsFunc(f.Questions(), Question.WantsClick),
 	}
 	// A tag without text does not show, and still gets its operator a card.
 	if f.Selected != nil && options.Tags[f.Selected].Text == "" {
@@ -181,9 +183,10 @@ func (f Figure) picture(side int, scene *graph.Scene) markup.Raw {
 }
 
 func (f Figure) caption(w *markup.Writer) {
-	if f.Question.Text != "" {
-		w.Add(`<p class="question">{}</p>`, f.Question.Prompt(f.Plans))
-		f.Question.WriteChoices(w, 0)
+	if q := f.Asking(f.Asked); q.Text != "" {
+		w.Add(`<p class="question">{}</p>`, q.Prompt(f.Plans))
+		q.WriteChoices(w, 0)
+		f.WriteSteps(w, f.Asked)
 	}
 	switch {
 	case f.HideFindings:

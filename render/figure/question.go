@@ -13,7 +13,7 @@ import (
 	"github.com/planscope/planscope/wording"
 )
 
-// ChoiceStyle is the style sheet for what WriteChoices writes.
+// ChoiceStyle is the style sheet for what WriteChoices and WriteSteps write.
 //
 //go:embed choices.css
 var ChoiceStyle string
@@ -107,6 +107,22 @@ func (q Question) WriteChoices(w *markup.Writer, chosen int) {
 		w.Add(`<button type="button" data-act="choose" data-arg="{}" aria-pressed="{}" `, i+1, i+1 == chosen)
 		w.Add(`data-right="{}" data-reply="{}"{}>{}</button> `,
 			choice.Right, choice.Reply(), markup.If(choice.Plan != "", " data-plan"), choice.Text)
+	}
+	w.Add(`</div>`)
+}
+
+// WriteSteps writes the buttons that lead from the question with the given index to its neighbours, if it has any.
+func (a Authored) WriteSteps(w *markup.Writer, asked int) {
+	count := len(a.Questions())
+	if count < 2 {
+		return
+	}
+	w.Add(`<div class="ps-steps"><span>Question {} of {}</span>`, asked+1, count)
+	if asked > 0 {
+		w.Add(`<button type="button" data-act="ask" data-arg="{}" aria-label="Previous question">Previous</button>`, asked-1)
+	}
+	if asked+1 < count {
+		w.Add(`<button type="button" data-act="ask" data-arg="{}">Next question</button>`, asked+1)
 	}
 	w.Add(`</div>`)
 }

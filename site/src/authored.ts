@@ -23,6 +23,7 @@ export const viewAttributes = [
 export function authoredView(host: HTMLElement): View {
   const get = (name: string): string | undefined => host.getAttribute(name) ?? undefined;
   const count = (name: string): number => Math.max(Number.parseInt(get(name) ?? "", 10) || 0, 0);
+  const [question, ...moreQuestions] = [...host.querySelectorAll("plan-question")].map(questionOf);
   return {
     engine: get("engine"),
     plan: Math.max(count("plan") - 1, 0),
@@ -38,7 +39,8 @@ export function authoredView(host: HTMLElement): View {
     step: get("step") === "" ? 1 : count("step"),
     hideFindings: get("findings") === "hidden",
     notes: [...host.querySelectorAll("plan-note")].map(noteOf),
-    question: questionOf(host),
+    question,
+    moreQuestions,
   };
 }
 
@@ -70,9 +72,7 @@ function choiceOf(choice: Element): Choice {
   };
 }
 
-function questionOf(host: HTMLElement): Question | undefined {
-  const question = host.querySelector("plan-question");
-  if (!question) return undefined;
+function questionOf(question: Element): Question {
   return {
     text: proseOf(question),
     answer: question.getAttribute("answer") ?? "",

@@ -1,8 +1,8 @@
 // What becomes of a document when one of its plans is replaced, dropped or moved to the other side.
 // These work on refused texts too, which is why they are not asked of Go.
 
-import type { Stored } from "./document.ts";
-import type { View } from "./protocol.ts";
+import { questionsOf, type Stored } from "./document.ts";
+import type { Question, View } from "./protocol.ts";
 
 /** 0 is the plan, or the one before; 1 is the one after. */
 export type Side = 0 | 1;
@@ -41,19 +41,28 @@ export function placeOf({ text, after = "", view }: Stored, side: Side): { text:
   return view.pair ? { text, plan: plan + 1 } : { text: after, plan: view.afterPlan };
 }
 
+function onSide(questions: Question[], side: Side): Question[] {
+  return questions.map((question) => ({ ...question, side }));
+}
+
+/** The part of a view that has these questions, and is at the first. */
+function asking([question, ...more]: Question[]): View {
+  return { question, moreQuestions: more.length > 0 ? more : undefined, asked: undefined };
+}
+
 /** One plan of a comparison, as it was being looked at. */
 export function alone(stored: Stored, side: Side): Stored {
   const { text, plan } = placeOf(stored, side);
   const isOurs = (part: { side?: number }): boolean => (part.side ?? 0) === side;
   const { afterPlan, pair, side: _, selected, finding, step, from, choice, ...view } = stored.view;
-  const { notes, question, folds } = view;
+  const { notes, folds } = view;
   return {
     text,
     view: {
       ...view,
       ...(isOurs(stored.view) && { selected, finding, step, from }),
       notes: notes?.filter(isOurs).map((note) => ({ ...note, side: 0 })),
-      question: question && isOurs(question) ? { ...question, side: 0 } : undefined,
+      ...asking(onSide(questionsOf(view).filter(isOurs), 0)),
       plan,
       folds: folds && [folds[side] ?? {}],
     },
@@ -67,14 +76,13 @@ export function together(before: Stored, after: Stored): Stored {
   const foldsAfter = after.view.folds?.[0];
   const notesAfter = after.view.notes?.map((note) => ({ ...note, side: 1 })) ?? [];
   const notes = [...(view.notes ?? []), ...notesAfter];
-  const question = view.question ?? (after.view.question && { ...after.view.question, side: 1 });
   return {
     text: before.text,
     after: after.text || undefined,
     view: {
       ...view,
       notes: notes.length > 0 ? notes : undefined,
-      question,
+      ...asking([...questionsOf(view), ...onSide(questionsOf(after.view), 1)]),
       afterPlan: after.view.plan,
       folds: foldsBefore || foldsAfter ? [foldsBefore ?? {}, foldsAfter ?? {}] : undefined,
     },

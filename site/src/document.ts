@@ -1,6 +1,6 @@
 // What a document is made of. The history, the tab's storage and links ask here, and name none of its texts.
 
-import type { View } from "./protocol.ts";
+import type { Question, View } from "./protocol.ts";
 
 export interface Stored {
   text: string;
@@ -48,4 +48,8 @@ export function sameDocument(a: Stored, b: Stored): boolean {
 /** Whether a view may name operators, stages, findings or plans by their numbers, which an edit can change. */
 export function pointsIntoPlan({ selected, finding, step, folds, notes, question, plan, afterPlan }: View): boolean {
   return [selected, finding, step, folds, notes, question, plan, afterPlan].some(Boolean);
+}
+
+export function questionsOf({ question, moreQuestions = [] }: View): Question[] {
+  return question ? [question, ...moreQuestions] : moreQuestions;
 }

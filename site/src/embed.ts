@@ -37,6 +37,7 @@ class PlanScope extends HTMLElement implements PlanScopeElement {
   #figure: Figure | undefined = new Figure(this.#root, {
     explore: () => void this.#explore(),
     reveal: () => void this.#reveal(),
+    ask: (question) => void this.#ask(question),
     choose: (choice) => void this.#choose(choice),
     unfold: (side, key) => void this.#unfold(side, key),
   });
@@ -231,6 +232,14 @@ class PlanScope extends HTMLElement implements PlanScopeElement {
   #reveal(): Promise<void> {
     return this.#onRequest((drafter) => {
       drafter.reveal();
+      return this.#draw(this.#texts);
+    });
+  }
+
+  #ask(question: number): Promise<void> {
+    return this.#onRequest((drafter, figure) => {
+      drafter.ask(question);
+      figure.forgetAnswer();
       return this.#draw(this.#texts);
     });
   }

@@ -13,6 +13,7 @@ interface Controller {
   search(): void;
   earlier(): void;
   share(): void;
+  exercise(): void;
   cancel(): void;
 }
 
@@ -50,6 +51,10 @@ export function listen(screen: Screen, desk: Desk, controller: Controller): void
     line: () => desk.goToError(),
     insert: () => desk.insertInstead(),
     share: () => controller.share(),
+    exercise: (button) => {
+      button.closest("dialog")?.close();
+      controller.exercise();
+    },
     cancel: () => controller.cancel(),
   };
 

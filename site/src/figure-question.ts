@@ -56,6 +56,13 @@ export class Question {
     return hadPlan || button.hasAttribute("data-plan");
   }
 
+  /** Brings a new question into sight, and has a screen reader read it. */
+  focus(): void {
+    const question = find(this.#place, ".question");
+    question.tabIndex = -1;
+    question.focus();
+  }
+
   forget(): void {
     this.#answer = undefined;
   }

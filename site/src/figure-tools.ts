@@ -20,6 +20,7 @@ class Drafter {
   readonly #loader = new Loader(engine, this.#key);
   #overlay: Overlay | undefined;
   #revealed = false;
+  #asked = 0;
   #choice = 0;
   /** What the reader has opened, and the summary that the next drawing opens too. */
   #folds: View["folds"];
@@ -78,6 +79,14 @@ class Drafter {
     void this.#overlay?.workbench.act("choose", String(choice));
   }
 
+  /** The reader turned to another of the questions, counted from 0. */
+  ask(question: number): void {
+    this.#asked = question;
+    this.#choice = 0;
+    this.#folds = this.#folds?.slice(0, 1);
+    void this.#overlay?.workbench.act("ask", String(question));
+  }
+
   /** The reader clicked a summary. Without a key, they asked for the overview again. */
   unfold(side: number, key: string): void {
     this.#clicked = { side, argument: key };
@@ -87,6 +96,7 @@ class Drafter {
   /** The author's attributes or plan changed. */
   restart(): void {
     this.#revealed = false;
+    this.#asked = 0;
     this.#choice = 0;
     this.unfold(0, "");
     this.#overlay?.workbench.restart();
@@ -100,7 +110,8 @@ class Drafter {
 
   #view(): View {
     const view = authoredView(this.#host);
-    return { ...view, hideFindings: view.hideFindings && !this.#revealed, choice: this.#choice };
+    const attempt = { revealed: this.#revealed, asked: this.#asked, choice: this.#choice };
+    return { ...view, ...attempt, hideFindings: view.hideFindings && !this.#revealed };
   }
 }
 

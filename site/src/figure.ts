@@ -15,6 +15,8 @@ export interface Written {
 export interface Reader {
   explore(): void;
   reveal(): void;
+  /** Turns to one of several questions, counted from 0. */
+  ask(question: number): void;
   /** Shows the plan that comes with a choice, counted from 1, or none if it has none. */
   choose(choice: number): void;
   /** key is a summary's data-fold. Without one, all that the reader has opened is summarised again. */
@@ -84,6 +86,7 @@ export class Figure {
   /** Without the plan's text there is nothing to explore, reveal or unfold. */
   show({ figure, style, unfolded }: Written, hasText: boolean): void {
     const hadFocus = this.#place.contains(this.#root.activeElement);
+    const wasTurning = this.#root.activeElement?.matches(".ps-steps *");
     const wasChoosing = this.#root.activeElement?.matches(".ps-choices *");
     this.#root.adoptedStyleSheets = [sheetOf(style), sheetOf(css)];
     this.#place.replaceChildren(figure);
@@ -104,6 +107,7 @@ export class Figure {
     this.followTheme();
     this.say("");
     this.fit();
+    if (wasTurning) this.#question.focus();
   }
 
   /**
@@ -152,8 +156,13 @@ export class Figure {
     find(this.#root, ".message").append(button);
   }
 
-  /** Returns whether the event was on a summary or an answer. */
+  /** Returns whether the event was on a summary, an answer or a step to another question. */
   #choose(event: Event): boolean {
+    const step = closest(event, ".ps-steps button");
+    if (step) {
+      this.#reader.ask(Number(step.dataset.arg));
+      return true;
+    }
     const choice = closest(event, ".ps-choices button");
     if (choice) {
       const changesPicture = this.#question.choose(choice);

@@ -9,6 +9,7 @@ import { find, messageOf } from "./dom.ts";
 import { EarlierDialog } from "./earlier.ts";
 import { type Answer, bareRequest, Engine } from "./engine.ts";
 import { listen } from "./events.ts";
+import { ExerciseDialog } from "./exercise.ts";
 import { listenForIntake } from "./intake.ts";
 import { linkTo } from "./links.ts";
 import { isLargeJSON, Loader, type Origin, originOf } from "./loading.ts";
@@ -67,6 +68,15 @@ export class Workbench {
       (action, argument, choices) => this.#queue.then(() => this.#ask(action, argument, -1, choices)),
       (packed) => linkTo(packed, this.#host.hasAttribute("app")),
     );
+    const exercise = new ExerciseDialog(find(this.#screen.root, "dialog.exercise"), {
+      ask: (argument) => this.#queue.then(() => this.#ask("exercise", argument, -1)),
+      addStyle: (css) => this.#screen.addStyle(css),
+      finish: (view) => {
+        this.desk.view = view;
+        void this.desk.reopen();
+        share.open();
+      },
+    });
     const earlier = new EarlierDialog(find(this.#screen.root, "dialog.earlier"), this.desk);
     listenForIntake(this.#screen.app, host, this.desk);
     listen(this.#screen, this.desk, {
@@ -74,6 +84,7 @@ export class Workbench {
       search: () => this.#search.focus(),
       earlier: () => earlier.open(),
       share: () => share.open(),
+      exercise: () => void exercise.open(this.stored).catch((error) => this.fail(messageOf(error))),
       cancel: () => {
         this.#cancel();
         this.#screen.alert(this.stored.text ? "Cancelled. Your text is still here." : "Cancelled.");
