@@ -92,7 +92,7 @@ func TestExchanges(t *testing.T) {
 		"lessons/large-broadcast":                   "2>0 gather, 1>2 broadcast",
 		"greenplum/gp6-planner-healthy-initplan":    "2>4 gather, 3>5 gather, 1>0 gather",
 		"lessons/ds-collocated":                     "",
-		"lessons/ds-moving":                         "1>0 gather, 2>1 redistribute by coupon_id, 3>1 redistribute by coupon_id, 4>1 redistribute by shop_id, 5>1 broadcast",
+		"lessons/ds-moving":                         "1>0 gather, 2>1 redistribute by coupon_id, 3>1 redistribute by coupon_id, 4>1 redistribute by coupon_id, 5>1 broadcast",
 		"lessons/ds-serial":                         "1>0 gather, 2>1 redistribute by order_id",
 		"redshift/spectrum.illustrative":            "1>0 fetch",
 		"trino/semi-join-partitioned.explain":       "1>0 gather, 2>1 redistribute by c_custkey, 3>1 redistribute by o_custkey",

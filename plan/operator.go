@@ -257,6 +257,15 @@ func (op *Operator) Input(role Role) *Operator {
 // Aside reports whether op is a subquery that its parent consults, rather than a source of its rows.
 func (op *Operator) Aside() bool { return op.Role == SubPlan || op.Role == InitPlan }
 
+// Idle reports whether op did no work. Greenplum also prints "never executed" for a selector of partitions that ran,
+// because it returns no rows.
+func (op *Operator) Idle() bool {
+	if op.Variant == SelectsPartitions && len(op.Inputs) == 0 && op.Consumer != nil {
+		return op.Consumer.NeverRan
+	}
+	return op.NeverRan
+}
+
 // Feed returns op's only source of rows, or nil if it has none or several.
 func (op *Operator) Feed() *Operator {
 	var only *Operator

@@ -128,7 +128,20 @@ func (p *Printer) literal(e *plan.Expr) string {
 	return e.Text
 }
 
+// finishesAggregate reports whether a call only combines the partial results of the same aggregate. Greenplum prints
+// the schema of such a function, and not that of one which the user wrote.
+func finishesAggregate(e *plan.Expr) bool {
+	if len(e.Args) != 1 || !strings.HasPrefix(e.Text, "pg_catalog.") {
+		return false
+	}
+	partial := e.Args[0].Meaning()
+	return partial.Is(plan.Call) && partial.Name == e.Name && strings.Contains(" avg count max min sum ", " "+e.Name+" ")
+}
+
 func (p *Printer) call(e *plan.Expr) string {
+	if p.Plain && finishesAggregate(e) {
+		return p.print(e.Args[0])
+	}
 	// A name that needs quotes is the engine's own, or is printed without the schema that it needs.
 	p.exact = p.exact && strings.Trim(strings.ToLower(e.Name), "abcdefghijklmnopqrstuvwxyz0123456789_") == ""
 	return e.Name + "(" + p.join(e.Args, ", ", e) + ")"

@@ -306,3 +306,21 @@ func TestFindingsAreToldOnceAndApartFromTheText(t *testing.T) {
 		}
 	}
 }
+
+func TestASelectorOfPartitionsIsIdleOnlyIfItsScanIs(t *testing.T) {
+	text := plantest.File(t, "lessons/partition-pruning")
+	skipped := regexp.MustCompile(`((?:Sequence|Dynamic Seq Scan) .*)\(actual.*`).ReplaceAllString(text, "$1(never executed)")
+	for text, idle := range map[string]bool{text: false, skipped: true} {
+		p := analyzed.Plan(t, text)
+		if selector := p.Operators[4]; selector.Variant != plan.SelectsPartitions || selector.Idle() != idle {
+			t.Errorf("%s: idle is not %v", selector.Name, idle)
+		}
+	}
+}
+
+func TestNoWalkClaimsThatAWorkerHasOnlyAPartOfATableThatMayBeReplicated(t *testing.T) {
+	said := told(analyzed.Plan(t, plantest.File(t, "lessons/motions")))
+	if strings.Contains(said, "its part of") || !strings.Contains(said, "what it stores of regions") {
+		t.Error(said)
+	}
+}

@@ -16,7 +16,7 @@ func (w *Walk) tellWork(text *prose, operators []*plan.Operator) {
 	op := operators[0]
 	ran := func(o *plan.Operator) bool { return !o.NeverRan }
 	switch {
-	case op.Variant == plan.SelectsPartitions: // it returns no rows, so Greenplum prints "never executed"
+	case op.Variant == plan.SelectsPartitions && !op.Idle():
 		w.tellSelector(text, op)
 		return
 	case !slices.ContainsFunc(operators, ran):

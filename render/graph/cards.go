@@ -151,13 +151,32 @@ func dearest(op *plan.Operator) string {
 	if best == nil {
 		return ""
 	}
-	return wording.Expression(best)
+	return wording.Expression(asWritten(op, best))
+}
+
+// asWritten gives avg(x) for the avg(avg(x)) with which the second step of an aggregate combines the first's results.
+func asWritten(op *plan.Operator, e *plan.Expr) *plan.Expr {
+	if op.Kind != plan.Aggregate || !e.Is(plan.Call) || len(e.Args) != 1 {
+		return e
+	}
+	below := op.Feed()
+	for below != nil && below.Kind != plan.Aggregate {
+		below = below.Feed()
+	}
+	inner := e.Args[0].Meaning()
+	if below != nil && below.Partial && inner.Is(plan.Call) && inner.Name == e.Name {
+		return inner
+	}
+	return e
 }
 
 // figureLines gives an operator's time, its rows in and out, and its estimate if that was far off or there is room.
 func (s *Scene) figureLines(op *plan.Operator) []string {
-	if op.NeverRan {
+	if op.Idle() {
 		return []string{"never ran"}
+	}
+	if op.NeverRan {
+		return []string{"picks the partitions"}
 	}
 	var parts []string
 	if time := plan.ByTime.Of(op); time.Known() {

@@ -136,7 +136,7 @@ func (d *drawing) drawCard(c *card) {
 	}
 	switch {
 	case c.op != nil:
-		d.Add(`{}" data-operator="{}"`, markup.If(c.op.NeverRan, " idle"), c.op.ID)
+		d.Add(`{}" data-operator="{}"`, markup.If(c.op.Idle(), " idle"), c.op.ID)
 	case b.missing:
 		d.Add(` missing" data-stage="{}"`, b.stage.ID)
 	case b.open:

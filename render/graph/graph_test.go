@@ -181,3 +181,13 @@ func TestABadLayoutIsAnErrorNotAPicture(t *testing.T) {
 		t.Error("half a layout was accepted")
 	}
 }
+
+func TestOnlyTheSecondStepOfAnAggregateIsShownAsItsFirst(t *testing.T) {
+	twoSteps := plantest.File(t, "lessons/group-by")
+	nested := strings.NewReplacer("type = PARTIAL, ", "", "type = FINAL, ", "").Replace(twoSteps)
+	for text, want := range map[string]string{twoSteps: "avg(c_acctbal)", nested: "avg(avg(c_acctbal))"} {
+		if got := dearest(read(t, text).Operators[0]); got != want {
+			t.Errorf("the card says %s, and not %s", got, want)
+		}
+	}
+}
