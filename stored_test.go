@@ -48,7 +48,7 @@ func decode[T any](t *testing.T, text []byte) (value T) {
 
 func TestEveryFieldOfAViewIsStoredAndReadBack(t *testing.T) {
 	stored := map[string]any{}
-	for _, name := range []string{"v1", "timeline-v1", "exercise-v1", "choices-v1", "questions-v1"} {
+	for _, name := range []string{"v1", "timeline-v1", "exercise-v1", "choices-v1", "questions-v1", "lesson-v1"} {
 		view := storedLink(t, name).View
 		again, err := json.Marshal(decode[session.View](t, view))
 		fields := decode[map[string]any](t, view)
@@ -141,5 +141,13 @@ func TestStoredQuestionsAreAskedInTurn(t *testing.T) {
 		if side := openLink(t, l, view)["side"]; !strings.Contains(side, want) {
 			t.Errorf("question %d: %s", asked, side)
 		}
+	}
+}
+
+func TestAStoredLessonOpensAsThatLesson(t *testing.T) {
+	l := storedLink(t, "lesson-v1")
+	side := openLink(t, l, decode[session.View](t, l.View))["side"]
+	if !strings.Contains(side, "Where a row is stored") || !strings.Contains(side, ">All three<") {
+		t.Error(side)
 	}
 }

@@ -12,7 +12,8 @@ type Request struct {
 	Redact   bool   `json:"redact"`          // for sharing and exports
 	Whole    bool   `json:"whole,omitempty"` // share the plans of a paste that are not shown too
 	Dark     bool   `json:"dark"`
-	Search   string `json:"search"` // what is in the search box; links do not store it
+	Search   string `json:"search"`           // what is in the search box; links do not store it
+	Passed   string `json:"passed,omitempty"` // the ids of the lessons that the student has passed, between spaces
 	View     View   `json:"view"`
 	Bytes    []byte `json:"-"` // of a workload's files; they travel beside the JSON, which is slow to read
 

@@ -14,13 +14,14 @@ import (
 // These need no open plan.
 var standalone = map[string]func(*call) error{
 	"help":    func(c *call) error { return c.dialog(func(w *panel.Panel) { w.Help(c.Argument) }) },
-	"lessons": func(c *call) error { return c.dialog((*panel.Panel).Lessons) },
+	"lessons": listLessons,
 	"look-up": lookUp,
 	"lesson":  lesson,
 	"check":   checkPaste,
 	"join":    join,
 	"follow":  followEdit,
 
+	"course":     startLesson,
 	"playground": playground,
 }
 

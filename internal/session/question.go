@@ -55,5 +55,6 @@ func (c *call) forgetAttempt() {
 	if v := c.view; v.Question.Text != "" {
 		v.Side, v.Selected, v.Finding, v.Folds, v.From, v.Choice = 0, "", "", nil, 0, 0
 		v.Asked, v.HideFindings, v.Revealed = 0, v.HideFindings || v.Revealed, false
+		v.HideFindings = v.HideFindings || v.Lesson != "" // which a right answer revealed
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"reflect"
 
+	"github.com/planscope/planscope/internal/course"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/render/panel"
 	"github.com/planscope/planscope/render/timeline"
@@ -81,10 +82,15 @@ func (c *call) sidePanel(w *panel.Panel) {
 	if op != nil || stage != nil {
 		w.Add(`<button class="link back" data-act="select" data-arg="">‹ Overview</button>`)
 	}
-	c.question(w)
+	lesson := course.Find(v.Lesson)
+	if lesson != nil {
+		c.lessonPanel(w, lesson, op == nil && stage == nil)
+	} else {
+		c.question(w)
+	}
 	c.notes(w)
 	const reveal = `<p><button class="primary" data-act="reveal">Reveal the findings</button></p>`
-	if v.HideFindings && v.Question.Text != "" { // beside the answer, which going back to the overview would wipe
+	if v.HideFindings && v.Question.Text != "" && lesson == nil { // beside the answer, which going back to the overview would wipe
 		w.Add(reveal)
 	}
 	switch {

@@ -98,5 +98,6 @@ func (c *call) answer() error {
 	if err := c.load(); err != nil {
 		return err
 	}
+	c.finishLesson()
 	return c.render()
 }

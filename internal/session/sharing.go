@@ -118,6 +118,7 @@ func (c *call) redactView() {
 	// Notes are prose, and a selection may be a table's name.
 	c.view.Notes, c.view.From = nil, 0
 	c.view.setQuestions(nil)
+	c.view.Lesson = ""
 	if c.selected() != nil {
 		c.view.Selected = c.selected().ID
 	} else if c.selectedStage() == nil {

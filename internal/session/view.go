@@ -35,6 +35,7 @@ type View struct {
 	More         []figure.Question `json:"moreQuestions,omitempty"`
 	Asked        int               `json:"asked,omitempty"`  // the index of the question that is shown
 	Choice       int               `json:"choice,omitempty"` // that the reader took of the question's, from 1
+	Lesson       string            `json:"lesson,omitempty"` // the id of the course's lesson that this is
 
 	// These are a timeline.State.
 	Tracks   map[string]int `json:"tracks,omitempty"`

@@ -8,7 +8,7 @@ import (
 )
 
 // Each file is a statement and what the engine printed for it. Those in records/ are made of a query's JSON,
-// by planscope --record.
+// by planscope --record. Those in after/ are the plans after the fixes that the course offers.
 //
 //go:embed lessons
 var lessonFiles embed.FS
@@ -92,7 +92,7 @@ var Lessons = []Lesson{
 	{ID: "single-node", Title: "Work on one node", Look: "A window without PARTITION BY gathers every row."},
 	{
 		ID: "stored-skew", Title: "A poor distribution key",
-		Look: "The table is distributed by status, so one segment stores most of it.",
+		Look: "The table is distributed by customer_id, and nine clicks in ten have the same one.",
 	},
 	{
 		ID: "needless-distinct", Title: "UNION for UNION ALL",
@@ -132,18 +132,19 @@ var Samples = map[plan.Engine]string{plan.Trino: "skew", plan.Greenplum: "large-
 // Texts returns the lesson's paste, and the one to compare it with if it has one.
 func (l Lesson) Texts() (text, after string, err error) {
 	if l.changes == "" {
-		text, err = readLesson(path.Join(l.folder, l.ID))
+		text, err = ReadLesson(path.Join(l.folder, l.ID))
 		return text, "", err
 	}
-	text, err = readLesson(l.changes)
+	text, err = ReadLesson(l.changes)
 	if err != nil {
 		return "", "", err
 	}
-	after, err = readLesson(l.ID)
+	after, err = ReadLesson(l.ID)
 	return text, after, err
 }
 
-func readLesson(name string) (string, error) {
+// ReadLesson returns a file of lessons/, named without its extension.
+func ReadLesson(name string) (string, error) {
 	text, err := lessonFiles.ReadFile("lessons/" + name + ".txt")
 	return string(text), err
 }

@@ -148,7 +148,7 @@ func TestThePlaygroundAgreesWithTheAdvisor(t *testing.T) {
 func TestThePlaygroundsResultNeverDependsOnItsKeys(t *testing.T) {
 	for _, s := range everySetup() {
 		var result []string
-		for _, found := range regexp.MustCompile(`result, worker \d: ([LO][^.]*)`).FindAllStringSubmatch(string(cluster.Playground(s, "")), -1) {
+		for _, found := range regexp.MustCompile(`result, worker \d: ([LO][^.]*)`).FindAllStringSubmatch(string(cluster.Playground(s)), -1) {
 			result = append(result, strings.Split(found[1], ", ")...)
 		}
 		slices.Sort(result)

@@ -32,6 +32,25 @@ func Operator(p *plan.Plan, op *plan.Operator) markup.Raw {
 	return InPlace(p, op)
 }
 
+// Stored draws a table that is spread over three of p's kind of workers.
+func Stored(p *plan.Plan) markup.Raw {
+	noun, byKey := profile.Of(p).Worker, profile.Of(p).StoresByKey
+	s := sketch{picture: picture{kind: "stored", workers: numbered(noun, drawnWorkers)}}
+	rows := lettered(drawnRows, drawnKeys)
+	for i, r := range rows {
+		rows[i].worker = i % drawnWorkers
+		if byKey {
+			rows[i].worker = s.byKey(r)[0]
+		}
+	}
+	s.moments = []moment{{name: "rows", rows: rows}}
+	s.say("One table on three ", noun, "s. Each circle is a row, and its letter is its value in one column.")
+	if byKey {
+		s.say("That column is the table's key: it decides where a row is stored.")
+	}
+	return s.figure()
+}
+
 // InPlace is Operator without the exchanges.
 func InPlace(p *plan.Plan, op *plan.Operator) markup.Raw {
 	s := sketch{words: profile.Of(p).Words}

@@ -192,8 +192,8 @@ func (r *Run) countByCity(s Setup) {
 	p.combine("result")
 }
 
-// Playground writes the controls and the run. Each button has the action and, as its argument, the setup that it leads to.
-func Playground(s Setup, action string) markup.Raw {
+// Playground writes the controls and the run. Each button has the setup that it leads to as its argument.
+func Playground(s Setup) markup.Raw {
 	var w markup.Writer
 	w.Add(`<div class="playground"><pre>SELECT city, count(*) FROM orders JOIN customers USING (customer_id) ` +
 		`GROUP BY city</pre><div class="cl-choices">`)
@@ -202,8 +202,8 @@ func Playground(s Setup, action string) markup.Raw {
 		for n, value := range c.values {
 			next := s
 			next[i] = value
-			w.Add(`<button data-act="{}" data-arg="{}" data-key="{}={}" aria-pressed="{}">{}</button>`,
-				action, next.String(), c.name, value, value == s[i], c.labels[n])
+			w.Add(`<button data-act="playground" data-arg="{}" data-key="{}={}" aria-pressed="{}">{}</button>`,
+				next.String(), c.name, value, value == s[i], c.labels[n])
 		}
 		w.Add(`</div>`)
 	}
@@ -219,12 +219,4 @@ func Playground(s Setup, action string) markup.Raw {
 	w.Add(`</div><p class="quiet">As in a plan, every row that is sent counts as moved, even if its hash picks ` +
 		`the worker that it is on.</p></div>`)
 	return w.Raw()
-}
-
-// Stored draws a table that is spread over three workers.
-func Stored() markup.Raw {
-	s := sketch{picture: picture{workers: numbered("worker", drawnWorkers)}}
-	s.start("stored", "before", load{weights: []float64{1, 1, 1}}, lettered(drawnRows, drawnKeys))
-	s.send("after", s.byKey)
-	return s.captioned("Each circle is a row, and its letter is its key. A line that leaves its box crosses the network.")
 }

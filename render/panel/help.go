@@ -96,7 +96,7 @@ func (w *Panel) gettingAPlan() {
 
 // Lessons writes the gallery.
 func (w *Panel) Lessons() {
-	w.Add(`<h2>Lessons</h2><p class="quiet">Each is a real plan with its SQL, unless it is marked as illustrative. ` +
+	w.Add(`<h2>Example plans</h2><p class="quiet">Each is a real plan with its SQL, unless it is marked as illustrative. ` +
 		`Open one and press “Walk through”.</p>`)
 	for i, lesson := range teach.Lessons {
 		if lesson.Section != "" {

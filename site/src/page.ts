@@ -6,6 +6,7 @@ import { listenForIntake } from "./intake.ts";
 import { packedIn, unpackLink } from "./links.ts";
 import { keepOffline } from "./offline.ts";
 import { joinFilesFirst } from "./page-files.ts";
+import { keepProgress } from "./progress.ts";
 import { setUpShelf } from "./shelf.ts";
 import { storageProblem } from "./stored.ts";
 import { keepInTab, recall } from "./tab.ts";
@@ -50,6 +51,7 @@ setUpShelf(find(document, "#shelf"), find(document, "#saved"), scope);
 listenForIntake(document.documentElement, scope, scope.desk);
 joinFilesFirst(scope, scope.desk);
 setUpWorkload(find(document, "#many"), scope);
+keepProgress(scope);
 setUpTheme(find(document, "#theme"), scope);
 scope.addEventListener("click", (event) => {
   const engine = closest(event, "[data-sample]")?.dataset.sample;

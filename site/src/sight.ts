@@ -22,6 +22,9 @@ export function follow(screen: Screen, action: string, { response: { view }, par
     // With the view at the top, the details that slide up over the bottom cover the least of it.
     app.scrollTop += screen.part("tabs").getBoundingClientRect().top - app.getBoundingClientRect().top;
   }
+  if (action === "open" && view.lesson) screen.part("side").scrollTop = 0;
+  // The reply is under the choices, and may be out of sight.
+  if (action === "choose") for (const box of [screen.part("side"), app]) scrollWithin(box, app.querySelector(".reply"));
   const moved = parts.side !== undefined || action === "resize";
   // A new picture has its place only once it has been laid out.
   if (moved && (view.selected || view.step)) requestAnimationFrame(() => setTimeout(uncoverSelection, 0, screen));

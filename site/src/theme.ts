@@ -26,7 +26,7 @@ export function setUpTheme(toggle: HTMLElement, scope: HTMLElement): void {
   withStorage((storage) => apply(storage.getItem(KEY)));
 }
 
-function withStorage(use: (storage: Storage) => void): void {
+export function withStorage(use: (storage: Storage) => void): void {
   try {
     use(localStorage);
   } catch {

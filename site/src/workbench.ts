@@ -217,6 +217,7 @@ export class Workbench {
       redact: false,
       dark,
       search: this.#search.words,
+      passed: this.#host.dataset.passed,
       view: this.stored.view,
       ...room,
       ...choices,
@@ -283,8 +284,9 @@ export class Workbench {
       screen.part("found").innerHTML = parts.found ?? "";
       return true;
     }
-    if (action === "lesson") {
+    if (action === "lesson" || action === "course") {
       find<HTMLDialogElement>(screen.root, "dialog.reading").close();
+      if (action === "course") return this.desk.open({ text: parts.text ?? "", view: response.view });
       return this.desk.openLesson(this.#authored(parts.text, parts.after), parts.lesson);
     }
     for (const side of [0, 1] as const) {
