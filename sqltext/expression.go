@@ -1,6 +1,7 @@
 package sqltext
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/planscope/planscope/plan"
@@ -135,7 +136,7 @@ func finishesAggregate(e *plan.Expr) bool {
 		return false
 	}
 	partial := e.Args[0].Meaning()
-	return partial.Is(plan.Call) && partial.Name == e.Name && strings.Contains(" avg count max min sum ", " "+e.Name+" ")
+	return partial.Is(plan.Call) && partial.Name == e.Name && slices.Contains([]string{"avg", "count", "max", "min", "sum"}, e.Name)
 }
 
 func (p *Printer) call(e *plan.Expr) string {

@@ -110,7 +110,7 @@ func startOf(p *plan.Plan, part piece, e *entry) string {
 
 // prepare redacts and analyzes a plan.
 func (c *Collector) prepare(a *arrival) error {
-	a.statement.nameSchemas(a.plan)
+	a.statement.bind(a.plan)
 	a.statement.noteHistory(a.plan)
 	c.markTemporary(a)
 	c.noteUnqualified(a)

@@ -6,6 +6,7 @@ package workload
 import (
 	"strings"
 
+	"github.com/planscope/planscope/internal/bind"
 	"github.com/planscope/planscope/parser"
 	"github.com/planscope/planscope/plan"
 )
@@ -63,6 +64,9 @@ func (c *Collector) redact(a *arrival) error {
 		return err
 	}
 	a.plan, s.text, s.name = redacted[0], "", ""
+	if original.Bound() {
+		bind.Plan(a.plan, nil)
+	}
 	for i, op := range a.plan.Operators[:min(len(a.plan.Operators), len(original.Operators))] {
 		if reads := original.Operators[i].Reads; reads != nil && op.Reads != nil {
 			op.Reads.Table, op.Reads.Temporary = c.shown(reads.Table), reads.Temporary

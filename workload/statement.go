@@ -17,8 +17,8 @@ type statement struct {
 	shape digest
 	text  string // in one line, or empty
 	name  string // that a tool gave it in a comment
-	// qualifiedTo is where the plan's own statement ends in the SQL, if that says anything of schemas. Otherwise it is 0.
-	qualifiedTo  int
+	// ownTo is where the plan's own statement ends in the SQL, or 0 if it is not known which that is.
+	ownTo        int
 	qualified    map[string]bool // for each table that it names
 	writes       []plan.Table    // by any statement that came with the plan
 	target       int             // the index of the plan's own among them, or -1
@@ -66,11 +66,7 @@ func readStatement(p *plan.Plan) statement {
 	case own == nil:
 	case certain:
 		s.name, s.text, s.tested = own.Label(), textOf(own), testedNames(own)
-		var some bool
-		s.qualified, some = tablesIn(own)
-		if searched != nil || some {
-			s.qualifiedTo = own.Root.To
-		}
+		s.qualified, s.ownTo = tablesIn(own), own.Root.To
 		s.shape = digestOf(own.Shape(), s.name)
 	default: // it goes by its plan, so that two statements never pass for one whose plan changed
 		shapes := []string{s.shape.String(), physicalShape(p).String(), widths(p)}
@@ -83,14 +79,14 @@ func readStatement(p *plan.Plan) statement {
 }
 
 // tablesIn tells, for each table's name, whether the statement ever gives it a schema.
-func tablesIn(s *sql.Statement) (qualified map[string]bool, some bool) {
-	qualified = map[string]bool{}
+func tablesIn(s *sql.Statement) map[string]bool {
+	qualified := map[string]bool{}
 	for n := range s.Root.Nodes() {
 		if n.Kind == sql.Table || n.Kind == sql.Target {
-			qualified[n.Name], some = qualified[n.Name] || n.Path != nil, some || n.Path != nil
+			qualified[n.Name] = qualified[n.Name] || n.Path != nil
 		}
 	}
-	return qualified, some
+	return qualified
 }
 
 // noteWrite takes the search_path that the table was named under.
@@ -102,12 +98,10 @@ func (s *statement) noteWrite(table plan.Table, searched []string) {
 	s.writes = append(s.writes, table)
 }
 
-// nameSchemas gives the plan's tables the schemas that its statement names. Binding is slow enough to be worth skipping
-// where it can tell nothing.
-func (s *statement) nameSchemas(p *plan.Plan) {
-	lacksSchema := func(op *plan.Operator) bool { return isTable(op) && op.Reads.Table.Schema == "" }
-	if s.qualifiedTo > 0 && slices.ContainsFunc(p.Operators, lacksSchema) {
-		p.SQL = p.SQL[:s.qualifiedTo] // bind takes the last statement for the plan's
+// bind ties the plan to its own statement, which gives its tables their schemas and its findings their rewrites.
+func (s *statement) bind(p *plan.Plan) {
+	if s.ownTo > 0 {
+		p.SQL = p.SQL[:s.ownTo] // bind takes the last statement for the plan's
 		bind.Plan(p, nil)
 	}
 }

@@ -134,7 +134,7 @@ func (u *uses) has(column string, run int) bool { return u.runs[column].endsWith
 func (u *uses) absorb(other uses) {
 	for _, column := range other.columns {
 		for _, run := range other.runs[column] {
-			u.count(column, int(run))
+			u.count(column, run)
 		}
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/planscope/planscope"
+	"github.com/planscope/planscope/internal/bind"
 	"github.com/planscope/planscope/internal/diagnose/analyzer"
 	"github.com/planscope/planscope/internal/diagnose/rules"
 	"github.com/planscope/planscope/internal/plantest"
@@ -295,7 +296,8 @@ func TestAPlanIsFoundAgain(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		analyzer.Analyze(found[q.Place.Index], rules.All) // without its SQL, as in a workload
+		bind.Plan(found[q.Place.Index], nil)
+		analyzer.Analyze(found[q.Place.Index], rules.All)
 		line := strings.Split(text, "\n")[q.Place.Line-1]
 		if !strings.HasPrefix(found[q.Place.Index].Verdict, q.Verdict) || !strings.Contains(line, found[0].Operators[0].Name) {
 			t.Errorf("query %d at %+v is not found again", q.ID, q.Place)

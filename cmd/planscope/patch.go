@@ -30,7 +30,8 @@ func (o *fixOptions) patch(p *plan.Plan, fix plan.Fix) (string, error) {
 			preface = "# Run this first:\n# " + strings.ReplaceAll(fix.SQL, "\n", "\n# ") + "\n"
 		}
 	}
-	name, before, after := "query.sql", "", ""
+	name := "query.sql"
+	var before, after string
 	if content, err := os.ReadFile(o.sqlName); err == nil && p.SQL == p.AddedSQL {
 		name, before = o.sqlName, string(content)
 		if after, err = editFile(before, p.SQL, place, replacement); err != nil {

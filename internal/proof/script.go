@@ -83,15 +83,16 @@ type step struct {
 }
 
 func (s step) statement(place string) string {
-	text := "SELECT " + mark + place + " " + s.record
+	var text strings.Builder
+	text.WriteString("SELECT " + mark + place + " " + s.record)
 	for _, value := range s.values {
-		text += " '\n  || " + value + " || '"
+		text.WriteString(" '\n  || " + value + " || '")
 	}
-	text += " " + recordEnd + "' AS " + recordColumn
+	text.WriteString(" " + recordEnd + "' AS " + recordColumn)
 	if s.from != "" {
-		text += "\nFROM " + s.from
+		text.WriteString("\nFROM " + s.from)
 	}
-	return comment(s.comment) + text + ";\n"
+	return comment(s.comment) + text.String() + ";\n"
 }
 
 func checkStep(assumption string, check *sql.Statement) step {

@@ -114,8 +114,12 @@ func (m *Mapping) value(original string) string {
 	return "v" + m.serial("value", original)
 }
 
-// number keeps only whether a number is whole, and whether it has more than two digits, which no rank has.
+// number keeps only whether a number is zero, whether it is whole, and whether it has more than two digits, which no
+// rank has.
 func (m *Mapping) number(original string) string {
+	if original == "0" {
+		return original
+	}
 	if len(original) <= 2 {
 		return m.serial("short number", original)
 	}

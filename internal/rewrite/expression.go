@@ -283,11 +283,11 @@ func (q *query) translated(n *sql.Node, from, to *sql.Block) string {
 		if len(names) > 1 && names[0] == found.Source.Alias {
 			names = names[1:]
 		}
-		text := qualifier(counterpart)
+		parts := []string{qualifier(counterpart)}
 		for _, name := range names {
-			text += "." + sqltext.Quote(name)
+			parts = append(parts, sqltext.Quote(name))
 		}
-		return text
+		return strings.Join(parts, ".")
 	})
 }
 

@@ -170,7 +170,7 @@ func plainSearch(q *query, _ *sql.Block, n *sql.Node) *form {
 	}
 	pattern, _ := q.quoted(n.Args[1])
 	var tests []string
-	for _, word := range strings.Split(pattern, "|") {
+	for word := range strings.SplitSeq(pattern, "|") {
 		start := "%"
 		if word = strings.TrimSuffix(word, ".*"); strings.HasPrefix(word, "^") {
 			start, word = "", word[1:]

@@ -122,11 +122,11 @@ func byBranch(number string, values []string) string {
 	if !slices.ContainsFunc(values, func(value string) bool { return value != values[0] }) {
 		return values[0]
 	}
-	text := "CASE " + number
+	arms := make([]string, len(values))
 	for i, value := range values {
-		text += " WHEN " + strconv.Itoa(i+1) + " THEN " + value
+		arms[i] = "WHEN " + strconv.Itoa(i+1) + " THEN " + value
 	}
-	return text + " END"
+	return "CASE " + number + " " + strings.Join(arms, " ") + " END"
 }
 
 // groupingSets makes the summary group as each branch does, and gives the conditions that pick a branch's set.

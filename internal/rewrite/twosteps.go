@@ -35,13 +35,16 @@ func groupInTwoSteps(q *query, b *sql.Block) {
 	const manyCases, fewColumns = 10, 2
 	tested := q.distinctColumns(conditions, func(*sql.Source) bool { return true })
 	pivots := (len(conditions) >= manyCases || q.exhaustive) && len(tested) <= fewColumns && tested != nil
-	work := handling(such(apartFromScans(q.work[b]), func(op *plan.Operator) bool { return op.Kind != plan.Join && op.Kind != plan.Hash }), q.rowsJoined(b))
+	groups := func(op *plan.Operator) bool { return op.Kind != plan.Join && op.Kind != plan.Hash }
+	work := handling(such(apartFromScans(q.work[b]), groups), q.rowsJoined(b))
 	worth, fault := saving{operators: work, remains: 1}, ""
 	switch sets := countSets(b.Node.Child(sql.GroupBy)); {
 	case q.rowsFrom(b) > q.rowsJoined(b)/20, len(distinct) > 1:
 	case pivots && (distinct == nil || q.exhaustive):
 		worth.remains, fault = 0.15, "every row goes through all "+strconv.Itoa(len(conditions))+" conditions of the aggregates"
-		worth.operators = append(work, such(ofKind(q.at(conditions...), plan.Scan, plan.Join), func(*plan.Operator) bool { return q.trino })...)
+		if q.trino { // which tests the conditions in a projection, below the aggregate
+			worth.operators = append(worth.operators, ofKind(q.at(conditions...), plan.Scan, plan.Join)...)
+		}
 	case sets > 2 && distinct == nil:
 		worth.remains, fault = 1/float64(sets), "every row is aggregated again for each of "+strconv.Itoa(sets)+" grouping sets"
 	case distinct != nil && q.postgres() && ofKind(work, plan.Sort) != nil:

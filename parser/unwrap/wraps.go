@@ -68,7 +68,9 @@ func markedWraps(p *Paste) bool {
 		indent := len(p.Lines[i+1].Text) - len(body)
 		for _, mark := range []string{".", "…"} {
 			marked := strings.HasSuffix(text, mark) && strings.HasPrefix(body, mark)
-			if marked && !isEllipsis(body) && !isEllipsis(text) && (mark != "." || !splitsOwnDots(text, body)) {
+			// A line may also be broken within its indentation, which leaves the mark alone, far to the right.
+			elided := isEllipsis(body) || isEllipsis(text) && (mark == "." || len(text)-len(mark) <= indent)
+			if marked && !elided && (mark != "." || !splitsOwnDots(text, body)) {
 				return len(mark), indent + len(mark), true
 			}
 		}

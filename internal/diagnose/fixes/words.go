@@ -29,7 +29,7 @@ func (p Policy) Word(fix plan.Fix) plan.Fix {
 		fix.SQL, fix.Rewrites = statements(remedy, fix), remedy.Rewrites
 		fix.Sketch = remedy.Sketch && fix.SQL != ""
 	}
-	if fix.SQL == "" || fix.Sketch {
+	if fix.Rewrite == nil && (fix.SQL == "" || fix.Sketch) {
 		fix.Kind = plan.AdviceFix
 	}
 	return fix

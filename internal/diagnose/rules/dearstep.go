@@ -3,11 +3,13 @@ package rules
 // What can make a row dear when no one function is slow: how much is done to it, or how it is compared or found.
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/planscope/planscope/internal/diagnose/analyzer"
+	"github.com/planscope/planscope/parser/sql"
 	"github.com/planscope/planscope/plan"
 	"github.com/planscope/planscope/wording"
 )
@@ -42,7 +44,7 @@ func findDearSteps(a *pass) {
 		case op.Kind == plan.Sort && a.Profile.HidesProjection && len(op.By) > 0 && op.Rows.Value >= fewRows:
 			s.Unproved, s.Explain = true, func() *finding { return explainDearSort(a, op) }
 		case op.Reads != nil && op.Reads.Indexed && op.Where != nil && op.Loops.Value <= 1:
-			s.Unproved, s.Explain = !op.Reads.Rows.Known(), func() *finding { return explainIndexWalk(a, op) }
+			s.Unproved, s.Explain = !op.Reads.Rows.Known(), func() *finding { return explainIndexWalk(op) }
 		default:
 			continue
 		}
@@ -60,15 +62,29 @@ func callsIn(a *pass, op *operator) (names []string) {
 			texts = append(texts, span.In(a.SQL))
 		}
 	}
-	separates := func(r rune) bool { return r != '_' && r != '(' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	for _, text := range texts {
-		for _, word := range strings.FieldsFunc(strings.ReplaceAll(strings.ToLower(text), "(", "( "), separates) {
-			if name, called := strings.CutSuffix(word, "("); called && name != "" || word == "case" {
-				names = append(names, name)
+		before := ""
+		for word := range wordsOf(a, text) {
+			if word == "(" && before != "" && unicode.IsLetter([]rune(before)[0]) {
+				names = append(names, before)
+			} else if word == "case" {
+				names = append(names, word)
 			}
+			before = word
 		}
 	}
 	return names
+}
+
+// wordsOf yields the tokens of some SQL, in lower case and without its comments.
+func wordsOf(a *pass, text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for token := range sql.Tokens(text, a.Engine) {
+			if token.Kind != sql.Comment && !yield(strings.ToLower(token.In(text))) {
+				return
+			}
+		}
+	}
 }
 
 // commonestCall returns the function that op computes most often.
@@ -108,7 +124,7 @@ func explainDearSort(a *pass, op *operator) *finding {
 		But(`COLLATE "C" keeps equal values together, but changes their order. Wide rows or a slow disk look the same.`)
 }
 
-func explainIndexWalk(a *pass, op *operator) *finding {
+func explainIndexWalk(op *operator) *finding {
 	columns := op.Where.Columns()
 	if op.Reads.Lookup != nil {
 		columns = append(op.Reads.Lookup.Columns(), columns...)

@@ -18,12 +18,12 @@ import (
 // Each slow plan, the rule that must come first, and what its verdict must say.
 var slow = [][3]string{
 	{"slow/greenplum-campaign-tail", "dear-step", "may walk its index"},
-	{"slow/greenplum-film-funnel", "wide-rows", "instead of SELECT *"},
+	{"slow/greenplum-film-funnel", "wide-rows", "Select only the columns of page_views"},
 	{"slow/greenplum-load-checks", "needless-work", "only to see whether there is one"},
 	{"slow/greenplum-product-mix", "dear-step", "calls of sum"},
 	{"slow/greenplum-queue-times", "dear-step", "14 calls of percentile_cont"},
 	{"slow/greenplum-tier-spend", "needless-work", "sorted to make only"},
-	{"slow/greenplum-web-visits", "dear-step", "COLLATE"},
+	{"slow/greenplum-web-visits", "dear-step", "Compare visitor_key byte by byte"},
 	{"slow/greenplum-fleet-scorecard", "join-explosion", "The join on meter_id multiplies its rows 3×"},
 	{"slow/greenplum-key-accounts", "late-aggregate", "only after the join with meter, supply_point and 2 more"},
 	{"slow/greenplum-closing-reads", "late-filter", "only after the window, so Sort spills"},
@@ -169,6 +169,7 @@ var slow = [][3]string{
 	{"slow/trino-two-partition-keys", "small-files", "Count the files and the partitions"},
 	{"slow/trino-fan-out-after-lookups", "join-explosion", "The join on item_id, dt multiplies"},
 	{"lessons/single-node", "single-node", "work the rank out from a running sum"},
+	{"sql/account-activity", "needless-distinct", "UNION ALL"},
 	{"sql/hub-health", "large-partition", "may lie in a huge default partition"},
 	{"advice/trino-iceberg-delete-files", "bloated-table", "10.2 GB of delete files"},
 	{"advice/trino-one-writer-does-all", "skew", "The write is skewed on called_at"},

@@ -178,6 +178,10 @@ func reportSortedGroups(a *pass, op *operator) {
 	if sort.Kind != plan.Sort || !sameKeys(op, sort) || op.Variant != 0 || !a.Analyzed || op.Where != nil {
 		return
 	}
+	// Sorting is right for few rows. If few were expected, the fault lies further down.
+	if sort.EstimatedRows.Known() && cautiousRows(sort).Value >= misestimateFactor*sort.EstimatedRows.Value {
+		return
+	}
 	// Without the aggregates in sight, one of them may need the order.
 	calls := callsIn(a, op)
 	if op.Rows.Value*fewRows > sort.Rows.Value || calls == nil || slices.ContainsFunc(calls, isUncommon) ||
@@ -197,7 +201,7 @@ func reportCountAsTest(a *pass, op *operator) {
 	if len(op.By) > 0 || len(op.Spans) == 0 || op.Unsure || !slices.Equal(callsIn(a, op), []string{"count"}) {
 		return
 	}
-	if !comparedWithZero(a.SQL[op.Spans[0].To:]) {
+	if !comparedWithZero(a, a.SQL[op.Spans[0].To:]) {
 		return
 	}
 	reportNeedless(a, suspect{Group: "counts", Operators: []*operator{op}, Stake: subtree(op), Explain: func() *finding {
@@ -209,18 +213,20 @@ func reportCountAsTest(a *pass, op *operator) {
 }
 
 // comparedWithZero reports whether the subquery that the SQL starts inside is followed by "> 0" or the like.
-func comparedWithZero(rest string) bool {
-	const longestSubquery = 2000
+func comparedWithZero(a *pass, rest string) bool {
 	depth := 0
-	for i, r := range rest[:min(len(rest), longestSubquery)] {
-		if r == '(' {
+	var after []string
+	for word := range wordsOf(a, rest) {
+		switch {
+		case depth < 0:
+			after = append(after, word)
+		case word == "(":
 			depth++
-		} else if r == ')' {
+		case word == ")":
 			depth--
 		}
-		if depth < 0 {
-			words := strings.Fields(strings.ReplaceAll(rest[i+1:min(len(rest), i+20)], ",", " "))
-			return len(words) > 1 && slices.Contains([]string{">", "=", "<>", "!="}, words[0]) && words[1] == "0"
+		if len(after) == 2 {
+			return slices.Contains([]string{">", "=", "<>", "!="}, after[0]) && after[1] == "0"
 		}
 	}
 	return false
