@@ -43,7 +43,7 @@ var trino = Profile{
 			// By default optimize passes over files of 100 MB, which would then stay unsorted.
 			SQL: "ALTER TABLE %[1]s SET PROPERTIES sorted_by = ARRAY[%[3]s];\n" +
 				"ALTER TABLE %[1]s EXECUTE optimize(file_size_threshold => '100GB');",
-			Caveat:   "The new sort order replaces any that the table has.",
+			Caveat:   "The new sort order replaces any that the table has. A partition that has only one file is left unsorted.",
 			Rewrites: true,
 		}},
 		Compact: map[string]Remedy{

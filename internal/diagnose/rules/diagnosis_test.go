@@ -170,6 +170,7 @@ var slow = [][3]string{
 	{"slow/trino-fan-out-after-lookups", "join-explosion", "The join on item_id, dt multiplies"},
 	{"lessons/single-node", "single-node", "work the rank out from a running sum"},
 	{"sql/account-activity", "needless-distinct", "UNION ALL"},
+	{"sql/support-case-4471", "no-pushdown", "Partition or bucket the table by receipt"},
 	{"sql/hub-health", "large-partition", "may lie in a huge default partition"},
 	{"advice/trino-iceberg-delete-files", "bloated-table", "10.2 GB of delete files"},
 	{"advice/trino-one-writer-does-all", "skew", "The write is skewed on called_at"},

@@ -64,8 +64,8 @@ func offerHotValues(f *finding, keys []*plan.Expr) {
 	}
 }
 
-// A sorted Parquet file is skipped in row groups of this size.
-const rowGroupBytes = 128 * megabyte
+// A sorted Parquet file is skipped in row groups of 128 MB, so a table must have several of them to gain from an order.
+const leastSortedBytes = 4 * 128 * megabyte
 
 // seekColumns lists the columns by which storage could answer a filter: those of its equalities, and then that of one
 // range, after which an order is of no more use. It also reports whether that leaves no condition out.
@@ -103,9 +103,9 @@ func offerOrder(f *finding, scan *operator) *finding {
 		return f.Check("Count the rows that pass the conditions on "+wording.List(columns)+" alone.", countPassing(scan, columns)).
 			Fix("If they are few, sort or index the table by that. If not, store what the other conditions test in a column.")
 	}
-	if scan.Reads.Connector == plan.Iceberg && scan.Reads.Bytes.Known() && scan.Reads.Bytes.Value < rowGroupBytes {
+	if scan.Reads.Connector == plan.Iceberg && scan.Reads.Bytes.Known() && scan.Reads.Bytes.Value < leastSortedBytes {
 		return f.Fix("Partition or bucket the table by " + sqltext.Quote(columns[0]) +
-			". It is too small for a sort order to let any of it be skipped.")
+			". It is too small for a sort order to let much of it be skipped.")
 	}
 	target := on(scan, columns...)
 	return f.Offer(plan.Order, target).
