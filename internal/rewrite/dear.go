@@ -11,9 +11,17 @@ import (
 	"github.com/planscope/planscope/plan"
 )
 
-// computing lists the operators that work out an expression for their rows.
-func (q *query) computing(nodes ...*sql.Node) []*plan.Operator {
-	return such(q.at(nodes...), func(op *plan.Operator) bool { return op.Kind != plan.Receive && op.Kind != plan.Local })
+// computing lists the operators that work out some of a block's expressions for their rows.
+func (q *query) computing(b *sql.Block, nodes ...*sql.Node) []*plan.Operator {
+	operators := such(q.at(nodes...), func(op *plan.Operator) bool { return op.Kind != plan.Receive && op.Kind != plan.Local })
+	if !q.postgres() || !within(nodes[0], outputsOf(b.Node)) {
+		return operators
+	}
+	// Without VERBOSE no output column is printed, so those are put down to the block's slow projections and scans.
+	const slow = 2
+	return append(operators, such(ofKind(q.work[b], plan.Project, plan.Filter, plan.Scan), func(op *plan.Operator) bool {
+		return q.dearness(op) >= slow && !slices.Contains(operators, op)
+	})...)
 }
 
 // callOnce makes a subquery of a call without columns, which PostgreSQL repeats for each row if it is VOLATILE.
@@ -23,7 +31,7 @@ func callOnce(q *query, b *sql.Block) {
 		if !q.postgres() || b.Sources == nil || call.Function() != sql.UnknownFunction || !isConstant || !within(call, filtersOf(b)) {
 			continue
 		}
-		operators := such(q.computing(call), func(op *plan.Operator) bool { return strings.Contains(op.Predicate, call.Name+"(") })
+		operators := such(q.computing(b, call), func(op *plan.Operator) bool { return strings.Contains(op.Predicate, call.Name+"(") })
 		c := q.begin(saving{operators: operators, remains: 0.2})
 		if c == nil {
 			continue
@@ -107,7 +115,7 @@ func computeOnce(q *query, b *sql.Block) {
 		if q.refuses("equal values may be written differently", slices.ContainsFunc(columns, hasManyForms)) {
 			continue
 		}
-		c := q.begin(saving{operators: q.computing(parts...), remains: 0.3})
+		c := q.begin(saving{operators: q.computing(b, parts...), remains: 0.3})
 		if c == nil {
 			continue
 		}
@@ -176,22 +184,31 @@ func shareExpressions(q *query, b *sql.Block) {
 	if len(most) < 2 || q.refuses("a guard keeps it from some rows", mayFail && (!slices.ContainsFunc(most, func(n *sql.Node) bool { return !isGuarded(n) }) || len(filtersOf(b)) > len(q.filtersOn(source)))) {
 		return
 	}
-	c := q.begin(saving{operators: q.computing(most...), remains: 0.15 + 1/float64(len(most))})
+	c := q.begin(saving{operators: q.computing(b, most...), remains: 0.15 + 1/float64(len(most))})
 	if c == nil {
 		return
 	}
 	name := c.name(q.wishFor("from", most[0]))
-	filters := slices.DeleteFunc(q.filtersOn(source), func(filter *sql.Node) bool {
-		return slices.ContainsFunc(most, func(n *sql.Node) bool { return filter.Holds(n.Span) })
-	})
 	for _, n := range most {
 		c.replaceValue(n, qualifier(source)+"."+name)
 	}
 	if !q.repeatable(most[0]) {
 		c.agrees(source, q.brief(most[0])+" gives the same for the same arguments, and changes nothing.", q.operand(most[0]), q.operand(most[0]))
 	}
-	c.drop(filters...)
-	c.wrap(source, q.columnsFor(source, q.in(most[0])+" AS "+name)+newLine+"FROM "+q.in(source.Node)+where(q.terms(filters))+newLine+"OFFSET 0")
+	c.computeFirst(source, q.in(most[0])+" AS "+name, most)
 	c.offer(q.brief(most[0])+" is computed "+strconv.Itoa(len(most))+" times for every row",
 		"Compute "+q.brief(most[0])+" once, in a subquery that OFFSET 0 keeps the planner from merging.")
+}
+
+// computeFirst gives a source one more column, for the nodes that will read it. The source's other filters come before it.
+func (c *change) computeFirst(source *sql.Source, column string, readers []*sql.Node) {
+	filters := slices.DeleteFunc(c.filtersOn(source), func(filter *sql.Node) bool {
+		return slices.ContainsFunc(readers, func(n *sql.Node) bool { return filter.Holds(n.Span) })
+	})
+	query := c.columnsFor(source, column) + newLine + "FROM " + c.in(source.Node) + where(c.terms(filters))
+	if c.postgres() { // which would otherwise merge the subquery
+		query += newLine + "OFFSET 0"
+	}
+	c.drop(filters...)
+	c.wrap(source, query)
 }

@@ -238,6 +238,15 @@ func (q *query) costOf(rows float64, like []*plan.Operator) float64 {
 	return 0.5 * rows * q.share(like) / handled
 }
 
+// savedAtUsualPace is what the operators would save if they took no longer for a row than their kind does.
+func (q *query) savedAtUsualPace(operators []*plan.Operator) saving {
+	usual := 0.0
+	for _, op := range operators {
+		usual += q.shares[op] / max(q.dearness(op), 1)
+	}
+	return saving{operators: operators, remains: part(usual, q.share(operators))}
+}
+
 // arriving follows a source's rows up to the first join, and counts those that reach it.
 func (q *query) arriving(source *sql.Source) (join *plan.Operator, rows float64) {
 	for op := topmost(q.reading(source)); op != nil && op.Consumer != nil; op = op.Consumer {

@@ -4,7 +4,6 @@ package rewrite
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/planscope/planscope/parser/sql"
@@ -20,7 +19,9 @@ type form struct {
 	ordinary bool
 }
 
-var forms = []func(*query, *sql.Block, *sql.Node) *form{topOfArray, sizeOfSet, fieldOfRow, guardedCast, plainSearch, anyRow, manyPercentiles, byBytes}
+var forms = []func(*query, *sql.Block, *sql.Node) *form{
+	topOfArray, sizeOfSet, anyRow, manyPercentiles, fieldOfRow, guardedTry, plainSearch, byBytes,
+}
 
 // cheaperForms replaces all the expressions of one form in a block together.
 func cheaperForms(q *query, b *sql.Block) {
@@ -38,7 +39,7 @@ func cheaperForms(q *query, b *sql.Block) {
 		if found == nil {
 			continue
 		}
-		c := q.begin(saving{operators: q.computing(nodes...), remains: found[0].remains})
+		c := q.begin(saving{operators: q.computing(b, nodes...), remains: found[0].remains})
 		if c == nil {
 			continue
 		}
@@ -55,60 +56,6 @@ func cheaperForms(q *query, b *sql.Block) {
 
 func isCall(n *sql.Node, name string, arguments int) bool {
 	return n.Is(sql.Call) && n.Name == name && n.Path == nil && len(n.Args) == arguments
-}
-
-// topOfArray is for the first elements of a sorted array_agg.
-func topOfArray(q *query, b *sql.Block, n *sql.Node) *form {
-	isFirst := (n.Kind == sql.Subscript || isCall(n, "element_at", 2)) && len(n.Args) == 2 && q.in(n.Args[1]) == "1"
-	isSlice := q.trino && isCall(n, "slice", 3) && q.in(n.Args[1]) == "1"
-	if !isFirst && !isSlice || !isCall(n.First(), "array_agg", 2) || n.First().First().Is(sql.Distinct) || hasGroupingSets(b) {
-		return nil
-	}
-	value, order := n.First().First(), n.First().Child(sql.OrderBy)
-	if len(order.Arguments()) != 1 {
-		return nil
-	}
-	key, function := order.First().First(), map[string]string{"desc": "max", "": "min"}[order.First().Name]
-	arguments, count := q.in(value), 1
-	isOwnKey := q.same(value, key)
-	if !isOwnKey {
-		function, arguments = function+"_by", arguments+", "+q.in(key)
-	}
-	if isSlice {
-		count, _ = q.integer(n.Args[2])
-		arguments += ", " + strconv.Itoa(count)
-	}
-	if count < 1 || count > 10_000 || !isOwnKey && (!q.trino || isSlice) {
-		return nil
-	}
-	return &form{
-		text: function + "(" + arguments + ")", remains: 0.15,
-		fault: "array_agg collects and sorts every value of a group, to keep " + strconv.Itoa(count),
-		why:   "Use " + function + "(" + arguments + "), which holds only the best so far.",
-		assume: func(c *change) {
-			c.neverNull(b, []*sql.Node{key}, nil)
-			if _, written := q.sortKeys(order); !isOwnKey {
-				c.assumeNoTies(b, "No rows of a group tie for first place by "+q.brief(key)+".", q.joined(b, nil), q.each(q.keysOf(b)), written, 1)
-			}
-		},
-	}
-}
-
-// sizeOfSet is for an array that is made only to count its distinct elements.
-func sizeOfSet(q *query, b *sql.Block, n *sql.Node) *form {
-	if !q.trino || !isCall(n, "cardinality", 1) || !isCall(n.First(), "array_distinct", 1) || !isCall(n.First().First(), "array_agg", 1) {
-		return nil
-	}
-	value := n.First().First().First()
-	if value.Is(sql.Distinct) {
-		value = value.First()
-	}
-	return &form{
-		text: "nullif(count(DISTINCT " + q.in(value) + "), 0)", remains: 0.5,
-		fault:  "array_agg collects every value of a group, only for them to be counted",
-		why:    "Count the distinct values without building an array.",
-		assume: func(c *change) { c.neverNull(b, []*sql.Node{value}, nil) },
-	}
 }
 
 // fieldOfRow is for a row that is turned into JSON to get at one of its fields.
@@ -135,32 +82,56 @@ func fieldOfRow(q *query, _ *sql.Block, n *sql.Node) *form {
 	}
 }
 
-// guardedCast is for TRY(CAST(text AS a number)), which raises and catches an error for each value that is none.
-func guardedCast(q *query, _ *sql.Block, n *sql.Node) *form {
-	cast := n
-	if isCall(n, "try", 1) && n.First().Is(sql.Cast) {
-		cast = n.First()
-	} else if n.Kind != sql.TryCast {
+// guardedTry is for a TRY that raises and catches an error for each text that is no number, or no date in some format.
+func guardedTry(q *query, _ *sql.Block, n *sql.Node) *form {
+	column, pattern, wanted := q.tried(n)
+	if !q.trino || pattern == "" || column.Kind != sql.Column || q.familyOf(column) != texts || q.parents[n].Name == "if" {
 		return nil
 	}
-	for cast.First().Is(sql.Cast) {
-		cast = cast.First()
-	}
-	column := cast.First()
-	pattern := map[family]string{integers: `^[-+]?[0-9]+$`, decimals: `^[-+]?[0-9.]`, floats: `^[-+]?[0-9.]`}[familyOf(strings.ToLower(cast.Name))]
 	source := q.soleSource(column)
-	if !q.trino || pattern == "" || column.Kind != sql.Column || q.familyOf(column) != texts || source == nil || !isRelation(source) || q.parents[n].Name == "if" {
+	if source == nil || !isRelation(source) {
 		return nil
 	}
 	text := "IF(regexp_like(" + q.in(column) + ", '" + pattern + "'), " + q.in(n) + ")"
 	return &form{
 		text: text, remains: 0.3,
-		fault: "each value of " + q.in(column) + " that is no number raises an error, which TRY then catches",
-		why:   "Try the cast only on values that look like numbers.",
+		fault: "each value of " + q.in(column) + " that cannot be converted raises an error, which TRY then catches",
+		why:   "Try the conversion only on values that look right.",
 		assume: func(c *change) {
-			c.agrees(source, "The values of "+q.in(column)+" that are of type "+cast.Name+" are written plainly, with no space around them.", q.in(n), text)
+			c.agrees(source, "The values of "+q.in(column)+" that are "+wanted+" are written plainly, with no space around them.", q.in(n), text)
 		},
 	}
+}
+
+// tried gives what a TRY converts, a pattern for the texts with which it can succeed, and a phrase for those.
+func (q *query) tried(n *sql.Node) (value *sql.Node, pattern, wanted string) {
+	if isCall(n, "try", 1) {
+		n = n.First()
+	} else if n.Kind != sql.TryCast {
+		return nil, "", ""
+	}
+	if isCall(n, "date_parse", 2) {
+		format, _ := q.quoted(n.Args[1])
+		return n.First(), digitsFor(format), "in the format " + q.in(n.Args[1])
+	}
+	if n.Kind != sql.Cast && n.Kind != sql.TryCast {
+		return nil, "", ""
+	}
+	for n.First().Is(sql.Cast) {
+		n = n.First()
+	}
+	patterns := map[family]string{integers: `^[-+]?[0-9]+$`, decimals: `^[-+]?[0-9.]`, floats: `^[-+]?[0-9.]`}
+	return n.First(), patterns[familyOf(strings.ToLower(n.Name))], "of type " + n.Name
+}
+
+// digitsFor writes a pattern for a format of date_parse that has only numbers and what stands between them, or gives "".
+func digitsFor(format string) string {
+	const number = "[0-9]+"
+	pattern := strings.NewReplacer("%Y", number, "%m", number, "%d", number, "%H", number, "%i", number, "%s", number).Replace(format)
+	if pattern == format || strings.Trim(strings.ReplaceAll(pattern, number, ""), "-/:. T") != "" {
+		return ""
+	}
+	return "^" + strings.ReplaceAll(pattern, ".", "[.]") + "$"
 }
 
 // plainSearch is for a regular expression that only looks for fixed words.
@@ -191,80 +162,12 @@ func plainSearch(q *query, _ *sql.Block, n *sql.Node) *form {
 	}
 }
 
-// anyRow is for a count that is only compared with zero.
-func anyRow(q *query, _ *sql.Block, n *sql.Node) *form {
-	test := compares(n, func(side *sql.Node) bool { return side.Kind == sql.Query })
-	if test == nil {
-		return nil
-	}
-	sub := q.Subqueries[test.own]
-	prefix, isAny := map[string]string{"> 0": "", ">= 1": "", "<> 0": "", "= 0": "NOT ", "< 1": "NOT "}[test.operator+" "+q.in(test.other)]
-	if !isAny || sub.Node.Kind != sql.Select || sub.Sources == nil || hasWith(sub) || len(sub.Results) != 1 || !isCall(sub.Results[0].Value, "count", 1) {
-		return nil
-	}
-	if q.refuses("a count is not of all the rows", q.aggregate(sub.Results[0].Value).value != nil || sub.Query.To != sourcesOf(sub).To) {
-		return nil
-	}
-	text := prefix + "EXISTS (SELECT 1 " + sourcesOf(sub).In(q.text) + ")"
-	if sub.Outer == nil { // Greenplum stops its segments only for a LIMIT
-		text = "(SELECT count(*) FROM (SELECT 1 AS found " + sourcesOf(sub).In(q.text) + " LIMIT 1) first_row) " + test.operator + " " + q.in(test.other)
-	}
-	return &form{
-		text: text, remains: 0.1,
-		fault: "all the matching rows of " + called(sub.Sources[0]) + " are counted, only to learn whether there is one",
-		why:   "Stop at the first row of " + called(sub.Sources[0]) + " that matches.",
-	}
-}
-
-// manyPercentiles is for percentiles of one value, each of which sorts or digests the rows again. The engines work equal
-// calls out once.
-func manyPercentiles(q *query, b *sql.Block, n *sql.Node) *form {
-	fraction := q.fractionOf(n)
-	if fraction == nil {
-		return nil
-	}
-	without := func(n, fraction *sql.Node) (before, after string) {
-		return q.text[n.From:fraction.From], q.text[fraction.To:n.To]
-	}
-	before, after := without(n, fraction)
-	var fractions []string
-	for _, a := range q.aggregatesOf(b) {
-		if other := q.fractionOf(a.Node); other != nil && !slices.Contains(fractions, q.in(other)) {
-			if start, end := without(a.Node, other); start == before && end == after {
-				fractions = append(fractions, q.in(other))
-			}
-		}
-	}
-	if len(fractions) < 2 {
-		return nil
-	}
-	place := strconv.Itoa(slices.Index(fractions, q.in(fraction)) + 1)
-	return &form{
-		text: "(" + before + "ARRAY[" + strings.Join(fractions, ", ") + "]" + after + ")[" + place + "]", remains: 0.1 + 1/float64(len(fractions)),
-		fault: "each of " + strconv.Itoa(len(fractions)) + " percentiles goes through the same values again",
-		why:   "Ask for all the percentiles in one call, with an array of fractions.",
-	}
-}
-
-// fractionOf returns the constant of a percentile, or nil.
-func (q *query) fractionOf(n *sql.Node) (fraction *sql.Node) {
-	switch {
-	case !isAggregate(q, n):
-	case q.trino && isCall(n, "approx_percentile", 2):
-		fraction = n.Args[1]
-	case q.postgres() && n.Kind == sql.Ordered && oneOf(n.First().Name, "percentile_cont percentile_disc"):
-		fraction = n.First().First()
-	}
-	if !fraction.Is(sql.Literal) {
-		return nil
-	}
-	return fraction
-}
+const textNames = "key url email name path ref token hash address street city title description text agent sku"
 
 // byBytes is for text that a window sorts only to bring equal values together, for which the locale's rules are no use.
 func byBytes(q *query, b *sql.Block, n *sql.Node) *form {
 	known := q.familyOf(n)
-	isText := known == texts || known == unknownFamily && endsWith(n, "key url email name path ref token hash")
+	isText := known == texts || known == unknownFamily && endsWith(n, textNames)
 	if !q.postgres() || n.Kind != sql.Column || !q.parents[n].Is(sql.PartitionBy) || !isText || b.Sources == nil {
 		return nil
 	}

@@ -1,6 +1,6 @@
 package rewrite
 
-// Long IN lists.
+// Lists and arrays that are searched from their start for every row.
 
 import (
 	"slices"
@@ -57,4 +57,70 @@ func (q *query) listType(list *sql.Node, operators []*plan.Operator) (cast strin
 		}
 	}
 	return "", false
+}
+
+// arraySearch is a condition that looks for a value in an array.
+type arraySearch struct {
+	value, array *sql.Node
+	negated      bool
+}
+
+func (q *query) arraySearch(n *sql.Node) *arraySearch {
+	switch {
+	case q.postgres() && n.Name == "= ANY" && n.Args[1].Kind != sql.Query && n.Args[1].Kind != sql.Literal:
+		return &arraySearch{value: n.First(), array: n.Args[1]}
+	case !q.trino:
+		return nil
+	}
+	search := &arraySearch{negated: n.Kind == sql.Not}
+	if search.negated {
+		n = n.First()
+	}
+	// UNNEST would take a row apart.
+	if !isCall(n, "contains", 2) || q.familyOf(n.Args[1]) == unknownFamily || q.familyOf(n.Args[1]) == others {
+		return nil
+	}
+	search.array, search.value = n.Args[0], n.Args[1]
+	return search
+}
+
+// hasOneRow reports whether a source aggregates all its rows into one.
+func hasOneRow(source *sql.Source) bool {
+	b := source.Block
+	return b != nil && b.Outer == nil && b.Grouped && b.Node.Child(sql.GroupBy) == nil && isSteady(b) && !source.Nullable
+}
+
+// arraysAsTables turns the search of an array that is the same for every row into a join.
+func arraysAsTables(q *query, b *sql.Block) {
+	for _, n := range b.Node.Child(sql.Where).First().Conjuncts() {
+		search := q.arraySearch(n)
+		if search == nil || !q.isPlain(b) || !isSteady(b) {
+			continue
+		}
+		from := ""
+		if q.reads(search.array) != nil {
+			source := q.soleSource(search.array)
+			if source == nil || q.refuses("the array differs from row to row", !hasOneRow(source)) {
+				continue
+			}
+			from = " FROM " + q.in(source.Node)
+		}
+		c := q.begin(q.savedAtUsualPace(q.computing(b, n)))
+		if c == nil {
+			continue
+		}
+		elements, operator := "SELECT unnest("+q.in(search.array)+")"+from, " IN "
+		if q.trino {
+			list := "(SELECT " + q.operand(search.array) + " AS list" + from + ") listed"
+			elements = "SELECT element FROM " + list + " CROSS JOIN UNNEST(list) elements(element)"
+			if search.negated {
+				operator = " NOT IN "
+				c.assumeNone(b, q.brief(search.array)+" is neither NULL nor empty.",
+					"SELECT 1 AS found FROM "+list+" WHERE coalesce(cardinality(list), 0) = 0")
+			}
+		}
+		c.replace(n.Span, q.operand(search.value)+operator+"("+elements+")")
+		c.offer("the array "+q.brief(search.array)+" is searched from its start for every row",
+			"Make the array a table, in which each row's value is looked up once.")
+	}
 }

@@ -94,6 +94,40 @@ func (q *query) countAll(b *sql.Block, a *aggregate) {
 	c.offer(q.brief(a.Node)+" looks for duplicates in what seems to be a key", "Count "+q.brief(a.value)+" without DISTINCT.")
 }
 
+// dropRepeatsOfRecursion is for a recursion that reaches one row by many paths, where its reader only wants to know of one.
+func dropRepeatsOfRecursion(q *query, b *sql.Block) {
+	for _, source := range b.Sources {
+		cte := source.Block
+		if cte == nil || !cte.Recursive || cte.Node.Name != "union all" || len(cte.Branches) != 2 || !q.isPlain(b) {
+			continue
+		}
+		countsRows := func(reader *sql.Source) bool { return !q.ignoresCopies(reader.Owner) }
+		if q.refuses("the repeats of a recursion count", slices.ContainsFunc(q.readers[cte], countsRows)) {
+			continue
+		}
+		worth := saving{operators: slices.Concat(q.within(cte), q.work[b]), remains: 0.1 + part(q.rowsFrom(b), q.rowsOf(source))}
+		c := q.begin(worth)
+		if c == nil {
+			continue
+		}
+		c.replace(sql.Span{From: q.withBrackets(cte.Node.Args[0]).To, To: q.withBrackets(cte.Node.Args[1]).From}, newLine+"UNION"+newLine)
+		c.offer("the recursion "+cte.Name+" follows every path, although many lead to the same row",
+			"Use UNION in "+cte.Name+", which drops a repeated row before it is followed further.")
+	}
+}
+
+// ignoresCopies reports whether it makes no difference to the statement how often a block is given a row. That holds for
+// the step of a recursion too, if it holds for the recursion's other readers.
+func (q *query) ignoresCopies(b *sql.Block) bool {
+	if nodesOf(b, sql.Over) != nil || !isSteady(b) {
+		return false
+	}
+	if b.Grouped {
+		return !slices.ContainsFunc(q.aggregatesOf(b), func(a *aggregate) bool { return !a.ignoresCopies() })
+	}
+	return isDistinct(b) || b.Parent != nil && b.Parent.Recursive && slices.Contains(b.Parent.Branches, b) && !isLimited(b)
+}
+
 // dropJoins takes out the joins that only look up columns which nothing reads, the last first.
 func dropJoins(q *query, b *sql.Block) {
 	if len(b.Sources) < 2 || !q.isPlain(b) {

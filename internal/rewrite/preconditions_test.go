@@ -17,6 +17,7 @@ const (
 	ranked = "WITH r AS (SELECT k, rank() OVER (PARTITION BY k ORDER BY t) AS place FROM b) "
 	byKey  = "WITH g AS (SELECT k, sum(x) AS v FROM b GROUP BY k) "
 	either = " FROM a JOIN b ON a.k = b.k OR a.x = b.x"
+	paths  = "WITH RECURSIVE r AS (SELECT k, 0 AS legs FROM a\nUNION ALL\nSELECT b.x, legs + 1 FROM r JOIN b ON b.k = r.k WHERE legs < 3)\n"
 	hashed = "WITH p AS (SELECT md5(s) AS made FROM a), q AS (SELECT md5(s) AS made FROM b) "
 	asOf   = "WITH p AS (SELECT a.id, row_number() OVER (PARTITION BY a.id ORDER BY b.d DESC) AS place FROM a JOIN b ON b.d <= a.d"
 )
@@ -114,6 +115,10 @@ var nearMisses = []struct {
 	{"equal values may be written differently", pg, "SELECT mine(n) FROM (SELECT x::numeric AS n FROM a) z"},
 	{"JSON writes the field in its own way", trino, "SELECT json_extract_scalar(CAST(device AS json), '$.price') FROM logs"},
 	{"the pattern is more than words", trino, "SELECT id FROM a WHERE regexp_like(s, 'a.c')"},
+	{"the parsed column would show", pg, "SELECT *, j ->> 'a', j ->> 'b', j ->> 'c', j ->> 'd' FROM documents"},
+	{"the array differs from row to row", pg, "SELECT id FROM a, (SELECT array_agg(x) AS xs FROM b GROUP BY k) g WHERE a.x = ANY (g.xs)"},
+	{"the repeats of a recursion count", pg, paths + "SELECT k, count(*) FROM r GROUP BY k"},
+	{"a text does not sort as its date", pg, "SELECT id FROM a WHERE to_char(d, 'MM/YYYY') > '03/2024'"},
 	{"the updated rows are returned", pg, "UPDATE a SET x = 1 RETURNING id"},
 	{"a new value may differ each time", pg, "UPDATE a SET x = random()"},
 }

@@ -15,9 +15,10 @@ import (
 
 // subject is what stays the same from one version of the statement to the next.
 type subject struct {
-	plan   *plan.Plan
-	tables *catalog.Catalog
-	known  func(plan.Table) sql.Known
+	plan     *plan.Plan
+	tables   *catalog.Catalog
+	known    func(plan.Table) sql.Known
+	dearness func(*plan.Operator) float64
 
 	trino, redshift bool // otherwise the SQL is PostgreSQL's
 

@@ -73,6 +73,9 @@ func keyRangeJoins(q *query, b *sql.Block) {
 			worth = saving{operators: ofKind(q.at(j.conditions...), plan.Join), remains: q.pairsKept(j)}
 		}
 		isBounded := j.low != nil && j.high != nil
+		if slow := q.savedAtUsualPace(ofKind(q.at(j.conditions...), plan.Join)); j.hasKey && isBounded && slow.remains < worth.remains {
+			worth = slow // the key is too coarse to help
+		}
 		if kind != dates && !isBounded && !q.hasFewValues(j.point) {
 			worth.remains = max(worth.remains, 0.7)
 		}

@@ -18,20 +18,26 @@ type period struct {
 	unit   string
 	layout string // of the constants that it is compared with
 	isText bool   // its result, or for all we know its argument
+	// Its text does not sort as its dates do, or has names that depend on the locale. So only an equality is rewritten, and checked.
+	isLoose bool
 }
 
-// periodFormat gives the unit and Go's layout for the formats whose text sorts as its dates do.
-func periodFormat(format string) (unit, layout string) {
-	layout = strings.NewReplacer("YYYY", "2006", "yyyy", "2006", "%Y", "2006", "MM", "01", "%m", "01", "DD", "02", "dd", "02", "%d", "02").Replace(format)
-	switch strings.NewReplacer("-", "", "/", "").Replace(layout) {
+var layouts = strings.NewReplacer("YYYY", "2006", "yyyy", "2006", "%Y", "2006", "FMMONTH", "January", "MMMM", "January", "%M", "January",
+	"MON", "Jan", "MMM", "Jan", "%b", "Jan", "MM", "01", "%m", "01", "DD", "02", "dd", "02", "%d", "02")
+
+// setFormat reads a format that has a year, perhaps its month, and perhaps that month's day. Any other sets no unit.
+func (p *period) setFormat(format string) {
+	p.layout, p.isText = layouts.Replace(format), true
+	fields := strings.NewReplacer("January", "01", "Jan", "01", "-", "", "/", "", ".", "", " ", "").Replace(p.layout)
+	switch fields {
 	case "2006":
-		return "year", layout
-	case "200601":
-		return "month", layout
-	case "20060102":
-		return "day", layout
+		p.unit = "year"
+	case "200601", "012006":
+		p.unit = "month"
+	case "20060102", "02012006", "01022006":
+		p.unit = "day"
 	}
-	return "", ""
+	p.isLoose = !strings.HasPrefix(fields, "2006") || strings.Contains(p.layout, "Jan")
 }
 
 // datePart reads a call that takes the year or the month from a column, with the casts that BI tools put around it.
@@ -82,6 +88,11 @@ func (q *query) period(n *sql.Node) *period {
 			return inner
 		}
 	case n.Kind != sql.Call || n.Path != nil:
+	case changesCase(n):
+		if inner := q.period(n.First()); inner != nil && inner.isText {
+			inner.isLoose = true
+			return inner
+		}
 	case len(args) == 2 && n.Name == "date_trunc":
 		p.column, p.unit = args[1], q.unitOf(args[0])
 	case len(args) == 2 && oneOf(n.Name, "to_char date_format format_datetime"):
@@ -90,13 +101,12 @@ func (q *query) period(n *sql.Node) *period {
 			format = strings.ToUpper(format)
 		}
 		if n.Name == "date_format" == strings.Contains(format, "%") && (n.Name != "format_datetime" || !strings.ContainsAny(format, "YD")) {
-			p.unit, p.layout = periodFormat(format)
+			p.setFormat(format)
 		}
-		p.isText = true
 	case len(args) == 3 && oneOf(n.Name, "substr substring") && q.in(args[1]) == "1" && args[0].Is(sql.Cast):
 		length, _ := q.integer(args[2])
-		p.unit, p.layout = periodFormat("YYYY-MM-DD"[:min(max(length, 0), len(time.DateOnly))])
-		p.column, p.isText = args[0].First(), true
+		p.setFormat("YYYY-MM-DD"[:min(max(length, 0), len(time.DateOnly))])
+		p.column = args[0].First()
 	}
 	if !oneOf(p.unit, "day month quarter year") || !p.column.Is(sql.Column) {
 		return nil
@@ -104,11 +114,13 @@ func (q *query) period(n *sql.Node) *period {
 	return p
 }
 
+func changesCase(n *sql.Node) bool { return isCall(n, "upper", 1) || isCall(n, "lower", 1) }
+
 func (q *query) unitOf(n *sql.Node) string { return strings.ToLower(strings.Trim(q.in(n), "'")) }
 
 // bounds gives the first day of the period that a constant stands for, and the day after its last.
 func (q *query) bounds(p *period, constant *sql.Node) (from, to time.Time, ok bool) {
-	if constant.Is(sql.Cast) && !p.isText || constant.Is(sql.Call) && constant.Name == "date" {
+	if constant.Is(sql.Cast) && !p.isText || isCall(constant, "date", 1) || p.isLoose && changesCase(constant) {
 		constant = constant.First()
 	}
 	text, isQuoted := q.quoted(constant)
@@ -155,7 +167,8 @@ func (q *query) bareRange(n *sql.Node, others []condition) (text string, p *peri
 	if p = q.period(n.First()); p == nil && mirrored[n.Name] != "" {
 		operator, constants, p = mirrored[n.Name], n.Args[:1], q.period(n.Args[1])
 	}
-	if p == nil || !oneOf(operator, "= < <= > >= BETWEEN IN") {
+	if p == nil || !oneOf(operator, "= < <= > >= BETWEEN IN") ||
+		q.refuses("a text does not sort as its date", p.isLoose && !oneOf(operator, "= IN")) {
 		return "", nil, nil
 	}
 	var ranges []string
@@ -231,7 +244,7 @@ func bareRanges(q *query, b *sql.Block) {
 		// Text may be in another layout, each of Trino's values has its own zone, and to_char gives NULL for infinity.
 		mayBeText := known == texts || known == unknownFamily && (p.unit == "day" || p.isText) && !oneOf(c.First().Name, "to_char date_trunc")
 		isOpen := !strings.Contains(text, " AND ")
-		if mayBeText || q.trino && known != dates && known != timestamps || p.isText && isOpen {
+		if mayBeText || q.trino && known != dates && known != timestamps || p.isText && isOpen || p.isLoose {
 			change.agrees(source, "The range keeps the same rows as "+q.brief(c.Node)+".", "("+old+")", "("+text+")")
 		}
 		change.offer("a function hides "+q.in(p.column)+" from the filter on "+called(source),

@@ -26,6 +26,7 @@ var kinds = []struct {
 	{"bare-range", bareRanges},
 	{"implied-range", impliedRanges},
 	{"long-list", longLists},
+	{"array-as-table", arraysAsTables},
 	{"aggregate-early", aggregateEarly},
 	{"two-steps", groupInTwoSteps},
 	{"filter-early", filterEarly},
@@ -42,6 +43,7 @@ var kinds = []struct {
 	{"window-as-group", windowsAsGroups},
 	{"latest-rows", latestRowsOnly},
 	{"drop-deduplication", dropDeduplication},
+	{"drop-repeats", dropRepeatsOfRecursion},
 	{"drop-join", dropJoins},
 	{"drop-partners", dropPartners},
 	{"drop-columns", dropColumns},
@@ -49,6 +51,7 @@ var kinds = []struct {
 	{"cheaper-form", cheaperForms},
 	{"compute-once", computeOnce},
 	{"share-expression", shareExpressions},
+	{"parse-once", parseOnce},
 	{"call-once", callOnce},
 	{"skip-unchanged", skipUnchangedRows},
 	{"lighter-compression", lighterCompression},
@@ -96,11 +99,13 @@ type Rewriter struct {
 }
 
 // For reads the plan's statement. It returns nil if there is none, or none that is safe to edit. The catalog may be nil.
-func For(p *plan.Plan, tables *catalog.Catalog) *Rewriter {
+// Dearness tells how many times the usual time for a row an operator takes.
+func For(p *plan.Plan, tables *catalog.Catalog, dearness func(*plan.Operator) float64) *Rewriter {
 	if !p.Bound() {
 		return nil
 	}
 	s := newSubject(p, tables)
+	s.dearness = dearness
 	text, places := ownText(p)
 	q := s.read(text, places)
 	if q == nil {

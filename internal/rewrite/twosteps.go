@@ -125,14 +125,21 @@ func (t *twoSteps) keyFor(n *sql.Node) string {
 	return t.key(t.translated(n, t.block, t.block), t.wishFor("by", n))
 }
 
-// overKeys writes an expression from the summary's keys, which its columns become.
+// overKeys writes an expression from the summary's keys, which its columns become. A part of a date makes fewer groups
+// than the date would.
 func (t *twoSteps) overKeys(n *sql.Node) string {
-	return t.print(n, func(column *sql.Node) string {
-		if column.Kind != sql.Column || t.References[column].Source == nil {
+	return t.print(n, func(inner *sql.Node) string {
+		isColumn := inner.Kind == sql.Column && t.References[inner].Source != nil
+		if !isColumn && !t.isPartOfDate(inner) {
 			return ""
 		}
-		return t.keyFor(column)
+		return t.keyFor(inner)
 	})
+}
+
+func (q *query) isPartOfDate(n *sql.Node) bool {
+	const functions = "extract date_part date_trunc date year quarter month week day day_of_week dow hour"
+	return n.Kind == sql.Call && oneOf(n.Name, functions) && len(q.columnsIn(n.Span)) == 1 && !has(n, sql.Cast) && !q.mayFail(n)
 }
 
 // again writes an aggregate of the first step's results.

@@ -39,7 +39,7 @@ func TestRewritesKeepTheResultOnPostgreSQL(t *testing.T) {
 		return outcomes
 	}
 	proved := Check(t, plan.Postgres, run, *seed, *each)
-	const kinds = 28 // all but Greenplum's compression
+	const kinds = 31 // all but Greenplum's compression
 	if len(proved) < kinds {
 		t.Errorf("only %d kinds of rewrite were tried, of %d", len(proved), kinds)
 	}

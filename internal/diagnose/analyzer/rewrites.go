@@ -16,7 +16,7 @@ const mostProposals = 3
 // Rewrites lists what could be done to the statement first, the likeliest to save most at the top.
 func (a *Pass) Rewrites() []rewrite.Step {
 	if !a.soughtRewrites {
-		a.rewriter, a.soughtRewrites = rewrite.For(a.Plan, a.Catalog), true
+		a.rewriter, a.soughtRewrites = rewrite.For(a.Plan, a.Catalog, a.Dearness), true
 	}
 	return a.rewriter.Steps()
 }

@@ -21,7 +21,7 @@ var needlessWork = &analyzer.Rule{
 		"a list of all a group's values that is then cut down; a ranking that spills to keep %v of its rows or less; " +
 		"a DISTINCT aggregate that sorts its rows at %v times the usual time; " +
 		"a sort for a few groups that could be hashed; a count that is only compared with 0; " +
-		"and windows that each move and sort the same rows. It is a warning from %v of the work.",
+		"and windows that each sort the same rows in another way. It is a warning from %v of the work.",
 	Thresholds:    []any{percent(distinctKept), percent(lateKept), percent(lateKept), slowPace, percent(largeShare)},
 	NeedsWholeRun: true,
 	Run:           findNeedlessWork,
@@ -251,27 +251,39 @@ func reportRanking(a *pass, window *operator) {
 	}})
 }
 
-// reportResorting finds windows in a row that each move the same rows by another key. All but one of those moves
-// could be saved.
+// reportResorting finds windows in a row that each sort the same rows in another way. Two orders of one partition are
+// common, and seldom can be made one.
 func reportResorting(a *pass, top *operator) {
 	var windows []*operator
 	var keys []string
 	steps := withSorts(top)
 	for _, op := range steps {
-		if key := wording.Keys(op.By); op.Kind == plan.Window && key != "" && !slices.Contains(keys, key) {
-			windows, keys = append(windows, op), append(keys, key)
+		if key := wording.Keys(op.By); op.Kind == plan.Window && key != "" {
+			windows = append(windows, op)
+			if !slices.Contains(keys, key) {
+				keys = append(keys, key)
+			}
 		}
 	}
-	if len(windows) < 2 {
+	if len(keys) < 2 && (len(windows) <= severalCopies || !slices.ContainsFunc(windows, differsInOrder(windows))) {
 		return
 	}
 	reportNeedless(a, suspect{
 		Group: steps[len(steps)-1], Operators: windows, Stake: steps, Remains: 1 / float64(len(windows)),
 		Explain: func() *finding {
-			return say(a.Analyzed, "%d windows each sort all %s of %s again", len(windows), top.Output().Rows(), tablesOf(a, top)).
-				Because("Each has its own PARTITION BY (%s), and all the columns go along.", strings.Join(keys, "; ")).
+			f := say(a.Analyzed, "%d windows each sort all %s of %s again", len(windows), top.Output().Rows(), tablesOf(a, top))
+			if len(keys) == 1 {
+				return f.Because("They are all partitioned by %s, but differ in their ORDER BY.", keys[0]).
+					Fix("Give the windows one ORDER BY where their orders mean the same. A lag in descending order is a lead in ascending order.").
+					But("The result stays only if the orders agree on every row.")
+			}
+			return f.Because("They differ in their PARTITION BY (%s), and all the columns go along.", strings.Join(keys, "; ")).
 				Fix("Compute a total for each partition with GROUP BY, and join it back.").
 				Fix("Give the windows only the columns that they need, and join the others afterwards.")
 		},
 	})
+}
+
+func differsInOrder(windows []*operator) func(*operator) bool {
+	return func(op *operator) bool { return wording.Keys(op.Order) != wording.Keys(windows[0].Order) }
 }

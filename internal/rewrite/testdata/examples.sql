@@ -421,6 +421,54 @@ LEFT JOIN (
     ) distinct_a
 ) computed ON computed.for_s = s;
 
+-- parse-once, on postgres
+SELECT j ->> 'os' AS os, j ->> 'ram' AS ram, j ->> 'cpu' AS cpu
+FROM documents
+WHERE j ->> 'kind' = 'phone' AND id > 9;
+-- Parse j once, in a subquery, and take the values from that.
+SELECT documents.parsed_j ->> 'os' AS os, documents.parsed_j ->> 'ram' AS ram, documents.parsed_j ->> 'cpu' AS cpu
+FROM (
+    SELECT documents.j, documents.id, j::jsonb AS parsed_j
+    FROM documents
+    WHERE id > 9
+    OFFSET 0
+) documents
+WHERE documents.parsed_j ->> 'kind' = 'phone';
+-- Assumes: The values that are taken from j are not objects or arrays, nor numbers with an exponent.
+
+-- array-as-table, on trino
+SELECT a.id
+FROM a, (SELECT array_agg(k) AS ks FROM b) held
+WHERE NOT contains(held.ks, a.k);
+-- Make the array a table, in which each row's value is looked up once.
+SELECT a.id
+FROM a, (SELECT array_agg(k) AS ks FROM b) held
+WHERE a.k NOT IN (SELECT element FROM (SELECT held.ks AS list FROM (SELECT array_agg(k) AS ks FROM b) held) listed CROSS JOIN UNNEST(list) elements(element));
+-- Assumes: held.ks is neither NULL nor empty.
+
+-- drop-repeats, on postgres
+WITH RECURSIVE r AS (SELECT k, 0 AS legs FROM a
+UNION ALL
+SELECT b.x, legs + 1 FROM r JOIN b ON b.k = r.k WHERE legs < 3)
+SELECT k, min(legs) FROM r GROUP BY k;
+-- Use UNION in r, which drops a repeated row before it is followed further.
+WITH RECURSIVE r AS (SELECT k, 0 AS legs FROM a
+UNION
+SELECT b.x, legs + 1 FROM r JOIN b ON b.k = r.k WHERE legs < 3)
+SELECT k, min(legs) FROM r GROUP BY k;
+
+-- bare-range, on postgres
+SELECT id FROM a WHERE upper(to_char(d, 'FMMonth YYYY')) = 'MARCH 2024';
+-- Filter on d itself, so that the engine can skip partitions and blocks, and estimate the rows.
+SELECT id FROM a WHERE d >= '2024-03-01' AND d < '2024-04-01';
+-- Assumes: The range keeps the same rows as upper(to_char(d, 'FMMonth YYYY')) = 'MARCH 2024'.
+
+-- cheaper-form, on trino
+SELECT try(date_parse(s, '%d.%m.%Y')) AS day FROM a;
+-- Try the conversion only on values that look right.
+SELECT IF(regexp_like(s, '^[0-9]+[.][0-9]+[.][0-9]+$'), try(date_parse(s, '%d.%m.%Y'))) AS day FROM a;
+-- Assumes: The values of s that are in the format '%d.%m.%Y' are written plainly, with no space around them.
+
 -- call-once, on postgres
 SELECT id FROM a WHERE d >= period_start();
 -- Call period_start() once, in a subquery.
