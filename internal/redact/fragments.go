@@ -169,9 +169,9 @@ func (w *printer) argument(op *plan.Operator, text string) string {
 		return w.positional(op, text)
 	case name == "criteria", name == "filter", name == "filterPredicate":
 		value = w.expression(value)
-	case name == "partitionBy":
+	case name == "partitionBy", name == "orderBy":
 		value = w.list(value, w.windowKey)
-	case name == "keys", name == "orderBy", name == "columnNames":
+	case name == "keys", name == "columnNames":
 		value = w.list(value, w.key)
 	case name == "arguments", name == "distinct", name == "replicate", name == "unnest":
 		value = w.list(value, w.typed)

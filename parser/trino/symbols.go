@@ -17,7 +17,7 @@ import (
 // symbols reads keys, which are printed without quotes whatever they hold.
 func symbols(keys []string) (list []*plan.Expr) {
 	for _, key := range keys {
-		name, descending := strings.Trim(key, `"`), false
+		name, descending := strings.Trim(key, `"<>`), false // a window marks the keys that its input already has
 		for _, order := range []string{" ASC NULLS ", " DESC NULLS ", " ASC_NULLS_", " DESC_NULLS_"} {
 			if at := strings.LastIndex(name, order); at > 0 {
 				name, descending = name[:at], strings.HasPrefix(order, " DESC")
@@ -106,7 +106,7 @@ func (known scope) find(column *plan.Expr) *plan.Expr {
 	if meaning := known[column.Name]; meaning != nil {
 		return meaning
 	}
-	return known[strings.Trim(column.Name, "<>")] // a window's key by which its input is already partitioned
+	return known[column.Name]
 }
 
 func (known scope) addColumns(op *plan.Operator) {

@@ -175,6 +175,7 @@ var slow = [][3]string{
 	{"slow/greenplum-partner-scorecard", "costly-expression", "Parse e.payload once"},
 	{"slow/trino-remote-surcharge", "join-filter", "distinct values or buckets of s.postcode"},
 	{"slow/trino-repeat-buyers", "needless-work", "6 windows each sort"},
+	{"slow/greenplum-handling-index", "unexplained", "may be slow because it calls power"},
 	{"sql/hub-health", "large-partition", "may lie in a huge default partition"},
 	{"advice/trino-iceberg-delete-files", "bloated-table", "10.2 GB of delete files"},
 	{"advice/trino-one-writer-does-all", "skew", "The write is skewed on called_at"},

@@ -120,12 +120,11 @@ func listedValues(e *plan.Expr) (values int) {
 	return values + 1
 }
 
+// exactFunctions are quick on floats, and slow on PostgreSQL's numeric.
+var exactFunctions = []string{"ln", "log", "exp", "power", "sqrt"}
+
 func isExactMath(call *plan.Expr) bool {
-	switch call.Name {
-	case "ln", "log", "exp", "power", "sqrt":
-		return slices.ContainsFunc(call.Args, isNumeric)
-	}
-	return false
+	return slices.Contains(exactFunctions, call.Name) && slices.ContainsFunc(call.Args, isNumeric)
 }
 
 // isNumeric reports whether e is cast to numeric, or is arithmetic on such a value with no float to make it one too.

@@ -52,17 +52,17 @@ func leastKept(a *pass, op *operator, d *deduplication) (least float64, droppabl
 		countsDistinct = user.Kind == plan.Aggregate && !d.union && len(op.By) == len(user.By)+1
 		testsForMatch = user.Kind == plan.Join && !d.union && len(op.By) <= 2
 	}
+	all := groupsKept
+	if op.Rows.Precision == plan.Exact && d.rows.Precision == plan.Exact {
+		all = 1
+	}
 	switch {
 	case firstOfTwo || testsForMatch:
 		return 0, false
 	case !deduplicates(a, op):
-		least = groupsKept
-		if op.Rows.Precision == plan.Exact && d.rows.Precision == plan.Exact {
-			least = 1
-		}
-		return least, op.Variant == 0 && len(op.By) > 0 && !countsDistinct
+		return all, op.Variant == 0 && len(op.By) > 0 && !countsDistinct
 	case countsDistinct: // even a few duplicates are the point of it
-		return groupsKept, true
+		return all, true
 	}
 	return distinctKept, true
 }
