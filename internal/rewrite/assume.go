@@ -76,7 +76,8 @@ func repeats(from string, values []string) string {
 
 func (q *query) isKey(source *sql.Source, values []*sql.Node) bool {
 	isMissing := func(name string) bool {
-		return !slices.ContainsFunc(values, func(n *sql.Node) bool { return n.Kind == sql.Column && q.References[n].Name == name })
+		isNamed := func(n *sql.Node) bool { return n.Kind == sql.Column && q.References[n].Name == name }
+		return !slices.ContainsFunc(values, isNamed)
 	}
 	return slices.ContainsFunc(source.UniqueKeys(), func(key []string) bool { return !slices.ContainsFunc(key, isMissing) })
 }
@@ -117,6 +118,13 @@ func (q *query) joined(b *sql.Block, without *sql.Node, more ...string) string {
 // agrees assumes that a new expression gives the same as an old one, for each row of the table that they read.
 func (c *change) agrees(source *sql.Source, text, old, replacement string) {
 	c.assumeNone(source.Owner, text, "SELECT 1 AS found FROM "+c.in(source.Node)+where([]string{c.differ(old, replacement)}))
+}
+
+// assumeRepeatable makes sure that n may be computed less often than it is written, although a function in it is not known.
+func (c *change) assumeRepeatable(source *sql.Source, n *sql.Node) {
+	if !c.repeatable(n) {
+		c.agrees(source, c.brief(n)+" gives the same for the same arguments, and changes nothing.", c.operand(n), c.operand(n))
+	}
 }
 
 // after gives a node as it is after the edits so far.

@@ -45,6 +45,11 @@ func isDistinct(b *sql.Block) bool {
 	return distinct != nil && distinct.Name == ""
 }
 
+func isDistinctOn(b *sql.Block) bool {
+	distinct := b.Node.Child(sql.Distinct)
+	return distinct != nil && distinct.Name == "on"
+}
+
 // picksRows reports whether a block keeps some rows for the sake of their order, or computes across them.
 func picksRows(b *sql.Block) bool {
 	return isLimited(b) || nodesOf(b, sql.Over) != nil || b.Node.Child(sql.Distinct) != nil && !isDistinct(b)
@@ -89,6 +94,11 @@ func isRelation(source *sql.Source) bool {
 	return standsAlone(source) && (source.Block == nil || source.Block.Deterministic)
 }
 
+func isNoRelation(source *sql.Source) bool { return !isRelation(source) }
+
+// renamesColumns reports whether a source's alias has a list of names, which go to its columns by their places.
+func renamesColumns(source *sql.Source) bool { return source.Node.Child(sql.Alias).Names() != nil }
+
 // isPlain reports whether a block is a SELECT whose tables can be filtered, wrapped and joined to others. The other
 // helpers for FROM and its conditions rely on that.
 func (q *query) isPlain(b *sql.Block) bool {
@@ -113,9 +123,15 @@ func (q *query) isPlain(b *sql.Block) bool {
 func (q *query) isVague(column *sql.Node) bool {
 	found := q.References[column]
 	if found.Source == nil {
+		if found.Name == "" {
+			return false
+		}
+		if found.Result == nil {
+			return true
+		}
 		// In GROUP BY, an alias gives way to a table's column of the same name.
 		isNamesake := func(other *sql.Node) bool { return other.Name == found.Name && q.References[other].Source != nil }
-		return found.Name != "" && (found.Result == nil || found.Unsure && slices.ContainsFunc(q.columnsIn(spanOf(found.Result.Block)), isNamesake))
+		return found.Unsure && slices.ContainsFunc(q.columnsIn(spanOf(found.Result.Block)), isNamesake)
 	}
 	return len(column.Path) > 1 && column.Path[0] != found.Source.Alias
 }
@@ -153,6 +169,16 @@ func isSteady(b *sql.Block) bool {
 		kind := call.Function()
 		return kind == sql.UnknownFunction || kind == sql.Volatile || kind == sql.SetReturning
 	})
+}
+
+// variesByRun reports whether a block's own functions, or the blocks that it reads, may give other rows another time.
+func variesByRun(b *sql.Block) bool {
+	return !isSteady(b) || slices.ContainsFunc(b.Inputs(), func(input *sql.Block) bool { return !input.Deterministic })
+}
+
+// canBeReread reports whether a copy of a block's FROM and WHERE would give the same rows as the block's own.
+func canBeReread(b *sql.Block) bool {
+	return isSteady(b) && !slices.ContainsFunc(b.Sources, isNoRelation)
 }
 
 // hasWith reports whether a block defines CTEs, which a copy of its clauses elsewhere could not see.

@@ -30,7 +30,8 @@ type change struct {
 	unchecked bool   // it assumes something that no query can check
 }
 
-// saving is what the plan says that a rewrite is worth.
+// saving is what the plan says that a rewrite is worth. Where the plan's rows do not settle what remains, a rewrite gives
+// a rough figure. That only chooses among the rewrites, so a poor one cannot change a result.
 type saving struct {
 	operators []*plan.Operator
 	remains   float64 // the part of their work that would still be done
@@ -74,7 +75,8 @@ func (c *change) apply() *query {
 	}
 	next := c.edited()
 	for next != nil {
-		orphan := slices.IndexFunc(next.Blocks, func(b *sql.Block) bool { return b.CTE != nil && next.readers[b] == nil && wasRead[b.Name] })
+		isOrphan := func(b *sql.Block) bool { return b.CTE != nil && next.readers[b] == nil && wasRead[b.Name] }
+		orphan := slices.IndexFunc(next.Blocks, isOrphan)
 		if orphan < 0 {
 			const mostSaved = 0.8 // what is left after that is seldom where the plan says
 			next.saved = min(c.saved+c.Gain, mostSaved)

@@ -97,6 +97,11 @@ func (c *change) replace(span sql.Span, text string) {
 	c.edits = append(c.edits, edit{Span: span, text: text})
 }
 
+// setOperator puts another operator between two neighbouring branches of a set operation.
+func (c *change) setOperator(left, right *sql.Node, operator string) {
+	c.replace(sql.Span{From: c.withBrackets(left).To, To: c.withBrackets(right).From}, newLine+operator+newLine)
+}
+
 func (c *change) insert(offset int, text string) { c.replace(sql.Span{From: offset, To: offset}, text) }
 
 // remove takes out a clause with the space before it.

@@ -126,6 +126,15 @@ func ofKind(operators []*plan.Operator, kinds ...plan.Kind) []*plan.Operator {
 	return such(operators, func(op *plan.Operator) bool { return slices.Contains(kinds, op.Kind) })
 }
 
+func apartFromKind(operators []*plan.Operator, kinds ...plan.Kind) []*plan.Operator {
+	return such(operators, func(op *plan.Operator) bool { return !slices.Contains(kinds, op.Kind) })
+}
+
+// apartFrom leaves out the operators that are already counted, since q.share would add their work twice.
+func apartFrom(operators, counted []*plan.Operator) []*plan.Operator {
+	return such(operators, func(op *plan.Operator) bool { return !slices.Contains(counted, op) })
+}
+
 func apartFromScans(operators []*plan.Operator) []*plan.Operator {
 	return such(operators, func(op *plan.Operator) bool { return op.Reads == nil })
 }
@@ -267,8 +276,10 @@ func keepsEveryRow(op *plan.Operator) bool {
 	})
 }
 
-// aboutEqual allows for Greenplum's rows, which are known only of the busiest segment.
-func aboutEqual(a, b float64) bool { return a > 0 && a <= 1.02*b && b <= 1.02*a }
+// rowsTolerance allows for Greenplum's rows, which are known only of the busiest segment.
+const rowsTolerance = 1.02
+
+func aboutEqual(a, b float64) bool { return a > 0 && a <= rowsTolerance*b && b <= rowsTolerance*a }
 
 // part is a ratio of rows, and 1 where that is not known.
 func part(some, all float64) float64 {

@@ -101,6 +101,9 @@ func (q *query) reads(n *sql.Node) (sources []*sql.Source) {
 	return sources
 }
 
+// isConstant reports whether n depends on no source.
+func (q *query) isConstant(n *sql.Node) bool { return q.reads(n) == nil }
+
 // readsOnly reports whether n depends on source, and on no other.
 func (q *query) readsOnly(n *sql.Node, source *sql.Source) bool {
 	sources := q.reads(n)
@@ -191,6 +194,15 @@ func (q *query) meaning(key *sql.Node) *sql.Node {
 // within reports whether n stands in one of the nodes.
 func within(n *sql.Node, nodes []*sql.Node) bool {
 	return slices.ContainsFunc(nodes, func(outer *sql.Node) bool { return outer.Holds(n.Span) })
+}
+
+// holdsAny reports whether one of the nodes stands in n.
+func holdsAny(n *sql.Node, nodes []*sql.Node) bool {
+	return slices.ContainsFunc(nodes, func(inner *sql.Node) bool { return n.Holds(inner.Span) })
+}
+
+func isComparison(n *sql.Node, operator string) bool {
+	return n.Kind == sql.Comparison && n.Name == operator
 }
 
 // has reports whether n holds a node of the kind, outside its subqueries.

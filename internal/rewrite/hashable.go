@@ -19,7 +19,8 @@ func (q *query) savedByKey(nodes ...*sql.Node) saving {
 	}
 	for _, op := range operators {
 		for _, input := range op.Inputs {
-			if (input.Kind == plan.Buffer || input.Kind == plan.Join && op.Kind == plan.Filter) && !slices.Contains(operators, input) {
+			isPartOfLoop := input.Kind == plan.Buffer || input.Kind == plan.Join && op.Kind == plan.Filter
+			if isPartOfLoop && !slices.Contains(operators, input) {
 				operators = append(operators, input)
 			}
 		}
@@ -28,15 +29,18 @@ func (q *query) savedByKey(nodes ...*sql.Node) saving {
 }
 
 func notInAsNotExists(q *query, b *sql.Block) {
+	if b.Node.Kind != sql.Select || b.Node.Child(sql.From) == nil || q.trino && !q.exhaustive {
+		return
+	}
 	for _, n := range filtersOf(b) {
-		if n.Kind != sql.Comparison || n.Name != "NOT IN" || !n.Args[1].Is(sql.Query) || b.Node.Child(sql.From) == nil || q.trino && !q.exhaustive {
+		if !isComparison(n, "NOT IN") || !n.Args[1].Is(sql.Query) {
 			continue
 		}
 		sub, values := q.Subqueries[n.Args[1]], n.Args[:1]
 		if n.First().Kind == sql.Row {
 			values = n.First().Args
 		}
-		if sub.Outer != nil || b.Node.Kind != sql.Select || q.refuses("the list or the value may change", !sub.Deterministic || !q.repeatable(n.First())) {
+		if sub.Outer != nil || q.refuses("the list or the value may change", !sub.Deterministic || !q.repeatable(n.First())) {
 			continue
 		}
 		worth := q.savedByKey(n)
@@ -61,7 +65,8 @@ func notInAsNotExists(q *query, b *sql.Block) {
 			c.assumeNone(b, "The subquery of NOT IN returns no NULL.",
 				"SELECT 1 AS found FROM "+brackets.In(q.text)+heading+" WHERE "+strings.Join(names, " IS NULL OR ")+" IS NULL")
 		}
-		c.offer("NOT IN has to allow for NULLs, so every row meets the whole list", "Use NOT EXISTS, which is an ordinary hash join.")
+		c.offer("NOT IN has to allow for NULLs, so every row meets the whole list",
+			"Use NOT EXISTS, which is an ordinary hash join.")
 	}
 }
 
@@ -75,7 +80,7 @@ func splitOrs(q *query, b *sql.Block) {
 		if or.Kind != sql.Or || len(or.Args) > mostAlternatives || slices.ContainsFunc(or.Args, q.hasNoKey) {
 			continue
 		}
-		if q.refuses("a table may change between readings", slices.ContainsFunc(b.Sources, isNoRelation) || !isSteady(b)) ||
+		if q.refuses("a table may change between readings", !canBeReread(b)) ||
 			q.refuses("a star would show other columns", stars(b) != nil || slices.ContainsFunc(b.Sources, showsAllOf)) {
 			continue
 		}
@@ -89,11 +94,9 @@ func splitOrs(q *query, b *sql.Block) {
 	}
 }
 
-func isNoRelation(source *sql.Source) bool { return !isRelation(source) }
-
 func (q *query) hasNoKey(alternative *sql.Node) bool {
 	return !slices.ContainsFunc(alternative.Conjuncts(), func(n *sql.Node) bool {
-		if n.Kind != sql.Comparison || n.Name != "=" {
+		if !isComparison(n, "=") {
 			return false
 		}
 		left, right := q.soleSource(n.Args[0]), q.soleSource(n.Args[1])
@@ -137,7 +140,8 @@ func (c *change) splitOr(b *sql.Block, or condition) {
 		on.replace(or.Span, c.in(alternative))
 		partner := or.join.Args[1]
 		branches = append(branches, branch(text, c.in(alternative)))
-		absent = append(absent, "NOT EXISTS (SELECT 1 FROM "+c.in(partner)+" WHERE "+on.after(or.join.Child(sql.On).First().Span)+")")
+		matches := on.after(or.join.Child(sql.On).First().Span)
+		absent = append(absent, "NOT EXISTS (SELECT 1 FROM "+c.in(partner)+" WHERE "+matches+")")
 		c.unchecked = c.unchecked || c.refuses("an alternative holds without a partner", !c.needsPartner(b, alternative, partner))
 	}
 	if absent != nil {
@@ -145,13 +149,15 @@ func (c *change) splitOr(b *sql.Block, or condition) {
 	}
 	c.replace(span, "FROM "+bracketed(strings.Join(branches, newLine+"UNION ALL"+newLine))+" "+rows.alias)
 	c.offer("the OR leaves the join no key to hash on, so every row meets every other",
-		"Join once for each of the "+strconv.Itoa(len(or.Args))+" alternatives, each by its own key, and put the results together with UNION ALL. No pair comes twice.")
+		"Join once for each of the "+strconv.Itoa(len(or.Args))+" alternatives, each by its own key, "+
+			"and put the results together with UNION ALL. No pair comes twice.")
 }
 
 // needsPartner reports whether a condition fails where an outer join has put NULLs for a table. Its names must say
 // which tables they are of, since it is copied to where fewer are in scope.
 func (q *query) needsPartner(b *sql.Block, condition, table *sql.Node) bool {
-	return failsWith(condition, func(column *sql.Node) bool { return q.References[column].Source.Node == table }) && b.Outer == nil
+	isOfTable := func(column *sql.Node) bool { return q.References[column].Source.Node == table }
+	return failsWith(condition, isOfTable) && b.Outer == nil
 }
 
 // keyNullSafeJoins adds an equality that the null-safe one implies.
@@ -159,7 +165,8 @@ func keyNullSafeJoins(q *query, b *sql.Block) {
 	var all []condition
 	var nodes []*sql.Node
 	for _, c := range conditionsOf(b) {
-		if left, right := q.nullSafeSides(c.Node); left != nil && q.soleSource(left) != nil && q.soleSource(right) != nil && q.repeatable(c.Node) {
+		left, right := q.nullSafeSides(c.Node)
+		if left != nil && q.soleSource(left) != nil && q.soleSource(right) != nil && q.repeatable(c.Node) {
 			all, nodes = append(all, c), append(nodes, c.Node)
 		}
 	}
@@ -167,9 +174,11 @@ func keyNullSafeJoins(q *query, b *sql.Block) {
 		return
 	}
 	worth := q.savedByKey(nodes...)
-	for _, op := range worth.operators { // or it hashes on another key, and tests many pairs
-		if op.Joins != nil && op.Joins.Rejected.Value > 5*op.Output().Value {
-			worth.remains = min(worth.remains, 0.3)
+	// The join may already hash on another key, and then reject many pairs for each that it keeps.
+	const manyRejected, withFinerKey = 5, 0.3
+	for _, op := range worth.operators {
+		if op.Joins != nil && op.Joins.Rejected.Value > manyRejected*op.Output().Value {
+			worth.remains = min(worth.remains, withFinerKey)
 		}
 	}
 	c := q.begin(worth)
@@ -196,7 +205,7 @@ func keyNullSafeJoins(q *query, b *sql.Block) {
 
 // nullSafeSides reads IS NOT DISTINCT FROM, and the same spelled out with OR.
 func (q *query) nullSafeSides(n *sql.Node) (left, right *sql.Node) {
-	if n.Kind == sql.Comparison && n.Name == "IS NOT DISTINCT FROM" {
+	if isComparison(n, "IS NOT DISTINCT FROM") {
 		return n.Args[0], n.Args[1]
 	}
 	if n.Kind != sql.Or || len(n.Args) != 2 {
@@ -205,11 +214,11 @@ func (q *query) nullSafeSides(n *sql.Node) (left, right *sql.Node) {
 	for i, equal := range n.Args {
 		var nulls []*sql.Node
 		for _, test := range n.Args[1-i].Conjuncts() {
-			if test.Kind == sql.Comparison && test.Name == "IS NULL" {
+			if isComparison(test, "IS NULL") {
 				nulls = append(nulls, test.First())
 			}
 		}
-		if equal.Kind == sql.Comparison && equal.Name == "=" && q.among(equal.Args[0], nulls) && q.among(equal.Args[1], nulls) {
+		if isComparison(equal, "=") && q.among(equal.Args[0], nulls) && q.among(equal.Args[1], nulls) {
 			return equal.Args[0], equal.Args[1]
 		}
 	}
