@@ -13,26 +13,31 @@ import (
 
 // computing lists the operators that work out some of a block's expressions for their rows.
 func (q *query) computing(b *sql.Block, nodes ...*sql.Node) []*plan.Operator {
-	operators := such(q.at(nodes...), func(op *plan.Operator) bool { return op.Kind != plan.Receive && op.Kind != plan.Local })
+	operators := apartFromKind(q.at(nodes...), plan.Receive, plan.Local)
 	if !q.postgres() || !within(nodes[0], outputsOf(b.Node)) {
 		return operators
 	}
 	// Without VERBOSE no output column is printed, so those are put down to the block's slow projections and scans.
-	const slow = 2
-	return append(operators, such(ofKind(q.work[b], plan.Project, plan.Filter, plan.Scan), func(op *plan.Operator) bool {
-		return q.dearness(op) >= slow && !slices.Contains(operators, op)
-	})...)
+	const slow = 2 // times the usual time for a row
+	isSlow := func(op *plan.Operator) bool { return q.dearness(op) >= slow }
+	unplaced := apartFrom(ofKind(q.work[b], plan.Project, plan.Filter, plan.Scan), operators)
+	return append(operators, such(unplaced, isSlow)...)
 }
 
 // callOnce makes a subquery of a call without columns, which PostgreSQL repeats for each row if it is VOLATILE.
 func callOnce(q *query, b *sql.Block) {
+	const withoutTheCalls = 0.2
+	if !q.postgres() || b.Sources == nil {
+		return
+	}
 	for _, call := range nodesOf(b, sql.Call) {
 		isConstant := len(q.columnsIn(call.Span)) == 0 && !has(call, sql.Star) && !has(call, sql.Query)
-		if !q.postgres() || b.Sources == nil || call.Function() != sql.UnknownFunction || !isConstant || !within(call, filtersOf(b)) {
+		if call.Function() != sql.UnknownFunction || !isConstant || !within(call, filtersOf(b)) {
 			continue
 		}
-		operators := such(q.computing(b, call), func(op *plan.Operator) bool { return strings.Contains(op.Predicate, call.Name+"(") })
-		c := q.begin(saving{operators: operators, remains: 0.2})
+		// A call that the planner has folded into a constant is no longer in the predicate.
+		stillCalls := func(op *plan.Operator) bool { return strings.Contains(op.Predicate, call.Name+"(") }
+		c := q.begin(saving{operators: such(q.computing(b, call), stillCalls), remains: withoutTheCalls})
 		if c == nil {
 			continue
 		}
@@ -84,8 +89,9 @@ func (q *query) dearParts(b *sql.Block) (parts []*sql.Node) {
 
 // hasFewValues reports whether a column is likely to repeat its values many times.
 func (q *query) hasFewValues(column *sql.Node) bool {
+	const mostDistinct = 0.1 // of its rows
 	if known := q.declared(column); known != nil && known.Distinct.Known() {
-		return known.Distinct.Value < 0.1*q.rowsOf(q.References[column].Source)
+		return known.Distinct.Value < mostDistinct*q.rowsOf(q.References[column].Source)
 	}
 	const labels = "agent ua referrer referer domain host type code status currency country city tz zone category " +
 		"channel source version region postcode zip model name title label path page url tag tags sku"
@@ -94,19 +100,15 @@ func (q *query) hasFewValues(column *sql.Node) bool {
 
 // computeOnce works dear expressions out once for each distinct value of their columns, and joins the results.
 func computeOnce(q *query, b *sql.Block) {
+	const mostColumns = 2 // more would have too many combinations
+	const forTheLookups = 0.3
 	if !q.isPlain(b) || b.Outer != nil {
 		return
 	}
 	for _, source := range b.Sources {
-		parts := slices.DeleteFunc(q.dearParts(b), func(n *sql.Node) bool {
-			hasMany := func(column *sql.Node) bool {
-				return q.References[column].Name == "" || !q.hasFewValues(column) && !q.exhaustive
-			}
-			return q.soleSource(n) != source || slices.ContainsFunc(q.distinctColumns([]*sql.Node{n}, is(source)), hasMany) ||
-				q.refuses("a guard keeps it from some rows", q.mayFail(n) && (len(b.Sources) > 1 || within(n, nodesOf(b, sql.When))))
-		})
+		parts := slices.DeleteFunc(q.dearParts(b), func(n *sql.Node) bool { return !q.canLookUp(b, source, n) })
 		columns := q.distinctColumns(parts, is(source))
-		if len(parts) == 0 || len(columns) > 2 || source.Nullable || !isRelation(source) {
+		if len(parts) == 0 || len(columns) > mostColumns || source.Nullable || !isRelation(source) {
 			continue
 		}
 		hasManyForms := func(column *sql.Node) bool {
@@ -115,12 +117,24 @@ func computeOnce(q *query, b *sql.Block) {
 		if q.refuses("equal values may be written differently", slices.ContainsFunc(columns, hasManyForms)) {
 			continue
 		}
-		c := q.begin(saving{operators: q.computing(b, parts...), remains: 0.3})
+		c := q.begin(saving{operators: q.computing(b, parts...), remains: forTheLookups})
 		if c == nil {
 			continue
 		}
 		c.lookUp(source, parts, columns)
 	}
+}
+
+// canLookUp reports whether n reads only columns of source that have few values, and is safe to compute for all of those.
+func (q *query) canLookUp(b *sql.Block, source *sql.Source, n *sql.Node) bool {
+	hasMany := func(column *sql.Node) bool {
+		return q.References[column].Name == "" || !q.hasFewValues(column) && !q.exhaustive
+	}
+	if q.soleSource(n) != source || slices.ContainsFunc(q.distinctColumns([]*sql.Node{n}, is(source)), hasMany) {
+		return false
+	}
+	isGuarded := len(b.Sources) > 1 || within(n, nodesOf(b, sql.When))
+	return !q.refuses("a guard keeps it from some rows", q.mayFail(n) && isGuarded)
 }
 
 func (c *change) lookUp(source *sql.Source, parts, columns []*sql.Node) {
@@ -131,25 +145,23 @@ func (c *change) lookUp(source *sql.Source, parts, columns []*sql.Node) {
 		value := values.key(c.in(column), "each_"+column.Name)
 		on = append(on, results.column(value, "for_"+column.Name)+" = "+c.in(column))
 	}
-	filters := slices.DeleteFunc(c.filtersOn(source), func(n *sql.Node) bool {
-		return slices.ContainsFunc(parts, func(p *sql.Node) bool { return n.Holds(p.Span) })
-	})
-	for _, n := range parts {
-		computed := c.print(n, func(column *sql.Node) string {
-			if i := slices.IndexFunc(columns, func(other *sql.Node) bool { return c.same(column, other) }); i >= 0 && c.References[column].Source != nil {
-				return values.columns[c.in(columns[i])]
-			}
+	filters := c.filtersWithout(source, parts)
+	asValue := func(column *sql.Node) string {
+		i := slices.IndexFunc(columns, func(other *sql.Node) bool { return c.same(column, other) })
+		if i < 0 || c.References[column].Source == nil {
 			return ""
-		})
-		result := results.column(computed, c.wishFor("from", n))
+		}
+		return values.columns[c.in(columns[i])]
+	}
+	for _, n := range parts {
+		result := results.column(c.print(n, asValue), c.wishFor("from", n))
 		// A NULL matches nothing, so its row computes the expression itself.
 		if !nullWith(n, anyColumn) || len(columns) > 1 {
-			result = "CASE WHEN " + strings.Join(c.each(columns), " IS NULL OR ") + " IS NULL THEN " + c.in(n) + " ELSE " + result + " END"
+			anyIsNull := strings.Join(c.each(columns), " IS NULL OR ") + " IS NULL"
+			result = "CASE WHEN " + anyIsNull + " THEN " + c.in(n) + " ELSE " + result + " END"
 		}
 		c.replaceValue(n, result)
-		if !c.repeatable(n) {
-			c.agrees(source, c.brief(n)+" gives the same for the same arguments, and changes nothing.", c.operand(n), c.operand(n))
-		}
+		c.assumeRepeatable(source, n)
 	}
 	from := newLine + "FROM " + values.named(newLine+"FROM "+c.in(source.Node)+where(c.terms(filters)))
 	if c.postgres() { // which would otherwise merge the subquery, and compute after the join
@@ -167,24 +179,18 @@ func shareExpressions(q *query, b *sql.Block) {
 		return
 	}
 	source := b.Sources[0]
-	uses := map[string][]*sql.Node{}
-	var most []*sql.Node
-	for n := range b.Nodes() {
-		isParsed := n.Kind == sql.Cast && oneOf(strings.ToLower(n.Name), "json jsonb xml")
-		if (isDear(n) && n.Function() != sql.SetReturning || isParsed) && q.readsOnly(n, source) && !has(n, sql.Query) && !q.isPerGroup(b, n) &&
-			!slices.ContainsFunc(q.aggregatesOf(b), func(a *aggregate) bool { return n.Holds(a.Span) }) && !has(n, sql.Over) {
-			signature := q.signature(n, b)
-			if uses[signature] = append(uses[signature], n); len(uses[signature]) > len(most) {
-				most = uses[signature]
-			}
-		}
-	}
-	isGuarded := func(n *sql.Node) bool { return within(n, nodesOf(b, sql.Case)) || within(n, filtersOf(b)) }
-	mayFail := len(most) > 0 && (most[0].Kind == sql.Cast || q.mayFail(most[0]))
-	if len(most) < 2 || q.refuses("a guard keeps it from some rows", mayFail && (!slices.ContainsFunc(most, func(n *sql.Node) bool { return !isGuarded(n) }) || len(filtersOf(b)) > len(q.filtersOn(source)))) {
+	most := q.mostRepeated(b, source)
+	if len(most) < 2 {
 		return
 	}
-	c := q.begin(saving{operators: q.computing(b, most...), remains: 0.15 + 1/float64(len(most))})
+	mayFail := most[0].Kind == sql.Cast || q.mayFail(most[0])
+	seesEveryRow := func(n *sql.Node) bool { return !within(n, nodesOf(b, sql.Case)) && !within(n, filtersOf(b)) }
+	hasLaterFilters := len(filtersOf(b)) > len(q.filtersOn(source))
+	if q.refuses("a guard keeps it from some rows", mayFail && (!slices.ContainsFunc(most, seesEveryRow) || hasLaterFilters)) {
+		return
+	}
+	const forTheSubquery = 0.15
+	c := q.begin(saving{operators: q.computing(b, most...), remains: forTheSubquery + 1/float64(len(most))})
 	if c == nil {
 		return
 	}
@@ -192,19 +198,46 @@ func shareExpressions(q *query, b *sql.Block) {
 	for _, n := range most {
 		c.replaceValue(n, qualifier(source)+"."+name)
 	}
-	if !q.repeatable(most[0]) {
-		c.agrees(source, q.brief(most[0])+" gives the same for the same arguments, and changes nothing.", q.operand(most[0]), q.operand(most[0]))
-	}
+	c.assumeRepeatable(source, most[0])
 	c.computeFirst(source, q.in(most[0])+" AS "+name, most)
 	c.offer(q.brief(most[0])+" is computed "+strconv.Itoa(len(most))+" times for every row",
 		"Compute "+q.brief(most[0])+" once, in a subquery that OFFSET 0 keeps the planner from merging.")
 }
 
+// mostRepeated lists the uses of the dear expression that a block writes most often.
+func (q *query) mostRepeated(b *sql.Block, source *sql.Source) (most []*sql.Node) {
+	uses := map[string][]*sql.Node{}
+	for n := range b.Nodes() {
+		isParsed := n.Kind == sql.Cast && oneOf(strings.ToLower(n.Name), "json jsonb xml")
+		isWorthSharing := isDear(n) && n.Function() != sql.SetReturning || isParsed
+		if !isWorthSharing || !q.isPerRow(b, source, n) {
+			continue
+		}
+		signature := q.signature(n, b)
+		uses[signature] = append(uses[signature], n)
+		if len(uses[signature]) > len(most) {
+			most = uses[signature]
+		}
+	}
+	return most
+}
+
+// isPerRow reports whether n is computed from one row of source, and from nothing else.
+func (q *query) isPerRow(b *sql.Block, source *sql.Source, n *sql.Node) bool {
+	if !q.readsOnly(n, source) || has(n, sql.Query) || has(n, sql.Over) || q.isPerGroup(b, n) {
+		return false
+	}
+	return !slices.ContainsFunc(q.aggregatesOf(b), func(a *aggregate) bool { return n.Holds(a.Span) })
+}
+
+// filtersWithout lists the filters on a source that hold none of the nodes, and so can be tested before those are computed.
+func (q *query) filtersWithout(source *sql.Source, nodes []*sql.Node) []*sql.Node {
+	return slices.DeleteFunc(q.filtersOn(source), func(filter *sql.Node) bool { return holdsAny(filter, nodes) })
+}
+
 // computeFirst gives a source one more column, for the nodes that will read it. The source's other filters come before it.
 func (c *change) computeFirst(source *sql.Source, column string, readers []*sql.Node) {
-	filters := slices.DeleteFunc(c.filtersOn(source), func(filter *sql.Node) bool {
-		return slices.ContainsFunc(readers, func(n *sql.Node) bool { return filter.Holds(n.Span) })
-	})
+	filters := c.filtersWithout(source, readers)
 	query := c.columnsFor(source, column) + newLine + "FROM " + c.in(source.Node) + where(c.terms(filters))
 	if c.postgres() { // which would otherwise merge the subquery
 		query += newLine + "OFFSET 0"

@@ -14,7 +14,7 @@ type form struct {
 	text     string
 	fault    string
 	why      string
-	remains  float64
+	remains  float64 // the part of the work that would still be done, roughly
 	assume   func(*change)
 	ordinary bool
 }
@@ -60,6 +60,7 @@ func isCall(n *sql.Node, name string, arguments int) bool {
 
 // fieldOfRow is for a row that is turned into JSON to get at one of its fields.
 func fieldOfRow(q *query, _ *sql.Block, n *sql.Node) *form {
+	const withoutJSON = 0.15
 	if !q.trino || !isCall(n, "json_extract_scalar", 2) || !n.First().Is(sql.Cast) || !strings.EqualFold(n.First().Name, "json") {
 		return nil
 	}
@@ -68,7 +69,8 @@ func fieldOfRow(q *query, _ *sql.Block, n *sql.Node) *form {
 	field := strings.TrimPrefix(path, "$.")
 	words := strings.FieldsFunc(q.typeOf(row), func(r rune) bool { return strings.ContainsRune("<>(),: ", r) })
 	place := slices.Index(words, field)
-	isFlat := len(words) > 0 && oneOf(words[0], "struct row") && !slices.ContainsFunc(words[1:], func(word string) bool { return oneOf(word, "struct row array map") })
+	isNested := func(word string) bool { return oneOf(word, "struct row array map") }
+	isFlat := len(words) > 0 && oneOf(words[0], "struct row") && !slices.ContainsFunc(words[1:], isNested)
 	if !isFlat || place < 1 || place+1 == len(words) || field == path || field != quote(field) {
 		return nil
 	}
@@ -76,7 +78,7 @@ func fieldOfRow(q *query, _ *sql.Block, n *sql.Node) *form {
 		return nil
 	}
 	return &form{
-		text: "CAST(" + q.operand(row) + "." + field + " AS varchar)", remains: 0.15,
+		text: "CAST(" + q.operand(row) + "." + field + " AS varchar)", remains: withoutJSON,
 		fault: q.in(row) + " is turned into JSON and parsed again for every row",
 		why:   "Read the fields of " + q.in(row) + " directly, which also spares reading its other fields.",
 	}
@@ -84,6 +86,7 @@ func fieldOfRow(q *query, _ *sql.Block, n *sql.Node) *form {
 
 // guardedTry is for a TRY that raises and catches an error for each text that is no number, or no date in some format.
 func guardedTry(q *query, _ *sql.Block, n *sql.Node) *form {
+	const withoutErrors = 0.3
 	column, pattern, wanted := q.tried(n)
 	if !q.trino || pattern == "" || column.Kind != sql.Column || q.familyOf(column) != texts || q.parents[n].Name == "if" {
 		return nil
@@ -94,11 +97,13 @@ func guardedTry(q *query, _ *sql.Block, n *sql.Node) *form {
 	}
 	text := "IF(regexp_like(" + q.in(column) + ", '" + pattern + "'), " + q.in(n) + ")"
 	return &form{
-		text: text, remains: 0.3,
+		text: text, remains: withoutErrors,
 		fault: "each value of " + q.in(column) + " that cannot be converted raises an error, which TRY then catches",
 		why:   "Try the conversion only on values that look right.",
 		assume: func(c *change) {
-			c.agrees(source, "The values of "+q.in(column)+" that are "+wanted+" are written plainly, with no space around them.", q.in(n), text)
+			assumption := "The values of " + q.in(column) + " that are " + wanted +
+				" are written plainly, with no space around them."
+			c.agrees(source, assumption, q.in(n), text)
 		},
 	}
 }
@@ -127,7 +132,8 @@ func (q *query) tried(n *sql.Node) (value *sql.Node, pattern, wanted string) {
 // digitsFor writes a pattern for a format of date_parse that has only numbers and what stands between them, or gives "".
 func digitsFor(format string) string {
 	const number = "[0-9]+"
-	pattern := strings.NewReplacer("%Y", number, "%m", number, "%d", number, "%H", number, "%i", number, "%s", number).Replace(format)
+	fields := strings.NewReplacer("%Y", number, "%m", number, "%d", number, "%H", number, "%i", number, "%s", number)
+	pattern := fields.Replace(format)
 	if pattern == format || strings.Trim(strings.ReplaceAll(pattern, number, ""), "-/:. T") != "" {
 		return ""
 	}
@@ -136,6 +142,8 @@ func digitsFor(format string) string {
 
 // plainSearch is for a regular expression that only looks for fixed words.
 func plainSearch(q *query, _ *sql.Block, n *sql.Node) *form {
+	const mostWords = 3 // each LIKE goes through the text again
+	const withLike = 0.5
 	if !isCall(n, "regexp_like", 2) && (n.Name != "~" || len(n.Args) != 2) {
 		return nil
 	}
@@ -153,11 +161,11 @@ func plainSearch(q *query, _ *sql.Block, n *sql.Node) *form {
 		}
 		tests = append(tests, q.operand(n.First())+" LIKE '"+start+word+"%'")
 	}
-	if len(tests) > 3 || !q.repeatable(n) {
+	if len(tests) > mostWords || !q.repeatable(n) {
 		return nil
 	}
 	return &form{
-		text: "(" + strings.Join(tests, " OR ") + ")", remains: 0.5,
+		text: "(" + strings.Join(tests, " OR ") + ")", remains: withLike,
 		fault: "a regular expression is run on every row to look for fixed text", why: "Use LIKE, which is far cheaper.",
 	}
 }
@@ -166,13 +174,14 @@ const textNames = "key url email name path ref token hash address street city ti
 
 // byBytes is for text that a window sorts only to bring equal values together, for which the locale's rules are no use.
 func byBytes(q *query, b *sql.Block, n *sql.Node) *form {
+	const withoutLocale = 0.6
 	known := q.familyOf(n)
 	isText := known == texts || known == unknownFamily && endsWith(n, textNames)
 	if !q.postgres() || n.Kind != sql.Column || !q.parents[n].Is(sql.PartitionBy) || !isText || b.Sources == nil {
 		return nil
 	}
 	return &form{
-		text: q.in(n) + ` COLLATE "C"`, remains: 0.6, ordinary: true,
+		text: q.in(n) + ` COLLATE "C"`, remains: withoutLocale, ordinary: true,
 		fault: "a window sorts " + q.in(n) + " by the rules of the locale",
 		why:   "Compare " + q.in(n) + " byte by byte, which makes the same partitions and is quicker than a locale's rules.",
 		assume: func(c *change) {

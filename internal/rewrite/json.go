@@ -51,7 +51,10 @@ func parseOnce(q *query, b *sql.Block) {
 	}
 	column := lookups[0].First()
 	source := q.soleSource(column)
-	if source == nil || source.Owner != b || !isRelation(source) || q.refuses("the parsed column would show", showsAllOf(source)) {
+	if source == nil || source.Owner != b || !isRelation(source) {
+		return
+	}
+	if q.refuses("the parsed column would show", showsAllOf(source)) {
 		return
 	}
 	c := q.begin(saving{operators: q.computing(b, lookups...), remains: lookupsForAParse / float64(len(keys)+1)})
@@ -59,10 +62,10 @@ func parseOnce(q *query, b *sql.Block) {
 		return
 	}
 	parsed := q.in(column) + "::jsonb"
-	assumption := "The values that are taken from " + q.in(column) + " are not objects or arrays, nor numbers with an exponent."
+	safeValues := "not objects or arrays, nor numbers with an exponent"
 	if q.trino {
 		parsed = "TRY(CAST(json_parse(" + q.in(column) + ") AS row(" + strings.Join(keys, " varchar, ") + " varchar)))"
-		assumption = "The values that are taken from " + q.in(column) + " are strings or whole numbers, under keys that differ in more than case."
+		safeValues = "strings or whole numbers, under keys that differ in more than case"
 	}
 	take := func(document string, lookup *sql.Node) string {
 		if q.trino {
@@ -76,6 +79,7 @@ func parseOnce(q *query, b *sql.Block) {
 		c.replaceValue(lookup, take(qualifier(source)+"."+name, lookup))
 		differences = append(differences, q.differ("("+q.in(lookup)+")", "("+take(parsed, lookup)+")"))
 	}
+	assumption := "The values that are taken from " + q.in(column) + " are " + safeValues + "."
 	c.assumeNone(b, assumption, "SELECT 1 AS found FROM "+q.in(source.Node)+clause("WHERE", differences, newLine+"   OR "))
 	c.computeFirst(source, parsed+" AS "+name, lookups)
 	c.offer(q.in(column)+" is parsed again for each of "+strconv.Itoa(len(keys))+" values",

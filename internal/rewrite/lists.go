@@ -13,9 +13,13 @@ import (
 
 // longLists turns a long IN list into a join. Before version 14, PostgreSQL compares each row with each of its values.
 func longLists(q *query, b *sql.Block) {
-	const long = 40
+	const long = 40 // values
+	if !q.postgres() {
+		return
+	}
 	for _, c := range conditionsOf(b) {
-		if !q.postgres() || c.Kind != sql.Comparison || c.Name != "IN" && c.Name != "NOT IN" || len(c.Args) <= long && !q.exhaustive {
+		isList := isComparison(c.Node, "IN") || isComparison(c.Node, "NOT IN")
+		if !isList || len(c.Args) <= long && !q.exhaustive {
 			continue
 		}
 		values, operators := c.Args[1:], q.at(c.First())
@@ -37,7 +41,9 @@ func longLists(q *query, b *sql.Block) {
 
 // listType gives the cast that an array needs for its strings to mean what they do in the list.
 func (q *query) listType(list *sql.Node, operators []*plan.Operator) (cast string, known bool) {
-	if !slices.ContainsFunc(list.Args[1:], func(n *sql.Node) bool { return n.Name == "" && strings.ContainsAny(q.in(n), "'nN") }) {
+	// A string has a quote and NULL has an n. Either takes its type from the list, unless it is written with one.
+	isUntyped := func(n *sql.Node) bool { return n.Name == "" && strings.ContainsAny(q.in(n), "'nN") }
+	if !slices.ContainsFunc(list.Args[1:], isUntyped) {
 		return "", true
 	}
 	switch q.familyOf(list.First()) {
@@ -46,6 +52,7 @@ func (q *query) listType(list *sql.Node, operators []*plan.Operator) (cast strin
 	case dates:
 		return "::date[]", true
 	}
+	// The plan prints the list as an array with its type, as in '{a,b}'::text[].
 	first, _ := q.quoted(list.Args[1])
 	for _, op := range operators {
 		for _, start := range []string{"'{" + first + ",", `'{"` + first + `",`} {

@@ -22,9 +22,9 @@ func (q *query) firstOnly(b *sql.Block) *firstOnly {
 	if b.Grouped || !q.isPlain(b) || !isSteady(b) || q.refuses("another window needs all the rows", len(windows) > 1) {
 		return nil
 	}
-	if distinct := b.Node.Child(sql.Distinct); distinct != nil && distinct.Name == "on" && windows == nil {
+	if isDistinctOn(b) && windows == nil {
 		first := &firstOnly{}
-		for _, key := range distinct.Args {
+		for _, key := range b.Node.Child(sql.Distinct).Args {
 			first.partition = append(first.partition, q.meaning(key))
 		}
 		first.order = slices.DeleteFunc(slices.Clone(b.Clause(sql.OrderBy).Arguments()), func(key *sql.Node) bool {
@@ -36,16 +36,24 @@ func (q *query) firstOnly(b *sql.Block) *firstOnly {
 		return nil
 	}
 	for _, reader := range q.readers[b] {
-		keepsFirst := func(n *sql.Node) bool {
-			place := q.References[n.First()].Result
-			return n.Kind == sql.Comparison && oneOf(n.Name, "= <=") && q.in(n.Args[1]) == "1" && place != nil && place.Value == windows[0]
-		}
-		if q.refuses("a reader wants more than the first", !q.isPlain(reader.Owner) || !slices.ContainsFunc(q.filtersOn(reader), keepsFirst)) {
+		if q.refuses("a reader wants more than the first", !q.keepsFirst(reader, windows[0])) {
 			return nil
 		}
 	}
 	window := windows[0].Child(sql.Window)
 	return &firstOnly{window.Child(sql.PartitionBy).Arguments(), window.Child(sql.OrderBy).Arguments()}
+}
+
+// keepsFirst reports whether a reader filters for the rows to which a window gives the number 1.
+func (q *query) keepsFirst(reader *sql.Source, window *sql.Node) bool {
+	testsForFirst := func(n *sql.Node) bool {
+		if n.Kind != sql.Comparison || !oneOf(n.Name, "= <=") || q.in(n.Args[1]) != "1" {
+			return false
+		}
+		place := q.References[n.First()].Result
+		return place != nil && place.Value == window
+	}
+	return q.isPlain(reader.Owner) && slices.ContainsFunc(q.filtersOn(reader), testsForFirst)
 }
 
 // sorting lists the operators that a block's windows take.
@@ -54,15 +62,16 @@ func (q *query) sorting(b *sql.Block) []*plan.Operator {
 	if nodes[0].Is(sql.Distinct) {
 		nodes = append(nodes, b.Clause(sql.OrderBy))
 	}
-	return such(apartFromScans(q.at(nodes...)), func(op *plan.Operator) bool { return op.Kind != plan.Join })
+	return apartFromKind(apartFromScans(q.at(nodes...)), plan.Join)
 }
+
+const withSummaryJoined = 0.35 // of a window's work, once an aggregate and a join stand in for most of its sorting
 
 // byPartition starts a summary of a block's own rows, which costs a second reading of them.
 func (q *query) byPartition(b *sql.Block, partition []*sql.Node, remains float64) (*summary, []string) {
 	worth := saving{operators: q.sorting(b), remains: remains}
 	worth.costs = q.share(q.within(b)) - q.share(worth.operators)
-	if b.Outer != nil || !q.isPlain(b) ||
-		q.refuses("its rows may differ when read again", slices.ContainsFunc(b.Sources, isNoRelation) || !isSteady(b)) {
+	if b.Outer != nil || !q.isPlain(b) || q.refuses("its rows may differ when read again", !canBeReread(b)) {
 		return nil, nil
 	}
 	c := q.begin(worth)
@@ -73,7 +82,7 @@ func (q *query) byPartition(b *sql.Block, partition []*sql.Node, remains float64
 	s := c.summary(c.name(q.wishFor("per", slices.Concat(partition, []*sql.Node{nil})[0])))
 	var on []string
 	for _, key := range partition {
-		if q.reads(key) != nil {
+		if !q.isConstant(key) {
 			on = append(on, s.key(q.in(key), q.wishFor("key", key))+" = "+q.operand(key))
 		}
 	}
@@ -86,25 +95,27 @@ func latestRowsOnly(q *query, b *sql.Block) {
 	if first == nil || len(first.order) == 0 || first.partition == nil {
 		return
 	}
-	remains := 0.35
-	if slices.ContainsFunc(q.sorting(b), func(op *plan.Operator) bool { return op.Variant == plan.KeepsTop || strings.HasPrefix(op.Name, "TopN") }) {
+	remains := withSummaryJoined
+	keepsTop := func(op *plan.Operator) bool { return op.Variant == plan.KeepsTop || strings.HasPrefix(op.Name, "TopN") }
+	if slices.ContainsFunc(q.sorting(b), keepsTop) { // the engine already spares itself the full sort
 		remains = 1
 	}
 	value := q.meaning(first.order[0].First())
-	kind := q.likelyFamily(value)
-	if kind != dates && kind != timestamps && kind != zoned && kind != integers && !endsWith(value, "id seq version no") && !q.exhaustive {
+	isTimeOrNumber := slices.Contains([]family{dates, timestamps, zoned, integers}, q.likelyFamily(value))
+	if !isTimeOrNumber && !endsWith(value, "id seq version no") && !q.exhaustive {
 		return // other keys tie too often, or have no max
 	}
 	s, on := q.byPartition(b, first.partition, remains)
 	if s == nil {
 		return
 	}
-	function := map[string]string{"desc": "max", "": "min"}[first.order[0].Name]
+	function := extremeFirstIn[first.order[0].Name]
 	on = append(on, s.column(function+"("+q.in(value)+")", q.wishFor(function, value))+" = "+q.operand(value))
 	s.neverNull(b, append(slices.Clip(first.partition), value), nil)
 	s.joinTo(b, joining("JOIN", s.named(q.joined(b, nil)), on))
-	s.offer("every row is sorted, to keep one for each "+q.listed(first.partition),
-		"Find the "+function+" of "+q.brief(value)+" for each "+q.listed(first.partition)+" with an aggregate, and sort only the rows that have it.")
+	keys := q.listed(first.partition)
+	s.offer("every row is sorted, to keep one for each "+keys,
+		"Find the "+function+" of "+q.brief(value)+" for each "+keys+" with an aggregate, and sort only the rows that have it.")
 }
 
 // windowsAsGroups replaces windows that aggregate whole partitions.
@@ -126,7 +137,7 @@ func windowsAsGroups(q *query, b *sql.Block) {
 	if q.groupInstead(b, windows, partition) {
 		return
 	}
-	s, on := q.byPartition(b, partition, 0.35)
+	s, on := q.byPartition(b, partition, withSummaryJoined)
 	if s == nil {
 		return
 	}
@@ -136,23 +147,26 @@ func windowsAsGroups(q *query, b *sql.Block) {
 	}
 	s.neverNull(b, partition, nil)
 	s.joinTo(b, joining("JOIN", s.named(q.joined(b, nil)), on))
-	s.offer("every row is sorted or buffered only to be given its group's total", "Work the totals out with GROUP BY, and join them to the rows.")
+	s.offer("every row is sorted or buffered only to be given its group's total",
+		"Work the totals out with GROUP BY, and join them to the rows.")
 }
 
 // groupInstead is for a SELECT DISTINCT of nothing but the partition's keys and its totals.
 func (q *query) groupInstead(b *sql.Block, windows, partition []*sql.Node) bool {
-	if !isDistinct(b) || partition == nil || stars(b) != nil || !isSteady(b) || slices.ContainsFunc(partition, func(key *sql.Node) bool { return q.reads(key) == nil }) {
+	if !isDistinct(b) || partition == nil || stars(b) != nil || !isSteady(b) || slices.ContainsFunc(partition, q.isConstant) {
 		return false
 	}
 	isOpen := func(n *sql.Node) bool { return n.Kind != sql.Over && !q.among(n, partition) }
 	for _, clause := range q.afterGrouping(b) {
 		for n := range clause.NodesWhile(isOpen) {
-			if q.refuses("a column differs within a partition", n.Kind == sql.Column && q.References[n].Source != nil && isOpen(n)) {
+			isUngrouped := n.Kind == sql.Column && q.References[n].Source != nil && isOpen(n)
+			if q.refuses("a column differs within a partition", isUngrouped) {
 				return false
 			}
 		}
 	}
-	c := q.begin(saving{operators: q.sorting(b), remains: 0.2})
+	const forGrouping = 0.2
+	c := q.begin(saving{operators: q.sorting(b), remains: forGrouping})
 	if c == nil {
 		return true
 	}
@@ -160,6 +174,7 @@ func (q *query) groupInstead(b *sql.Block, windows, partition []*sql.Node) bool 
 		c.replace(sql.Span{From: n.First().To, To: n.To}, "")
 	}
 	c.insert(sourcesOf(b).To, clause("GROUP BY", q.each(partition), ", "))
-	c.offer("a window gives every row its group's total, and DISTINCT then drops all but one", "Use GROUP BY, which makes one row for each group at once.")
+	c.offer("a window gives every row its group's total, and DISTINCT then drops all but one",
+		"Use GROUP BY, which makes one row for each group at once.")
 	return true
 }
