@@ -36,6 +36,11 @@ func (e *early) countsDistinct() bool {
 	return false
 }
 
+// shrinksEnough asks less of a table whose COUNT(DISTINCT) goes away as well.
+func (e *early) shrinksEnough() bool {
+	return e.shrinks <= mostLeft || e.countsDistinct() && e.shrinks < 1
+}
+
 func aggregateEarly(q *query, b *sql.Block) {
 	if len(b.Sources) < 2 || !b.Grouped && !isDistinct(b) || !q.isPlain(b) {
 		return
@@ -47,7 +52,8 @@ func aggregateEarly(q *query, b *sql.Block) {
 	}
 	var tables []*early
 	for _, source := range b.Sources {
-		if e := q.early(source, aggregates); e != nil && (e.shrinks <= mostLeft || e.countsDistinct() && e.shrinks < 1 || q.exhaustive) {
+		e := q.early(source, aggregates)
+		if e != nil && (e.shrinksEnough() || q.exhaustive) {
 			tables = append(tables, e)
 		}
 	}
@@ -365,7 +371,8 @@ func (c *earlyChange) sum(owner *early, a *aggregate, times string) string {
 	case owner == nil:
 		return c.weighted(nil, c.filterOf(a), c.operand(a.value))
 	case owner.takes[a] == a.Node:
-		return c.weighted(owner, nil, c.partial(owner, a, "sum", c.spelled(&aggregate{function: "sum", value: a.value, filter: a.filter}, times)))
+		sum := &aggregate{function: "sum", value: a.value, filter: a.filter}
+		return c.weighted(owner, nil, c.partial(owner, a, "sum", c.spelled(sum, times)))
 	}
 	own := owner.takes[a]
 	other := a.value.Args[1-slices.Index(a.value.Args, own)]
@@ -376,7 +383,8 @@ func (c *earlyChange) count(owner *early, a *aggregate) string {
 	conditions := c.filterOf(a)
 	switch {
 	case owner != nil && a.function == "avg":
-		return c.weighted(owner, nil, c.partial(owner, a, "sum", c.spelled(&aggregate{function: "count", value: a.value, filter: a.filter}, "")))
+		count := &aggregate{function: "count", value: a.value, filter: a.filter}
+		return c.weighted(owner, nil, c.partial(owner, a, "sum", c.spelled(count, "")))
 	case owner != nil:
 		return c.weighted(owner, nil, c.partial(owner, a, "sum", c.in(a.Node)))
 	case a.function == "count_if":

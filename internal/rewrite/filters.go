@@ -64,7 +64,8 @@ func (q *query) goesWith(b *sql.Block, result *sql.Result) bool {
 	isIt := func(key *sql.Node) bool {
 		key = q.meaning(key)
 		found := q.References[key]
-		isSameColumn := found.Source != nil && found.Name != "" && found.Source == result.Of.Source && found.Name == result.Of.Name
+		isColumn := found.Source != nil && found.Name != ""
+		isSameColumn := isColumn && found.Source == result.Of.Source && found.Name == result.Of.Name
 		return isSameColumn || result.Value != nil && q.same(key, result.Value)
 	}
 	if result.Value != nil && (has(result.Value, sql.Over) || has(result.Value, sql.Query)) || !isSteady(b) {
@@ -75,7 +76,7 @@ func (q *query) goesWith(b *sql.Block, result *sql.Result) bool {
 			return false
 		}
 	}
-	if distinct := b.Node.Child(sql.Distinct); distinct != nil && distinct.Name == "on" && !slices.ContainsFunc(distinct.Args, isIt) {
+	if isDistinctOn(b) && !slices.ContainsFunc(b.Node.Child(sql.Distinct).Args, isIt) {
 		return false
 	}
 	return !b.Grouped || !hasGroupingSets(b) && slices.ContainsFunc(q.groupKeys(b), isIt)
@@ -182,11 +183,16 @@ func (q *query) joinEarly(source *sql.Source, link *comparison, work []*plan.Ope
 
 // canBeAsked reports whether a table's rows can be had before those of source.
 func (q *query) canBeAsked(table, source *sql.Source) bool {
-	return table.Owner == source.Owner && table != source && isRelation(table) && !table.Nullable && !dependsOn(table.Block, source.Block)
+	isBeside := table.Owner == source.Owner && table != source
+	return isBeside && isRelation(table) && !table.Nullable && !dependsOn(table.Block, source.Block)
 }
 
 func dependsOn(b, other *sql.Block) bool {
-	return b != nil && (b == other || b.Recursive || slices.ContainsFunc(b.Inputs(), func(input *sql.Block) bool { return dependsOn(input, other) }))
+	if b == nil {
+		return false
+	}
+	leadsToOther := func(input *sql.Block) bool { return dependsOn(input, other) }
+	return b == other || b.Recursive || slices.ContainsFunc(b.Inputs(), leadsToOther)
 }
 
 // selectors lists the tables and conditions that narrow down a partner's rows: those on the way to a filter.
@@ -236,7 +242,7 @@ func (q *query) seenFrom(table *sql.Source, b *sql.Block) string {
 		return ""
 	case cte.CTE == nil:
 		return q.in(table.Node)
-	case cte.CTE.Names() != nil || table.Node.Child(sql.Alias).Names() != nil:
+	case cte.CTE.Names() != nil || renamesColumns(table):
 		return ""
 	}
 	return "(" + q.in(table.Block.Query) + ") " + qualifier(table)

@@ -20,13 +20,7 @@ func limitEarly(q *query, b *sql.Block) {
 	}
 	keys, order := q.sortKeys(b.Clause(sql.OrderBy))
 	source := q.soleSource(keys[0])
-	isOfAnother := func(key *sql.Node) bool {
-		return !q.readsOnly(key, source) || !q.repeatable(key) || has(key, sql.Query)
-	}
-	if source == nil || source.Owner != b || source.Alias == "" || !isRelation(source) || source.Block != nil && isLimited(source.Block) ||
-		q.refuses("the order is not one table's", source.Nullable || slices.ContainsFunc(keys, isOfAnother)) ||
-		q.refuses("rows are combined before the limit", b.Grouped || b.Node.Child(sql.Distinct) != nil || nodesOf(b, sql.Over) != nil) ||
-		slices.ContainsFunc(nodesOf(b, sql.Call), func(call *sql.Node) bool { return call.Function() == sql.SetReturning }) {
+	if source == nil || !q.canLimitFirst(b, source, keys) {
 		return
 	}
 	c := q.begin(q.savedByLimit(b, source))
@@ -49,7 +43,7 @@ func limitEarly(q *query, b *sql.Block) {
 	}
 	if offset != nil && c.assumeOnePartnerEach(source) {
 		cut := q.text[min(limit.From, offset.From):max(limit.To, offset.To)]
-		c.edits = c.edits[:len(c.edits)-1]
+		c.edits = c.edits[:len(c.edits)-1] // takes back the wrap above, since the OFFSET can move in as well
 		c.wrap(source, first(cut))
 		c.remove(offset.Span)
 	}
@@ -60,13 +54,34 @@ func limitEarly(q *query, b *sql.Block) {
 		"Pick the rows of "+called(source)+" first, and join and compute only those.")
 }
 
+// canLimitFirst reports whether the first rows of a block, by the keys, come from the first rows of source.
+func (q *query) canLimitFirst(b *sql.Block, source *sql.Source, keys []*sql.Node) bool {
+	hasOwnLimit := source.Block != nil && isLimited(source.Block)
+	if source.Owner != b || source.Alias == "" || !isRelation(source) || hasOwnLimit {
+		return false
+	}
+	isOfAnother := func(key *sql.Node) bool {
+		return !q.readsOnly(key, source) || !q.repeatable(key) || has(key, sql.Query)
+	}
+	if q.refuses("the order is not one table's", source.Nullable || slices.ContainsFunc(keys, isOfAnother)) {
+		return false
+	}
+	combinesRows := b.Grouped || b.Node.Child(sql.Distinct) != nil || nodesOf(b, sql.Over) != nil
+	if q.refuses("rows are combined before the limit", combinesRows) {
+		return false
+	}
+	makesRows := func(call *sql.Node) bool { return call.Function() == sql.SetReturning }
+	return !slices.ContainsFunc(nodesOf(b, sql.Call), makesRows)
+}
+
 // savedByLimit is all but the reading and the sorting. Where the joins drop rows, the first rows would not do.
 func (q *query) savedByLimit(b *sql.Block, source *sql.Source) saving {
+	const nearlyAll, forTheFirstRows = 0.99, 0.15
 	rows := q.rowsOf(source)
-	isNeeded := func(op *plan.Operator) bool {
-		return op.Kind == plan.Sort || op.Variant == plan.KeepsTop || op.Kind == plan.Limit
+	isSpared := func(op *plan.Operator) bool {
+		return op.Kind != plan.Sort && op.Variant != plan.KeepsTop && op.Kind != plan.Limit
 	}
-	s := saving{remains: 1, operators: such(handling(apartFromScans(q.work[b]), rows), func(op *plan.Operator) bool { return !isNeeded(op) })}
+	s := saving{remains: 1, operators: such(handling(apartFromScans(q.work[b]), rows), isSpared)}
 	for _, sub := range b.Subqueries {
 		if sub.Outer != nil && within(sub.Node, outputsOf(b.Node)) {
 			s.operators = append(s.operators, q.within(sub)...)
@@ -75,8 +90,8 @@ func (q *query) savedByLimit(b *sql.Block, source *sql.Source) saving {
 	if dear := q.dearParts(b); len(b.Sources) == 1 && dear != nil && q.postgres() {
 		s.operators = append(s.operators, q.reading(source)...)
 	}
-	if q.rowsJoined(b) >= 0.99*rows {
-		s.remains = 0.15
+	if q.rowsJoined(b) >= nearlyAll*rows {
+		s.remains = forTheFirstRows
 	}
 	return s
 }
@@ -84,8 +99,10 @@ func (q *query) savedByLimit(b *sql.Block, source *sql.Source) saving {
 // mayDropRows reports whether a row of source that passes its own filters may still be missing from the result.
 func (q *query) mayDropRows(source *sql.Source) bool {
 	filters := q.filtersOn(source)
-	return slices.ContainsFunc(source.Owner.Sources, func(other *sql.Source) bool { return other != source && !other.Nullable }) ||
-		slices.ContainsFunc(conditionsOf(source.Owner), func(c condition) bool { return c.dropsRows() && !slices.Contains(filters, c.Node) })
+	b := source.Owner
+	isInnerJoined := func(other *sql.Source) bool { return other != source && !other.Nullable }
+	isLaterFilter := func(c condition) bool { return c.dropsRows() && !slices.Contains(filters, c.Node) }
+	return slices.ContainsFunc(b.Sources, isInnerJoined) || slices.ContainsFunc(conditionsOf(b), isLaterFilter)
 }
 
 // assumeOnePartnerEach makes sure that no join repeats a row of the first table, if each is by a key of the next.

@@ -37,14 +37,23 @@ func (q *query) mergedChanges(b *sql.Block) (found []*change) {
 
 func (q *query) canMerge(b *sql.Block, source *sql.Source) bool {
 	inner := source.Block
-	isRenamed := inner.CTE.Names() != nil || source.Node.Child(sql.Alias).Names() != nil
-	if !q.isPlain(b) || !q.isPlain(inner) || isRenamed || stars(b) != nil || source.Used["*"] || b.Subqueries != nil || inner.Outer != nil {
+	if !q.isPlain(b) || stars(b) != nil || b.Subqueries != nil {
 		return false
 	}
-	return len(q.readers[inner]) == 1 && !hasWith(inner) && inner.Subqueries == nil && isSteady(inner) &&
-		!q.refuses("a subquery does more than join", inner.Grouped || picksRows(inner) || isDistinct(inner) || inner.Node.Child(sql.Qualify) != nil) &&
-		// A table's name may mean a CTE that is defined in between.
-		!slices.ContainsFunc(inner.Sources, func(table *sql.Source) bool { return table.Block == nil && q.isCTE(table.Node.Name) })
+	isRenamed := inner.CTE.Names() != nil || renamesColumns(source)
+	if isRenamed || source.Used["*"] || len(q.readers[inner]) != 1 {
+		return false
+	}
+	if !q.isPlain(inner) || inner.Outer != nil || hasWith(inner) || inner.Subqueries != nil || !isSteady(inner) {
+		return false
+	}
+	doesMore := inner.Grouped || picksRows(inner) || isDistinct(inner) || inner.Node.Child(sql.Qualify) != nil
+	if q.refuses("a subquery does more than join", doesMore) {
+		return false
+	}
+	// A table's name may mean a CTE that is defined in between.
+	mayBeHidden := func(table *sql.Source) bool { return table.Block == nil && q.isCTE(table.Node.Name) }
+	return !slices.ContainsFunc(inner.Sources, mayBeHidden)
 }
 
 func (q *query) isCTE(name string) bool {

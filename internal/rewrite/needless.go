@@ -28,8 +28,8 @@ func dropDeduplication(q *query, b *sql.Block) {
 
 // savedByKeeping is all the work of a de-duplication, if the plan shows that it removed nothing.
 func savedByKeeping(operators []*plan.Operator) saving {
-	operators = such(apartFromScans(operators), func(op *plan.Operator) bool { return op.Kind != plan.Join && op.Kind != plan.Project })
-	deduplicates := such(operators, func(op *plan.Operator) bool { return op.Kind == plan.Aggregate })
+	operators = apartFromKind(apartFromScans(operators), plan.Join, plan.Project)
+	deduplicates := ofKind(operators, plan.Aggregate)
 	if deduplicates == nil || slices.ContainsFunc(deduplicates, func(op *plan.Operator) bool { return !keepsEveryRow(op) }) {
 		return saving{operators: operators, remains: 1}
 	}
@@ -38,7 +38,7 @@ func savedByKeeping(operators []*plan.Operator) saving {
 
 // assumeNoDuplicates compares a block's rows before and after the change.
 func (c *change) assumeNoDuplicates(b *sql.Block, text string) {
-	c.unchecked = c.unchecked || c.refuses("the rows may differ from run to run", slices.ContainsFunc(b.Inputs(), isChancy) || !isSteady(b))
+	c.unchecked = c.unchecked || c.refuses("the rows may differ from run to run", variesByRun(b))
 	c.assumeAsMany(b, text, c.in(b.Node), c.after(b.Node.Span))
 }
 
@@ -48,17 +48,18 @@ func (q *query) unionAll(b *sql.Block) {
 		return
 	}
 	for i, branch := range b.Node.Args[1:] {
-		c.replace(sql.Span{From: q.withBrackets(b.Node.Args[i]).To, To: q.withBrackets(branch).From}, newLine+"UNION ALL"+newLine)
+		c.setOperator(b.Node.Args[i], branch, "UNION ALL")
 	}
 	c.assumeNoDuplicates(b, "No row comes twice from the branches of the UNION.")
-	c.offer("UNION compares every row with the others, and finds no duplicate", "Use UNION ALL, which hands the rows on as they come.")
+	c.offer("UNION compares every row with the others, and finds no duplicate",
+		"Use UNION ALL, which hands the rows on as they come.")
 }
 
 func (q *query) dropDistinct(b *sql.Block) {
 	distinct := b.Node.Child(sql.Distinct)
 	operators := q.at(distinct)
-	if !b.Grouped && nodesOf(b, sql.Over) == nil {
-		operators = append(operators, such(ofKind(q.work[b], plan.Aggregate), func(op *plan.Operator) bool { return !slices.Contains(operators, op) })...)
+	if !b.Grouped && nodesOf(b, sql.Over) == nil { // so any aggregate in the block is there for the DISTINCT
+		operators = append(operators, apartFrom(ofKind(q.work[b], plan.Aggregate), operators)...)
 	}
 	c := q.begin(savedByKeeping(operators))
 	if c == nil {
@@ -77,19 +78,21 @@ func (q *query) hasKeyWithout(b *sql.Block) bool {
 }
 
 func (q *query) countAll(b *sql.Block, a *aggregate) {
+	const forDeduplicating = 0.7 // of the aggregation's work, shared among its DISTINCTs
 	source := q.soleSource(a.value)
-	worth := saving{operators: such(apartFromScans(q.at(a.Node)), func(op *plan.Operator) bool { return op.Kind != plan.Join }), remains: 1}
-	if source != nil && q.countsOwnRows(a, source) && q.rowsJoined(b) <= 1.02*q.rowsOf(source) {
+	worth := saving{operators: apartFromKind(apartFromScans(q.at(a.Node)), plan.Join), remains: 1}
+	if source != nil && q.countsOwnRows(a, source) && q.rowsJoined(b) <= rowsTolerance*q.rowsOf(source) {
 		distincts := slices.DeleteFunc(q.aggregatesOf(b), func(other *aggregate) bool { return !other.distinct })
-		worth.remains = 1 - 0.7/float64(len(distincts))
+		worth.remains = 1 - forDeduplicating/float64(len(distincts))
 	}
 	c := q.begin(worth)
-	if c == nil || !isSteady(b) || slices.ContainsFunc(b.Inputs(), isChancy) {
+	if c == nil || variesByRun(b) {
 		return
 	}
 	c.replace(q.parents[a.value].Span, q.in(a.value))
 	if len(b.Sources) > 1 || source == nil || !q.isKey(source, []*sql.Node{a.value}) {
-		c.assumeNone(b, "No value of "+q.brief(a.value)+" comes twice.", repeats(q.joined(b, nil, q.operand(a.value)+" IS NOT NULL"), []string{q.in(a.value)}))
+		rows := q.joined(b, nil, q.operand(a.value)+" IS NOT NULL")
+		c.assumeNone(b, "No value of "+q.brief(a.value)+" comes twice.", repeats(rows, []string{q.in(a.value)}))
 	}
 	c.offer(q.brief(a.Node)+" looks for duplicates in what seems to be a key", "Count "+q.brief(a.value)+" without DISTINCT.")
 }
@@ -105,12 +108,13 @@ func dropRepeatsOfRecursion(q *query, b *sql.Block) {
 		if q.refuses("the repeats of a recursion count", slices.ContainsFunc(q.readers[cte], countsRows)) {
 			continue
 		}
-		worth := saving{operators: slices.Concat(q.within(cte), q.work[b]), remains: 0.1 + part(q.rowsFrom(b), q.rowsOf(source))}
-		c := q.begin(worth)
+		const forComparing = 0.1 // each new row with those found so far
+		remains := forComparing + part(q.rowsFrom(b), q.rowsOf(source))
+		c := q.begin(saving{operators: slices.Concat(q.within(cte), q.work[b]), remains: remains})
 		if c == nil {
 			continue
 		}
-		c.replace(sql.Span{From: q.withBrackets(cte.Node.Args[0]).To, To: q.withBrackets(cte.Node.Args[1]).From}, newLine+"UNION"+newLine)
+		c.setOperator(cte.Node.Args[0], cte.Node.Args[1], "UNION")
 		c.offer("the recursion "+cte.Name+" follows every path, although many lead to the same row",
 			"Use UNION in "+cte.Name+", which drops a repeated row before it is followed further.")
 	}
@@ -139,7 +143,7 @@ func dropJoins(q *query, b *sql.Block) {
 	for _, source := range slices.Backward(b.Sources) {
 		join := q.joinOf(source)
 		spare, isSpare := q.spareJoin(source, joins)
-		operators := such(q.at(join.Child(sql.On), source.Node), func(op *plan.Operator) bool { return op.Kind != plan.Aggregate })
+		operators := apartFromKind(q.at(join.Child(sql.On), source.Node), plan.Aggregate)
 		matches := ofKind(operators, plan.Join)
 		if !isSpare || !q.exhaustive && (matches == nil || !keepsEveryRow(topmost(matches))) {
 			continue
@@ -165,8 +169,9 @@ func dropJoins(q *query, b *sql.Block) {
 		c.unique(source, q.joinKeys(source))
 	}
 	if slices.ContainsFunc(gone, func(source *sql.Source) bool { return !source.Nullable }) {
-		rows := "SELECT 1 AS found" + newLine
-		c.assumeAsMany(b, "Every row has a partner in the inner joins that are left out.", rows+sourcesOf(b).In(q.text), rows+c.after(sourcesOf(b)))
+		const selection = "SELECT 1 AS found" + newLine
+		before, after := selection+sourcesOf(b).In(q.text), selection+c.after(sourcesOf(b))
+		c.assumeAsMany(b, "Every row has a partner in the inner joins that are left out.", before, after)
 	}
 	c.offer("nothing in the result comes from "+wording.List(names), "Leave out the join of "+wording.List(names)+".")
 }
@@ -209,6 +214,7 @@ func (q *query) spareColumn(b *sql.Block, column *sql.Node) (outputs []*sql.Node
 	return nil, false
 }
 
+// spareResult reports whether no reader needs a result, and lists the outputs that then go: its own, and those that pass it on.
 func (q *query) spareResult(result *sql.Result) (outputs []*sql.Node, ok bool) {
 	b := result.Block
 	goesByPlace := b.Grouped || b.Node.Child(sql.Distinct) != nil || b.Clause(sql.OrderBy) != nil || b.CTE.Names() != nil
@@ -219,7 +225,7 @@ func (q *query) spareResult(result *sql.Result) (outputs []*sql.Node, ok bool) {
 		outputs = append(outputs, q.parents[result.Value])
 	}
 	for _, reader := range q.readers[b] {
-		if reader.Used["*"] || reader.Node.Kind == sql.Query || reader.Node.Child(sql.Alias).Names() != nil || !q.isPlain(reader.Owner) {
+		if reader.Used["*"] || reader.Node.Kind == sql.Query || renamesColumns(reader) || !q.isPlain(reader.Owner) {
 			return nil, false
 		}
 		for _, column := range q.columnsOf(reader) {
@@ -322,13 +328,14 @@ func (q *query) savedByNarrowing(b *sql.Block, columns int) saving {
 // dropOrder takes ORDER BY out of a subquery whose readers group or sort its rows anew.
 func dropOrder(q *query, b *sql.Block) {
 	order := b.Clause(sql.OrderBy)
-	if order == nil || q.readers[b] == nil || b.Query.Child(sql.OrderBy) != order || q.refuses("the order picks rows", picksRows(b)) {
+	if order == nil || q.readers[b] == nil || b.Query.Child(sql.OrderBy) != order {
+		return
+	}
+	if q.refuses("the order picks rows", picksRows(b)) {
 		return
 	}
 	for _, reader := range q.readers[b] {
-		owner := reader.Owner
-		mindsOrder := picksRows(owner) && (!owner.Grouped || nodesOf(owner, sql.Over) != nil) || !allSimple(q.aggregatesOf(owner)) || !isSteady(owner)
-		if q.refuses("a reader may count on the order", mindsOrder || !owner.Grouped && owner.Clause(sql.OrderBy) == nil) {
+		if q.refuses("a reader may count on the order", q.mindsOrder(reader.Owner)) {
 			return
 		}
 	}
@@ -338,6 +345,13 @@ func dropOrder(q *query, b *sql.Block) {
 	}
 	c.remove(order.Span)
 	c.offer(b.Name+" is sorted, but nothing keeps that order", "Leave out the ORDER BY of "+b.Name+".")
+}
+
+// mindsOrder reports whether the order in which a block is given its rows may show in its result.
+func (q *query) mindsOrder(b *sql.Block) bool {
+	passesItOn := !b.Grouped && b.Clause(sql.OrderBy) == nil
+	picksByIt := picksRows(b) && (!b.Grouped || nodesOf(b, sql.Over) != nil)
+	return passesItOn || picksByIt || !allSimple(q.aggregatesOf(b)) || !isSteady(b)
 }
 
 // dropPartners is for a LEFT JOIN that only looks for rows without a partner. One partner for each key tells as much.
@@ -356,7 +370,8 @@ func dropPartners(q *query, b *sql.Block) {
 		joins := ofKind(q.at(q.onOf(source)), plan.Join)
 		worth := saving{operators: apartFromScans(q.at(q.onOf(source), b.Node.Child(sql.Where))), remains: 1}
 		if joins != nil && joins[0].Joins != nil && joins[0].Joins.Type != "anti" && !q.isKey(source, keys) {
-			worth.remains = part(q.rowsOf(b.Sources[0]), joins[0].Output().Value) + 0.3
+			const forGrouping = 0.3
+			worth.remains = part(q.rowsOf(b.Sources[0]), joins[0].Output().Value) + forGrouping
 		}
 		c := q.begin(worth)
 		if c == nil {

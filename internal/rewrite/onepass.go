@@ -12,9 +12,12 @@ import (
 
 // canShare reports whether a block only filters and perhaps groups its rows, so that another can read them for it.
 func (q *query) canShare(b *sql.Block) bool {
-	return q.isPlain(b) && b.Sources != nil && b.Outer == nil && stars(b) == nil && !hasWith(b) && b.Subqueries == nil &&
-		!q.refuses("a block does more than filter and group", picksRows(b) || hasGroupingSets(b) || !allSimple(q.aggregatesOf(b))) &&
-		!q.refuses("a block's rows may differ from another's", !isSteady(b) || slices.ContainsFunc(b.Sources, isNoRelation))
+	if !q.isPlain(b) || b.Sources == nil || b.Outer != nil || stars(b) != nil || hasWith(b) || b.Subqueries != nil {
+		return false
+	}
+	doesMore := picksRows(b) || hasGroupingSets(b) || !allSimple(q.aggregatesOf(b))
+	return !q.refuses("a block does more than filter and group", doesMore) &&
+		!q.refuses("a block's rows may differ from another's", !canBeReread(b))
 }
 
 // keysOf lists what a block groups by, which for SELECT DISTINCT is all that it selects. Constants are left out.
@@ -24,7 +27,7 @@ func (q *query) keysOf(b *sql.Block) (keys []*sql.Node) {
 			keys = append(keys, result.Value)
 		}
 	}
-	return slices.DeleteFunc(keys, func(key *sql.Node) bool { return q.reads(key) == nil })
+	return slices.DeleteFunc(keys, q.isConstant)
 }
 
 // overSummary writes an expression of a block's groups from the columns of a shared summary.
@@ -58,7 +61,8 @@ func unionInOnePass(q *query, b *sql.Block) {
 		return
 	}
 	branches := slices.DeleteFunc(slices.Clone(b.Branches), func(branch *sql.Block) bool {
-		return !q.canShare(branch) || branch.Node.Child(sql.Distinct) != nil || branch.Query != nil && branch.Clause(sql.OrderBy) != nil
+		isSorted := branch.Query != nil && branch.Clause(sql.OrderBy) != nil
+		return !q.canShare(branch) || branch.Node.Child(sql.Distinct) != nil || isSorted
 	})
 	isGrouped := func(branch *sql.Block) string { return strconv.FormatBool(branch.Grouped) }
 	for _, group := range q.alike(branches, isGrouped) {
@@ -67,7 +71,8 @@ func unionInOnePass(q *query, b *sql.Block) {
 		}
 		worth := q.onePass(group)
 		if !group[0].Grouped {
-			worth.remains += 0.25
+			const forTheCopies = 0.25 // each row is paired with the number of every branch
+			worth.remains += forTheCopies
 		}
 		if c := q.begin(worth); c != nil {
 			c.mergeBranches(b, group)
@@ -115,7 +120,8 @@ func (c *change) mergeBranches(union *sql.Block, group []*sql.Block) {
 		return slices.ContainsFunc(group[1:], func(b *sql.Block) bool { return b.Node == n || b.Query == n })
 	})
 	table := called(first.Sources[0])
-	c.offer(table+" is read once for each of "+strconv.Itoa(len(group))+" branches", "Read "+table+" once for all those branches.")
+	c.offer(table+" is read once for each of "+strconv.Itoa(len(group))+" branches",
+		"Read "+table+" once for all those branches.")
 }
 
 func byBranch(number string, values []string) string {
@@ -157,8 +163,11 @@ func (c *change) groupingSets(p *pass, s *summary, group []*sql.Block) map[*sql.
 			c.unchecked = c.unchecked || key.Kind != sql.Column
 		}
 		for _, key := range all {
-			isLeftOut := map[bool]string{true: " = 0", false: " = 1"}[slices.Contains(own[b], key)]
-			conditions[b] = append(conditions[b], s.column("grouping("+key+")", "left_out")+isLeftOut)
+			test := " = 1" // grouping() is 1 for a key that the row's set leaves out
+			if slices.Contains(own[b], key) {
+				test = " = 0"
+			}
+			conditions[b] = append(conditions[b], s.column("grouping("+key+")", "left_out")+test)
 		}
 	}
 	// A key that is NULL in the other sets would be NULL in their aggregates too, on Greenplum 6.
@@ -175,7 +184,10 @@ func summariesInOnePass(q *query, b *sql.Block) {
 	var blocks []*sql.Block
 	for _, source := range b.Sources {
 		inner := source.Block
-		isSummary := inner != nil && len(q.readers[inner]) == 1 && inner.Node.Kind == sql.Select && inner.Grouped != isDistinct(inner)
+		if inner == nil || len(q.readers[inner]) != 1 {
+			continue
+		}
+		isSummary := inner.Node.Kind == sql.Select && inner.Grouped != isDistinct(inner)
 		if isSummary && q.canShare(inner) && !showsAllOf(source) {
 			blocks = append(blocks, inner)
 		}
@@ -189,7 +201,8 @@ func summariesInOnePass(q *query, b *sql.Block) {
 	for _, group := range q.alike(blocks, keys) {
 		first := q.readers[group[0]][0]
 		group = slices.DeleteFunc(group, func(inner *sql.Block) bool {
-			return inner != group[0] && q.refuses("two summaries are not joined key to key", !q.sharesKeys(q.readers[inner][0], first))
+			source := q.readers[inner][0]
+			return inner != group[0] && q.refuses("two summaries are not joined key to key", !q.sharesKeys(source, first))
 		})
 		if len(group) < 2 {
 			continue
@@ -235,8 +248,11 @@ func (q *query) sharesKeys(later, first *sql.Source) bool {
 		return false
 	}
 	for i, partner := range partners {
-		isFirstsKey := partner != nil && !first.Nullable && q.soleSource(partner) == first && q.placeAmong(partner, q.keysOf(first.Block)) == i
-		if !isFirstsKey && (partner == nil || firsts[i] == nil || !q.same(partner, firsts[i])) {
+		if partner == nil {
+			return false
+		}
+		isFirstsKey := !first.Nullable && q.soleSource(partner) == first && q.placeAmong(partner, q.keysOf(first.Block)) == i
+		if !isFirstsKey && (firsts[i] == nil || !q.same(partner, firsts[i])) {
 			return false
 		}
 	}
@@ -278,7 +294,8 @@ func (c *change) mergeSummaries(b *sql.Block, group []*sql.Block) {
 	c.edits = slices.DeleteFunc(c.edits, func(e edit) bool { return e.text != "" && c.isRemoved(&sql.Node{Span: e.Span}) })
 	c.wrap(first, s.grouped(p.from()))
 	table := called(group[0].Sources[0])
-	c.offer(table+" is read and grouped "+strconv.Itoa(len(group))+" times", "Read "+table+" once, and work out all those figures in one grouping.")
+	c.offer(table+" is read and grouped "+strconv.Itoa(len(group))+" times",
+		"Read "+table+" once, and work out all those figures in one grouping.")
 }
 
 // onOf gives the ON of the join that brings a source in, or an empty node.

@@ -11,15 +11,19 @@ import (
 
 // joinOnParts joins on the columns from which a key is made, in place of the key.
 func joinOnParts(q *query, b *sql.Block) {
+	const withoutBuilding = 0.3
 	for _, c := range conditionsOf(b) {
-		if c.Kind != sql.Comparison || c.Name != "=" || !q.isPlain(b) {
+		if !isComparison(c.Node, "=") || !q.isPlain(b) {
 			continue
 		}
 		left, right := q.madeKey(c.Args[0]), q.madeKey(c.Args[1])
-		if left == nil || right == nil || left.source == right.source || q.refuses("the keys are made in different ways", left.recipe != right.recipe) {
+		if left == nil || right == nil || left.source == right.source {
 			continue
 		}
-		change := q.begin(saving{operators: q.at(left.value, right.value), remains: 0.3})
+		if q.refuses("the keys are made in different ways", left.recipe != right.recipe) {
+			continue
+		}
+		change := q.begin(saving{operators: q.at(left.value, right.value), remains: withoutBuilding})
 		if change == nil {
 			continue
 		}
@@ -31,7 +35,8 @@ func joinOnParts(q *query, b *sql.Block) {
 		}
 		change.assumeSamePairs(b, c.Node, strings.Join(parts, " AND "), left, right)
 		change.replace(c.Span, strings.Join(parts, " AND "))
-		change.offer("the join's key is built as text for every row", "Join on "+q.listed(left.parts)+", from which the key is built.")
+		change.offer("the join's key is built as text for every row",
+			"Join on "+q.listed(left.parts)+", from which the key is built.")
 	}
 }
 
@@ -39,10 +44,10 @@ func joinOnParts(q *query, b *sql.Block) {
 type madeKey struct {
 	source *sql.Source
 	value  *sql.Node // in the join's condition, or among the source's results
-	recipe string
+	recipe string    // its expression, with ? for each column
 	parts  []*sql.Node
-	inside bool
-	names  map[int]string
+	inside bool           // it is made in the source's subquery, which must then put out the parts too
+	names  map[int]string // of those new outputs
 }
 
 func (q *query) madeKey(side *sql.Node) *madeKey {
@@ -50,14 +55,16 @@ func (q *query) madeKey(side *sql.Node) *madeKey {
 	if result := q.References[side].Result; side.Kind == sql.Column && result != nil && result.Value != nil && k.source != nil {
 		k.value, k.inside = result.Value, true
 		b := result.Block
-		if b.Grouped || b.Node.Child(sql.Distinct) != nil || b.CTE.Names() != nil || k.source.Node.Child(sql.Alias).Names() != nil ||
+		isRenamed := b.CTE.Names() != nil || renamesColumns(k.source)
+		if b.Grouped || b.Node.Child(sql.Distinct) != nil || isRenamed ||
 			q.refuses("a new column would show", slices.ContainsFunc(q.readers[b], showsAllOf)) {
 			return nil
 		}
 	}
 	isMade := false
 	for n := range k.value.Nodes() {
-		isMade = isMade || oneOf(n.Name, "|| concat concat_ws md5 sha1 sha256 xxhash64") || n.Kind == sql.Cast && familyOf(n.Name) == texts
+		isCastToText := n.Kind == sql.Cast && familyOf(n.Name) == texts
+		isMade = isMade || isCastToText || oneOf(n.Name, "|| concat concat_ws md5 sha1 sha256 xxhash64")
 	}
 	if k.source == nil || !isMade || !q.repeatable(k.value) || has(k.value, sql.Query) || has(k.value, sql.Over) {
 		return nil

@@ -20,6 +20,8 @@ type rangeJoin struct {
 	hasKey         bool
 }
 
+func (j *rangeJoin) isBounded() bool { return j.low != nil && j.high != nil }
+
 func (q *query) rangeJoin(source *sql.Source) *rangeJoin {
 	j := &rangeJoin{ranges: source}
 	for _, c := range q.conditionsOn(source) {
@@ -68,19 +70,9 @@ func keyRangeJoins(q *query, b *sql.Block) {
 		if j == nil || q.rowsOf(source) > q.rowsOf(j.points) && !q.exhaustive {
 			continue
 		}
-		kind, worth := q.likelyFamily(j.point), q.savedByKey(j.conditions...)
-		if j.hasKey && kind == dates && q.rowsOf(source) < 1e5 { // it tests all the ranges of a key
-			worth = saving{operators: ofKind(q.at(j.conditions...), plan.Join), remains: q.pairsKept(j)}
-		}
-		isBounded := j.low != nil && j.high != nil
-		if slow := q.savedAtUsualPace(ofKind(q.at(j.conditions...), plan.Join)); j.hasKey && isBounded && slow.remains < worth.remains {
-			worth = slow // the key is too coarse to help
-		}
-		if kind != dates && !isBounded && !q.hasFewValues(j.point) {
-			worth.remains = max(worth.remains, 0.7)
-		}
+		kind, isBounded := q.likelyFamily(j.point), j.isBounded()
 		isNumber := kind == integers || kind == decimals || kind == floats || kind == unknownFamily && q.postgres()
-		c := q.begin(worth)
+		c := q.begin(q.savedByRangeKey(j))
 		switch {
 		case c == nil:
 			continue
@@ -92,27 +84,53 @@ func keyRangeJoins(q *query, b *sql.Block) {
 			c.joinByValue(j)
 		}
 		c.offer("the join of "+called(source)+" has only a range to go by, so each row meets many",
-			"First match "+called(source)+" with the few distinct values or buckets of "+q.in(j.point)+", which gives the join a key to hash on.")
+			"First match "+called(source)+" with the few distinct values or buckets of "+q.in(j.point)+
+				", which gives the join a key to hash on.")
 	}
+}
+
+// savedByRangeKey is most of a join that has no key. One that has a key may still test many ranges for each row.
+func (q *query) savedByRangeKey(j *rangeJoin) saving {
+	const fewRanges = 1e5
+	const withManyValues = 0.7 // which an open range must all be matched with
+	kind, joins := q.likelyFamily(j.point), ofKind(q.at(j.conditions...), plan.Join)
+	worth := q.savedByKey(j.conditions...)
+	if j.hasKey && kind == dates && q.rowsOf(j.ranges) < fewRanges { // it tests all the ranges of a key
+		worth = saving{operators: joins, remains: q.pairsKept(j)}
+	}
+	slow := q.savedAtUsualPace(joins)
+	if j.hasKey && j.isBounded() && slow.remains < worth.remains {
+		worth = slow // the key is too coarse to help
+	}
+	if kind != dates && !j.isBounded() && !q.hasFewValues(j.point) {
+		worth.remains = max(worth.remains, withManyValues)
+	}
+	return worth
 }
 
 // pairsKept guesses what part of the pairs with one key pass the range. Few do, if it ends where the next starts.
 func (q *query) pairsKept(j *rangeJoin) float64 {
-	if len(j.conditions) < 2 && (j.low == nil || j.high == nil) {
+	const few = 0.4
+	if len(j.conditions) < 2 && !j.isBounded() {
 		return 1
 	}
 	if j.high != nil && q.rowsJoined(j.ranges.Owner) > 2*q.rowsOf(j.points) {
 		return 1
 	}
-	return 0.4
+	return few
 }
 
 // spread replaces the ranges by one row for each value that a range holds, and returns that value's column.
 func (c *change) spread(j *rangeJoin, values *summary, value, from string, conditions []string) string {
-	table := values.named(from)
-	filters := c.filtersOn(j.ranges)
-	c.wrap(j.ranges, c.columnsFor(j.ranges, value)+newLine+"FROM "+c.in(j.ranges.Node)+joining("JOIN", table, conditions)+where(c.terms(filters)))
+	join := joining("JOIN", values.named(from), conditions)
+	filters := where(c.terms(c.filtersOn(j.ranges)))
+	c.wrap(j.ranges, c.columnsFor(j.ranges, value)+newLine+"FROM "+c.in(j.ranges.Node)+join+filters)
 	return qualifier(j.ranges) + strings.TrimPrefix(value, values.alias)
+}
+
+// addKey puts an equality before the conditions on the range. Those stay, since a bucket only narrows the search.
+func (c *change) addKey(j *rangeJoin, left, right string) {
+	c.insert(c.withBrackets(j.conditions[0]).From, left+" = "+right+newLine+"  AND ")
 }
 
 func (c *change) joinByValue(j *rangeJoin) {
@@ -133,7 +151,8 @@ func (c *change) joinByValue(j *rangeJoin) {
 
 func (c *change) bucketByHour(j *rangeJoin) {
 	if c.familyOf(j.point) == unknownFamily {
-		c.assumeOfTypes(j.ranges.Owner, c.brief(j.point)+" is a timestamp.", c.typeIn(j.ranges.Owner, j.point)+" LIKE 'timestamp%'")
+		b := j.ranges.Owner
+		c.assumeOfTypes(b, c.brief(j.point)+" is a timestamp.", c.typeIn(b, j.point)+" LIKE 'timestamp%'")
 	}
 	hours := c.summary(c.name(j.point.Name + "_hours"))
 	hourOf := "date_trunc('hour', " + c.in(j.point) + ")"
@@ -142,7 +161,7 @@ func (c *change) bucketByHour(j *rangeJoin) {
 	if !c.trino {
 		conditions[1] = hour + " + INTERVAL '1 hour' > " + c.operand(j.low)
 	}
-	c.insert(c.withBrackets(j.conditions[0]).From, c.spread(j, hours, hour, c.from(j.points), conditions)+" = "+hourOf+newLine+"  AND ")
+	c.addKey(j, c.spread(j, hours, hour, c.from(j.points), conditions), hourOf)
 }
 
 // bucketByWidth cuts the span of the ranges' starts into a thousand buckets. Any width would give the same rows.
@@ -152,20 +171,26 @@ func (c *change) bucketByWidth(j *rangeJoin) {
 		float = "double"
 	}
 	if c.familyOf(j.point) == unknownFamily {
-		c.assumeOfTypes(b, c.brief(j.point)+" is a number.", c.typeIn(b, j.point)+" IN ('smallint', 'integer', 'bigint', 'numeric', 'double precision')")
+		const numbers = "('smallint', 'integer', 'bigint', 'numeric', 'double precision')"
+		c.assumeOfTypes(b, c.brief(j.point)+" is a number.", c.typeIn(b, j.point)+" IN "+numbers)
 	}
 	asFloat := func(value string) string { return "CAST(" + value + " AS " + float + ")" }
 	scale := c.summary(c.name("scale"))
-	width := scale.column("coalesce(nullif("+asFloat("max("+c.in(j.low)+")")+" - "+asFloat("min("+c.in(j.low)+")")+", 0) / 1000, 1)", "bucket_width")
+	span := asFloat("max("+c.in(j.low)+")") + " - " + asFloat("min("+c.in(j.low)+")")
+	width := scale.column("coalesce(nullif("+span+", 0) / 1000, 1)", "bucket_width")
 	bucketOf := func(n *sql.Node, width string) string { return "floor(" + asFloat(c.in(n)) + " / " + width + ")" }
-	scaled := newLine + "FROM " + c.in(j.points.Node) + joining("", scale.named(c.from(j.ranges)), nil) + where(c.terms(c.filtersOn(j.points)))
+	withScale := joining("", scale.named(c.from(j.ranges)), nil)
+	scaled := newLine + "FROM " + c.in(j.points.Node) + withScale + where(c.terms(c.filtersOn(j.points)))
 	buckets := c.summary(c.name(j.point.Name + "_buckets"))
 	bucket, kept := buckets.key(bucketOf(j.point, width), "for_bucket"), buckets.key(width, "width")
 	own := c.name("bucket")
 	c.wrap(j.points, c.columnsFor(j.points, bucketOf(j.point, width)+" AS "+own)+scaled)
 	holds := bucket + " BETWEEN " + bucketOf(j.low, kept) + " AND " + bucketOf(j.high, kept)
-	c.insert(c.withBrackets(j.conditions[0]).From, c.spread(j, buckets, bucket, scaled, []string{holds})+" = "+qualifier(j.points)+"."+own+newLine+"  AND ")
+	c.addKey(j, c.spread(j, buckets, bucket, scaled, []string{holds}), qualifier(j.points)+"."+own)
 }
+
+// opposite gives the comparison that holds where another does not.
+var opposite = map[string]string{"<=": ">", "<": ">=", ">=": "<", ">": "<="}
 
 // latestPartnerOnly is for a join to all earlier rows, of which a window then keeps the last. Each row of that table is
 // given the start of the next, so that only the one in force joins.
@@ -179,6 +204,11 @@ func latestPartnerOnly(q *query, b *sql.Block) {
 	if source == nil || value.Kind != sql.Column || source.Owner != b || !isRelation(source) || showsAllOf(source) {
 		return
 	}
+	// The order must put first the row that is nearest to the bound: the highest below it, or the lowest above it.
+	isBound := func(link *comparison) bool {
+		isUpper, keepsHighest := link.operator[0] == '<', first.order[0].Name == "desc"
+		return q.same(link.own, value) && link.operator != "<>" && isUpper == keepsHighest
+	}
 	var equal []*sql.Node
 	var bound *comparison
 	filters := q.filtersOn(source)
@@ -189,7 +219,7 @@ func latestPartnerOnly(q *query, b *sql.Block) {
 		case !slices.Contains(q.reads(c.Node), source) || slices.Contains(filters, c.Node):
 		case applies && link != nil && link.operator == "=":
 			equal = append(equal, link.own)
-		case applies && link != nil && bound == nil && q.same(link.own, value) && (link.operator[0] == '<') == (first.order[0].Name == "desc") && link.operator != "<>":
+		case applies && link != nil && bound == nil && isBound(link):
 			bound = link
 		case q.refuses("another condition may rule out the latest row", true):
 			return
@@ -205,14 +235,15 @@ func latestPartnerOnly(q *query, b *sql.Block) {
 	if c == nil {
 		return
 	}
-	direction, beyond := "", map[string]string{"<=": ">", "<": ">=", ">=": "<", ">": "<="}[bound.operator]
+	direction, beyond := "", opposite[bound.operator]
 	if bound.operator[0] == '>' {
 		direction = " DESC"
 	}
 	name := c.name("next_" + value.Name)
 	next := qualifier(source) + "." + name
 	c.drop(filters...)
-	c.wrap(source, q.columnsFor(source, "lead("+q.in(value)+")"+over(q.each(equal), q.in(value)+direction)+" AS "+name)+q.from(source, q.in(value)+" IS NOT NULL"))
+	lead := "lead(" + q.in(value) + ")" + over(q.each(equal), q.in(value)+direction)
+	c.wrap(source, q.columnsFor(source, lead+" AS "+name)+q.from(source, q.in(value)+" IS NOT NULL"))
 	c.insert(bound.To, " AND ("+next+" IS NULL OR "+next+" "+beyond+" "+q.operand(bound.other)+")")
 	c.unique(source, append(equal, value))
 	c.leaves = forTheTests

@@ -18,12 +18,22 @@ type period struct {
 	unit   string
 	layout string // of the constants that it is compared with
 	isText bool   // its result, or for all we know its argument
-	// Its text does not sort as its dates do, or has names that depend on the locale. So only an equality is rewritten, and checked.
+	// Its text does not sort as its dates do, or has names that depend on the locale. So only an equality is rewritten,
+	// and checked.
 	isLoose bool
 }
 
-var layouts = strings.NewReplacer("YYYY", "2006", "yyyy", "2006", "%Y", "2006", "FMMONTH", "January", "MMMM", "January", "%M", "January",
-	"MON", "Jan", "MMM", "Jan", "%b", "Jan", "MM", "01", "%m", "01", "DD", "02", "dd", "02", "%d", "02")
+// layouts turns the engines' formats into Go's. The first match wins, so the names of months come before MM.
+var layouts = strings.NewReplacer(
+	"YYYY", "2006", "yyyy", "2006", "%Y", "2006",
+	"FMMONTH", "January", "MMMM", "January", "%M", "January",
+	"MON", "Jan", "MMM", "Jan", "%b", "Jan",
+	"MM", "01", "%m", "01",
+	"DD", "02", "dd", "02", "%d", "02",
+)
+
+// monthsIn gives the length of each unit but the day.
+var monthsIn = map[string]int{"month": 1, "quarter": 3, "year": 12}
 
 // setFormat reads a format that has a year, perhaps its month, and perhaps that month's day. Any other sets no unit.
 func (p *period) setFormat(format string) {
@@ -100,7 +110,10 @@ func (q *query) period(n *sql.Node) *period {
 		if n.Name == "to_char" {
 			format = strings.ToUpper(format)
 		}
-		if n.Name == "date_format" == strings.Contains(format, "%") && (n.Name != "format_datetime" || !strings.ContainsAny(format, "YD")) {
+		// Only date_format marks its fields with %. To format_datetime, Y is the year of the era and D the day of the year.
+		isOwnNotation := (n.Name == "date_format") == strings.Contains(format, "%")
+		hasOtherFields := n.Name == "format_datetime" && strings.ContainsAny(format, "YD")
+		if isOwnNotation && !hasOtherFields {
 			p.setFormat(format)
 		}
 	case len(args) == 3 && oneOf(n.Name, "substr substring") && q.in(args[1]) == "1" && args[0].Is(sql.Cast):
@@ -131,7 +144,7 @@ func (q *query) bounds(p *period, constant *sql.Node) (from, to time.Time, ok bo
 		text = strings.TrimSuffix(text, " 00:00:00")
 	}
 	from, err := time.Parse(p.layout, text)
-	months := map[string]int{"month": 1, "quarter": 3, "year": 12}[p.unit]
+	months := monthsIn[p.unit]
 	isStart := months == 0 || from.Day() == 1 && (int(from.Month())-1)%months == 0
 	if err != nil || q.refuses("a constant is not the start of a period", !isStart) {
 		return from, to, false
@@ -207,7 +220,7 @@ func (q *query) bareRange(n *sql.Node, others []condition) (text string, p *peri
 // monthOf finds the condition that gives the month of a column.
 func (q *query) monthOf(column *sql.Node, conditions []condition) (month int, test *sql.Node) {
 	for _, c := range conditions {
-		if c.Kind != sql.Comparison || c.Name != "=" {
+		if !isComparison(c.Node, "=") {
 			continue
 		}
 		unit, of := q.datePart(c.First())
@@ -232,7 +245,8 @@ func bareRanges(q *query, b *sql.Block) {
 		}
 		known := q.familyOf(p.column)
 		change := q.begin(q.savedByRange(source, c.Node))
-		if change == nil || q.refuses("the column is no date", known != unknownFamily && !slices.Contains([]family{dates, timestamps, zoned, texts}, known)) {
+		mayBeDate := slices.Contains([]family{unknownFamily, dates, timestamps, zoned, texts}, known)
+		if change == nil || q.refuses("the column is no date", !mayBeDate) {
 			continue
 		}
 		old := q.in(c.Node)
@@ -242,9 +256,11 @@ func bareRanges(q *query, b *sql.Block) {
 			old += " AND " + q.in(month)
 		}
 		// Text may be in another layout, each of Trino's values has its own zone, and to_char gives NULL for infinity.
-		mayBeText := known == texts || known == unknownFamily && (p.unit == "day" || p.isText) && !oneOf(c.First().Name, "to_char date_trunc")
+		acceptsText := (p.unit == "day" || p.isText) && !oneOf(c.First().Name, "to_char date_trunc")
+		mayBeText := known == texts || known == unknownFamily && acceptsText
+		mayHaveZone := q.trino && known != dates && known != timestamps
 		isOpen := !strings.Contains(text, " AND ")
-		if mayBeText || q.trino && known != dates && known != timestamps || p.isText && isOpen || p.isLoose {
+		if mayBeText || mayHaveZone || p.isText && isOpen || p.isLoose {
 			change.agrees(source, "The range keeps the same rows as "+q.brief(c.Node)+".", "("+old+")", "("+text+")")
 		}
 		change.offer("a function hides "+q.in(p.column)+" from the filter on "+called(source),
@@ -258,7 +274,8 @@ func (q *query) savedByRange(source *sql.Source, condition *sql.Node) saving {
 	if source.Block != nil {
 		scans = q.at(condition)
 	}
-	s := saving{operators: scans, remains: 0.2}
+	const inTheRange = 0.2
+	s := saving{operators: scans, remains: inTheRange}
 	for _, scan := range ofKind(scans, plan.Scan) {
 		if q.trino && scan.Where == nil { // it has worked the function out for each partition
 			s.remains = 1
@@ -283,7 +300,8 @@ func impliedRanges(q *query, b *sql.Block) {
 		if column == nil {
 			continue
 		}
-		c := q.begin(saving{operators: q.reading(source), remains: 0.25})
+		const inThosePartitions = 0.25
+		c := q.begin(saving{operators: q.reading(source), remains: inThosePartitions})
 		if c == nil {
 			continue
 		}

@@ -60,13 +60,14 @@ func (q *query) correlated(sub *sql.Block) *correlated {
 	if parent.Kind == sql.Exists {
 		s.use = parent
 	}
-	isList := parent.Kind == sql.Array || parent.Kind == sql.Comparison && parent.First() != sub.Query &&
-		(strings.HasSuffix(parent.Name, "IN") || strings.HasSuffix(parent.Name, " ANY") || strings.HasSuffix(parent.Name, " ALL"))
-	if isList || !q.isPlain(sub) || sub.Sources == nil || hasWith(sub) || !s.exists() && (len(sub.Results) != 1 || s.value() == nil) {
+	if q.isList(sub) || !q.isPlain(sub) || sub.Sources == nil || hasWith(sub) {
+		return nil
+	}
+	if !s.exists() && (len(sub.Results) != 1 || s.value() == nil) {
 		return nil
 	}
 	if q.refuses("a subquery has steps after its rows", !q.hasSimpleEnd(s)) ||
-		q.refuses("a subquery may differ from row to row", !isSteady(sub) || slices.ContainsFunc(sub.Inputs(), isChancy)) ||
+		q.refuses("a subquery may differ from row to row", variesByRun(sub)) ||
 		q.refuses("a join at the end would come too late", !q.seesLastJoin(sub.Parent, s.use)) {
 		return nil
 	}
@@ -91,14 +92,23 @@ func (q *query) correlated(sub *sql.Block) *correlated {
 	}
 	for _, column := range q.columnsIn(sub.Query.Span) {
 		source := q.References[column].Source
-		if q.refuses("an outer value is read elsewhere", isOuter(source) && (source.Owner != sub.Parent || !within(column, correlations))) {
+		isElsewhere := isOuter(source) && (source.Owner != sub.Parent || !within(column, correlations))
+		if q.refuses("an outer value is read elsewhere", isElsewhere) {
 			return nil
 		}
 	}
 	return s
 }
 
-func isChancy(b *sql.Block) bool { return !b.Deterministic }
+// isList reports whether all of a subquery's rows are used, by ARRAY, IN, ANY or ALL.
+func (q *query) isList(sub *sql.Block) bool {
+	parent := q.parents[sub.Query]
+	if parent.Kind != sql.Comparison || parent.First() == sub.Query {
+		return parent.Kind == sql.Array
+	}
+	operator := parent.Name
+	return strings.HasSuffix(operator, "IN") || strings.HasSuffix(operator, " ANY") || strings.HasSuffix(operator, " ALL")
+}
 
 // hasSimpleEnd reports whether a subquery only aggregates its rows, tests for one, or takes the first or only one.
 func (q *query) hasSimpleEnd(s *correlated) bool {
@@ -145,7 +155,7 @@ func (q *query) isPerGroup(b *sql.Block, n *sql.Node) bool {
 
 func (q *query) workOf(s *correlated) []*plan.Operator {
 	operators := q.within(s.Block)
-	return append(operators, such(apartFromScans(q.at(s.use)), func(op *plan.Operator) bool { return !slices.Contains(operators, op) })...)
+	return append(operators, apartFrom(apartFromScans(q.at(s.use)), operators)...)
 }
 
 // lookup is a subquery's result for every key, while it is being written.
@@ -231,7 +241,7 @@ func (q *query) joinShared(b *sql.Block, group []*sql.Block, found map[*sql.Bloc
 	fault, why := table+" is read once for each of several subqueries", "Read "+table+" once for all the subqueries on it."
 	if first.equal != nil && (repeated(work) || loops(work)) {
 		worth = saving{operators: apartFromScans(work), remains: afterJoining}
-		if !slices.ContainsFunc(work, func(op *plan.Operator) bool { return op.Kind == plan.Buffer }) {
+		if ofKind(work, plan.Buffer) == nil {
 			worth.operators = work
 		}
 		fault, why = "the subquery on "+table+" runs again for each row", "Aggregate "+table+" once, by key, and join the result."
@@ -252,6 +262,8 @@ func (q *query) joinShared(b *sql.Block, group []*sql.Block, found map[*sql.Bloc
 
 // joinOne joins a subquery that picks a row, or compares its rows with outer values by more than equality.
 func (q *query) joinOne(b *sql.Block, s *correlated) {
+	// What remains of a subquery that the engine has already made a join, which still pairs each row with many.
+	const withoutPairs, forEachDate = 0.35, 0.6
 	work := q.workOf(s)
 	p := q.passOver([]*sql.Block{s.Block}, func(*sql.Block) []*sql.Node { return s.local })
 	worth := saving{operators: work, remains: 1}
@@ -261,9 +273,9 @@ func (q *query) joinOne(b *sql.Block, s *correlated) {
 	case repeated(work) || loops(work):
 		worth.remains = afterJoining
 	case isExtreme || isRunning:
-		worth = saving{operators: apartFromScans(work), remains: 0.35}
+		worth = saving{operators: apartFromScans(work), remains: withoutPairs}
 	case s.unequal != nil && q.allDates(q.outerColumns(s.unequal, s)):
-		worth = saving{operators: apartFromScans(work), remains: 0.6}
+		worth = saving{operators: apartFromScans(work), remains: forEachDate}
 	}
 	c := q.begin(worth)
 	if c == nil {
@@ -275,13 +287,15 @@ func (q *query) joinOne(b *sql.Block, s *correlated) {
 	case isExtreme:
 		l.matchEqual(s)
 		l.replaceByExtremes(s)
-		l.join(l.named(p.from()), fault, "Compare each row only with the highest or lowest value in "+table+", which settles whether any matches.")
+		l.join(l.named(p.from()), fault,
+			"Compare each row only with the highest or lowest value in "+table+", which settles whether any matches.")
 	case isRunning:
 		l.matchEqual(s)
 		l.match(q.in(s.order.own), q.operand(s.order.other), s.order.own)
 		l.running = q.runningOver(s.equal, s.order)
 		l.replaceAggregated(s, p)
-		l.join(l.named(p.from(q.operand(s.order.own)+" IS NOT NULL")), fault, "Work out the running total once, with a window function.")
+		from := p.from(q.operand(s.order.own) + " IS NOT NULL")
+		l.join(l.named(from), fault, "Work out the running total once, with a window function.")
 	default:
 		from := p.from()
 		if s.unequal == nil {
@@ -289,7 +303,8 @@ func (q *query) joinOne(b *sql.Block, s *correlated) {
 		} else if from = l.matchOuterValues(s, p); from == "" {
 			return
 		}
-		l.join(l.result(s, p, from), "the subquery on "+table+" runs again for each row", "Work the subquery out for all keys at once, and join the result.")
+		l.join(l.result(s, p, from), "the subquery on "+table+" runs again for each row",
+			"Work the subquery out for all keys at once, and join the result.")
 	}
 }
 
@@ -300,7 +315,10 @@ func (q *query) isRunning(s *correlated) bool {
 	addsUp := !slices.ContainsFunc(s.aggregates, func(a *aggregate) bool {
 		return !a.isExtreme() && (a.distinct || !oneOf(a.function, "sum count count_if"))
 	})
-	return !q.refuses("an aggregate cannot be carried forward", !addsUp) && q.meetsItself(append(slices.Clip(s.equal), s.order), s.local)
+	if q.refuses("an aggregate cannot be carried forward", !addsUp) {
+		return false
+	}
+	return q.meetsItself(append(slices.Clip(s.equal), s.order), s.local)
 }
 
 func (q *query) outerColumns(conditions []*sql.Node, s *correlated) []*sql.Node {
@@ -352,7 +370,8 @@ func (l *lookup) matchOuterValues(s *correlated, p *pass) string {
 			return values.columns[l.qualified(column)]
 		})))
 	}
-	return newLine + l.in(s.Node.Child(sql.From)) + "," + newLine + values.named(l.from(outer)) + where(slices.Concat(p.shared, paired))
+	from := newLine + l.in(s.Node.Child(sql.From)) + "," + newLine + values.named(l.from(outer))
+	return from + where(slices.Concat(p.shared, paired))
 }
 
 // result replaces the subquery, and writes the lookup as a table.

@@ -32,23 +32,29 @@ func groupInTwoSteps(q *query, b *sql.Block) {
 			distinct = append(distinct, a.value)
 		}
 	}
-	const manyCases, fewColumns = 10, 2
+	const (
+		manyCases, fewColumns = 10, 2
+		manySets              = 6    // sound queries often have fewer
+		leastRowsInAGroup     = 20   // or the first step leaves too many rows for the second
+		afterPivoting         = 0.15 // of the work, once the conditions are tested only for each group
+		withoutSorting        = 0.5
+	)
 	tested := q.distinctColumns(conditions, func(*sql.Source) bool { return true })
 	pivots := (len(conditions) >= manyCases || q.exhaustive) && len(tested) <= fewColumns && tested != nil
-	groups := func(op *plan.Operator) bool { return op.Kind != plan.Join && op.Kind != plan.Hash }
-	work := handling(such(apartFromScans(q.work[b]), groups), q.rowsJoined(b))
+	work := handling(apartFromKind(apartFromScans(q.work[b]), plan.Join, plan.Hash), q.rowsJoined(b))
 	worth, fault := saving{operators: work, remains: 1}, ""
 	switch sets := countSets(b.Node.Child(sql.GroupBy)); {
-	case q.rowsFrom(b) > q.rowsJoined(b)/20, len(distinct) > 1:
+	case q.rowsFrom(b) > q.rowsJoined(b)/leastRowsInAGroup, len(distinct) > 1:
 	case pivots && (distinct == nil || q.exhaustive):
-		worth.remains, fault = 0.15, "every row goes through all "+strconv.Itoa(len(conditions))+" conditions of the aggregates"
+		worth.remains = afterPivoting
+		fault = "every row goes through all " + strconv.Itoa(len(conditions)) + " conditions of the aggregates"
 		if q.trino { // which tests the conditions in a projection, below the aggregate
 			worth.operators = append(worth.operators, ofKind(q.at(conditions...), plan.Scan, plan.Join)...)
 		}
 	case sets > 2 && distinct == nil:
 		worth.remains, fault = 1/float64(sets), "every row is aggregated again for each of "+strconv.Itoa(sets)+" grouping sets"
 	case distinct != nil && q.postgres() && ofKind(work, plan.Sort) != nil:
-		worth.remains, fault = 0.5, "every row is sorted to find the distinct values of "+q.brief(distinct[0])
+		worth.remains, fault = withoutSorting, "every row is sorted to find the distinct values of "+q.brief(distinct[0])
 	}
 	c := q.begin(worth)
 	if c == nil {
@@ -59,7 +65,7 @@ func groupInTwoSteps(q *query, b *sql.Block) {
 	if q.refuses("no rows would still make one", t.keys == nil) {
 		return
 	}
-	c.Ordinary = !pivots && countSets(b.Node.Child(sql.GroupBy)) < 6
+	c.Ordinary = !pivots && countSets(b.Node.Child(sql.GroupBy)) < manySets
 	c.replace(sourcesOf(b), "FROM "+t.named(newLine+sourcesOf(b).In(q.text)))
 	c.offer(fault, "Aggregate the rows once with a plain GROUP BY, and work the result out from those few groups.")
 }

@@ -14,8 +14,9 @@ import (
 // savedInWriting is a part of all the work but the reading, since Greenplum counts a write's time in the operators that
 // wait for it.
 func (q *query) savedInWriting(remains float64) saving {
+	const telling = 0.3 // writers with more of the work than this have had their time counted as their own
 	operators := apartFromScans(q.plan.Operators)
-	if writers := ofKind(operators, plan.Write); q.share(writers) > 0.3 {
+	if writers := ofKind(operators, plan.Write); q.share(writers) > telling {
 		operators = writers
 	}
 	return saving{operators: operators, remains: remains}
@@ -31,32 +32,41 @@ func skipUnchangedRows(q *query, b *sql.Block) {
 	var changes []string
 	for assignment := range b.Node.Children(sql.Assignment) {
 		value := assignment.Args[len(assignment.Args)-1]
-		countsOn := func(column *sql.Node) bool {
-			return q.References[column].Source == target && value.Kind == sql.Operation
+		if len(assignment.Args) != 2 || assignment.First().Path != nil {
+			return
 		}
-		if len(assignment.Args) != 2 || assignment.First().Path != nil || has(value, sql.Query) || strings.EqualFold(q.in(value), "default") ||
-			slices.ContainsFunc(q.columnsIn(value.Span), countsOn) || oneOf(value.Name, "now current_timestamp getdate") ||
+		if has(value, sql.Query) || strings.EqualFold(q.in(value), "default") || q.changesEveryRow(value, target) ||
 			q.refuses("a new value may differ each time", !q.repeatable(value)) {
 			return
 		}
 		changes = append(changes, q.differ(qualifier(target)+"."+quote(assignment.First().Name), q.operand(value)))
 	}
-	c := q.begin(q.savedInWriting(0.5))
+	const changedRows = 0.5 // at most, which the first assumption checks
+	c := q.begin(q.savedInWriting(changedRows))
 	if c == nil {
 		return
 	}
 	changed := "(" + strings.Join(changes, newLine+"    OR ") + ")"
 	c.require(b.Node, changed)
 	tables := append([]string{q.in(target.Node)}, q.each(b.Node.Child(sql.From).Arguments())...)
+	rows := clause("FROM", tables, ", ") + where(q.terms(filtersOf(b)))
 	c.assume(b, "Most of the rows already have their new values.",
-		"SELECT 2 * count("+when([]string{changed}, "1")+") <= count(*)"+clause("FROM", tables, ", ")+where(q.terms(filtersOf(b))))
+		"SELECT 2 * count("+when([]string{changed}, "1")+") <= count(*)"+rows)
 	if q.postgres() {
+		table := sqltext.String(sqltext.Table(target.Table))
 		c.assume(b, "No trigger on "+called(target)+" needs to see the rows that do not change.",
-			"SELECT count(*) = 0 FROM pg_trigger WHERE NOT tgisinternal AND tgrelid = "+sqltext.String(sqltext.Table(target.Table))+"::regclass")
+			"SELECT count(*) = 0 FROM pg_trigger WHERE NOT tgisinternal AND tgrelid = "+table+"::regclass")
 	}
 	c.Ordinary = true
 	c.offer("the UPDATE writes every row that it matches, also those that already have the new values",
 		"Write only the rows that change. The table ends up the same, and the count of updated rows is lower.")
+}
+
+// changesEveryRow reports whether a new value is unlikely to equal the old one, as with n + 1 or now().
+func (q *query) changesEveryRow(value *sql.Node, target *sql.Source) bool {
+	isOfTarget := func(column *sql.Node) bool { return q.References[column].Source == target }
+	countsOn := value.Kind == sql.Operation && slices.ContainsFunc(q.columnsIn(value.Span), isOfTarget)
+	return countsOn || oneOf(value.Name, "now current_timestamp getdate")
 }
 
 func testsForChange(update *sql.Block) bool {
@@ -76,17 +86,19 @@ func lighterCompression(q *query, b *sql.Block) {
 			settings[n.Name] = n.First()
 		}
 	}
+	const slowLevel, atLevelOne = 5, 0.3
 	level, _ := q.integer(settings["compresslevel"])
 	method := settings["compresstype"]
-	if level < 5 || method == nil || !oneOf(q.unitOf(method), "zlib zstd") {
+	if level < slowLevel || method == nil || !oneOf(q.unitOf(method), "zlib zstd") {
 		return
 	}
-	c := q.begin(q.savedInWriting(0.3))
+	c := q.begin(q.savedInWriting(atLevelOne))
 	if c == nil {
 		return
 	}
 	c.replace(settings["compresslevel"].Span, "1")
 	c.Ordinary = true
-	c.offer("the new table is written with "+q.unitOf(method)+" at level "+q.in(settings["compresslevel"])+", which is slow to compress",
+	compression := q.unitOf(method) + " at level " + q.in(settings["compresslevel"])
+	c.offer("the new table is written with "+compression+", which is slow to compress",
 		"Compress at level 1. The rows are the same, and the table takes somewhat more space.")
 }
