@@ -51,7 +51,7 @@ func callOnce(q *query, b *sql.Block) {
 // isDear reports whether a function is slow enough to be worth looking up instead.
 func isDear(n *sql.Node) bool {
 	const dear = "sequence filter transform reduce levenshtein_distance similarity to_tsvector pgp_sym_decrypt " +
-		"date_parse parse_datetime format_datetime date_format to_char to_timestamp try"
+		"date_parse parse_datetime format_datetime date_format to_char to_timestamp try md5 sha1 sha256 sha512 power ln log exp sqrt"
 	isParser := strings.HasPrefix(n.Name, "regexp_") || strings.HasPrefix(n.Name, "url_") || strings.HasPrefix(n.Name, "json")
 	if n.Kind == sql.Comparison || n.Kind == sql.Operation {
 		return oneOf(n.Name, "~ ~* !~ !~* ILIKE") || n.Name == "SIMILAR TO"
@@ -98,6 +98,22 @@ func (q *query) hasFewValues(column *sql.Node) bool {
 	return q.likelyFamily(column) == dates || endsWith(column, labels)
 }
 
+// hasManyForms reports whether equal values of a column may be written differently, as 1.0 and 1.00 are.
+func (q *query) hasManyForms(column *sql.Node) bool {
+	kind := q.familyOf(column)
+	return kind == decimals && !strings.Contains(q.typeOf(column), "(") || kind == floats || kind == zoned
+}
+
+// mayRepeat is a weaker hasFewValues, for an expression so dear that looking for repeats costs little beside it.
+func (q *query) mayRepeat(column *sql.Node) bool {
+	if known := q.declared(column); known != nil && known.Distinct.Known() {
+		return q.hasFewValues(column)
+	}
+	const documents = "body text payload json doc message comment description notes uuid email attributes properties"
+	kind := q.likelyFamily(column)
+	return column.Name != "id" && kind != timestamps && kind != zoned && kind != others && !endsWith(column, documents)
+}
+
 // computeOnce works dear expressions out once for each distinct value of their columns, and joins the results.
 func computeOnce(q *query, b *sql.Block) {
 	const mostColumns = 2 // more would have too many combinations
@@ -111,10 +127,7 @@ func computeOnce(q *query, b *sql.Block) {
 		if len(parts) == 0 || len(columns) > mostColumns || source.Nullable || !isRelation(source) {
 			continue
 		}
-		hasManyForms := func(column *sql.Node) bool {
-			return slices.Contains([]family{decimals, floats, zoned}, q.familyOf(column))
-		}
-		if q.refuses("equal values may be written differently", slices.ContainsFunc(columns, hasManyForms)) {
+		if q.refuses("equal values may be written differently", slices.ContainsFunc(columns, q.hasManyForms)) {
 			continue
 		}
 		c := q.begin(saving{operators: q.computing(b, parts...), remains: forTheLookups})
@@ -127,8 +140,13 @@ func computeOnce(q *query, b *sql.Block) {
 
 // canLookUp reports whether n reads only columns of source that have few values, and is safe to compute for all of those.
 func (q *query) canLookUp(b *sql.Block, source *sql.Source, n *sql.Node) bool {
+	const veryDear = 0.1 // what is left at the usual pace
+	repeats := q.hasFewValues
+	if q.savedAtUsualPace(q.computing(b, n)).remains < veryDear && !endsWith(q.columnsIn(n.Span)[0], "id key") {
+		repeats = q.mayRepeat
+	}
 	hasMany := func(column *sql.Node) bool {
-		return q.References[column].Name == "" || !q.hasFewValues(column) && !q.exhaustive
+		return q.References[column].Name == "" || !repeats(column) && !q.exhaustive
 	}
 	if q.soleSource(n) != source || slices.ContainsFunc(q.distinctColumns([]*sql.Node{n}, is(source)), hasMany) {
 		return false

@@ -288,3 +288,8 @@ func part(some, all float64) float64 {
 	}
 	return min(some/all, 1)
 }
+
+// inlinesCTEs reports whether the plan runs a CTE again for each of its readers, instead of storing its rows.
+func (q *query) inlinesCTEs() bool {
+	return !slices.ContainsFunc(q.plan.Operators, func(op *plan.Operator) bool { return op.Variant == plan.Shared })
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/planscope/planscope/parser/sql"
+	"github.com/planscope/planscope/sqltext"
 )
 
 // form is a cheaper way to write an expression.
@@ -14,13 +15,14 @@ type form struct {
 	text     string
 	fault    string
 	why      string
-	remains  float64 // the part of the work that would still be done, roughly
+	remains  float64 // the part of the work that would still be done, roughly; 0 if the operators would return to their usual pace
 	assume   func(*change)
 	ordinary bool
 }
 
 var forms = []func(*query, *sql.Block, *sql.Node) *form{
-	topOfArray, sizeOfSet, anyRow, manyPercentiles, fieldOfRow, guardedTry, plainSearch, byBytes,
+	topOfArray, sizeOfSet, anyRow, manyPercentiles, fieldOfRow, guardedTry, plainSearch, tighterPattern, byBytes,
+	growingFrame,
 }
 
 // cheaperForms replaces all the expressions of one form in a block together.
@@ -39,7 +41,11 @@ func cheaperForms(q *query, b *sql.Block) {
 		if found == nil {
 			continue
 		}
-		c := q.begin(saving{operators: q.computing(b, nodes...), remains: found[0].remains})
+		worth := saving{operators: q.computing(b, nodes...), remains: found[0].remains}
+		if worth.remains == 0 {
+			worth = q.savedAtUsualPace(worth.operators)
+		}
+		c := q.begin(worth)
 		if c == nil {
 			continue
 		}
@@ -126,7 +132,7 @@ func (q *query) tried(n *sql.Node) (value *sql.Node, pattern, wanted string) {
 		n = n.First()
 	}
 	patterns := map[family]string{integers: `^[-+]?[0-9]+$`, decimals: `^[-+]?[0-9.]`, floats: `^[-+]?[0-9.]`}
-	return n.First(), patterns[familyOf(strings.ToLower(n.Name))], "of type " + n.Name
+	return n.First(), patterns[familyOf(n.Name)], "of type " + n.Name
 }
 
 // digitsFor writes a pattern for a format of date_parse that has only numbers and what stands between them, or gives "".
@@ -140,11 +146,36 @@ func digitsFor(format string) string {
 	return "^" + strings.ReplaceAll(pattern, ".", "[.]") + "$"
 }
 
+func matchesPattern(n *sql.Node) bool {
+	return isCall(n, "regexp_like", 2) || n.Name == "~" && len(n.Args) == 2
+}
+
+// tighterPattern is for a regular expression that starts with ".*". A match may start anywhere without it, and with it
+// the rest of the text is gone through again from each position.
+func tighterPattern(q *query, _ *sql.Block, n *sql.Node) *form {
+	if !matchesPattern(n) || !strings.HasPrefix(q.in(n.Args[1]), "'") {
+		return nil
+	}
+	pattern, _ := q.quoted(n.Args[1])
+	rest, found := strings.CutPrefix(pattern, ".*")
+	if !found {
+		rest, found = strings.CutPrefix(pattern, "(.*)")
+	}
+	if !found || rest == "" || q.refuses("the wildcard is part of more", strings.ContainsAny(rest[:1], "?*+{|") || strings.Contains(rest, `\`)) {
+		return nil
+	}
+	return &form{
+		text:  q.text[n.From:n.Args[1].From] + sqltext.String(rest) + q.text[n.Args[1].To:n.To],
+		fault: "a regular expression that starts with .* is tried again from every position",
+		why:   "Leave out the .* at the start of the pattern, which matches the same texts without it.",
+	}
+}
+
 // plainSearch is for a regular expression that only looks for fixed words.
 func plainSearch(q *query, _ *sql.Block, n *sql.Node) *form {
 	const mostWords = 3 // each LIKE goes through the text again
 	const withLike = 0.5
-	if !isCall(n, "regexp_like", 2) && (n.Name != "~" || len(n.Args) != 2) {
+	if !matchesPattern(n) {
 		return nil
 	}
 	pattern, _ := q.quoted(n.Args[1])

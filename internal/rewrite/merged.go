@@ -10,7 +10,7 @@ import (
 )
 
 // acrossBlocks lists the kinds that merging can make possible.
-const acrossBlocks = "aggregate-early limit-early"
+const acrossBlocks = "aggregate-early two-steps limit-early"
 
 // mergedChanges lists the rewrites that a block allows once its only source is merged into it.
 func (q *query) mergedChanges(b *sql.Block) (found []*change) {
@@ -18,7 +18,7 @@ func (q *query) mergedChanges(b *sql.Block) (found []*change) {
 		return nil
 	}
 	source := b.Sources[0]
-	if source.Block == nil || len(source.Block.Sources) < 2 || !q.canMerge(b, source) {
+	if source.Block == nil || !q.canMerge(b, source) || len(source.Block.Sources) < 2 && q.dearParts(source.Block) == nil {
 		return nil
 	}
 	merged := q.merge(b, source)
@@ -30,7 +30,7 @@ func (q *query) mergedChanges(b *sql.Block) (found []*change) {
 		merged.search(block, func(kind string) bool { return oneOf(kind, acrossBlocks) })
 	}
 	isKnown := func(c *change) bool {
-		return slices.ContainsFunc(q.found, func(old *change) bool { return old.Why == c.Why })
+		return slices.ContainsFunc(q.found, func(old *change) bool { return old.Why == c.Why && old.Fault == c.Fault })
 	}
 	return slices.DeleteFunc(merged.found, isKnown)
 }

@@ -50,7 +50,7 @@ func (p *period) setFormat(format string) {
 
 // datePart reads a call that takes the year or the month from a column, with the casts that BI tools put around it.
 func (q *query) datePart(n *sql.Node) (unit string, column *sql.Node) {
-	for n.Kind == sql.Cast && familyOf(strings.ToLower(n.Name)) == integers || isCall(n, "trunc", 1) {
+	for n.Kind == sql.Cast && familyOf(n.Name) == integers || isCall(n, "trunc", 1) {
 		n = n.First()
 	}
 	args := n.Args
@@ -90,7 +90,7 @@ func (q *query) period(n *sql.Node) *period {
 		p.column, p.unit, p.layout = column, unit, "2006"
 	case q.numberedMonth(n) != nil:
 		p.column, p.unit, p.layout = q.numberedMonth(n), "month", "200601"
-	case n.Kind == sql.Cast && familyOf(strings.ToLower(n.Name)) == dates, n.Kind == sql.Call && n.Name == "date":
+	case n.Kind == sql.Cast && familyOf(n.Name) == dates, n.Kind == sql.Call && n.Name == "date":
 		p.unit = "day"
 		if inner := q.period(n.First()); inner != nil && inner.layout == time.DateOnly && !inner.isText {
 			return inner

@@ -119,9 +119,13 @@ var nearMisses = []struct {
 	{"the array differs from row to row", pg, "SELECT id FROM a, (SELECT array_agg(x) AS xs FROM b GROUP BY k) g WHERE a.x = ANY (g.xs)"},
 	{"the repeats of a recursion count", pg, paths + "SELECT k, count(*) FROM r GROUP BY k"},
 	{"a text does not sort as its date", pg, "SELECT id FROM a WHERE to_char(d, 'MM/YYYY') > '03/2024'"},
+	{"a window's function goes by the order", pg, "SELECT first_value(x) OVER (ORDER BY id " + toTheEnd + ") FROM a"},
+	{"the wildcard is part of more", trino, "SELECT regexp_like(s, '.*|(a)') FROM a"},
 	{"the updated rows are returned", pg, "UPDATE a SET x = 1 RETURNING id"},
 	{"a new value may differ each time", pg, "UPDATE a SET x = random()"},
 }
+
+const toTheEnd = "ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING"
 
 const pg, trino, redshift = plan.Postgres, plan.Trino, plan.Redshift
 

@@ -188,7 +188,7 @@ func (q *query) onePass(blocks []*sql.Block) saving {
 	for _, b := range blocks {
 		work := q.within(b)
 		for _, source := range b.Sources {
-			if q.trino && len(q.readers[source.Block]) > 1 && source.Block != nil { // which runs again for each reader
+			if source.Block != nil && len(q.readers[source.Block]) > 1 && q.inlinesCTEs() {
 				work = append(work, q.reading(source)...)
 			}
 		}

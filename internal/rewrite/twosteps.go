@@ -1,7 +1,7 @@
 package rewrite
 
-// Grouping in two steps. Where each row is dear to aggregate, because it goes into many grouping sets or through the
-// many CASEs of a pivot, one plain GROUP BY first leaves few rows for that.
+// Grouping in two steps. Where each row is dear to aggregate, because it goes into many grouping sets through the
+// many CASEs of a pivot or through a slow function, one plain GROUP BY first leaves few rows for that.
 
 import (
 	"slices"
@@ -15,7 +15,8 @@ import (
 type twoSteps struct {
 	*summary
 	block  *sql.Block
-	pivots bool // the columns of the aggregates' conditions become keys
+	pivots bool        // the columns of the aggregates' conditions become keys
+	late   []*sql.Node // dear keys, which are computed for each group of their columns
 }
 
 func groupInTwoSteps(q *query, b *sql.Block) {
@@ -38,13 +39,19 @@ func groupInTwoSteps(q *query, b *sql.Block) {
 		leastRowsInAGroup     = 20   // or the first step leaves too many rows for the second
 		afterPivoting         = 0.15 // of the work, once the conditions are tested only for each group
 		withoutSorting        = 0.5
+		forTheFirstStep       = 0.1
 	)
 	tested := q.distinctColumns(conditions, func(*sql.Source) bool { return true })
 	pivots := (len(conditions) >= manyCases || q.exhaustive) && len(tested) <= fewColumns && tested != nil
 	work := handling(apartFromKind(apartFromScans(q.work[b]), plan.Join, plan.Hash), q.rowsJoined(b))
+	late := q.dearKeys(b)
 	worth, fault := saving{operators: work, remains: 1}, ""
 	switch sets := countSets(b.Node.Child(sql.GroupBy)); {
 	case q.rowsFrom(b) > q.rowsJoined(b)/leastRowsInAGroup, len(distinct) > 1:
+	case late != nil && distinct == nil:
+		worth = q.savedAtUsualPace(apartFromKind(q.work[b], plan.Join, plan.Hash))
+		worth.remains += forTheFirstStep
+		fault = q.brief(late[0]) + " is computed for every row, only to group by it"
 	case pivots && (distinct == nil || q.exhaustive):
 		worth.remains = afterPivoting
 		fault = "every row goes through all " + strconv.Itoa(len(conditions)) + " conditions of the aggregates"
@@ -60,14 +67,27 @@ func groupInTwoSteps(q *query, b *sql.Block) {
 	if c == nil {
 		return
 	}
-	t := &twoSteps{summary: c.summary(c.name("grouped")), block: b, pivots: pivots}
+	t := &twoSteps{summary: c.summary(c.name("grouped")), block: b, pivots: pivots, late: late}
 	t.replaceValues(aggregates)
 	if q.refuses("no rows would still make one", t.keys == nil) {
 		return
 	}
-	c.Ordinary = !pivots && countSets(b.Node.Child(sql.GroupBy)) < manySets
+	c.Ordinary = !pivots && late == nil && countSets(b.Node.Child(sql.GroupBy)) < manySets
 	c.replace(sourcesOf(b), "FROM "+t.named(newLine+sourcesOf(b).In(q.text)))
 	c.offer(fault, "Aggregate the rows once with a plain GROUP BY, and work the result out from those few groups.")
+}
+
+// dearKeys lists the keys that a slow function makes from columns whose values repeat.
+func (q *query) dearKeys(b *sql.Block) (keys []*sql.Node) {
+	hasMany := func(column *sql.Node) bool {
+		return q.References[column].Source == nil || !q.mayRepeat(column) || q.hasManyForms(column)
+	}
+	for _, key := range q.keysOf(b) {
+		if slices.ContainsFunc(slices.Collect(key.Nodes()), isDear) && !slices.ContainsFunc(q.columnsIn(key.Span), hasMany) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
 }
 
 // conditionsIn lists what decides which rows an aggregate takes.
@@ -121,7 +141,11 @@ func (t *twoSteps) replaceValues(aggregates []*aggregate) {
 	for n := range b.Nodes() {
 		isKey := t.meaning(n) == n && t.among(n, keys)
 		if isKey && !within(n, whole) && !sourcesOf(b).Holds(n.Span) {
-			t.replaceValue(n, t.keyFor(n))
+			if t.among(n, t.late) {
+				t.replaceValue(n, t.overKeys(n))
+			} else {
+				t.replaceValue(n, t.keyFor(n))
+			}
 			whole = append(whole, n)
 		}
 	}

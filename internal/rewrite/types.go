@@ -110,6 +110,7 @@ const (
 )
 
 func familyOf(typeName string) family {
+	typeName = strings.ToLower(typeName)
 	base, _, _ := strings.Cut(typeName, "(")
 	switch {
 	case typeName == "":

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/planscope/planscope/internal/diagnose/analyzer"
 	"github.com/planscope/planscope/plan"
@@ -81,8 +82,8 @@ func describeUnexplained(a *pass, op *operator) *finding {
 	switch {
 	case op.Kind == plan.Write:
 		return f.Fix("Look at the table's format, compression and partitioning, and at how many files are written.")
-	case op.Name == "PatternRecognition":
-		return f.Because("MATCH_RECOGNIZE tries its pattern from every row, so one that starts with a long run may go through it again and again.").
+	case strings.HasPrefix(op.Name, "Patter"): // Trino 434 prints "PatterRecognition"
+		return f.Because("MATCH_RECOGNIZE tries its pattern from every row, and may go through a long run again and again.").
 			Fix("Start the pattern with its rarest part, or bound its repetitions.")
 	case op.Kind == plan.Join:
 		f.Because("A key that many rows share can do that, as can a slow expression.")

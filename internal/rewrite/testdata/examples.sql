@@ -469,6 +469,29 @@ SELECT try(date_parse(s, '%d.%m.%Y')) AS day FROM a;
 SELECT IF(regexp_like(s, '^[0-9]+[.][0-9]+[.][0-9]+$'), try(date_parse(s, '%d.%m.%Y'))) AS day FROM a;
 -- Assumes: The values of s that are in the format '%d.%m.%Y' are written plainly, with no space around them.
 
+-- cheaper-form, on trino
+SELECT max(x) OVER (PARTITION BY k ORDER BY t ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING) AS ahead
+FROM a;
+-- Reverse the window's order, so that its frame only grows.
+SELECT max(x) OVER (PARTITION BY k ORDER BY t DESC NULLS FIRST ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS ahead
+FROM a;
+-- Assumes: No two rows have the same k and t.
+
+-- cheaper-form, on trino
+SELECT id FROM a WHERE regexp_like(s, '(.*)(lost|late)[0-9]');
+-- Leave out the .* at the start of the pattern, which matches the same texts without it.
+SELECT id FROM a WHERE regexp_like(s, '(lost|late)[0-9]');
+
+-- two-steps, on postgres
+WITH keyed AS (SELECT md5(s || k) AS made, x FROM a)
+SELECT made, sum(x) FROM keyed GROUP BY 1;
+-- Aggregate the rows once with a plain GROUP BY, and work the result out from those few groups.
+SELECT md5(grouped.by_s || grouped.by_k) AS made, CAST(sum(grouped.sum_x) AS bigint) AS sum FROM (
+    SELECT sum(a.x) AS sum_x, a.s AS by_s, a.k AS by_k
+    FROM a
+    GROUP BY a.s, a.k
+) grouped GROUP BY 1;
+
 -- call-once, on postgres
 SELECT id FROM a WHERE d >= period_start();
 -- Call period_start() once, in a subquery.
