@@ -116,7 +116,6 @@ func (q *query) mayRepeat(column *sql.Node) bool {
 
 // computeOnce works dear expressions out once for each distinct value of their columns, and joins the results.
 func computeOnce(q *query, b *sql.Block) {
-	const mostColumns = 2 // more would have too many combinations
 	const forTheLookups = 0.3
 	if !q.isPlain(b) || b.Outer != nil {
 		return
@@ -124,7 +123,9 @@ func computeOnce(q *query, b *sql.Block) {
 	for _, source := range b.Sources {
 		parts := slices.DeleteFunc(q.dearParts(b), func(n *sql.Node) bool { return !q.canLookUp(b, source, n) })
 		columns := q.distinctColumns(parts, is(source))
-		if len(parts) == 0 || len(columns) > mostColumns || source.Nullable || !isRelation(source) {
+		// Two dates of a row lie close together. Any other columns have nearly as many combinations as there are rows.
+		fewCombinations := len(columns) == 1 || len(columns) == 2 && (q.allDates(columns) || q.exhaustive)
+		if !fewCombinations || source.Nullable || !isRelation(source) {
 			continue
 		}
 		if q.refuses("equal values may be written differently", slices.ContainsFunc(columns, q.hasManyForms)) {

@@ -131,7 +131,8 @@ func (q *query) tried(n *sql.Node) (value *sql.Node, pattern, wanted string) {
 	for n.First().Is(sql.Cast) {
 		n = n.First()
 	}
-	patterns := map[family]string{integers: `^[-+]?[0-9]+$`, decimals: `^[-+]?[0-9.]`, floats: `^[-+]?[0-9.]`}
+	const number, year = `^[-+]?[0-9.]`, `^[0-9]+-`
+	patterns := map[family]string{integers: `^[-+]?[0-9]+$`, decimals: number, floats: number, dates: year, timestamps: year}
 	return n.First(), patterns[familyOf(n.Name)], "of type " + n.Name
 }
 

@@ -88,7 +88,7 @@ func (q *query) timeRange(filters []*sql.Node) (column *sql.Node, from, to time.
 		if constant.Is(sql.Cast) {
 			text, _ = q.quoted(constant.First())
 		}
-		day, _ := time.Parse(time.DateOnly, text[:min(len(text), len(time.DateOnly))])
+		day, _ := readDay(time.DateOnly, text[:min(len(text), len(time.DateOnly))])
 		return day
 	}
 	for _, n := range filters {

@@ -4,9 +4,11 @@ package rewrite
 // runs between.
 
 import (
+	"fmt"
 	"strings"
 	"time"
 
+	"github.com/planscope/planscope/parser/scan"
 	"github.com/planscope/planscope/parser/sql"
 )
 
@@ -141,14 +143,57 @@ func (q *query) bounds(p *period, constant *sql.Node) (from, to time.Time, ok bo
 	if !p.isText {
 		text = strings.TrimSuffix(text, " 00:00:00")
 	}
-	from, err := time.Parse(p.layout, text)
+	from, fits := readDay(p.layout, text)
 	months := monthsIn[p.unit]
 	isStart := months == 0 || from.Day() == 1 && (int(from.Month())-1)%months == 0
-	if err != nil || q.refuses("a constant is not the start of a period", !isStart) {
+	if !fits || q.refuses("a constant is not the start of a period", !isStart) {
 		return from, to, false
 	}
 	if to = from.AddDate(0, months, 0); months == 0 {
 		to = from.AddDate(0, 0, 1)
 	}
 	return from, to, to.Year() < 9999
+}
+
+// readDay does what time.Parse would, for layouts of a date alone. That function knows every layout, and the page would
+// have to download them all.
+func readDay(layout, text string) (day time.Time, fits bool) {
+	if at := strings.Index(layout, "Jan"); at >= 0 {
+		name := "Jan"
+		if strings.Contains(layout, "January") {
+			name = "January"
+		}
+		layout, text = strings.Replace(layout, name, "01", 1), withMonthNumber(text, at, name == "Jan")
+	}
+	if len(text) != len(layout) {
+		return day, false
+	}
+	// Writing the date again shows that what stands between its fields is right too.
+	fields, again := []string{"0001", "01", "01"}, layout
+	for i, field := range []string{"2006", "01", "02"} {
+		if at := strings.Index(layout, field); at >= 0 {
+			fields[i] = text[at : at+len(field)]
+			again = again[:at] + fields[i] + again[at+len(field):]
+			layout = strings.Replace(layout, field, strings.Repeat("_", len(field)), 1)
+		}
+	}
+	midnight, _ := scan.Time(strings.Join(fields, "-") + " 00:00:00")
+	if again != text || !midnight.Known() {
+		return day, false
+	}
+	return time.UnixMicro(int64(midnight.Value)).UTC(), true
+}
+
+// withMonthNumber puts two digits for the month's name that starts at an offset, or returns "".
+func withMonthNumber(text string, at int, abbreviated bool) string {
+	for month := time.January; month <= time.December; month++ {
+		name := month.String()
+		if abbreviated {
+			name = name[:3]
+		}
+		if end := at + len(name); end <= len(text) && strings.EqualFold(text[at:end], name) {
+			return fmt.Sprintf("%s%02d%s", text[:at], int(month), text[end:])
+		}
+	}
+	return ""
 }

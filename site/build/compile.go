@@ -16,10 +16,11 @@ var inlined = []string{
 	"sync/...", "strings", "bytes", "unicode/...", "math/...", "slices", "strconv", "cmp", "./plan", "./parser/scan",
 }
 
-// Three things that the compiler does add 50 kB to the download. It keeps short slices on the stack, with more code at
-// every append. It checks each loop over an iterator for misuse, which the native tests still do. And it moves a loop's
-// test to its end, which spares a processor a jump but WebAssembly nothing.
-const smallerCode = "-d=variablemakethreshold=0,rangefunccheck=0,ssa/loop_rotate/off"
+// Several things that the compiler does add 60 kB to the download. It keeps short slices on the stack, with more code at
+// every append. It checks each loop over an iterator for misuse, which the native tests still do. It writes deferred
+// calls out in place. And it arranges loops, branches and registers in ways that help a processor, but not WebAssembly.
+const smallerCode = "-d=variablemakethreshold=0,rangefunccheck=0,noopendefer=1," +
+	"ssa/loop_rotate/off,ssa/likelyadjust/off,ssa/branchelim/off,ssa/lowered_cse/off"
 
 // A write barrier, at every store of a pointer, lets a program run while the collector marks. With one thread that gains
 // nothing. So the module runs with GODEBUG=gcstoptheworld=1, under which the scheduler holds back every goroutine of

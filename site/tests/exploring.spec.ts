@@ -157,7 +157,7 @@ test("shortcuts work straight after a paste, a sample or a link, and the fix is 
   await app.keyboard.insertText(fixture("lessons/skew"));
   await expect(app.locator(".frame").first()).toBeFocused();
   await press(app, "Tab", "Enter", "Enter");
-  await expect.poll(clipboard).toContain("SET SESSION");
+  await expect.poll(clipboard).toContain("GROUP BY events.user_id");
   await button(app, "Share").click();
   const other = await context.newPage();
   await other.goto(await link(app));

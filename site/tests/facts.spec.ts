@@ -7,7 +7,7 @@ const card = (page) => page.locator("[data-operator]").filter({ hasText: "credit
 
 test("Add table facts gives the script, takes its output, and a link keeps it", async ({ app }) => {
   await show(app, plan);
-  await expect(app.locator(".summary")).toContainText("looks bloated");
+  await expect(app.locator(".summary")).toContainText("may be bloated");
   await button(app, "Add table facts").click();
   await expect(app.getByRole("dialog").locator("pre")).toContainText("('', 'credit_score')");
   await pressPaste(app, facts);

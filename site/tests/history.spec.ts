@@ -308,9 +308,13 @@ test("an edit that was undone stays listed when another plan is edited", async (
     await pressPaste(app, text);
     await expectTexts(app, text);
   }
+  await expect(app.locator(".frame").first()).toBeFocused();
   await typeAtEnd(app, "-- b");
+  await expectTexts(app, `${skew}-- b`);
   await button(app, "Undo").click();
+  await expectTexts(app, skew);
   await button(app, "Undo").click();
+  await expectTexts(app, sick);
   await typeAtEnd(app, "-- a");
   await choose(app, "History");
   await app.getByRole("button", { name: /^3\..*edited/ }).click();

@@ -64,6 +64,7 @@ test("offline, Download works, and so does a host that does not know WebAssembly
   server.close();
   await page.reload();
   await show(page, fixture("lessons/skew"));
+  await page.getByRole("button", { name: "More", exact: true }).click();
   const file = await downloaded(page, page.getByRole("link", { name: "Download" }));
   expect(file.equals(readFileSync(join(root, "dist/planscope.html")))).toBe(true);
 });

@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { button, downloaded, expect, fixture, pressPaste, root, singleFile, test } from "./harness";
+import { button, choose, downloaded, expect, fixture, pressPaste, root, singleFile, test } from "./harness";
 
 const data = (name) => readFileSync(join(root, "workload/testdata", name), "utf8");
 const shop = data("shop-before.txt");

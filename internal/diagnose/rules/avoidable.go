@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/planscope/planscope/internal/diagnose/analyzer"
 	"github.com/planscope/planscope/internal/rewrite"
@@ -33,9 +34,17 @@ var avoidableWork = &analyzer.Rule{
 			Operators: step.Relieves[:1], Stake: step.Relieves, Remains: 1 - step.Gain/analyzer.SumShares(step.Relieves),
 			Explain: func() *finding {
 				busiest := step.Relieves[0]
-				return say(true, "%s", step.Fault).
+				return say(true, "%s", startSentence(step.Fault)).
 					Because("%s takes %s of the work.", wording.Capitalize(busiest.Name), busiest.Share.Percent())
 			},
 		})
 	},
+}
+
+// startSentence gives a clause a capital, unless it starts with the user's own SQL.
+func startSentence(clause string) string {
+	if first, _, _ := strings.Cut(clause, " "); slices.Contains([]string{"a", "all", "each", "every", "the"}, first) {
+		return wording.Capitalize(clause)
+	}
+	return clause
 }

@@ -171,7 +171,7 @@ var slow = [][3]string{
 	{"lessons/single-node", "single-node", "work the rank out from a running sum"},
 	{"sql/account-activity", "needless-distinct", "UNION ALL"},
 	{"sql/support-case-4471", "no-pushdown", "Partition or bucket the table by receipt"},
-	{"slow/greenplum-credit-exposure", "avoidable-work", "Make the array a table"},
+	{"slow/greenplum-credit-exposure", "avoidable-work", "The array (SELECT ids FROM held)::int[] is searched"},
 	{"slow/greenplum-partner-scorecard", "costly-expression", "Parse e.payload once"},
 	{"slow/trino-remote-surcharge", "join-filter", "distinct values or buckets of s.postcode"},
 	{"slow/trino-repeat-buyers", "needless-work", "6 windows each sort"},
