@@ -12,9 +12,7 @@ import (
 )
 
 // Inlining adds to the download and to a cold visit, so only the packages with the hottest loops, or with tiny functions, get it.
-var inlined = []string{
-	"sync/...", "strings", "bytes", "unicode/...", "math/...", "slices", "strconv", "cmp", "./plan", "./parser/scan",
-}
+var inlined = []string{"unicode/utf8", "math/...", "cmp", "./parser/scan"}
 
 // Several things that the compiler does add 60 kB to the download. It keeps short slices on the stack, with more code at
 // every append. It checks each loop over an iterator for misuse, which the native tests still do. It writes deferred
@@ -32,10 +30,16 @@ const noBarriers = "-wb=false"
 var besideCollector = []string{"runtime", "internal/..."}
 
 // A check for nil or for an index is a call in WebAssembly, and they are a tenth of the runtime. There they could catch
-// only a fault of Go's own, so they are left out. All other code keeps them, since it handles the user's text.
+// only a fault of Go's own, so they are left out. That also holds for the standard packages that check their arguments
+// themselves and parse nothing of the user's. All other code keeps them.
 const noChecks = "-B -d=disablenil=1"
 
 var unchecked = []string{"runtime", "internal/runtime/maps"}
+
+var uncheckedLibraries = []string{
+	"embed", "encoding/json", "fmt", "io/fs", "os", "path", "reflect", "syscall/...", "time",
+	"internal/bisect", "internal/fmtsort", "internal/godebug", "internal/poll", "internal/reflectlite",
+}
 
 // The newer collector is made for many processors, and a random address for the heap means nothing here.
 const olderRuntime = "GOEXPERIMENT=nogreenteagc,norandomizedheapbase64"
@@ -51,6 +55,7 @@ func compile(to string) error {
 			flagsFor(inlined, smallerCode, noBarriers),
 			flagsFor(besideCollector, smallerCode),
 			flagsFor(unchecked, smallerCode, noChecks),
+			flagsFor(uncheckedLibraries, "-l", smallerCode, noBarriers, noChecks),
 		)
 	}
 	command := []string{"build", "-trimpath", "-ldflags=-s -w", "-o", to}
