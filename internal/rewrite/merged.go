@@ -51,6 +51,14 @@ func (q *query) canMerge(b *sql.Block, source *sql.Source) bool {
 	if q.refuses("a subquery does more than join", doesMore) {
 		return false
 	}
+	isComputed := func(key *sql.Node) bool {
+		result := q.References[key].Result
+		return result != nil && result.Value != nil && result.Value.Kind != sql.Column
+	}
+	computesSets := hasGroupingSets(b) && slices.ContainsFunc(q.groupKeys(b), isComputed)
+	if q.refuses("Trino's grouping sets take only columns", q.trino && computesSets) {
+		return false
+	}
 	// A table's name may mean a CTE that is defined in between.
 	mayBeHidden := func(table *sql.Source) bool { return table.Block == nil && q.isCTE(table.Node.Name) }
 	return !slices.ContainsFunc(inner.Sources, mayBeHidden)

@@ -121,6 +121,7 @@ var nearMisses = []struct {
 	{"a text does not sort as its date", pg, "SELECT id FROM a WHERE to_char(d, 'MM/YYYY') > '03/2024'"},
 	{"a window's function goes by the order", pg, "SELECT first_value(x) OVER (ORDER BY id " + toTheEnd + ") FROM a"},
 	{"the wildcard is part of more", trino, "SELECT regexp_like(s, '.*|(a)') FROM a"},
+	{"Trino's grouping sets take only columns", trino, "SELECT v, max(x) FROM (SELECT a.k + 1 AS v, b.x" + joined + ") j GROUP BY ROLLUP (v)"},
 	{"the updated rows are returned", pg, "UPDATE a SET x = 1 RETURNING id"},
 	{"a new value may differ each time", pg, "UPDATE a SET x = random()"},
 }
