@@ -96,6 +96,9 @@ func (e *evidence) addQuery(p *plan.Plan) {
 	t := p.Totals
 	running := t.Elapsed.Plus(t.Queued.Plus(t.Planning).Scale(-1))
 	e.add(timed, t.Queued, t.Planning, t.Execution, t.Elapsed, t.CPU, running, p.Flow[0].Elapsed, plan.ByTime.Total(p))
+	if t.Compiling.Known() {
+		e.add(timed, running.Plus(t.Compiling.Scale(-1)))
+	}
 	e.add(sized, t.PeakMemory, t.MemoryGiven, t.MemoryWanted, t.Spilled, t.BytesMoved)
 	for _, phase := range p.Phases {
 		e.add(timed, phase.Time)
@@ -165,6 +168,8 @@ func (e *evidence) addOperator(op *plan.Operator, withEstimates bool) {
 	e.add(ratio, op.Stored().Sizes[plan.StorageSkew])
 	if r := op.Reads; r != nil {
 		rows = append(rows, r.Rows, r.Splits, r.Files, r.Partitions)
+		e.add(sized, r.FileBytes, r.DeleteBytes)
+		e.add(timed, r.SplitWait)
 		bytes = append(bytes, r.Bytes)
 		e.add(timed, r.StorageTime)
 		if withEstimates {
